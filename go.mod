@@ -1,0 +1,3 @@
+module github.com/goshade/goshade
+
+go 1.26.0

@@ -1,0 +1,60 @@
+// Package diag holds source positions and the messages that refer to them.
+package diag
+
+import "fmt"
+
+// Pos is a place in the source of one compilation. Zero is none.
+type Pos uint32
+
+// Location is a position worked out for people.
+type Location struct {
+	File         string
+	Line, Column int // from one; zero if unknown
+}
+
+// Severity says how bad a message is.
+type Severity uint8
+
+// The severities. A note adds to the message before it.
+const (
+	Error Severity = iota
+	Warning
+	Note
+)
+
+// Message is one thing to tell the user.
+type Message struct {
+	Severity Severity
+	Pos      Pos
+	Text     string
+}
+
+// MaxErrors is how many errors a compilation reports before it gives up.
+const MaxErrors = 100
+
+// List collects the messages of one compilation.
+type List struct {
+	Messages []Message
+	Errors   int
+}
+
+// Errorf adds an error.
+func (l *List) Errorf(pos Pos, format string, args ...any) {
+	l.Errors++
+	l.add(Error, pos, format, args)
+}
+
+// Warnf adds a warning.
+func (l *List) Warnf(pos Pos, format string, args ...any) { l.add(Warning, pos, format, args) }
+
+// Notef adds a note to the last error or warning.
+func (l *List) Notef(pos Pos, format string, args ...any) { l.add(Note, pos, format, args) }
+
+// Full reports whether so many errors have been found that the work should stop.
+func (l *List) Full() bool { return l.Errors >= MaxErrors }
+
+func (l *List) add(severity Severity, pos Pos, format string, args []any) {
+	if l.Errors <= MaxErrors {
+		l.Messages = append(l.Messages, Message{severity, pos, fmt.Sprintf(format, args...)})
+	}
+}
