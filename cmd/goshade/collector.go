@@ -1,0 +1,20 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// firstCollection is the heap size up to which collecting garbage is a waste: most runs end before it.
+const firstCollection = 256 << 20
+
+// delayCollector turns the collector off until the heap first reaches firstCollection.
+func delayCollector() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	const usualPercent, usualFirstCollection = 100, 4 << 20
+	debug.SetGCPercent(usualPercent * firstCollection / usualFirstCollection)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usualPercent)
+}

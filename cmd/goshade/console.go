@@ -1,0 +1,120 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"runtime"
+	"strings"
+
+	"github.com/goshade/goshade/internal/fileio"
+)
+
+// The exit statuses.
+const (
+	statusOK      = 0
+	statusRefused = 1  // the input or the command line is at fault
+	statusFault   = 70 // goshade is
+)
+
+// console is a command's standard streams.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// errReported ends a command whose messages have been printed already.
+var errReported = errors.New("failed")
+
+// fileError is printed as "place: error: reason".
+type fileError struct {
+	place  string // a path, perhaps with ":line:column"
+	reason error
+}
+
+func (e *fileError) Error() string { return e.place + ": " + e.reason.Error() }
+func (e *fileError) Unwrap() error { return e.reason }
+
+// inFile blames a file, or a place in one, for err. It returns nil for nil.
+func inFile(place string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fileError{displayName(place), err}
+}
+
+func displayName(path string) string {
+	if path == "-" {
+		return "<stdin>"
+	}
+	return path
+}
+
+// crash is a fault of goshade's own: a recovered panic, or an invalid module that it made.
+type crash struct{ cause any }
+
+func (e *crash) Error() string { return fmt.Sprint(e.cause) }
+
+// printError writes an error, or each of a set made by errors.Join, to standard error.
+func (c *console) printError(err error) {
+	var blamed *fileError
+	set, isSet := err.(interface{ Unwrap() []error })
+	switch {
+	case isSet:
+		for _, each := range set.Unwrap() {
+			c.printError(each)
+		}
+	case errors.Is(err, errReported):
+	case errors.As(err, &blamed):
+		fmt.Fprintf(c.stderr, "%s: error: %v\n", blamed.place, blamed.reason)
+	default:
+		fmt.Fprintf(c.stderr, "goshade: error: %v\n", err)
+	}
+}
+
+// finish reports how a command ended and returns its exit status.
+func (c *console) finish(err error, argv []string) int {
+	if err == nil {
+		return statusOK
+	}
+	c.printError(err)
+	if !errors.As(err, new(*crash)) {
+		return statusRefused
+	}
+	fmt.Fprintf(c.stderr, "This is a fault in goshade. Please report it with the input files, the text above and these lines:\n"+
+		"  goshade %s, %s, %s/%s\n  %s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(argv, " "))
+	return statusFault
+}
+
+// read returns the contents of a file or pipe; "-" is standard input.
+func (c *console) read(path string) ([]byte, error) { return c.readInto(nil, path) }
+
+// readInto is read with memory to reuse.
+func (c *console) readInto(buffer []byte, path string) (data []byte, err error) {
+	if path == "-" {
+		data, err = fileio.ReadAll(buffer, c.stdin)
+	} else {
+		data, err = fileio.Read(buffer, path)
+	}
+	return data, fileFailure(path, "read", err)
+}
+
+// write replaces a file with data, or leaves it as it was; "-" and "" are standard output.
+func (c *console) write(path string, data []byte) error {
+	if path == "-" || path == "" {
+		_, err := c.stdout.Write(data)
+		return fileFailure("<stdout>", "write", err)
+	}
+	return fileFailure(path, "write", fileio.Write(path, data))
+}
+
+func fileFailure(path, verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	return inFile(path, fmt.Errorf("cannot %s the file: %w", verb, err))
+}
