@@ -1,7 +1,10 @@
 // Package diag holds source positions and the messages that refer to them.
 package diag
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Pos is a place in the source of one compilation. Zero is none.
 type Pos uint32
@@ -22,6 +25,8 @@ const (
 	Note
 )
 
+func (s Severity) String() string { return [...]string{"error", "warning", "note"}[s] }
+
 // Message is one thing to tell the user.
 type Message struct {
 	Severity Severity
@@ -32,20 +37,37 @@ type Message struct {
 // MaxErrors is how many errors a compilation reports before it gives up.
 const MaxErrors = 100
 
+// MaxWarnings is how many warnings a compilation reports.
+const MaxWarnings = 100
+
+// longestText keeps a message readable when it quotes an absurd name.
+const longestText = 600
+
 // List collects the messages of one compilation.
 type List struct {
 	Messages []Message
 	Errors   int
+
+	warnings int
+	dropping bool // the last error or warning was one too many, so its notes are too
 }
+
+// Reset empties the list and keeps its memory.
+func (l *List) Reset() { *l = List{Messages: l.Messages[:0]} }
 
 // Errorf adds an error.
 func (l *List) Errorf(pos Pos, format string, args ...any) {
 	l.Errors++
+	l.dropping = l.Errors > MaxErrors
 	l.add(Error, pos, format, args)
 }
 
 // Warnf adds a warning.
-func (l *List) Warnf(pos Pos, format string, args ...any) { l.add(Warning, pos, format, args) }
+func (l *List) Warnf(pos Pos, format string, args ...any) {
+	l.warnings++
+	l.dropping = l.warnings > MaxWarnings || l.Full()
+	l.add(Warning, pos, format, args)
+}
 
 // Notef adds a note to the last error or warning.
 func (l *List) Notef(pos Pos, format string, args ...any) { l.add(Note, pos, format, args) }
@@ -54,7 +76,12 @@ func (l *List) Notef(pos Pos, format string, args ...any) { l.add(Note, pos, for
 func (l *List) Full() bool { return l.Errors >= MaxErrors }
 
 func (l *List) add(severity Severity, pos Pos, format string, args []any) {
-	if l.Errors <= MaxErrors {
-		l.Messages = append(l.Messages, Message{severity, pos, fmt.Sprintf(format, args...)})
+	if l.dropping {
+		return
 	}
+	text := fmt.Sprintf(format, args...)
+	if len(text) > longestText {
+		text = strings.ToValidUTF8(text[:longestText/2]+"..."+text[len(text)-longestText/2:], "")
+	}
+	l.Messages = append(l.Messages, Message{severity, pos, text})
 }

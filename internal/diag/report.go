@@ -1,0 +1,113 @@
+package diag
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// Report is a message with its position worked out, which no longer needs the Files.
+type Report struct {
+	Severity Severity
+	Location Location
+	Length   int // of the token at fault, in bytes
+	Text     string
+	Excerpt  Excerpt
+	Notes    []Report // the message's own, then the macros and includes that led to it
+}
+
+// longestChain is how many macros, and how many includes, are shown for one message.
+const longestChain = 6
+
+// Reports resolves messages and puts them in the order of the source. One with no position
+// is blamed on the file with that name, and comes last.
+func (fs *Files) Reports(messages []Message, name string) []Report {
+	var groups [][]Message // each a message and its notes
+	for start, i := 0, 1; start < len(messages); i++ {
+		if i == len(messages) || messages[i].Severity != Note {
+			groups, start = append(groups, messages[start:i]), i
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b []Message) int { return fs.compare(a[0].Pos, b[0].Pos) })
+	var reports []Report
+	for _, group := range groups {
+		report := fs.report(group[0])
+		if report.Location.File == "" {
+			report.Location.File = name
+		}
+		for _, note := range group[1:] {
+			report.Notes = append(report.Notes, fs.report(note))
+		}
+		report.Notes = slices.Concat(report.Notes, fs.macroChain(group[0].Pos), fs.includeChain(group[0].Pos))
+		reports = append(reports, report)
+	}
+	return reports
+}
+
+func (fs *Files) report(m Message) Report {
+	pos := fs.outermost(m.Pos)
+	report := Report{Severity: m.Severity, Location: fs.Locate(pos), Text: m.Text}
+	if f := fs.FileAt(pos); f != nil {
+		offset := int(pos - f.Base)
+		report.Length = tokenLength(f.Text[offset:])
+		report.Excerpt = excerpt(f.Text, offset, report.Length)
+	}
+	return report
+}
+
+// macroChain shows the definitions that a position came through, outermost first.
+func (fs *Files) macroChain(pos Pos) []Report {
+	var chain []Message
+	for pos >= firstMacroPos && len(fs.expansions) > 0 {
+		e := fs.expansionAt(pos)
+		f := fs.FileAt(e.definition)
+		name := f.Text[e.definition-f.Base:]
+		note := Message{Note, e.definition + pos - e.base, "in the expansion of macro \"" + string(name[:tokenLength(name)]) + "\""}
+		chain, pos = append(chain, note), e.site
+	}
+	slices.Reverse(chain)
+	return fs.shortChain(chain)
+}
+
+func (fs *Files) includeChain(pos Pos) []Report {
+	var chain []Message
+	for f := fs.FileAt(pos); f != nil && f.IncludedAt != 0; f = fs.FileAt(f.IncludedAt) {
+		chain = append(chain, Message{Note, f.IncludedAt, f.Name + " is included from here"})
+	}
+	reports := fs.shortChain(chain)
+	for i := range reports {
+		reports[i].Excerpt = Excerpt{}
+	}
+	return reports
+}
+
+// shortChain resolves the two ends of a chain of notes.
+func (fs *Files) shortChain(chain []Message) []Report {
+	if len(chain) > longestChain {
+		chain = slices.Delete(chain, longestChain/2, len(chain)-longestChain/2)
+	}
+	var reports []Report
+	for _, note := range chain {
+		reports = append(reports, fs.report(note))
+	}
+	return reports
+}
+
+// tokenLength guesses the extent of the token that starts text, to underline it.
+func tokenLength(text []byte) int {
+	const word = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
+	text = text[:min(len(text), excerptWidth)]
+	members := word
+	switch {
+	case len(text) == 0:
+		return 0
+	case text[0] == '"':
+		line, _, _ := bytes.Cut(text[1:], []byte("\n"))
+		return bytes.IndexByte(line, '"') + 2
+	case text[0] >= '0' && text[0] <= '9':
+		members = word + "."
+	case strings.IndexByte("+-*/%<>=!&|^#", text[0]) >= 0:
+		members = string(text[:1]) + "="
+	}
+	return max(len(text)-len(bytes.TrimLeft(text, members)), 1)
+}
