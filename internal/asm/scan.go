@@ -1,0 +1,122 @@
+package asm
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+)
+
+// Error says where and why a text cannot be assembled.
+type Error struct {
+	Line, Column int // from one; the column counts bytes
+	Reason       string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Reason) }
+
+// scanner splits text into words. It stands on one token and knows where the next begins.
+type scanner struct {
+	text  []byte
+	token []byte // empty at the end of the text, and after an error
+	at    int    // of token
+	next  int
+	err   *Error
+}
+
+var endsWord = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ';': true, '=': true, '(': true, ')': true, ',': true}
+
+func (s *scanner) start(text []byte) {
+	s.text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	s.next = skipBlanks(s.text, 0)
+	s.advance()
+}
+
+func (s *scanner) advance() {
+	text, end := s.text, s.next
+	s.at = end
+	switch {
+	case end == len(text):
+	case text[end] == '"':
+		if end = closingQuote(text, end) + 1; end > len(text) {
+			s.failf("the string has no closing quote")
+			return
+		}
+	case endsWord[text[end]]:
+		end++
+	default:
+		for end < len(text) && !endsWord[text[end]] {
+			end++
+		}
+	}
+	s.token, s.next = text[s.at:end], skipBlanks(text, end)
+}
+
+func closingQuote(text []byte, open int) int {
+	at := open + 1
+	for ; at < len(text) && text[at] != '"'; at++ {
+		if text[at] == '\\' {
+			at++
+		}
+	}
+	return at
+}
+
+func skipBlanks(text []byte, at int) int {
+	const eightSpaces = 0x2020202020202020
+	for at < len(text) {
+		switch text[at] {
+		case ' ', '\t', '\r':
+			at++
+		case '\n':
+			if at++; at+8 <= len(text) && binary.LittleEndian.Uint64(text[at:]) == eightSpaces {
+				at += 8
+			}
+		case ';':
+			for at < len(text) && text[at] != '\n' {
+				at++
+			}
+		default:
+			return at
+		}
+	}
+	return at
+}
+
+// atResult reports whether the token is the result in "%name = OpName".
+func (s *scanner) atResult() bool { return s.next < len(s.text) && s.text[s.next] == '=' }
+
+// atOpcode tells "OpLoad" from enumerants such as "OpenCL".
+func (s *scanner) atOpcode() bool {
+	t := s.token
+	return len(t) > 2 && t[0] == 'O' && t[1] == 'p' && 'A' <= t[2] && t[2] <= 'Z'
+}
+
+// atOperand reports whether the token belongs to the instruction before it. Lines mean nothing.
+func (s *scanner) atOperand() bool { return len(s.token) > 0 && !s.atResult() && !s.atOpcode() }
+
+func (s *scanner) expect(punctuation byte) {
+	if len(s.token) != 1 || s.token[0] != punctuation {
+		s.failf("expected %q, found %s", punctuation, s.found())
+	}
+	s.advance()
+}
+
+// found describes the token for a message.
+func (s *scanner) found() string {
+	const longest = 60
+	if len(s.token) == 0 {
+		return "the end of the text"
+	}
+	return fmt.Sprintf("%q", s.token[:min(len(s.token), longest)])
+}
+
+func (s *scanner) failf(format string, args ...any) { s.failAt(s.at, format, args...) }
+
+// failAt keeps the first error and moves to the end of the text, which ends every loop.
+func (s *scanner) failAt(at int, format string, args ...any) {
+	if s.err == nil {
+		before := s.text[:at]
+		s.err = &Error{1 + bytes.Count(before, []byte{'\n'}), at - bytes.LastIndexByte(before, '\n'), fmt.Sprintf(format, args...)}
+	}
+	s.token, s.at, s.next = nil, len(s.text), len(s.text)
+}
