@@ -54,7 +54,7 @@ func (c *console) loadModule(path string, source *sourceSettings) (*ir.Module, e
 		module, err := ir.Decode(data)
 		return module, inFile(path, err)
 	case assemblyInput:
-		return nil, inFile(path, errors.New("assembly input is not supported yet"))
+		return loadAssembly(path, data, source)
 	case goInput:
 		return nil, inFile(path, errors.New("input in Go is not supported yet"))
 	}

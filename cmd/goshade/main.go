@@ -9,6 +9,8 @@ import (
 // commands lists the subcommands, in the order of the help text.
 var commands = [...]*command{
 	&compileCommand,
+	&asCommand,
+	&disCommand,
 }
 
 // command describes a subcommand.

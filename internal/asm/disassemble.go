@@ -2,37 +2,24 @@ package asm
 
 import (
 	"fmt"
-	"io"
-	"strings"
 
 	"github.com/goshade/goshade/internal/ir"
 )
 
 // Disassemble returns the module's text.
-func Disassemble(m *ir.Module, style Style) string {
-	var text strings.Builder
-	_ = Write(&text, m, style) // a strings.Builder does not fail
-	return text.String()
-}
+func Disassemble(m *ir.Module, style Style) string { return string(Text(m, style)) }
 
-// Write writes the module's text a piece at a time, since it is some three times the binary's size.
-func Write(w io.Writer, m *ir.Module, style Style) error {
-	const piece = 64 << 10
+// Text is Disassemble without the copy into a string.
+func Text(m *ir.Module, style Style) []byte {
+	const bytesPerLine = 64 // generous, since growing would cost more than pages that are never touched
 	p := NewPrinter(m, style)
-	out := p.appendHeader(make([]byte, 0, min(64*m.Len(), piece)+256))
+	out := p.appendHeader(make([]byte, 0, bytesPerLine*(m.Len()+2)))
 	for run := range m.Runs() {
 		for _, id := range run {
-			if out = append(p.appendInstruction(out, id, opcodeColumn), '\n'); len(out) < piece {
-				continue
-			}
-			if _, err := w.Write(out); err != nil {
-				return err
-			}
-			out = out[:0]
+			out = append(p.appendInstruction(out, id, opcodeColumn), '\n')
 		}
 	}
-	_, err := w.Write(out)
-	return err
+	return out
 }
 
 // generators are the better known of the tools that Khronos has given a number.
