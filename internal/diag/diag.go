@@ -85,3 +85,11 @@ func (l *List) add(severity Severity, pos Pos, format string, args []any) {
 	}
 	l.Messages = append(l.Messages, Message{severity, pos, text})
 }
+
+// Count returns a number and a regular noun that agrees with it.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -22,6 +22,9 @@ const (
 // String returns the name that #extension takes.
 func (e Extension) String() string { return extensions[e].name }
 
+// OnlyOpenGL reports whether the extension is of a feature that SPIR-V or Vulkan lacks.
+func (e Extension) OnlyOpenGL() bool { return extensions[e].rules == plainGL }
+
 // FindExtension returns the extension with that name, or zero.
 func FindExtension(name string) Extension {
 	for e := range Extensions() {
