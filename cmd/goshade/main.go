@@ -9,6 +9,7 @@ import (
 // commands lists the subcommands, in the order of the help text.
 var commands = [...]*command{
 	&compileCommand,
+	&validateCommand,
 	&asCommand,
 	&disCommand,
 }

@@ -1,0 +1,300 @@
+package validate
+
+import (
+	"math/bits"
+
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+)
+
+// function is what the entry points need to know of a function.
+type function struct {
+	calls, uses, limits span
+	models              stages // for which it is an entry point
+	modes               modes
+	localSize           ir.ID // the execution mode that gives it
+	called              bool
+	entered, left       int32 // the last entry point whose walk did so
+}
+
+// span is a function's part of one of the checker's lists.
+type span struct{ start, end int }
+
+type call struct {
+	inst   ir.ID
+	callee int32
+}
+
+// use is a function's first use of a global variable.
+type use struct{ inst, variable ir.ID }
+
+// body is the state for the function being checked.
+type body struct {
+	function   *function // nil outside one
+	returns    ir.ID
+	block      int32 // the current one, counted through the module; zero outside a function
+	firstBlock int32
+	blocks     []ir.Block
+	phis       []ir.ID
+
+	cfg        ir.CFG
+	dominators ir.Dominators
+	structure
+}
+
+func (c *checker) allFunctions() {
+	definitions := false
+	for i, f := range c.Functions {
+		c.strays(f.ID, true)
+		c.function = &c.functions[i]
+		c.function.calls.start, c.function.uses.start, c.function.limits.start = len(c.calls), len(c.uses), len(c.limits)
+		c.signature(f)
+		imported := c.noteOf(f.ID).has(decImport)
+		c.require(imported == (len(f.Blocks) == 0), "a function has a body unless, and only unless, its linkage is Import")
+		c.require(!imported || !definitions, "function declarations come before definitions")
+		definitions = !imported
+		c.require(f.End != 0, "the function has no OpFunctionEnd")
+		c.functionBody(f)
+		c.strays(f.End, false)
+		c.function.calls.end, c.function.uses.end, c.function.limits.end = len(c.calls), len(c.uses), len(c.limits)
+		c.function, c.block, c.firstBlock = nil, 0, c.firstBlock+int32(len(f.Blocks))+1
+	}
+	c.strays(0, true)
+}
+
+// strays checks the instructions that stand before id but in no block.
+func (c *checker) strays(id ir.ID, betweenFunctions bool) {
+	if c.Strays == nil {
+		return
+	}
+	for _, stray := range c.Strays[id] {
+		if c.at(stray); !ir.IsLine(c.op) && (!betweenFunctions || !c.isDebugInfo(stray)) {
+			c.fail("%v cannot stand here, outside any block", c.op)
+		}
+		c.instruction(stray, global)
+	}
+}
+
+// structural checks an instruction that the layout of a function calls for.
+func (c *checker) structural(id ir.ID, op grammar.Op) {
+	c.at(id)
+	c.rule = c.ruleOf(op)
+	if c.op != op {
+		c.mismatch("the function is laid out wrongly", op.String(), c.op.String())
+	}
+	c.wellFormed()
+	c.operands()
+}
+
+func (c *checker) signature(f *ir.Function) {
+	c.structural(f.ID, grammar.OpFunction)
+	types := c.Args(c.wantOp(1, grammar.OpTypeFunction))
+	c.sameType("the result", types[0], c.typ)
+	c.equal("parameters", len(types)-1, len(f.Params))
+	c.returns, c.block = c.typ, c.firstBlock
+	for i, param := range f.Params {
+		c.strays(param, false)
+		c.structural(param, grammar.OpFunctionParameter)
+		c.sameType("the parameter", types[i+1], c.typ)
+		c.define()
+	}
+	c.at(f.ID)
+}
+
+func (c *checker) functionBody(f *ir.Function) {
+	c.blocks, c.phis = f.Blocks, c.phis[:0]
+	for i := range f.Blocks {
+		b := &f.Blocks[i]
+		c.at(b.Label)
+		c.require(c.op == grammar.OpLabel, "a block starts with OpLabel")
+		c.claim(b.Label, roleLabel).block = c.firstBlock + int32(i)
+		c.require(ir.IsTerminator(c.Op(b.Terminator())), "the block does not end in a branch, a return or the like")
+	}
+	branches := len(f.Blocks) > 1
+	if branches {
+		c.cfg.Build(c.Module, f)
+		c.dominators.Build(&c.cfg.Graph, 0)
+	}
+	for i := range f.Blocks {
+		c.block = c.firstBlock + int32(i)
+		c.strays(f.Blocks[i].Label, false)
+		c.basicBlock(&f.Blocks[i])
+	}
+	if branches {
+		c.blockOrder()
+		c.allPhis()
+		if c.shader {
+			c.structuredControlFlow(f)
+		}
+	}
+}
+
+func (c *checker) basicBlock(b *ir.Block) {
+	opening, locals := true, 0 // variables and phis may still come
+	last := len(b.Insts) - 1
+	for i, id := range b.Insts {
+		c.instruction(id, inBlock)
+		switch c.op {
+		case grammar.OpVariable, grammar.OpUntypedVariableKHR:
+			c.require(opening && c.block == c.firstBlock, "variables come first in a function's first block")
+			locals++
+			c.atMost("local variables", maxLocalVariables, locals)
+		case grammar.OpPhi:
+			c.require(opening && c.block != c.firstBlock, "OpPhi comes first in a block that is not the function's first")
+		case grammar.OpSelectionMerge, grammar.OpLoopMerge:
+			next := c.Op(b.Insts[i+1])
+			c.require(next == grammar.OpBranchConditional || next == grammar.OpSwitch && c.op == grammar.OpSelectionMerge || next == grammar.OpBranch && c.op == grammar.OpLoopMerge,
+				"a merge instruction comes just before its branch: OpBranchConditional, OpSwitch for a selection, or OpBranch for a loop")
+		case grammar.OpLine, grammar.OpNoLine:
+		default:
+			opening = opening && c.isDebugInfo(id)
+			c.require(i == last || !ir.IsTerminator(c.op), "a terminator must be the last instruction of its block")
+		}
+	}
+}
+
+func (c *checker) blockOrder() {
+	for _, node := range c.dominators.Order[1:] {
+		if idom := c.dominators.Idom(node); idom > node {
+			c.at(c.blocks[node].Label)
+			c.fail("the block comes before %v, which dominates it", c.blocks[idom].Label)
+		}
+	}
+}
+
+// label checks that operand n is a block of this function, and returns its index.
+func (c *checker) label(n int) int32 {
+	node := c.facts[c.wantRole(n, roleLabel)].block - c.firstBlock
+	if node < 0 {
+		c.fail("%v is a block of another function", c.args[n])
+	}
+	return node
+}
+
+func (c *checker) target(n int) {
+	c.require(c.label(n) != 0, "a function's first block cannot be the target of a branch or a merge")
+}
+
+func (c *checker) branch() { c.target(0) }
+
+func (c *checker) branchConditional() {
+	c.target(1)
+	c.target(2)
+	c.require(len(c.args) == 3 || len(c.args) == 5, "there are two branch weights or none")
+	c.require(c.Version < grammar.V1_6 || c.args[1] != c.args[2], "from SPIR-V 1.6, the two targets must differ")
+}
+
+func (c *checker) switchTargets() {
+	cases := -1
+	for n := range c.Refs(c.inst) {
+		if n > 0 {
+			c.target(n)
+			cases++
+		}
+	}
+	c.atMost("cases", maxSwitchCases, cases)
+}
+
+func (c *checker) selectionMerge() {
+	c.target(0)
+	const both = grammar.SelectionControlFlatten | grammar.SelectionControlDontFlatten
+	c.require(grammar.SelectionControl(c.args[1])&both != both, "Flatten and DontFlatten exclude each other")
+}
+
+func (c *checker) loopMerge() {
+	c.target(0)
+	c.target(1)
+	c.require(c.args[0] != c.args[1], "a loop's merge block and continue target must differ")
+	c.require(c.facts[c.args[0]].block != c.block, "a loop's header cannot be its merge block")
+	control := grammar.LoopControl(c.args[2])
+	c.require(control&grammar.LoopControlDontUnroll == 0 || control&(grammar.LoopControlUnroll|grammar.LoopControlPeelCount|grammar.LoopControlPartialCount) == 0,
+		"DontUnroll excludes Unroll, PeelCount and PartialCount")
+	if control&grammar.LoopControlIterationMultiple != 0 {
+		before := control & (grammar.LoopControlDependencyLength | grammar.LoopControlMinIterations | grammar.LoopControlMaxIterations)
+		c.require(c.args[3+bits.OnesCount32(uint32(before))] != 0, "IterationMultiple cannot be zero")
+	}
+}
+
+func (c *checker) returnVoid() {
+	c.require(c.is(c.returns, void), "a function with a result must return it with OpReturnValue")
+}
+
+func (c *checker) returnValue() {
+	c.sameType("the returned value", c.returns, c.argType(0))
+	if c.is(c.returns, pointer) {
+		c.variablePointer(c.returns)
+	}
+}
+
+func (c *checker) phi() {
+	if op := c.Op(c.typ); op == grammar.OpTypeImage || op == grammar.OpTypeSampler || op == grammar.OpTypeSampledImage {
+		c.need("a phi of images or samplers", grammar.CapabilityBindlessTextureNV)
+	}
+	c.phis = append(c.phis, c.inst)
+}
+
+// allPhis checks the operands of the function's phis, now that all are defined.
+func (c *checker) allPhis() {
+	if len(c.phis) == 0 {
+		return
+	}
+	c.awaited = ir.Zeroed(c.awaited, len(c.blocks))
+	for _, phi := range c.phis {
+		c.allDefined(phi)
+		preds := c.cfg.Preds(c.facts[phi].block - c.firstBlock)
+		c.equal("incoming blocks", len(preds), len(c.args)/2)
+		for _, pred := range preds {
+			c.awaited[pred] = phi
+		}
+		for n := 0; n < len(c.args); n += 2 {
+			c.wantType(n, c.typ)
+			parent := c.label(n + 1)
+			if c.awaited[parent] != phi {
+				c.fail("%v is not a predecessor of the phi's block, or is named twice", c.args[n+1])
+			}
+			c.awaited[parent] = 0
+			c.useValue(c.args[n], c.firstBlock+parent)
+		}
+	}
+}
+
+func (c *checker) functionCall() {
+	callee := c.wantRole(0, roleFunction)
+	signature := c.Arg(callee, 1)
+	c.require(int(signature) < c.Len() && c.facts[signature].role == roleType && c.Op(signature) == grammar.OpTypeFunction, "the callee has no function type")
+	types := c.Args(signature)
+	c.sameType("the result", types[0], c.typ)
+	c.equal("arguments", len(types)-1, len(c.args)-1)
+	for n := 1; n < len(types); n++ {
+		c.wantType(n, types[n])
+		if c.is(types[n], pointer) && c.addressing == grammar.AddressingModelLogical {
+			c.pointerArgument(c.args[n])
+		}
+	}
+	index := c.facts[callee].block
+	c.functions[index].called = true
+	c.calls = append(c.calls, call{c.inst, index})
+}
+
+func (c *checker) pointerArgument(argument ir.ID) {
+	whole := c.isVariable(argument) || c.Op(argument) == grammar.OpFunctionParameter
+	switch class := c.StorageClass(c.Type(argument)); class {
+	case grammar.StorageClassUniformConstant:
+	case grammar.StorageClassStorageBuffer:
+		c.need("passing a StorageBuffer pointer", grammar.CapabilityVariablePointersStorageBuffer)
+	case grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassWorkgroup, grammar.StorageClassAtomicCounter, grammar.StorageClassTileImageEXT:
+		if !whole && (class != grammar.StorageClassWorkgroup || !c.has(grammar.CapabilityVariablePointers)) {
+			c.fail("the pointer argument %v must be a variable or a parameter", argument)
+		}
+	default:
+		c.fail("a pointer to %v cannot be an argument", class)
+	}
+}
+
+// useVariable notes that the current function uses a global variable.
+func (c *checker) useVariable(variable ir.ID) {
+	if n := c.ownNote(variable); c.function != nil && n.lastUser != c.firstBlock {
+		n.lastUser = c.firstBlock
+		c.uses = append(c.uses, use{c.inst, variable})
+	}
+}
