@@ -90,6 +90,8 @@ type Param struct {
 	// Forbids holds types.WriteOnly if the function reads the image or memory, and types.ReadOnly if it writes it.
 	Forbids types.Flags
 	Storage types.Storage // for Payload: RayPayload, CallableData or a hit object attribute
+
+	splat bool // a scalar that the instruction wants as a vector
 }
 
 // PrecisionRule says where the precision of a call's result comes from.
@@ -121,6 +123,10 @@ type Overload struct {
 	// Unconditional marks what may be called only from main, outside flow control and before
 	// any return: in these stages for barrier, and for the interlocks.
 	Unconditional dialect.StageSet
+
+	form form // of a texture lookup
+	body body
+	rule rule
 }
 
 // Argument is what Check can know of an argument, after its conversion.
@@ -165,4 +171,7 @@ type Invocation struct {
 
 	Derivatives bool // implicit levels of detail exist here
 	MemoryModel bool // the module uses the Vulkan memory model
+
+	overload *Overload
+	err      error
 }
