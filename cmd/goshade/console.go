@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"runtime"
 	"strings"
 
+	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/fileio"
 )
 
@@ -22,7 +26,22 @@ const (
 type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	style          messageStyle
+	ctx            context.Context // nil, except in tests of what runs until it is stopped
 }
+
+func (c *console) context() context.Context { return cmp.Or(c.ctx, context.Background()) }
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	if !ok || os.Getenv("TERM") == "dumb" {
+		return false
+	}
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+func showsColor(w io.Writer) bool { return os.Getenv("NO_COLOR") == "" && isTerminal(w) }
 
 // errReported ends a command whose messages have been printed already.
 var errReported = errors.New("failed")
@@ -54,7 +73,7 @@ func displayName(path string) string {
 // crash is a fault of goshade's own: a recovered panic, or an invalid module that it made.
 type crash struct{ cause any }
 
-func (e *crash) Error() string { return fmt.Sprint(e.cause) }
+func (e *crash) Error() string { return fmt.Sprint("internal error: ", e.cause) }
 
 // printError writes an error, or each of a set made by errors.Join, to standard error.
 func (c *console) printError(err error) {
@@ -67,9 +86,17 @@ func (c *console) printError(err error) {
 		}
 	case errors.Is(err, errReported):
 	case errors.As(err, &blamed):
-		fmt.Fprintf(c.stderr, "%s: error: %v\n", blamed.place, blamed.reason)
+		c.printFailure(blamed.place, blamed.reason)
 	default:
-		fmt.Fprintf(c.stderr, "goshade: error: %v\n", err)
+		c.printFailure("goshade", err)
+	}
+}
+
+func (c *console) printFailure(place string, reason error) {
+	if c.style == jsonMessages {
+		c.printReports(diag.Report{Location: diag.Location{File: place}, Text: reason.Error()})
+	} else {
+		fmt.Fprintf(c.stderr, "%s: error: %v\n", place, reason)
 	}
 }
 

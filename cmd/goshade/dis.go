@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"io"
-	"os"
 
 	"github.com/goshade/goshade/internal/asm"
 )
@@ -46,13 +44,4 @@ func (a *disAction) run(c *console, operands []string) error {
 	}
 	style := asm.Style{RawIDs: a.rawIDs, Color: !a.mono && (a.color || a.output == "-" && showsColor(c.stdout))}
 	return errors.Join(err, c.write(a.output, asm.Text(module, style)))
-}
-
-func showsColor(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	if !ok || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
 }

@@ -35,17 +35,17 @@ func (cmd *command) forCobra(c *console) *cobra.Command {
 		Use:                cmd.name,
 		Short:              cmd.summary,
 		DisableFlagParsing: true,
-		Run:                func(*cobra.Command, []string) { cmd.writeHelp(c.stdout) },
+		Run:                func(*cobra.Command, []string) { cmd.writeHelp(c.stdout, "goshade "+cmd.name) },
 		ValidArgsFunction: func(_ *cobra.Command, _ []string, partial string) ([]string, cobra.ShellCompDirective) {
 			return completeFlag(cmd.new().flags(), partial)
 		},
 	}
-	sub.SetHelpFunc(func(*cobra.Command, []string) { cmd.writeHelp(c.stdout) })
+	sub.SetHelpFunc(func(*cobra.Command, []string) { cmd.writeHelp(c.stdout, "goshade "+cmd.name) })
 	return sub
 }
 
-func (cmd *command) writeHelp(out io.Writer) {
-	fmt.Fprintf(out, "%s.\n\nUsage:\n  goshade %s [flags] %s\n\n", cmd.summary, cmd.name, cmd.operands)
+func (cmd *command) writeHelp(out io.Writer, invocation string) {
+	fmt.Fprintf(out, "%s.\n\nUsage:\n  %s [flags] %s\n\n", cmd.summary, invocation, cmd.operands)
 	if cmd.details != "" {
 		fmt.Fprintf(out, "%s\n\n", cmd.details)
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/goshade/goshade/internal/compiler"
 	"github.com/goshade/goshade/internal/ir"
 )
 
@@ -41,24 +42,71 @@ func looksLikeAssembly(data []byte) bool {
 // loadModule reads a module from a binary, from assembly text or by compiling source. It does not
 // validate a binary or assembly. With an error may come the part of a binary before the damage.
 func (c *console) loadModule(path string, source *sourceSettings) (*ir.Module, error) {
-	data, err := c.read(path)
-	kind := kindOf(path, data)
+	u := new(unit)
+	kind, err := u.start(c, compiler.Input{Stage: source.stage}, path, &source.options)
 	if err != nil {
-		if !isGoPackage(path) {
-			return nil, err
-		}
-		kind = goInput
+		return nil, err
 	}
+	if kind == binaryInput || kind == assemblyInput {
+		return u.load(c, path, kind, source)
+	}
+	if _, err := source.resolve(); err != nil {
+		return nil, err
+	}
+	module, err := u.load(c, path, kind, source)
+	if err == nil {
+		err = u.Finish(module)
+	}
+	if c.printReports(u.Reports()...); err != nil {
+		return nil, compileFailure(path, err)
+	}
+	return module, nil
+}
+
+// start reads an input and begins its compilation.
+func (u *unit) start(c *console, in compiler.Input, path string, options *compiler.Options) (inputKind, error) {
+	text, err := c.readInto(u.text, path)
+	kind := kindOf(path, text)
+	switch {
+	case err != nil && isGoPackage(path):
+		kind = goInput
+	case err != nil:
+		return 0, err
+	case filepath.Ext(path) == ".hlsl":
+		return 0, inFile(path, errHLSL)
+	}
+	u.text, u.started = text, true
+	in.Source = compiler.Source{Name: displayName(path), Text: text}
+	u.Start(c.context(), in, options)
+	return kind, nil
+}
+
+// load turns an input that has been started into a module, which has yet to be finished.
+func (u *unit) load(c *console, path string, kind inputKind, source *sourceSettings) (*ir.Module, error) {
 	switch kind {
 	case binaryInput:
-		module, err := ir.Decode(data)
+		module, err := ir.Decode(u.text)
 		return module, inFile(path, err)
 	case assemblyInput:
-		return loadAssembly(path, data, source)
+		return loadAssembly(path, u.text, source)
 	case goInput:
 		return nil, inFile(path, errors.New("input in Go is not supported yet"))
 	}
-	return nil, inFile(path, errors.New("GLSL input is not supported yet"))
+	if err := u.Check(); err != nil {
+		return nil, err
+	}
+	return u.Emit()
+}
+
+// compileFailure turns what a compiler returned into the command's terms.
+func compileFailure(path string, err error) error {
+	if fault, ok := errors.AsType[*compiler.Fault](err); ok {
+		return inFile(path, &crash{fault.Cause})
+	}
+	if errors.Is(err, compiler.ErrRefused) {
+		return errReported
+	}
+	return err
 }
 
 func isGoPackage(folder string) bool {

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 )
 
@@ -10,8 +11,10 @@ import (
 var commands = [...]*command{
 	&compileCommand,
 	&validateCommand,
+	&checkCommand,
 	&asCommand,
 	&disCommand,
+	&linksCommand,
 }
 
 // command describes a subcommand.
@@ -48,7 +51,14 @@ func execute(c *console, argv []string) (status int) {
 // would cost as much as compiling a small shader.
 func dispatch(c *console, argv []string) error {
 	args := argv[1:]
-	if len(args) > 0 && !slices.ContainsFunc(args, asksForHelp) {
+	wantsHelp := slices.ContainsFunc(args, asksForHelp)
+	switch cmd := disguiseOf(argv[0]); {
+	case cmd != nil && wantsHelp:
+		cmd.writeHelp(c.stdout, filepath.Base(argv[0]))
+		return nil
+	case cmd != nil:
+		return cmd.start(c, args)
+	case len(args) > 0 && !wantsHelp:
 		for _, cmd := range commands {
 			if cmd.name == args[0] {
 				return cmd.start(c, args[1:])

@@ -1,0 +1,225 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/goshade/goshade/internal/compiler"
+	"github.com/goshade/goshade/internal/dialect"
+)
+
+// input is a file on the command line.
+type input struct {
+	path  string
+	stage dialect.Stage // from the -fshader-stage before it
+}
+
+// job is the inputs that are worked on together: one, or the stages of a pipeline.
+type job struct {
+	inputs  []input
+	sources []string // what the result depends on, if the batch is being watched
+}
+
+// batch holds what compile and check share: their inputs, and how to go through many at once.
+type batch struct {
+	source  sourceSettings
+	inputs  []input
+	workers int
+	style   messageStyle
+	watch   bool
+}
+
+func (b *batch) flags() []flag {
+	return append(append(b.source.flags(), b.source.languageFlags()...),
+		operandFlag(b.addInput),
+		flag{"-j", "N", "work on N inputs at a time; the default is one for each core", b.setWorkers},
+		b.style.flag(),
+		boolFlag("--watch", "keep running, and redo what each change to a file affects", &b.watch),
+	)
+}
+
+func (b *batch) addInput(path string) error {
+	b.inputs = append(b.inputs, input{path, b.source.stage})
+	return nil
+}
+
+func (b *batch) setWorkers(text string) (err error) {
+	if b.workers, err = strconv.Atoi(text); err != nil || b.workers < 1 {
+		return fmt.Errorf("%q is not a positive number", text)
+	}
+	return nil
+}
+
+func separateJobs(inputs []input) []job {
+	jobs := make([]job, len(inputs))
+	for i := range inputs {
+		jobs[i].inputs = inputs[i : i+1]
+	}
+	return jobs
+}
+
+// task does a job with one unit for each of its inputs. It runs on many goroutines at once.
+type task func(c *console, inputs []input, units []*unit) error
+
+// unit is the memory that one input's compilation reuses.
+type unit struct {
+	compiler.Compiler
+	text, output []byte
+	sources      []string // those that the compiler does not know of
+	started      bool
+}
+
+// run does the jobs, and with --watch goes on redoing them.
+func (b *batch) run(c *console, jobs []job, do task) error {
+	if len(b.inputs) == 0 {
+		return errNoInput
+	}
+	if _, err := b.source.resolve(); err != nil {
+		return err
+	}
+	all := make([]*job, len(jobs))
+	for i := range jobs {
+		all[i] = &jobs[i]
+	}
+	if b.watch {
+		return b.keepWatching(c, all, do)
+	}
+	return b.runOnce(c, all, do)
+}
+
+// runOnce prints what each job says in the order of the jobs, whichever ends first.
+func (b *batch) runOnce(c *console, jobs []*job, do task) error {
+	if len(jobs) == 1 {
+		return b.attempt(c, jobs[0], new([]*unit), do)
+	}
+	order := sequencer{console: c, waiting: make([]*transcript, len(jobs)), started: time.Now()}
+	style := c.settledStyle()
+	var next atomic.Int64
+	work := func() {
+		var units []*unit
+		for i := int(next.Add(1)) - 1; i < len(jobs); i = int(next.Add(1)) - 1 {
+			t := new(transcript)
+			t.console = console{ctx: c.ctx, stdin: c.stdin, stdout: &t.stdout, stderr: &t.stderr, style: style}
+			t.err = b.attempt(&t.console, jobs[i], &units, do)
+			order.add(i, t)
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(cmp.Or(b.workers, runtime.GOMAXPROCS(0)), len(jobs)) - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+	order.clearProgress()
+	return order.err
+}
+
+// attempt does one job and prints its messages. What it returns is only for the exit status.
+func (b *batch) attempt(c *console, j *job, units *[]*unit, do task) (err error) {
+	for len(*units) < len(j.inputs) {
+		*units = append(*units, new(unit))
+	}
+	used := (*units)[:len(j.inputs)]
+	defer func() {
+		if cause := recover(); cause != nil {
+			*units, err = nil, inFile(j.inputs[0].path, &crash{cause})
+		}
+		if err != nil {
+			c.printError(err)
+			err = &reported{err}
+		}
+	}()
+	for _, u := range used {
+		u.started, u.sources = false, nil
+	}
+	err = do(c, j.inputs, used)
+	for _, u := range used {
+		if u.started {
+			c.printReports(u.Reports()...)
+		}
+	}
+	if b.watch {
+		j.sources = watchedSources(j.inputs, used)
+	}
+	return compileFailure(j.inputs[0].path, err)
+}
+
+// reported is an error that has been printed.
+type reported struct{ error }
+
+func (r *reported) Is(target error) bool { return target == errReported }
+func (r *reported) Unwrap() error        { return r.error }
+
+// transcript is what a job printed.
+type transcript struct {
+	console        console
+	stdout, stderr bytes.Buffer
+	err            error
+}
+
+// sequencer prints transcripts in order, and between them how far the batch is.
+type sequencer struct {
+	sync.Mutex
+	console        *console
+	waiting        []*transcript
+	printed, done  int
+	err            error // the worst so far
+	started, shown time.Time
+	showing        bool
+}
+
+func (s *sequencer) add(index int, t *transcript) {
+	s.Lock()
+	defer s.Unlock()
+	s.waiting[index] = t
+	for s.done++; s.printed < len(s.waiting) && s.waiting[s.printed] != nil; s.printed++ {
+		s.print(s.waiting[s.printed])
+		s.waiting[s.printed] = nil
+	}
+	s.showProgress()
+}
+
+func (s *sequencer) print(t *transcript) {
+	if t.stdout.Len()+t.stderr.Len() > 0 {
+		s.clearProgress()
+		t.stderr.WriteTo(s.console.stderr) //nolint:errcheck // there is nowhere left to report to
+	}
+	if t.stdout.Len() > 0 {
+		if err := s.console.write("-", t.stdout.Bytes()); err != nil && s.err == nil {
+			s.err = err
+		}
+	}
+	if t.err != nil && (s.err == nil || errors.As(t.err, new(*crash))) {
+		s.err = t.err
+	}
+}
+
+// A batch that ends within progressDelay shows no progress.
+const (
+	progressDelay    = 500 * time.Millisecond
+	progressInterval = 100 * time.Millisecond
+)
+
+func (s *sequencer) showProgress() {
+	if time.Since(s.started) < progressDelay || time.Since(s.shown) < progressInterval {
+		return
+	}
+	if s.shown = time.Now(); s.console.style != jsonMessages && isTerminal(s.console.stderr) {
+		fmt.Fprintf(s.console.stderr, "\r%d of %d shaders", s.done, len(s.waiting))
+		s.showing = true
+	}
+}
+
+func (s *sequencer) clearProgress() {
+	if s.showing {
+		fmt.Fprint(s.console.stderr, "\r\x1b[K")
+		s.showing = false
+	}
+}

@@ -1,0 +1,187 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/goshade/goshade/internal/compiler"
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/target"
+)
+
+// glslangCommand is what goshade is under the name glslangValidator or glslang.
+var glslangCommand = command{
+	name:     "glslangValidator",
+	operands: "IN...",
+	summary:  "Compile or check GLSL, with glslangValidator's flags",
+	details:  "With -V or -G each input becomes STAGE.spv. With neither, the inputs are checked by OpenGL's rules.",
+	new:      func() action { return new(glslangAction) },
+}
+
+// glslangVersion is the release whose flags and language this mode follows, which is what scripts want to know.
+const glslangVersion = "11:16.6.0"
+
+// glslangAction translates its flags into those of compile or check.
+type glslangAction struct {
+	compile                 compileAction
+	client                  target.API
+	link, quiet, desktop    bool
+	stdin, bareVersion      bool
+	entryPoint, sourceEntry string
+}
+
+func (a *glslangAction) flags() []flag {
+	c := &a.compile
+	s, o := &c.source, &c.source.options
+	return slices.Concat(
+		synonyms(constFlag("-V", "compile for Vulkan", &a.client, target.Vulkan), "-V100"),
+		synonyms(constFlag("-G", "compile for OpenGL", &a.client, target.OpenGL), "-G100"),
+		synonyms(flag{"--D", "NAME[=VALUE]", "", s.define}, "--define-macro"),
+		synonyms(flag{"-U", "NAME", "undefine a macro", o.Undefine}, "--U", "--undef-macro"),
+		synonyms(flag{"-P", "TEXT", "read TEXT just after #version", a.addPreamble}, "--P", "--preamble-text"),
+		synonyms(stringFlag("-e", "NAME", "with --source-entrypoint, the name of the entry point", &a.entryPoint), "--entry-point"),
+		synonyms(stringFlag("--source-entrypoint", "main", "let -e rename main", &a.sourceEntry), "--sep"),
+		synonyms(flag{"--vn", "NAME", "write a C header that defines the array NAME", a.setVariable}, "--variable-name"),
+		synonyms(boolFlag("--auto-map-bindings", "give resources that have no binding the next free one", &o.Language.AutoBindings), "--amb", "--auto-map-binding"),
+		synonyms(boolFlag("--auto-map-locations", "give inputs and outputs that have no location the next one", &o.Language.AutoLocations), "--aml"),
+		synonyms(boolFlag("--invert-y", "negate the y of gl_Position", &o.InvertY), "--iy"),
+		synonyms(boolFlag("-w", "give no warnings", &o.NoWarnings), "--suppress-warnings"),
+		synonyms(boolFlag("--version", "print the version", &c.showVersion), "-v"),
+		synonyms(boolFlag("-dumpversion", "", &a.bareVersion), "-dumpfullversion"),
+		synonyms(boolFlag("--quiet", "do not print the inputs' names", &a.quiet), "-s"),
+		synonyms(s.baseFlag("--shift-sampler-binding", "the first binding of samplers", compiler.ResourceSampler), "--ssb", "--shift-sampler-bindings"),
+		synonyms(s.baseFlag("--shift-texture-binding", "the first binding of textures", compiler.ResourceTexture), "--stb", "--shift-texture-bindings"),
+		synonyms(s.baseFlag("--shift-image-binding", "the first binding of images", compiler.ResourceImage), "--sib", "--shift-image-bindings"),
+		synonyms(s.baseFlag("--shift-ubo-binding", "the first binding of uniform buffers", compiler.ResourceUniformBuffer), "--sub", "--shift-ubo-bindings", "--shift-UBO-binding"),
+		synonyms(s.baseFlag("--shift-ssbo-binding", "the first binding of storage buffers", compiler.ResourceStorageBuffer), "--sbb", "--shift-ssbo-bindings"),
+		synonyms(ignoredFlag("--spirv-val", ""), "-t", "-C", "--enhanced-msgs", "--error-column"),
+		synonyms(refusedFlag("-gV", errNotImplemented), "-gVS", "-H", "-i", "-q", "-c", "-m", "-r", "--relaxed-errors", "--keep-uncalled", "--ku",
+			"--lto", "--no-storage-format", "--nsf", "--flatten-uniform-arrays", "--fua", "--resource-set-binding", "--rsb",
+			"--set-default-uniform-block", "--sdub", "--set-atomic-counter-block", "--sacb", "--set-block-backing"),
+		synonyms(refusedFlag("-D", errHLSL), "--hlsl-iomap", "--hlsl-offsets", "--hlsl-enable-16bit-types", "--hlsl-dx9-compatible"),
+		[]flag{
+			{"-D", "NAME[=VALUE]", "define a macro; no space may follow -D", s.define},
+			operandFlag(c.addInput),
+			outputFlag(&c.output),
+			listFlag("-I", "FOLDER", "look for includes in FOLDER too", &o.IncludeFolders),
+			{"-S", "STAGE", "the stage of the inputs: vert, frag, comp ...", s.setStage},
+			{"--target-env", "ENV", "vulkan1.0 to vulkan1.4, opengl, or spirv1.0 to spirv1.6; may be repeated", a.setTarget},
+			{"--client", "CLIENT", "vulkan100 is -V, and opengl100 is -G", a.setClient},
+			{"--glsl-version", "VERSION", "override #version", s.setStandard},
+			stringFlag("--depfile", "FILE", "write a rule for make that lists the sources", &c.depfile.path),
+			constFlag("-x", "write the words as hexadecimal numbers", &c.format.style, glslangWords),
+			boolFlag("-E", "only preprocess, to standard output", &c.textOnly),
+			boolFlag("-l", "check that the stages fit together", &a.link),
+			boolFlag("-R", "take GLSL that was written for OpenGL", &o.Relaxed),
+			boolFlag("-g", "embed the source and each instruction's line", &o.Debug),
+			ignoredFlag("-O", ""), ignoredFlag("-Os", ""), ignoredFlag("-Od", ""),
+			boolFlag("-d", "take a file with no #version as 110, not as 100", &a.desktop),
+			boolFlag("--nan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
+			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.Language.CombineSamplers),
+			boolFlag("--no-link", "export every function; no main is needed", &o.Language.Library),
+			boolFlag("--stdin", "read standard input", &a.stdin),
+		})
+}
+
+// synonyms returns the flag and hidden copies of it under other names.
+func synonyms(f flag, names ...string) []flag {
+	flags := []flag{f}
+	for _, name := range names {
+		flags = append(flags, flag{name, f.value, "", f.set})
+	}
+	return flags
+}
+
+func (a *glslangAction) addPreamble(text string) error {
+	o := &a.compile.source.options
+	o.Preamble = append(o.Preamble, text+"\n"...)
+	return nil
+}
+
+func (a *glslangAction) setVariable(name string) error {
+	if !compiler.IsIdentifier(name) {
+		return fmt.Errorf("%q is not a name in C", name)
+	}
+	a.compile.format = wordFormat{glslangWords, name}
+	return nil
+}
+
+func (a *glslangAction) setTarget(name string) error {
+	s := &a.compile.source
+	if version, ok := strings.CutPrefix(name, "spirv"); ok {
+		return s.setSPIRV("spv" + version)
+	}
+	err := s.setEnv(name)
+	a.client = s.env.API
+	return err
+}
+
+func (a *glslangAction) setClient(name string) error {
+	switch name {
+	case "vulkan100":
+		a.client = target.Vulkan
+	case "opengl100":
+		a.client = target.OpenGL
+	default:
+		return fmt.Errorf("unknown client %q", name)
+	}
+	return nil
+}
+
+func (a *glslangAction) run(c *console, _ []string) error {
+	compile := &a.compile
+	switch {
+	case a.bareVersion:
+		return c.write("-", []byte(glslangVersion+"\n"))
+	case compile.showVersion:
+		return c.write("-", []byte("Glslang Version: "+glslangVersion+"\nThis is goshade "+version()+", which takes that release's flags.\n"))
+	case a.stdin:
+		compile.inputs = append(compile.inputs, input{path: "-"})
+	}
+	for i, in := range compile.inputs {
+		compile.inputs[i].stage = compile.source.stage // -S applies wherever it stands
+		if !a.quiet && !compile.textOnly && compile.output != "-" {
+			fmt.Fprintln(c.stdout, in.path)
+		}
+	}
+	if a.client == target.Universal {
+		return a.runWithoutClient(c)
+	}
+	return a.runCompile(c)
+}
+
+func (a *glslangAction) runWithoutClient(c *console) error {
+	compile, o := &a.compile, &a.compile.source.options
+	if compile.output != "" || compile.depfile.path != "" || compile.format.style != binaryWords || compile.source.spirv != 0 {
+		return errors.New("making SPIR-V needs a client: -V for Vulkan or -G for OpenGL")
+	}
+	if o.PlainGL = true; !a.desktop {
+		o.DefaultStandard = dialect.Standard{Version: 100, Profile: dialect.ES}
+	}
+	if compile.textOnly {
+		return compile.run(c, nil)
+	}
+	return (&checkAction{batch: compile.batch, pipeline: a.link}).checkAll(c)
+}
+
+func (a *glslangAction) runCompile(c *console) error {
+	compile, s := &a.compile, &a.compile.source
+	if a.client == target.OpenGL && s.env.API != target.OpenGL {
+		s.env, s.envGiven = target.Parse("opengl")
+	}
+	switch a.sourceEntry {
+	case "":
+	case "main":
+		s.options.Language.EntryPoint = a.entryPoint
+	default:
+		return fmt.Errorf("--source-entrypoint: a GLSL shader starts at main, not at %q", a.sourceEntry)
+	}
+	compile.separate, compile.depfile.also = true, compile.depfile.path != ""
+	compile.nameOutput = func(in input) string {
+		return cmp.Or(cmp.Or(in.stage, dialect.StageOfFile(in.path)).Suffix(), "a") + ".spv"
+	}
+	return compile.run(c, nil)
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/goshade/goshade/internal/diag"
+)
+
+// messageStyle is how diagnostics are printed.
+type messageStyle uint8
+
+const (
+	autoMessages messageStyle = iota // in colour on a terminal
+	plainMessages
+	colourMessages
+	jsonMessages
+)
+
+func (style *messageStyle) flag() flag {
+	return flag{"--diagnostics", "STYLE", "print messages as plain, color or json (an object a line)", func(name string) error {
+		for i, known := range [...]string{autoMessages: "auto", plainMessages: "plain", colourMessages: "color", jsonMessages: "json"} {
+			if name == known {
+				*style = messageStyle(i)
+				return nil
+			}
+		}
+		return fmt.Errorf("unknown style %q; the styles are auto, plain, color and json", name)
+	}}
+}
+
+// settledStyle looks at the terminal, which a run that has nothing to say never does.
+func (c *console) settledStyle() messageStyle {
+	if c.style == autoMessages {
+		if c.style = plainMessages; showsColor(c.stderr) {
+			c.style = colourMessages
+		}
+	}
+	return c.style
+}
+
+// printReports writes diagnostics to standard error.
+func (c *console) printReports(reports ...diag.Report) {
+	switch {
+	case len(reports) == 0:
+	case c.style == jsonMessages:
+		for _, message := range toJSON(reports) {
+			json.NewEncoder(c.stderr).Encode(message) //nolint:errcheck // there is nowhere left to report to
+		}
+	default:
+		c.stderr.Write(diag.Render(nil, reports, c.settledStyle() == colourMessages)) //nolint:errcheck // likewise
+	}
+}
+
+type jsonMessage struct {
+	Severity string        `json:"severity"`
+	File     string        `json:"file,omitempty"`
+	Line     int           `json:"line,omitempty"`
+	Column   int           `json:"column,omitempty"`
+	Length   int           `json:"length,omitempty"`
+	Message  string        `json:"message"`
+	Notes    []jsonMessage `json:"notes,omitempty"`
+}
+
+func toJSON(reports []diag.Report) (messages []jsonMessage) {
+	for _, r := range reports {
+		at := r.Location
+		messages = append(messages, jsonMessage{r.Severity.String(), at.File, at.Line, at.Column, r.Length, r.Text, toJSON(r.Notes)})
+	}
+	return messages
+}
