@@ -10,8 +10,8 @@ import (
 // commands lists the subcommands, in the order of the help text.
 var commands = [...]*command{
 	&compileCommand,
-	&validateCommand,
 	&checkCommand,
+	&validateCommand,
 	&asCommand,
 	&disCommand,
 	&linksCommand,

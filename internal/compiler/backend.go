@@ -1,11 +1,20 @@
 package compiler
 
 import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/glsl/preprocess"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/validate"
 )
 
 type backend struct {
-	encoder ir.Encoder
+	validator validate.Validator
+	encoder   ir.Encoder
 }
 
 // steps is what happens to a module after a front end has made it, in order.
@@ -16,6 +25,7 @@ var steps = [...]struct {
 	{func(o *Options) bool { return o.NaNClamp }, (*Compiler).clampNaNs},
 	{func(o *Options) bool { return o.InvertY }, (*Compiler).invertY},
 	{func(o *Options) bool { return o.Debug }, (*Compiler).embedSource},
+	{func(o *Options) bool { return !o.NoValidate }, (*Compiler).validate},
 }
 
 // Finish links, lowers, optimizes and validates a module, as far as the options ask.
@@ -32,6 +42,33 @@ func (c *Compiler) Finish(module *ir.Module) error {
 		}
 	}
 	return nil
+}
+
+func (c *Compiler) validate(module *ir.Module) error {
+	err := c.validator.Validate(module, validate.Permissive(c.options.Language.Target))
+	broken, ok := errors.AsType[*validate.Error](err)
+	switch {
+	case !ok:
+		return err
+	case !c.sourceCanBeInvalid(module):
+		return &Fault{"the module is invalid: " + broken.Error()}
+	}
+	pos := diag.Pos(0)
+	if c.source != nil {
+		pos = module.Pos(broken.ID)
+	}
+	rule, instruction, _ := strings.Cut(broken.Message(), "\n")
+	c.list.Errorf(pos, "the result is not valid SPIR-V: %s", rule)
+	if instruction != "" {
+		c.list.Notef(0, "in %s", strings.TrimSpace(instruction))
+	}
+	return ErrRefused
+}
+
+// sourceCanBeInvalid reports whether the input chose instructions itself, so that no front end vouches for them.
+func (c *Compiler) sourceCanBeInvalid(module *ir.Module) bool {
+	usesIntrinsics := func(d preprocess.Directive) bool { return d.Enabled.Has(dialect.EXT_spirv_intrinsics) }
+	return module.Locator == nil || c.source != nil && slices.ContainsFunc(c.source.Directives, usesIntrinsics)
 }
 
 // Encode appends a module's binary form.
