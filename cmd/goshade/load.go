@@ -50,7 +50,7 @@ func (c *console) loadModule(path string, source *sourceSettings) (*ir.Module, e
 	if kind == binaryInput || kind == assemblyInput {
 		return u.load(c, path, kind, source)
 	}
-	if _, err := source.resolve(); err != nil {
+	if err := source.resolve(); err != nil {
 		return nil, err
 	}
 	module, err := u.load(c, path, kind, source)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -93,23 +92,7 @@ func (s *sourceSettings) envOr(fallback target.Env) target.Env {
 }
 
 // resolve completes the options once all flags have been read.
-func (s *sourceSettings) resolve() (*compiler.Options, error) {
-	o, env := &s.options, s.envOr(target.Vulkan10)
-	if env.API == target.Universal {
-		env = vulkanFor(env.SPIRV)
-	}
-	o.Language.Target, o.Files = env, disk{}
-	switch {
-	case env.API == target.OpenCL:
-		return nil, errors.New("shaders cannot be compiled for OpenCL")
-	case (o.Relaxed || o.Shadertoy) && (o.PlainGL || env.API != target.Vulkan):
-		return nil, errors.New("--relaxed and --shadertoy are for Vulkan, and cannot be combined with --gl or an OpenGL target")
-	}
-	return o, nil
-}
-
-// vulkanFor returns the oldest Vulkan that takes a version of SPIR-V.
-func vulkanFor(version grammar.Version) target.Env {
-	oldest := [...]uint8{10, 11, 11, 11, 11, 12, 13}[(version-grammar.V1_0)>>8]
-	return target.Env{API: target.Vulkan, Version: oldest, SPIRV: version}
+func (s *sourceSettings) resolve() error {
+	s.options.Language.Target, s.options.Files = s.envOr(target.Vulkan10), disk{}
+	return s.options.Settle()
 }

@@ -11,46 +11,10 @@ import (
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/preprocess"
 	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/target"
 )
 
 // Source is a text and the name that messages give it.
 type Source = preprocess.Source
-
-// Options says how to compile. A Compiler only reads them.
-type Options struct {
-	Language Language
-
-	PlainGL   bool // check by the rules of OpenGL, with no thought of SPIR-V
-	Relaxed   bool
-	Shadertoy bool // implies Relaxed
-
-	Standard, DefaultStandard dialect.Standard
-	Preamble                  []byte // #define lines, mostly
-	Files                     FileSystem
-	IncludeFolders            []string
-	// BindingBases replaces Language.BindingBase, stage by stage.
-	BindingBases [dialect.NumStages][NumResourceKinds]uint32
-
-	NoWarnings, WarningsAreErrors bool
-
-	NaNClamp, InvertY bool
-	Debug             bool
-	NoValidate        bool
-}
-
-// Rules returns whose variant of GLSL the options ask for.
-func (o *Options) Rules() dialect.Rules {
-	switch {
-	case o.PlainGL:
-		return dialect.OpenGL
-	case o.Relaxed || o.Shadertoy:
-		return dialect.Relaxed
-	case o.Language.Target.API == target.OpenGL:
-		return dialect.OpenGLSPIRV
-	}
-	return dialect.Vulkan
-}
 
 // Input is one shader.
 type Input struct {
@@ -96,6 +60,9 @@ func (c *Compiler) Start(ctx context.Context, input Input, options *Options) {
 
 // Compile runs the steps from Preprocess to Finish.
 func (c *Compiler) Compile() (*ir.Module, error) {
+	if c.options.PlainGL {
+		return nil, errors.New("the rules of plain OpenGL are for checking only")
+	}
 	if err := c.Check(); err != nil {
 		return nil, err
 	}

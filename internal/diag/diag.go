@@ -25,7 +25,7 @@ const (
 	Note
 )
 
-func (s Severity) String() string { return [...]string{"error", "warning", "note"}[s] }
+func (s Severity) String() string { return [...]string{"error", "warning", "note"}[min(s, Note)] }
 
 // Message is one thing to tell the user.
 type Message struct {

@@ -100,7 +100,7 @@ func (r *renderer) headline(report *Report) {
 	if report.Location.File != "" {
 		r.write(bold, printable(report.Location.String())+": ")
 	}
-	r.write(severityColours[report.Severity], report.Severity.String()+": ")
+	r.write(severityColours[min(report.Severity, Note)], report.Severity.String()+": ")
 	r.write("", printable(report.Text)+"\n")
 }
 
