@@ -130,6 +130,7 @@ func (p *Preprocessor) macroName(directive string, line []token.Token, pos diag.
 	case name == "defined":
 		p.list.Errorf(pos, `"defined" cannot be the name of a macro`)
 		return 0, false
+	case p.enabled.Has(dialect.EXT_spirv_intrinsics): // whose headers stand in for the compiler's own
 	case strings.HasPrefix(name, "GL_"):
 		p.pedantic(pos, "cannot #%s %q: names that start with GL_ are reserved", directive, name)
 	case isStandardMacro(name) && (p.strictES() || p.plainGL()):

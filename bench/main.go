@@ -1,0 +1,68 @@
+// Bench times goshade beside the Khronos tools, on the same work in one run. From the project's root:
+//
+//	go run ./bench [-shaders FOLDER] [-runs N]
+//
+// It looks for the peers in $PEERS/bin and on PATH, and races the fastest copy of each.
+// Without them it prints goshade's own figures.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"text/tabwriter"
+)
+
+func main() {
+	log.SetFlags(0)
+	shaders := flag.String("shaders", filepath.Join("examples", "glsl"), "the `folder` of .vert, .frag and .comp files")
+	runs := flag.Int("runs", 5, "how many times to repeat each measure; the best counts")
+	flag.Parse()
+	if err := run(*shaders, max(*runs, 1)); err != nil {
+		log.Fatal("bench: ", err)
+	}
+}
+
+func run(folder string, runs int) error {
+	scratch, err := os.MkdirTemp(memoryFolder(), "goshade-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	// The programs go on disk, because a folder in memory may forbid running them.
+	programs, err := os.MkdirTemp("", "goshade-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(programs)
+	build := exec.Command("go", "build", "-o", programs, "./cmd/goshade", "./bench/floor")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("building goshade from the project's root: %w\n%s", err, output)
+	}
+	r := &race{folder: scratch, runs: runs, goshade: filepath.Join(programs, "goshade"), floor: filepath.Join(programs, "floor")}
+	work, err := r.prepare(folder)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%d shaders from %s; %s, %s/%s, %d cores; best of %d\n\n",
+		len(work.texts), folder, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	r.report(table, work)
+	if r.err != nil {
+		return r.err
+	}
+	return table.Flush()
+}
+
+// memoryFolder returns a folder that is not on a disk, or "" if the system has none.
+func memoryFolder() string {
+	if info, err := os.Stat("/dev/shm"); err == nil && info.IsDir() {
+		return "/dev/shm"
+	}
+	return ""
+}

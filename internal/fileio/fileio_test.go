@@ -1,0 +1,58 @@
+package fileio
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestWhatIsWrittenIsReadBack(t *testing.T) {
+	folder := t.TempDir()
+	path := filepath.Join(folder, "out")
+	var buffer []byte
+	for _, size := range []int{0, 1, firstRead, firstRead + 1, 5 * firstRead, 3} {
+		want := bytes.Repeat([]byte{byte(size)}, size)
+		err := Write(path, want)
+		if err == nil {
+			buffer, err = Read(buffer, path)
+		}
+		if err != nil || !bytes.Equal(buffer, want) {
+			t.Errorf("%d bytes came back as %d: %v", size, len(buffer), err)
+		}
+	}
+	if entries, _ := os.ReadDir(folder); len(entries) != 1 {
+		t.Errorf("the folder holds %v", entries)
+	}
+}
+
+func TestAFileIsReplacedWholeAndThroughItsLink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := Write("real", []byte("old")); err != nil {
+		t.Fatal(err)
+	}
+	if os.Symlink("real", "link") != nil || os.Link("real", "earlier") != nil {
+		t.Skip("needs links")
+	}
+	if err := Write("link", []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	// Had the file been written in place, a reader or a crash could have seen half of it.
+	for path, want := range map[string]string{"link": "new", "real": "new", "earlier": "old"} {
+		if got, err := Read(nil, path); string(got) != want {
+			t.Errorf("%s holds %q: %v", path, got, err)
+		}
+	}
+}
+
+func TestFailuresAreErrors(t *testing.T) {
+	folder := t.TempDir()
+	if _, err := Read(nil, folder); err == nil {
+		t.Error("read a folder")
+	}
+	for _, path := range []string{folder, filepath.Join(folder, "no", "such")} {
+		if Write(path, nil) == nil {
+			t.Errorf("wrote %s", path)
+		}
+	}
+}
