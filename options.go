@@ -13,6 +13,7 @@ import (
 	"github.com/goshade/goshade/internal/compiler"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/opt"
 	"github.com/goshade/goshade/internal/target"
 	"github.com/goshade/goshade/spirv"
 )
@@ -43,7 +44,21 @@ type Options struct {
 	Library       bool // export every function; no main is needed
 	Debug         bool // embed the source and each instruction's line
 	AllWarnings   bool // give the warnings that glslc lacks too, such as for unused variables
+
+	Optimize Optimization
+	// Lower names the operations to replace by plain arithmetic, as for [spirv.Module.Lower].
+	Lower []string
 }
+
+// Optimization says what to optimize for.
+type Optimization int
+
+// The optimizations.
+const (
+	NoOptimization Optimization = iota
+	ForSpeed                    // as -O
+	ForSize                     // as -Os
+)
 
 // Dialect is a variant of GLSL.
 type Dialect int
@@ -72,7 +87,7 @@ func (o *Options) translate(source compiler.Source) (compiler.Input, *compiler.O
 			Target: env, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations, Library: o.Library, AllWarnings: o.AllWarnings,
 		},
 		Relaxed: o.Dialect == Relaxed, Shadertoy: o.Dialect == Shadertoy, PlainGL: o.Dialect == PlainOpenGL,
-		IncludeFolders: o.IncludeDirs, Debug: o.Debug,
+		IncludeFolders: o.IncludeDirs, Debug: o.Debug, Optimize: opt.Options{Goal: opt.Goal(o.Optimize)},
 	}
 	if o.Files != nil {
 		settings.Files = includeFS{o.Files}
@@ -84,6 +99,13 @@ func (o *Options) translate(source compiler.Source) (compiler.Input, *compiler.O
 		return input, nil, fmt.Errorf("unknown target environment %q", o.TargetEnv)
 	case o.Dialect < Standard || o.Dialect > PlainOpenGL:
 		return input, nil, fmt.Errorf("unknown dialect %d", o.Dialect)
+	case o.Optimize < NoOptimization || o.Optimize > ForSize:
+		return input, nil, fmt.Errorf("unknown optimization %d", o.Optimize)
+	}
+	for _, name := range o.Lower {
+		if err := settings.Lower.Add(name); err != nil {
+			return input, nil, err
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Defines)) {
 		if err := settings.Define(name, o.Defines[name]); err != nil {

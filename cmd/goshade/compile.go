@@ -40,13 +40,12 @@ func (a *compileAction) flags() []flag {
 		boolFlag("-S", "write assembly text, to NAME.spvasm", &a.assembly),
 		boolFlag("-E", "only preprocess, to standard output", &a.textOnly),
 		{"-mfmt=", "FORMAT", "write the words as bin, as c (an initializer list) or as num (numbers and commas)", a.format.set},
-		ignoredFlag("-O", ""), ignoredFlag("-Os", ""), ignoredFlag("-O0", ""),
 		boolFlag("-g", "embed the source and each instruction's line", &o.Debug),
 		boolFlag("-fnan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 		boolFlag("-finvert-y", "negate the y of gl_Position", &o.InvertY),
 		boolFlag("--no-validate", "do not validate the result", &o.NoValidate),
 		boolFlag("--version", "print the version", &a.showVersion),
-	}, a.batch.flags(), a.depfile.flags())
+	}, rewriteFlags(&o.Optimize, &o.Lower), a.batch.flags(), a.depfile.flags())
 }
 
 func (a *compileAction) run(c *console, _ []string) error {

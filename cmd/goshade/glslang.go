@@ -9,6 +9,7 @@ import (
 
 	"github.com/goshade/goshade/internal/compiler"
 	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/opt"
 	"github.com/goshade/goshade/internal/target"
 )
 
@@ -77,7 +78,9 @@ func (a *glslangAction) flags() []flag {
 			boolFlag("-l", "check that the stages fit together", &a.link),
 			boolFlag("-R", "take GLSL that was written for OpenGL", &o.Relaxed),
 			boolFlag("-g", "embed the source and each instruction's line", &o.Debug),
-			ignoredFlag("-O", ""), ignoredFlag("-Os", ""), ignoredFlag("-Od", ""),
+			constFlag("-O", "", &o.Optimize.Goal, opt.Speed),
+			constFlag("-Os", "optimize for size", &o.Optimize.Goal, opt.Size),
+			constFlag("-Od", "do not optimize", &o.Optimize.Goal, opt.None),
 			boolFlag("-d", "take a file with no #version as 110, not as 100", &a.desktop),
 			boolFlag("--nan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.Language.CombineSamplers),

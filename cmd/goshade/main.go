@@ -14,6 +14,7 @@ var commands = [...]*command{
 	&validateCommand,
 	&asCommand,
 	&disCommand,
+	&optCommand,
 	&linksCommand,
 }
 

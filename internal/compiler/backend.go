@@ -9,11 +9,13 @@ import (
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/preprocess"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/opt"
 	"github.com/goshade/goshade/internal/validate"
 )
 
 type backend struct {
 	validator validate.Validator
+	optimizer opt.Optimizer
 	encoder   ir.Encoder
 }
 
@@ -24,6 +26,7 @@ var steps = [...]struct {
 }{
 	{func(o *Options) bool { return o.NaNClamp }, (*Compiler).clampNaNs},
 	{func(o *Options) bool { return o.InvertY }, (*Compiler).invertY},
+	{(*Options).rewrites, (*Compiler).rewrite},
 	{func(o *Options) bool { return o.Debug }, (*Compiler).embedSource},
 	{func(o *Options) bool { return !o.NoValidate }, (*Compiler).validate},
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/lower"
+	"github.com/goshade/goshade/internal/opt"
 	"github.com/goshade/goshade/internal/target"
 )
 
@@ -28,6 +30,8 @@ type Options struct {
 
 	NoWarnings, WarningsAreErrors bool
 
+	Lower             lower.Set
+	Optimize          opt.Options
 	NaNClamp, InvertY bool
 	Debug             bool
 	NoValidate        bool

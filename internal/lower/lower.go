@@ -149,6 +149,9 @@ func (s Set) rowFor(m *ir.Module, id ir.ID) *lowering {
 
 // Run lowers a valid module in place, and drops the capabilities and extensions that it no longer needs.
 func Run(m *ir.Module, set Set) {
+	if set.Empty() {
+		return
+	}
 	var e *expander
 	for _, f := range m.Functions {
 		for b := range f.Blocks {

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/goshade/goshade/internal/asm"
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/lower"
+	"github.com/goshade/goshade/internal/opt"
+	"github.com/goshade/goshade/internal/target"
+	"github.com/goshade/goshade/internal/validate"
+)
+
+var optCommand = command{
+	name:     "opt",
+	operands: "IN",
+	summary:  "Optimize, specialize, lower or strip a module",
+	details:  "The module is validated before and after. Lowering comes first, whatever the order of the flags.",
+	new:      func() action { return &optAction{output: "out.spv"} },
+}
+
+type optAction struct {
+	source     sourceSettings
+	output     string
+	options    opt.Options
+	lowerings  lower.Set
+	printAfter []string
+	timePasses bool
+	times      []passTime // in the order of opt.Passes
+}
+
+type passTime struct {
+	runs, changes int
+	took          time.Duration
+}
+
+// rewriteFlags are those that compile has too.
+func rewriteFlags(options *opt.Options, lowerings *lower.Set) []flag {
+	return []flag{
+		constFlag("-O", "optimize for speed", &options.Goal, opt.Speed),
+		constFlag("-Os", "optimize for size", &options.Goal, opt.Size),
+		constFlag("-O0", "do not optimize", &options.Goal, opt.None),
+		{"--lower", "LIST", "replace operations by plain arithmetic: all, packing, findMSB ...", lowerings.Add},
+	}
+}
+
+func (a *optAction) flags() []flag {
+	return slices.Concat([]flag{outputFlag(&a.output)}, rewriteFlags(&a.options, &a.lowerings), []flag{
+		boolFlag("--strip", "remove names, source text and line marks", &a.options.Strip),
+		{"--spec", "NAME=VALUE", "set the default of a specialization constant; NAME may be its id", a.addSpec},
+		boolFlag("--freeze-specs", "turn all specialization constants into constants", &a.options.Freeze),
+		{"--print-after", "PASS", "print the module to standard error whenever PASS changes it; may be all", a.addPrintAfter},
+		boolFlag("--time-passes", "print the time that each pass takes to standard error", &a.timePasses),
+	}, a.source.flags())
+}
+
+func (a *optAction) addSpec(text string) error {
+	name, value, ok := strings.Cut(text, "=")
+	if !ok {
+		return fmt.Errorf("%q is not of the form NAME=VALUE", text)
+	}
+	a.options.Specs = append(a.options.Specs, opt.Spec{Name: name, Value: value})
+	return nil
+}
+
+func (a *optAction) addPrintAfter(name string) error {
+	switch passes := opt.Passes(); {
+	case name == "all":
+		a.printAfter = passes
+	case slices.Contains(passes, name):
+		a.printAfter = append(a.printAfter, name)
+	default:
+		return fmt.Errorf("unknown pass %q; the passes are %s", name, strings.Join(passes, ", "))
+	}
+	return nil
+}
+
+func (a *optAction) run(c *console, operands []string) error {
+	path, err := oneInput(operands)
+	if err != nil {
+		return err
+	}
+	module, err := c.loadModule(path, &a.source)
+	if err != nil {
+		return err
+	}
+	var validator validate.Validator
+	rules := validate.Permissive(a.source.envOr(target.Any))
+	if err := validator.Validate(module, rules); err != nil {
+		return inFile(path, err)
+	}
+	if err := a.rewrite(c, module); err != nil {
+		return inFile(path, err)
+	}
+	if err := validator.Validate(module, rules); err != nil {
+		if len(a.options.Specs) > 0 || a.options.Freeze { // an array's length, say, may now be zero
+			return inFile(path, fmt.Errorf("the module is not valid with these specialization values: %w", err))
+		}
+		return inFile(path, &crash{errors.New("the rewritten module is invalid: " + err.Error())})
+	}
+	return c.writeModule(a.output, module)
+}
+
+func (a *optAction) rewrite(c *console, module *ir.Module) error {
+	passes := opt.Passes()
+	if a.timePasses || a.printAfter != nil {
+		a.times = make([]passTime, len(passes))
+		a.options.Trace = func(pass string, took time.Duration, snapshot func() *ir.Module) {
+			total := &a.times[slices.Index(passes, pass)]
+			if total.runs, total.took = total.runs+1, total.took+took; snapshot == nil {
+				return
+			}
+			if total.changes++; slices.Contains(a.printAfter, pass) {
+				fmt.Fprintf(c.stderr, "; after %s\n%s\n", pass, asm.Text(snapshot(), asm.Style{}))
+			}
+		}
+	}
+	lower.Run(module, a.lowerings)
+	if err := new(opt.Optimizer).Run(c.context(), module, a.options); err != nil || !a.timePasses {
+		return err
+	}
+	fmt.Fprintf(c.stderr, "%-10s %6s %8s %10s\n", "pass", "runs", "changes", "ms")
+	for i, total := range a.times {
+		fmt.Fprintf(c.stderr, "%-10s %6d %8d %10.3f\n", passes[i], total.runs, total.changes, total.took.Seconds()*1e3)
+	}
+	return nil
+}

@@ -1,0 +1,20 @@
+package compiler
+
+import (
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/lower"
+	"github.com/goshade/goshade/internal/opt"
+)
+
+func (o *Options) rewrites() bool { return !o.Lower.Empty() || o.Optimize.Goal != opt.None }
+
+// rewrite lowers and then optimizes. Both trust the module, so one that may be invalid is checked first.
+func (c *Compiler) rewrite(m *ir.Module) error {
+	if c.sourceCanBeInvalid(m) {
+		if err := c.validate(m); err != nil {
+			return err
+		}
+	}
+	lower.Run(m, c.options.Lower)
+	return c.optimizer.Run(c.ctx, m, c.options.Optimize)
+}

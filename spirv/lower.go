@@ -1,0 +1,27 @@
+package spirv
+
+import (
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/lower"
+)
+
+// Lower replaces operations by plain integer and float arithmetic, for drivers that lack them
+// or get them wrong, and drops the capabilities and extensions that are then needless.
+//
+// A name is that of a GLSL function, such as "packHalf2x16" or "findMSB"; one of the groups
+// "packing", "integer", "exponent" and "integerFunctions2"; or "all". The names
+// "useBitfieldInsert" and "useBitfieldExtract" let lowered packing use those instructions.
+//
+// Lower refuses an invalid module with a [*ValidationError]. After any error the module is as it was.
+func (m *Module) Lower(names ...string) error {
+	var set lower.Set
+	for _, name := range names {
+		if err := set.Add(name); err != nil {
+			return err
+		}
+	}
+	return m.rewrite(func(twin *ir.Module) error {
+		lower.Run(twin, set)
+		return nil
+	})
+}

@@ -1,0 +1,58 @@
+package spirv
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/opt"
+)
+
+// OptimizeOptions controls [Module.Optimize]. The zero value optimizes for speed.
+type OptimizeOptions struct {
+	ForSize bool // prefer the smaller module: inline less, unroll nothing, and drop unused resources
+	Strip   bool // remove names, source text and line marks
+
+	// Specs sets the defaults of specialization constants. A key is a name or a constant_id,
+	// and a value is a number or a boolean as Go writes them.
+	Specs map[string]string
+	// FreezeSpecs turns every specialization constant into a constant, and folds what follows.
+	FreezeSpecs bool
+}
+
+// Optimize rewrites the module to do the same with less. It refuses an invalid module with
+// a [*ValidationError]. After any error the module is as it was.
+func (m *Module) Optimize(ctx context.Context, options OptimizeOptions) error {
+	settings := opt.Options{Goal: opt.Speed, Strip: options.Strip, Freeze: options.FreezeSpecs}
+	if options.ForSize {
+		settings.Goal = opt.Size
+	}
+	for _, name := range slices.Sorted(maps.Keys(options.Specs)) {
+		settings.Specs = append(settings.Specs, opt.Spec{Name: name, Value: options.Specs[name]})
+	}
+	return m.rewrite(func(twin *ir.Module) error { return new(opt.Optimizer).Run(ctx, twin, settings) })
+}
+
+// rewrite changes a copy of a valid module, which takes the module's place if it is valid too.
+func (m *Module) rewrite(change func(*ir.Module) error) (err error) {
+	lenient := ValidateOptions{SkipBlockLayout: true, AllowLocalSizeID: true, AllowOffsetTextureOperand: true, AllowAnyWidthBitwise: true}
+	if err := m.Validate(lenient); err != nil {
+		return err
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("spirv: internal error: %v", cause)
+		}
+	}()
+	twin := m.ir().Clone()
+	if err := change(twin); err != nil {
+		return err
+	}
+	if err := wrap(twin).Validate(lenient); err != nil {
+		return fmt.Errorf("the rewritten module is invalid: %w", err)
+	}
+	(*ir.Handle)(m).Set(twin)
+	return nil
+}
