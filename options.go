@@ -13,6 +13,7 @@ import (
 	"github.com/goshade/goshade/internal/compiler"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/link"
 	"github.com/goshade/goshade/internal/opt"
 	"github.com/goshade/goshade/internal/target"
 	"github.com/goshade/goshade/spirv"
@@ -38,6 +39,8 @@ type Options struct {
 	// IncludeDirs are folders in Files. They are searched for <name>, and for a "name" that
 	// is not beside the file that includes it.
 	IncludeDirs []string
+	// Libraries supply the functions that the shader declares and does not define.
+	Libraries []*spirv.Library
 
 	AutoBindings  bool // give resources that have no binding the one that glslc's -fauto-bind-uniforms would
 	AutoLocations bool // likewise for locations and -fauto-map-locations
@@ -106,6 +109,12 @@ func (o *Options) translate(source compiler.Source) (compiler.Input, *compiler.O
 		if err := settings.Lower.Add(name); err != nil {
 			return input, nil, err
 		}
+	}
+	for _, library := range o.Libraries {
+		if !(*link.Unit)(library).Ready() {
+			return input, nil, link.ErrNotReady
+		}
+		settings.Libraries = append(settings.Libraries, (*link.Unit)(library))
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Defines)) {
 		if err := settings.Define(name, o.Defines[name]); err != nil {

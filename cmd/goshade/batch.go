@@ -81,7 +81,7 @@ func (b *batch) run(c *console, jobs []job, do task) error {
 	if len(b.inputs) == 0 {
 		return errNoInput
 	}
-	if err := b.source.resolve(); err != nil {
+	if err := b.source.resolve(c); err != nil {
 		return err
 	}
 	all := make([]*job, len(jobs))

@@ -204,7 +204,7 @@ func (a *compileAction) writeResults(c *console, in input, u *unit) error {
 		if d.only || output == "-" || output == "a.spv" && a.output == "" {
 			product = a.objectOf(in)
 		}
-		rule, err := d.rule(product, in.path, append(u.FilesRead(), u.sources...))
+		rule, err := d.rule(product, in.path, slices.Concat(u.FilesRead(), u.sources, a.source.libraries))
 		if err == nil {
 			err = c.write(d.destination(output, product), rule)
 		}

@@ -16,6 +16,7 @@ func (s *sourceSettings) languageFlags() []flag {
 	o := &s.options
 	return []flag{
 		{"-x", "LANGUAGE", "the language of the inputs, which must be glsl", setLanguage},
+		stringFlag("--entry", "NAME", "of a Go package's entry points, compile only this one", &s.goEntry),
 		boolFlag("--library", "export every function; no main is needed", &o.Language.Library),
 		boolFlag("-fauto-combined-image-sampler", "turn textures into combined samplers, and drop the samplers", &o.Language.CombineSamplers),
 		boolFlag("-fpreserve-bindings", "keep resources that are not used", &o.Language.PreserveBindings),

@@ -50,7 +50,7 @@ func (c *console) loadModule(path string, source *sourceSettings) (*ir.Module, e
 	if kind == binaryInput || kind == assemblyInput {
 		return u.load(c, path, kind, source)
 	}
-	if err := source.resolve(); err != nil {
+	if err := source.resolve(c); err != nil {
 		return nil, err
 	}
 	module, err := u.load(c, path, kind, source)
@@ -90,7 +90,7 @@ func (u *unit) load(c *console, path string, kind inputKind, source *sourceSetti
 	case assemblyInput:
 		return loadAssembly(path, u.text, source)
 	case goInput:
-		return nil, inFile(path, errors.New("input in Go is not supported yet"))
+		return u.loadGo(c, path, source)
 	}
 	if err := u.Check(); err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ var commands = [...]*command{
 	&compileCommand,
 	&checkCommand,
 	&validateCommand,
+	&linkCommand,
 	&asCommand,
 	&disCommand,
 	&optCommand,

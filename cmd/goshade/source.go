@@ -12,11 +12,13 @@ import (
 
 // sourceSettings says how to compile source. Every command that loads a module has them.
 type sourceSettings struct {
-	options  compiler.Options // complete only after resolve
-	env      target.Env
-	envGiven bool
-	spirv    grammar.Version
-	stage    dialect.Stage
+	options   compiler.Options // complete only after resolve
+	env       target.Env
+	envGiven  bool
+	spirv     grammar.Version
+	stage     dialect.Stage
+	goEntry   string
+	libraries []string
 }
 
 func (s *sourceSettings) flags() []flag {
@@ -27,6 +29,7 @@ func (s *sourceSettings) flags() []flag {
 		{"-D", "NAME[=VALUE]", "define a macro", s.define},
 		{"-U", "NAME", "undefine a macro", o.Undefine},
 		listFlag("-I", "FOLDER", "look for includes in FOLDER too", &o.IncludeFolders),
+		listFlag("--link", "LIBRARY", "resolve functions that have no body from LIBRARY", &s.libraries),
 		{"-std=", "VERSION", "override #version, as in 450core or 310es", s.setStandard},
 		{"-fshader-stage=", "STAGE", "the stage of the inputs that follow: vert, frag, comp ...", s.setStage},
 		boolFlag("-fauto-bind-uniforms", "give resources that have no binding the next free one", &o.Language.AutoBindings),
@@ -92,7 +95,10 @@ func (s *sourceSettings) envOr(fallback target.Env) target.Env {
 }
 
 // resolve completes the options once all flags have been read.
-func (s *sourceSettings) resolve() error {
+func (s *sourceSettings) resolve(c *console) error {
+	if err := c.loadLibraries(s); err != nil {
+		return err
+	}
 	s.options.Language.Target, s.options.Files = s.envOr(target.Vulkan10), disk{}
 	return s.options.Settle()
 }

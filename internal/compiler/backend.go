@@ -9,6 +9,7 @@ import (
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/preprocess"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/link"
 	"github.com/goshade/goshade/internal/opt"
 	"github.com/goshade/goshade/internal/validate"
 )
@@ -24,6 +25,7 @@ var steps = [...]struct {
 	wanted func(*Options) bool
 	run    func(*Compiler, *ir.Module) error
 }{
+	{func(o *Options) bool { return o.Language.Imports }, (*Compiler).link},
 	{func(o *Options) bool { return o.NaNClamp }, (*Compiler).clampNaNs},
 	{func(o *Options) bool { return o.InvertY }, (*Compiler).invertY},
 	{(*Options).rewrites, (*Compiler).rewrite},
@@ -48,7 +50,7 @@ func (c *Compiler) Finish(module *ir.Module) error {
 }
 
 func (c *Compiler) validate(module *ir.Module) error {
-	err := c.validator.Validate(module, validate.Permissive(c.options.Language.Target))
+	err := c.validator.Validate(module, validate.Permissive(link.EnvFor(module, c.options.Language.Target)))
 	broken, ok := errors.AsType[*validate.Error](err)
 	switch {
 	case !ok:
@@ -57,7 +59,7 @@ func (c *Compiler) validate(module *ir.Module) error {
 		return &Fault{"the module is invalid: " + broken.Error()}
 	}
 	pos := diag.Pos(0)
-	if c.source != nil {
+	if c.files() != nil {
 		pos = module.Pos(broken.ID)
 	}
 	rule, instruction, _ := strings.Cut(broken.Message(), "\n")
@@ -71,7 +73,8 @@ func (c *Compiler) validate(module *ir.Module) error {
 // sourceCanBeInvalid reports whether the input chose instructions itself, so that no front end vouches for them.
 func (c *Compiler) sourceCanBeInvalid(module *ir.Module) bool {
 	usesIntrinsics := func(d preprocess.Directive) bool { return d.Enabled.Has(dialect.EXT_spirv_intrinsics) }
-	return module.Locator == nil || c.source != nil && slices.ContainsFunc(c.source.Directives, usesIntrinsics)
+	return module.Locator == nil || c.translation.Unvouched || len(c.options.Libraries) > 0 ||
+		c.source != nil && slices.ContainsFunc(c.source.Directives, usesIntrinsics)
 }
 
 // Encode appends a module's binary form.

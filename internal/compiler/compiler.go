@@ -2,6 +2,7 @@
 package compiler
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,12 +49,14 @@ type Compiler struct {
 	source       *preprocess.Result // nil for a module from elsewhere
 	language     Language
 	frontend     frontend
+	translation  Translation // of a language other than GLSL
 	backend
 }
 
 // Start begins a compilation. The input's text must not change until the next.
 func (c *Compiler) Start(ctx context.Context, input Input, options *Options) {
 	c.ctx, c.input, c.options, c.source = ctx, input, options, nil
+	c.translation = Translation{}
 	c.list.Reset()
 	c.includes.reset(input.Source, options)
 }
@@ -63,10 +66,7 @@ func (c *Compiler) Compile() (*ir.Module, error) {
 	if c.options.PlainGL {
 		return nil, errors.New("the rules of plain OpenGL are for checking only")
 	}
-	if err := c.Check(); err != nil {
-		return nil, err
-	}
-	module, err := c.Emit()
+	module, err := c.translate()
 	if err != nil {
 		return nil, err
 	}
@@ -160,10 +160,7 @@ func (c *Compiler) Reports() []diag.Report {
 	if len(c.list.Messages) == 0 {
 		return nil
 	}
-	files := new(diag.Files)
-	if c.source != nil {
-		files = c.source.Files
-	}
+	files := cmp.Or(c.files(), new(diag.Files))
 	var reports []diag.Report
 	for _, report := range files.Reports(c.list.Messages, c.input.Name) {
 		if report.Severity == diag.Warning && c.promotesWarnings() {
@@ -188,6 +185,6 @@ func (c *Compiler) Stage() dialect.Stage { return c.source.Dialect.Stage }
 // Detach returns a copy of the compiler's module that outlives the compilation.
 func (c *Compiler) Detach(module *ir.Module) *ir.Module {
 	detached := module.Clone()
-	detached.Locator = c.source.Files.Clone()
+	detached.Locator = c.files().Clone()
 	return detached
 }

@@ -84,6 +84,9 @@ func (in *includes) remember(source Source) int {
 
 // FilesRead returns the input's name and the paths of what it includes, each once.
 func (c *Compiler) FilesRead() []string {
+	if c.translation.Read != nil {
+		return c.translation.Read
+	}
 	paths := make([]string, len(c.includes.read))
 	for i, source := range c.includes.read {
 		paths[i] = source.Name

@@ -8,6 +8,7 @@ import (
 
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/link"
 	"github.com/goshade/goshade/internal/lower"
 	"github.com/goshade/goshade/internal/opt"
 	"github.com/goshade/goshade/internal/target"
@@ -27,6 +28,8 @@ type Options struct {
 	IncludeFolders            []string
 	// BindingBases replaces Language.BindingBase, stage by stage.
 	BindingBases [dialect.NumStages][NumResourceKinds]uint32
+
+	Libraries []*link.Unit
 
 	NoWarnings, WarningsAreErrors bool
 
@@ -52,6 +55,7 @@ func (o *Options) Rules() dialect.Rules {
 
 // Settle completes the options, or says why they cannot be obeyed. Call it once all are set.
 func (o *Options) Settle() error {
+	o.Language.Imports = o.Language.Imports || o.Language.Library || len(o.Libraries) > 0
 	env := &o.Language.Target
 	if env.SPIRV < grammar.V1_0 || env.SPIRV > grammar.Latest || uint8(env.SPIRV) != 0 {
 		return fmt.Errorf("unknown version of SPIR-V %#x", uint32(env.SPIRV))

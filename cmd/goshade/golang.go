@@ -1,0 +1,20 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/goshade/goshade/internal/golang"
+	"github.com/goshade/goshade/internal/ir"
+)
+
+// loadGo compiles a Go file, or the package in a folder.
+func (u *unit) loadGo(c *console, path string, source *sourceSettings) (_ *ir.Module, err error) {
+	folder, files := filepath.Dir(path), []golang.File{{Name: path, Text: u.text}}
+	if isGoPackage(path) {
+		if files, err = golang.ReadPackage(c.context(), path); err != nil {
+			return nil, inFile(path, err)
+		}
+		folder = path
+	}
+	return u.Translate(golang.FrontEnd(folder, files, source.goEntry))
+}

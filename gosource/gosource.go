@@ -1,0 +1,58 @@
+// Package gosource compiles shaders that are written in Go to SPIR-V. Package gpu describes them.
+//
+// It is apart from package goshade so that programs which compile only GLSL do not link go/types.
+// Its functions may be called from any number of goroutines at once.
+package gosource
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/goshade/goshade"
+	"github.com/goshade/goshade/internal/compiler"
+	"github.com/goshade/goshade/internal/golang"
+	"github.com/goshade/goshade/spirv"
+)
+
+// Options controls a compilation. The zero value compiles every entry point for Vulkan 1.0.
+type Options struct {
+	// Entry names the only entry point to compile. Like any lone one, it is then called "main".
+	Entry string
+	// TargetEnv is "vulkan1.0" to "vulkan1.4".
+	TargetEnv string
+	// TargetSPIRV replaces the newest version that TargetEnv takes.
+	TargetSPIRV spirv.Version
+	// Libraries supply the functions that have no body, or the directive //gpu:import.
+	Libraries []*spirv.Library
+
+	Library bool // export the exported functions, in place of compiling entry points
+	Debug   bool // give each instruction's line
+}
+
+// Compile makes a validated module from one Go file. The name appears in messages. Options may be nil.
+//
+// A file that imports only gpu, math and math/bits needs nothing else. Any other import is
+// resolved by running the go command in the name's folder.
+//
+// If the shader has errors, the error is a [*goshade.Error]. The result is never nil.
+func Compile(ctx context.Context, name string, source []byte, options *Options) (*goshade.Result, error) {
+	return compile(ctx, name, filepath.Dir(name), []golang.File{{Name: name, Text: source}}, options)
+}
+
+// CompilePackage is [Compile] for the files that "go build" would compile in a folder.
+func CompilePackage(ctx context.Context, dir string, options *Options) (*goshade.Result, error) {
+	files, err := golang.ReadPackage(ctx, dir)
+	if err != nil {
+		return new(goshade.Result), err
+	}
+	return compile(ctx, dir, dir, files, options)
+}
+
+func compile(ctx context.Context, name, folder string, files []golang.File, o *Options) (*goshade.Result, error) {
+	if o == nil {
+		o = new(Options)
+	}
+	return goshade.Compile(compiler.WithFrontEnd(ctx, golang.FrontEnd(folder, files, o.Entry)), name, nil, &goshade.Options{
+		TargetEnv: o.TargetEnv, TargetSPIRV: o.TargetSPIRV, Libraries: o.Libraries, Library: o.Library, Debug: o.Debug,
+	})
+}
