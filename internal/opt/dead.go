@@ -13,6 +13,7 @@ import (
 type liveness struct {
 	work       []ir.ID
 	stores     ir.Table[ir.ID] // by variable, its last store; by store, the one before
+	waits      []int32         // loops that stay with no effect, since they never end or may be waiting for another invocation
 	constructs []bool          // by header
 	steers     ir.Graph        // from each block to the constructs whose course its branch decides
 }
@@ -20,7 +21,7 @@ type liveness struct {
 // removeDeadCode removes the instructions, variables and whole constructs that no effect depends on.
 func (o *Optimizer) removeDeadCode() (changed bool) {
 	l := &o.liveness
-	l.work, l.constructs = l.work[:0], ir.Zeroed(l.constructs, len(o.f.Blocks))
+	l.work, l.waits, l.constructs = l.work[:0], l.waits[:0], ir.Zeroed(l.constructs, len(o.f.Blocks))
 	o.findSteering()
 	for b := range int32(len(o.f.Blocks)) {
 		o.findEffects(b)
@@ -28,10 +29,8 @@ func (o *Optimizer) removeDeadCode() (changed bool) {
 	for _, id := range l.work {
 		o.home.Set(id, -o.home.Get(id))
 	}
-	for b := range int32(len(o.f.Blocks)) {
-		if n := &o.flow.Nodes[b]; n.Kind == flow.Loop && !o.flow.Nodes[n.Merge].Reached {
-			o.needConstruct(b) // it never ends, or ends the function
-		}
+	for _, loop := range l.waits {
+		o.needConstruct(loop)
 	}
 	for len(l.work) > 0 {
 		id := l.work[len(l.work)-1]
@@ -68,7 +67,7 @@ func (o *Optimizer) findSteering() {
 }
 
 func (o *Optimizer) findEffects(b int32) {
-	m, l, block := o.m, &o.liveness, &o.f.Blocks[b]
+	m, l, block, loop := o.m, &o.liveness, &o.f.Blocks[b], o.flow.LoopAt(b)
 	for _, id := range block.Insts[:flow.BodyEnd(m, block)] {
 		o.home.Set(id, b+1)
 		effect := false
@@ -89,13 +88,28 @@ func (o *Optimizer) findEffects(b int32) {
 		}
 		if effect {
 			l.work = append(l.work, id)
+		} else if loop != flow.None && o.seesOtherInvocations(id) {
+			l.waits = append(l.waits, loop)
 		}
 	}
 	last := block.Terminator()
 	o.home.Set(last, b+1)
 	if n := &o.flow.Nodes[b]; len(o.flow.Succs(b)) == 0 && n.Reached {
 		l.work = append(l.work, last)
+	} else if loop == b && !o.flow.Nodes[n.Merge].Reached {
+		l.waits = append(l.waits, loop)
 	}
+}
+
+func (o *Optimizer) seesOtherInvocations(id ir.ID) bool {
+	switch o.m.Op(id) {
+	case grammar.OpLoad:
+		in := o.spaceOf(o.m.Arg(id, 0))
+		return in == untracked || in == workgroupSpace || !o.isPlainAccess(id)
+	case grammar.OpImageRead:
+		return o.traits.used&unstable != 0 || grammar.ImageOperands(o.m.Arg(id, 2))&grammar.ImageOperandsNonPrivateTexel != 0
+	}
+	return false
 }
 
 func (o *Optimizer) need(id ir.ID) {

@@ -81,6 +81,8 @@ func indexRules() {
 type matcher struct {
 	bound   [7]ir.ID
 	forbids marks // of the instructions that the pattern takes in
+	gains   marks // which one of those has, and so the result must
+	loses   marks // which one lacks, and so the result may not have
 }
 
 // applyRules is like rewrite, for the table of rules.
@@ -99,7 +101,11 @@ func (o *Optimizer) applyRules(id ir.ID) ir.ID {
 			state.forbids |= precise
 		}
 		if o.matchInstruction(r.pattern, id) {
-			if value := o.build(r.result, id); value != 0 {
+			value := o.build(r.result, id)
+			if value == id {
+				o.marks.Set(id, o.marks.Get(id)&^state.loses|state.gains)
+			}
+			if value != 0 {
 				return value
 			}
 		}
@@ -136,6 +142,8 @@ func (o *Optimizer) matchInstruction(t *term, id ir.ID) bool {
 	if o.has(id, state.forbids) {
 		return false
 	}
+	state.gains |= o.marks.Get(id) & precise
+	state.loses |= relaxed &^ o.marks.Get(id)
 	if isCommutative(t.Op) {
 		before := state.bound
 		if o.match(t.args[0], args[0]) && o.match(t.args[1], args[1]) {

@@ -195,8 +195,15 @@ func (o *Optimizer) visitStore(store ir.ID) ir.ID {
 		}
 	}
 	w.facts = kept
-	w.learn(fact{pointer, value, store, in})
+	if !o.has(value, pinned) { // a conversion with a rounding mode may only be stored
+		w.learn(fact{pointer, value, store, in})
+	}
 	return store
+}
+
+// forgetShared keeps only the facts about the invocation's own variables.
+func (w *walk) forgetShared() {
+	w.facts = slices.DeleteFunc(w.facts, func(f fact) bool { return f.space != functionSpace && f.space != privateSpace })
 }
 
 func (w *walk) learn(f fact) {

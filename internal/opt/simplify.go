@@ -101,11 +101,13 @@ func (o *Optimizer) improve(id ir.ID) ir.ID {
 	if effect < pure {
 		o.keepSampledImagesLocal(id)
 	}
-	if effect < convergent {
+	switch effect {
+	case unknown:
 		o.walk.facts = o.walk.facts[:0]
-		return id
+	case stateful:
+		o.walk.forgetShared()
 	}
-	if o.has(id, pinned) {
+	if effect < convergent || o.has(id, pinned) {
 		return id
 	}
 	for range maxRewrites {
