@@ -142,6 +142,11 @@ func (c *Invocation) apply(op grammar.Op, operands ...ir.Word) ir.ID {
 
 func (c *Invocation) pointee(pointer ir.ID) ir.ID { return c.Pointee(c.Type(pointer)) }
 
+// isFixed reports whether a value is a constant, or a specialization constant.
+func (c *Invocation) isFixed(value ir.ID) bool {
+	return ir.IsConstant(c.Op(value)) || ir.IsSpecConstant(c.Op(value))
+}
+
 func (c *Invocation) scope(s grammar.Scope) ir.ID { return c.ConstUint(uint32(s)) }
 
 func (c *Invocation) pairOf(first, second ir.ID) ir.ID {

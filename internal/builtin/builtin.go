@@ -28,6 +28,9 @@ type TypeName struct {
 	Reserved *dialect.Need
 	// Fields are set, and Type is not, for a struct such as gl_DepthRangeParameters.
 	Fields []Variable
+	// Widened marks a type that Type only stands in for. Its values come from built-in
+	// functions; it cannot be constructed, or be part of an interface.
+	Widened bool
 }
 
 // Unsized, as a length, marks an array that is sized by use, by redeclaration or by the stage's layout.
@@ -134,6 +137,7 @@ type Argument struct {
 	Type      types.Type
 	Constness Constness
 	Value     []uint64      // a constant's components, or a specialization constant's default ones
+	Spec      uint32        // an integer specialization constant's number, as in types.Size
 	Storage   types.Storage // of the variable that it is part of, or Temporary
 	Flags     types.Flags
 	Format    grammar.ImageFormat

@@ -3,7 +3,6 @@ package builtin
 import (
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/types"
 )
 
 const workgroups = dialect.InWorkgroups
@@ -20,12 +19,4 @@ var computeArea = area{
 		{"gl_LocalInvocationIndex", "in uint", grammar.BuiltInLocalInvocationIndex, workgroups, nil},
 		{"gl_LocalGroupSizeARB", "in uvec3", undecorated, compute, &variableGroupSizes},
 	},
-	constants: []constants{
-		{ivec3, &computeShaders, []constant{
-			{"gl_MaxComputeWorkGroupCount", value{65535, 65535, 65535}},
-			{"gl_MaxComputeWorkGroupSize", value{1024, 1024, 64}},
-		}},
-	},
 }
-
-const ivec3 = types.Int + 2*types.Row

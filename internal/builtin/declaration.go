@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -12,7 +13,8 @@ import (
 
 // variable is a row of the library. Its declaration reads as GLSL's does, without the name.
 // A length may name a limit, as in "vec4[gl_MaxDrawBuffers]"; "float[..gl_MaxClipDistances]"
-// is unsized, and bounded by one. A precision holds for OpenGL ES only.
+// is unsized, and bounded by one. A precision holds for OpenGL ES only, and "volatile" in
+// a row for any stage holds for regroupedStages only.
 type variable struct {
 	names       string // separated by spaces
 	declaration string
@@ -30,6 +32,7 @@ type block struct {
 	stages         dialect.StageSet
 	need           *need
 	members        []variable
+	count          int // if not zero, it has only that many of the members
 	expanded       atomic.Pointer[Variable]
 }
 
@@ -124,20 +127,29 @@ func (row *variable) expand(name string) Variable {
 	return v
 }
 
+// regroupedStages are those whose invocations can move to another subgroup as they run.
+const regroupedStages = dialect.InRayTracing &^ dialect.InAnyHit
+
+// variable adds a row, after its variants for the dialects that qualify it further.
 func (c *collector) variable(row *variable) {
 	v := row.expand(c.name)
-	if v.Storage != types.Input || !v.Type.Scalar().IsInt() || row.stages != anyStage && row.stages&fragment == 0 {
-		c.addVariable(v)
-		return
+	if v.Flags.Has(types.Volatile) && row.stages == anyStage {
+		c.addVariant(v, &need{Stages: regroupedStages})
+		v.Flags &^= types.Volatile
 	}
-	flat := v // as the integer inputs of a fragment shader must be
-	flat.Flags, flat.Need = v.Flags|types.Flat, both(v.Need, &need{Stages: fragment})
-	if c.addVariable(flat); row.stages != fragment {
-		c.addVariable(v)
+	if v.Storage == types.Input && v.Type.Scalar().IsInt() && (row.stages == anyStage || row.stages&fragment != 0) {
+		flat := v
+		flat.Flags |= types.Flat
+		c.addVariant(flat, &need{Stages: fragment})
+		if row.stages == fragment {
+			return
+		}
 	}
+	c.addVariant(v, nil)
 }
 
-func (c *collector) addVariable(v Variable) {
+func (c *collector) addVariant(v Variable, further *need) {
+	v.Need = both(v.Need, further)
 	if v.Precision.IsRelaxed() {
 		relaxed := v
 		relaxed.Need, v.Precision = both(v.Need, &esOnly), types.High
@@ -149,13 +161,15 @@ func (c *collector) addVariable(v Variable) {
 // block adds a block under its instance's name or, if it has none, under those of its members.
 func (c *collector) block(b *block) {
 	wanted := b.instance != "" && c.wants(b.instance)
-	for i := 0; b.instance == "" && i < len(b.members); i++ {
+	for i := 0; b.instance == "" && i < b.length(); i++ {
 		wanted = wanted || c.wants(b.members[i].names)
 	}
 	if wanted {
 		c.Variables = append(c.Variables, b.expand())
 	}
 }
+
+func (b *block) length() int { return cmp.Or(b.count, len(b.members)) }
 
 // expand returns the same variable every time, so that the members of a block share it.
 func (b *block) expand() *Variable {
@@ -164,8 +178,8 @@ func (b *block) expand() *Variable {
 	}
 	v := parseDeclaration(b.instance, b.declaration)
 	v.Block, v.Need = b.name, within(b.stages, b.need)
-	v.Members = make([]Variable, len(b.members))
-	for i := range b.members {
+	v.Members = make([]Variable, b.length())
+	for i := range v.Members {
 		member := &v.Members[i]
 		*member = b.members[i].expand(b.members[i].names)
 		member.Storage, member.Flags = v.Storage, member.Flags|v.Flags

@@ -37,8 +37,8 @@ const (
 )
 
 const (
-	shortOnly       family = scalars + 1<<iota // long vectors are not among the arguments
-	acrossSubgroups                            // types of other widths need the extended types too
+	shortOnly       family = (scalars + 1) << iota // long vectors are not among the arguments
+	acrossSubgroups                                // types of other widths need the extended types too
 
 	// An image's shape must have those of these that the row has.
 	mipmapped

@@ -13,7 +13,8 @@ import (
 var areas = [...]*area{
 	&numberArea, &imageTypeArea, &limitArea, &vertexArea, &fragmentArea, &computeArea,
 	&mathArea, &integerArea, &packingArea, &textureArea, &imageArea, &atomicArea, &barrierArea,
-	&compatibilityArea, &oldTextureArea,
+	&compatibilityArea, &oldTextureArea, &subgroupArea, &meshArea, &rayArea, &rayQueryArea, &hitObjectArea,
+	&matrixArea, &tensorLayoutArea, &cooperativeVectorArea, &smallFloatArea, &hintArea, &amdArea, &armArea, &nvidiaArea, &qualcommArea,
 }
 
 // entries holds what has been expanded so far, in the order of indexedNames.

@@ -8,6 +8,8 @@ import (
 const (
 	minTexelOffset = -8
 	maxTexelOffset = 7
+
+	ivec3 = types.Int + 2*types.Row
 )
 
 var (
@@ -44,6 +46,16 @@ var limitArea = area{constants: []constants{
 	{types.Int, &clipDistances, []constant{{"gl_MaxClipDistances", value{8}}}},
 	{types.Int, &cullDistances, []constant{{"gl_MaxCullDistances gl_MaxCombinedClipAndCullDistances", value{8}}}},
 	{types.Int, &viewports, []constant{{"gl_MaxViewports", value{16}}}},
+	{types.Int, &meshesNV, []constant{
+		{"gl_MaxMeshOutputVerticesNV", value{256}},
+		{"gl_MaxMeshOutputPrimitivesNV", value{512}},
+		{"gl_MaxMeshViewCountNV", value{4}},
+	}},
+	{ivec3, &meshesNV, []constant{{"gl_MaxMeshWorkGroupSizeNV gl_MaxTaskWorkGroupSizeNV", value{32, 1, 1}}}},
+	{ivec3, &computeShaders, []constant{
+		{"gl_MaxComputeWorkGroupCount", value{65535, 65535, 65535}},
+		{"gl_MaxComputeWorkGroupSize", value{1024, 1024, 64}},
+	}},
 	{types.Int, &dualSources, []constant{{"gl_MaxDualSourceDrawBuffersEXT", value{1}}}},
 	{types.Int, &need{Desktop: 450, ES: 310, Extensions: extensions{dialect.OES_sample_variables, dialect.ARB_ES3_1_compatibility}}, []constant{
 		{"gl_MaxSamples", value{4}},

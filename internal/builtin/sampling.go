@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/types"
@@ -50,6 +51,11 @@ func sample(c *Invocation) ir.ID {
 	s := sampling{c, c.overload.form, c.overload.Params[0].Type, c.texelOperands(grammar.ImageOperandsNone)}
 	if s.image.Is(types.External) {
 		return c.fail("cannot be compiled: SPIR-V has no external samplers")
+	}
+	for i := range c.overload.Params { // SPIR-V addresses a texture with 32 bits
+		if p := &c.overload.Params[i]; i > 0 && p.Type.Scalar() == eval.Float16 && p.Mode == In {
+			c.Args[i] = c.single(c.Args[i])
+		}
 	}
 	if s.image.Dim() == types.DimRect && !s.has(fetching) && c.hasLevels(c.Args[0]) {
 		s.normalizeRectangle()
@@ -150,7 +156,7 @@ func (s *sampling) baseLevel() ir.ID {
 }
 
 func (c *Invocation) addOffset(o *imageOperands, offset ir.ID) {
-	fixed := ir.IsConstant(c.Op(offset)) || ir.IsSpecConstant(c.Op(offset))
+	fixed := c.isFixed(offset)
 	switch several := c.Op(c.Type(offset)) == grammar.OpTypeArray; {
 	case fixed && several:
 		o.add(grammar.ImageOperandsConstOffsets, offset)

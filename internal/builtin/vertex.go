@@ -38,7 +38,7 @@ const openGLIndices = dialect.UnderOpenGL | dialect.UnderOpenGLSPIRV
 
 // perVertexMembers are those of gl_PerVertex, in the order that other compilers give them.
 // The output block of a stage that has no array of them ends before the vendors' members.
-var perVertexMembers = [...]variable{
+var perVertexMembers = []variable{
 	{"gl_Position", "vec4", grammar.BuiltInPosition, anyStage, nil},
 	{"gl_PointSize", "float", grammar.BuiltInPointSize, anyStage, &pointSizes},
 	{"gl_ClipDistance", "float[..gl_MaxClipDistances]", grammar.BuiltInClipDistance, anyStage, &clipDistances},
@@ -66,10 +66,10 @@ const (
 // vertexArea has the stages from vertex to geometry.
 var vertexArea = area{
 	blocks: []block{
-		{name: "gl_PerVertex", declaration: "out block", stages: vertexStages &^ tessControl, need: &ioBlocks, members: perVertexMembers[:plainOutputMembers]},
-		{name: "gl_PerVertex", instance: "gl_out", declaration: "out block[]", stages: tessControl, members: perVertexMembers[:]},
-		{name: "gl_PerVertex", instance: "gl_in", declaration: "in block[gl_MaxPatchVertices]", stages: tessellation, members: perVertexMembers[:inputMembers]},
-		{name: "gl_PerVertex", instance: "gl_in", declaration: "in block[]", stages: geometry, need: &ioBlocks, members: perVertexMembers[:inputMembers]},
+		{name: "gl_PerVertex", declaration: "out block", stages: vertexStages &^ tessControl, need: &ioBlocks, members: perVertexMembers, count: plainOutputMembers},
+		{name: "gl_PerVertex", instance: "gl_out", declaration: "out block[]", stages: tessControl, members: perVertexMembers},
+		{name: "gl_PerVertex", instance: "gl_in", declaration: "in block[gl_MaxPatchVertices]", stages: tessellation, members: perVertexMembers, count: inputMembers},
+		{name: "gl_PerVertex", instance: "gl_in", declaration: "in block[]", stages: geometry, need: &ioBlocks, members: perVertexMembers, count: inputMembers},
 	},
 	variables: []variable{
 		{"gl_Position", "out vec4", grammar.BuiltInPosition, vertex | geometry, nil},
