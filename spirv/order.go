@@ -187,7 +187,7 @@ func (b *Builder) placeCode(id ir.ID) {
 		b.cursor = cursor{}
 		return
 	}
-	b.link(id, b.before)
+	b.link(id, b.spotFor(op))
 	b.nodes[id].function = b.function
 	if op == grammar.OpLabel {
 		b.dead = false
@@ -196,6 +196,21 @@ func (b *Builder) placeCode(id ir.ID) {
 		b.nodes[label].reached = b.nodes[label].reached || !b.dead
 	}
 }
+
+// spotFor returns the cursor's place, unless that would part a merge instruction from its branch.
+// In LoopMerge(...).BranchConditional(b.Load(...), ...) Go makes the load after the merge.
+func (b *Builder) spotFor(op grammar.Op) ir.ID {
+	previous := b.nodes[b.before].prev
+	if !isMerge(b.m.Op(previous)) || ir.IsTerminator(op) {
+		return b.before
+	}
+	if isMerge(op) { // a new construct, which must end before the old one starts
+		b.before = previous
+	}
+	return previous
+}
+
+func isMerge(op grammar.Op) bool { return op == grammar.OpSelectionMerge || op == grammar.OpLoopMerge }
 
 // placeLocal puts a variable at the top of the function's first block, where SPIR-V wants it.
 func (b *Builder) placeLocal(id ir.ID) {

@@ -13,7 +13,7 @@ type site [12]uintptr
 
 //go:noinline
 func callSite() (s site) {
-	const skipped = 3 // runtime.Callers, this function, and the one that asks, which is never the user's call
+	const skipped = 2 // runtime.Callers and this function
 	runtime.Callers(skipped, s[:])
 	return s
 }

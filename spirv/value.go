@@ -78,17 +78,17 @@ func (b *Builder) Named(name string) *Builder {
 	switch named := b.last; {
 	case named != 0 && b.hasResult(named):
 		b.value(named).Named(name)
-	case b.node(named).function == 0 || b.nodes[named].next == 0:
+	case b.node(named).function == 0 || b.nodes[named].next == 0 || b.m.Op(named) == grammar.OpFunctionEnd:
 		b.failf("the latest instruction has no result and is not in a block, so it cannot have a name")
 	default:
 		saved := b.cursor
-		if b.before = named; b.previous() == grammar.OpSelectionMerge || b.previous() == grammar.OpLoopMerge {
-			b.before = b.nodes[named].prev // nothing may part a merge from its branch
-		}
+		b.before, b.function = named, b.nodes[named].function
 		b.Line(b.String(name), 0, 0)
-		if b.cursor = saved; b.inBlock() && b.m.Op(named) != grammar.OpSelectionMerge && b.m.Op(named) != grammar.OpLoopMerge {
+		if op := b.m.Op(named); !ir.IsTerminator(op) && !isMerge(op) { // or else the block's end ends the line
+			b.before = b.nodes[named].next
 			b.NoLine()
 		}
+		b.cursor, b.last = saved, named
 	}
 	return b
 }

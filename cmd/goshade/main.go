@@ -15,6 +15,8 @@ var commands = [...]*command{
 	&linkCommand,
 	&asCommand,
 	&disCommand,
+	&reflectCommand,
+	&graphCommand,
 	&optCommand,
 	&linksCommand,
 }

@@ -116,6 +116,8 @@ func (d *Deriver) annotation(id ir.ID) {
 		switch grammar.Decoration(m.Arg(id, 1)) {
 		case grammar.DecorationNonUniform:
 			target.flags |= nonUniform
+		case grammar.DecorationBlockMatchTextureQCOM:
+			d.need(grammar.CapabilityTextureBlockMatchQCOM)
 		case grammar.DecorationBlock:
 			target.flags |= block
 		case grammar.DecorationBufferBlock:
