@@ -15,7 +15,7 @@ import (
 // DOT draws the function that has that entry point name, debug name or id, such as "%12".
 // An empty name means the first entry point, or else the first function with a body.
 func DOT(m *ir.Module, name string) (string, error) {
-	d := drawing{m: m, printer: asm.NewPrinter(m, asm.Style{}), drawn: make([]bool, m.Len())}
+	d := drawing{m: m, printer: asm.NewPrinter(m, asm.Style{}), drawn: make([]bool, m.Len()), lastUser: make([]ir.ID, m.Len())}
 	f, err := find(m, name)
 	if err != nil {
 		return "", err
@@ -59,9 +59,10 @@ const (
 
 type drawing struct {
 	strings.Builder
-	m       *ir.Module
-	printer *asm.Printer
-	drawn   []bool // by ID: it has a node
+	m        *ir.Module
+	printer  *asm.Printer
+	drawn    []bool  // by ID: it has a node
+	lastUser []ir.ID // by ID: where its latest edge went
 }
 
 func (d *drawing) linef(format string, args ...any) { fmt.Fprintf(d, format+"\n", args...) }
@@ -123,7 +124,8 @@ func isOrdered(op grammar.Op) bool {
 func (d *drawing) dataFlow(b *ir.Block) {
 	for _, id := range b.Insts {
 		for _, operand := range d.m.Refs(id) {
-			if d.drawn[id] && d.drawn[operand] {
+			if d.drawn[id] && d.drawn[operand] && d.lastUser[operand] != id {
+				d.lastUser[operand] = id
 				d.linef("  n%d -> n%d [%s, constraint=%t];", operand, id, dataEdge, d.m.Op(id) != grammar.OpPhi)
 			}
 		}
