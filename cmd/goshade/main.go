@@ -13,6 +13,7 @@ var commands = [...]*command{
 	&checkCommand,
 	&validateCommand,
 	&linkCommand,
+	&genCommand,
 	&asCommand,
 	&disCommand,
 	&reflectCommand,
