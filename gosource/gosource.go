@@ -22,6 +22,8 @@ type Options struct {
 	TargetEnv string
 	// TargetSPIRV replaces the newest version that TargetEnv takes.
 	TargetSPIRV spirv.Version
+	// Optimize says what to optimize for.
+	Optimize goshade.Optimization
 	// Libraries supply the functions that have no body, or the directive //gpu:import.
 	Libraries []*spirv.Library
 
@@ -53,6 +55,7 @@ func compile(ctx context.Context, name, folder string, files []golang.File, o *O
 		o = new(Options)
 	}
 	return goshade.Compile(compiler.WithFrontEnd(ctx, golang.FrontEnd(folder, files, o.Entry)), name, nil, &goshade.Options{
-		TargetEnv: o.TargetEnv, TargetSPIRV: o.TargetSPIRV, Libraries: o.Libraries, Library: o.Library, Debug: o.Debug,
+		TargetEnv: o.TargetEnv, TargetSPIRV: o.TargetSPIRV, Optimize: o.Optimize,
+		Libraries: o.Libraries, Library: o.Library, Debug: o.Debug,
 	})
 }
