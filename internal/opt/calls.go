@@ -35,6 +35,7 @@ func (g *callGraph) node(id ir.ID) *function { return &g.functions[g.index.Get(i
 func (o *Optimizer) optimizeFunctions() {
 	g := &o.calls
 	o.buildCallGraph()
+	o.noteSignals()
 	o.inliner.sites = o.inliner.sites[:0]
 	o.inliner.tails.Reset(o.m)
 	for _, i := range g.order {

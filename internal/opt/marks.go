@@ -12,12 +12,14 @@ const (
 	precise marks = 1 << iota
 	relaxed
 	nonUniform
-	pinned   // has a decoration that no pass understands, and so is not rewritten
-	volatile // memory whose every access must happen
-	unstable // memory that can change between two loads
-	writable // a block in the Uniform class that is a storage buffer
-	exposed  // the host or the linker knows of it
-	opaque   // a struct or array type with an image, a logical pointer or the like inside
+	pinned    // has a decoration that no pass understands, and so is not rewritten
+	volatile  // memory whose every access must happen
+	unstable  // memory that can change between two loads
+	writable  // a block in the Uniform class that is a storage buffer
+	exposed   // the host or the linker knows of it
+	opaque    // a struct or array type with an image, a logical pointer or the like inside
+	signal    // a built-in or per-sample variable
+	mentioned // such an input, which the module used before it was optimized
 
 	// Inside functions these three exist only as marks until the passes end, which makes
 	// them free to copy, move and drop.
@@ -137,13 +139,15 @@ func (o *Optimizer) markFor(annotation ir.ID) marks {
 		mark |= unstable
 	case grammar.DecorationBufferBlock:
 		mark |= writable
+	case grammar.DecorationSample:
+		mark |= signal
 	case grammar.DecorationInvariant:
 		o.traits.invariant = true
 	case grammar.DecorationSpecId, grammar.DecorationLinkageAttributes:
 		mark |= exposed
 	case grammar.DecorationBuiltIn:
 		// Demotion makes a helper, and tracing a ray can move an invocation to another subgroup.
-		if mark |= exposed; o.traits.rayTracing || grammar.BuiltIn(m.Arg(annotation, at+1)) == grammar.BuiltInHelperInvocation {
+		if mark |= exposed | signal; o.traits.rayTracing || grammar.BuiltIn(m.Arg(annotation, at+1)) == grammar.BuiltInHelperInvocation {
 			mark |= unstable
 		}
 	}

@@ -182,7 +182,7 @@ func (o *Optimizer) visitStore(store ir.ID) ir.ID {
 	if in == untracked {
 		return store
 	}
-	if o.isUndef(value) || slices.ContainsFunc(w.facts, func(f fact) bool { return f.pointer == pointer && f.value == value }) {
+	if o.isUndef(value) && in != outputSpace || slices.ContainsFunc(w.facts, func(f fact) bool { return f.pointer == pointer && f.value == value }) {
 		return 0
 	}
 	kept := w.facts[:0]

@@ -19,25 +19,32 @@ func (o *Optimizer) finish(m *ir.Module) {
 	s := &o.sweeper
 	s.m, s.used, s.work = m, ir.Zeroed(s.used, m.Len()), s.work[:0]
 	m.ApplyReplacements()
-	o.useRoots()
-	for len(s.work) > 0 {
-		id := s.work[len(s.work)-1]
-		s.work = s.work[:len(s.work)-1]
-		if s.useOperands(id); m.Op(id) == grammar.OpFunction {
-			s.useBody(m.Functions[o.calls.index.Get(id)])
-		}
+	for _, id := range m.Sections[ir.EntryPoints] {
+		s.use(m.Arg(id, 1))
 	}
+	o.followUses()
+	o.keepSignals()
+	o.useRoots()
+	o.followUses()
 	s.dropUnused()
 	o.writeMarks(m)
 	m.Renumber()
 	m.Reintern()
 }
 
+func (o *Optimizer) followUses() {
+	for s := &o.sweeper; len(s.work) > 0; {
+		id := s.work[len(s.work)-1]
+		s.work = s.work[:len(s.work)-1]
+		if s.useOperands(id); s.m.Op(id) == grammar.OpFunction {
+			s.useBody(s.m.Functions[o.calls.index.Get(id)])
+		}
+	}
+}
+
+// useRoots uses what stays whether or not an entry point does.
 func (o *Optimizer) useRoots() {
 	s, m := &o.sweeper, o.sweeper.m
-	for _, id := range m.Sections[ir.EntryPoints] {
-		s.use(m.Arg(id, 1))
-	}
 	for _, section := range [...]ir.Section{ir.ExecutionModes, ir.Sources} {
 		for _, id := range m.Sections[section] {
 			if m.Op(id) != grammar.OpString {
