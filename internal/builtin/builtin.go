@@ -45,9 +45,9 @@ type Variable struct {
 	// Limit names the gl_Max constant that is the array's length or, if it is Unsized, bounds it.
 	Limit string
 
-	Storage   types.Storage // Global for a constant; for a member, that of its block
-	Flags     types.Flags   // Const, Patch, Flat, PerPrimitive, PerView and so on
-	Precision types.Precision
+	Storage   types.Storage   // Global for a constant; for a member, that of its block
+	Flags     types.Flags     // Const, Patch, Flat, PerPrimitive, PerView and so on
+	Precision types.Precision // in OpenGL ES, if it is not highp
 	types.Builtin
 
 	Value   [3]uint32  // a constant's components
@@ -86,13 +86,13 @@ const (
 type Param struct {
 	// Type may be a types.Any pattern, which takes any type of its kind with no conversion;
 	// types.Any(types.KindInvalid, 0), which is zero, takes any type at all.
-	Type      types.Type
-	Length    int // if not zero, the parameter is an array of that many Type
+	Type types.Type
+	// Forbids holds types.WriteOnly if the function reads the image or memory, and types.ReadOnly if it writes it.
+	Forbids   types.Flags
+	Length    uint8 // if not zero, the parameter is an array of that many Type
 	Mode      Mode
 	Constness Constness
-	// Forbids holds types.WriteOnly if the function reads the image or memory, and types.ReadOnly if it writes it.
-	Forbids types.Flags
-	Storage types.Storage // for Payload: RayPayload, CallableData or a hit object attribute
+	Storage   types.Storage // for Payload: RayPayload, CallableData or a hit object attribute
 
 	splat bool // a scalar that the instruction wants as a vector
 }
@@ -110,12 +110,12 @@ const (
 
 // Overload is one signature of a function.
 type Overload struct {
-	Name string
+	Name   string
+	Params []Param
+	Need   *dialect.Need
 	// Result is a types.Any pattern if it depends on the arguments; Check then gives it.
 	Result   types.Type
-	Params   []Param
 	Variadic bool // any further values may follow
-	Need     *dialect.Need
 
 	Precision PrecisionRule
 	Foldable  bool // a call with constant arguments is a constant expression

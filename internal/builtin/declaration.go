@@ -13,8 +13,7 @@ import (
 
 // variable is a row of the library. Its declaration reads as GLSL's does, without the name.
 // A length may name a limit, as in "vec4[gl_MaxDrawBuffers]"; "float[..gl_MaxClipDistances]"
-// is unsized, and bounded by one. A precision holds for OpenGL ES only, and "volatile" in
-// a row for any stage holds for regroupedStages only.
+// is unsized, and bounded by one. In a row for any stage, "volatile" holds for regroupedStages only.
 type variable struct {
 	names       string // separated by spaces
 	declaration string
@@ -89,9 +88,6 @@ func parseDeclaration(name, text string) Variable {
 	} else if word != "block" {
 		v.Type = typeNamed(word)
 	}
-	if v.Precision == types.NoPrecision && v.Type.IsNumeric() && v.Type != types.Bool {
-		v.Precision = types.High
-	}
 	return v
 }
 
@@ -150,11 +146,6 @@ func (c *collector) variable(row *variable) {
 
 func (c *collector) addVariant(v Variable, further *need) {
 	v.Need = both(v.Need, further)
-	if v.Precision.IsRelaxed() {
-		relaxed := v
-		relaxed.Need, v.Precision = both(v.Need, &esOnly), types.High
-		c.Variables = append(c.Variables, &relaxed)
-	}
 	c.Variables = append(c.Variables, &v)
 }
 

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-//go:generate go test -run TestIndexIsCurrent -update
+//go:generate go test -run "IndexIsCurrent|LanguagePage" -update
 
 // areas is the whole library. Where several declare a name, the earlier comes first in its Entry.
 var areas = [...]*area{

@@ -27,7 +27,6 @@ const underPlainOpenGL = dialect.UnderOpenGL | dialect.UnderRelaxed
 var (
 	always      = need{}
 	desktopOnly = need{Desktop: 110}
-	esOnly      = need{ES: 100}
 	vulkanOnly  = need{Rules: dialect.UnderVulkan}
 
 	since120 = need{Desktop: 120, ES: 300}

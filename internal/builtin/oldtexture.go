@@ -53,7 +53,7 @@ func deriveOldLookups(c *collector) {
 		}
 	}
 	if c.wants("texture4") {
-		e := newLookupExpansion(c, gathering, 1)
+		e := lookupExpansion{collector: c, form: gathering}
 		e.addAddressings(typeNamed("sampler2D"), gathering, &need{Extensions: extensions{dialect.AMD_texture_texture4}})
 	}
 }
@@ -65,7 +65,7 @@ func (c *collector) oldLookups(sampler types.Type, f form, name string) {
 	if c.wants(name) {
 		c.oldLookup(sampler, f, f.oldNeed(sampler, flat), true)
 		if f&^projective == 0 && sampler == typeNamed("sampler2D") {
-			e := newLookupExpansion(c, f, 2)
+			e := lookupExpansion{collector: c, form: f}
 			e.addAddressings(typeNamed("samplerExternalOES"), f, &oldLookups)
 		}
 	}
@@ -78,7 +78,7 @@ func (c *collector) oldLookups(sampler types.Type, f form, name string) {
 	if explicit := f.has(withLod | withGradients); inES && explicit && !f.has(oldShadow) && c.wants(name, "EXT") {
 		c.oldLookup(sampler, f, &extTextureLod, false)
 	} else if inES && !explicit && f.has(oldShadow) && c.wants(name, "EXT") {
-		e := newLookupExpansion(c, f, 1)
+		e := lookupExpansion{collector: c, form: f}
 		e.addAddressings(sampler, f&^oldShadow, &esShadows)
 	}
 }
@@ -102,7 +102,7 @@ func (f form) oldNeed(sampler types.Type, flat bool) (n *need) {
 
 // oldLookup adds the overloads for a float sampler and, if asked, those of GL_EXT_gpu_shader4 for integers.
 func (c *collector) oldLookup(sampler types.Type, f form, n *need, withIntegers bool) {
-	e := newLookupExpansion(c, f, 12)
+	e := lookupExpansion{collector: c, form: f}
 	e.addOld(sampler, n)
 	if withIntegers && !sampler.Is(types.Shadow) {
 		e.addOld(sampler.WithScalar(eval.Int32), &oldGPUShader4)

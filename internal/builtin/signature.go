@@ -2,7 +2,6 @@ package builtin
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/goshade/goshade/internal/eval"
@@ -127,8 +126,7 @@ func (sig *signature) parseTerm(text string) (t term) {
 		text = rest
 	}
 	if element, length, isArray := strings.Cut(text, "["); isArray {
-		t.Length, _ = strconv.Atoi(strings.TrimSuffix(length, "]"))
-		text = element
+		text, t.Length = element, length[0]-'0'
 	}
 	for i := range placeholders {
 		if placeholders[i].word == text {

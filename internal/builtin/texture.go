@@ -132,23 +132,19 @@ var textureArea = area{
 func deriveLookups(c *collector) {
 	for i := range lookups {
 		if row := &lookups[i]; c.wants(row.name) {
-			e := newLookupExpansion(c, row.form, 112)
+			e := lookupExpansion{collector: c, form: row.form}
 			e.addAll(row.need)
 		}
 	}
 }
 
-// lookupExpansion makes the overloads of one texture function, in shared memory.
+// lookupExpansion makes the overloads of one texture function.
 type lookupExpansion struct {
 	*collector
-	form      form
+	form form
+	// The unused ends of the latest allocations.
 	overloads []Overload
 	params    []Param
-}
-
-func newLookupExpansion(c *collector, f form, room int) lookupExpansion {
-	c.Overloads = slices.Grow(c.Overloads, room)
-	return lookupExpansion{c, f, make([]Overload, 0, room), make([]Param, 0, 3*room)}
 }
 
 func (e *lookupExpansion) addAll(n *need) {
@@ -243,7 +239,8 @@ func (e *lookupExpansion) addAddressings(image types.Type, f form, n *need) {
 		return
 	}
 	e.addCoordinates(image, f, eval.Float32, n)
-	if image.Scalar() == eval.Float16 {
+	// Other 16-bit arguments convert to those above, but these leave the reference out of the coordinates.
+	if image.Scalar() == eval.Float16 && image.Is(types.Shadow) {
 		e.addCoordinates(image, f, eval.Float16, n)
 	}
 }
@@ -266,18 +263,23 @@ func (e *lookupExpansion) addCoordinates(image types.Type, f form, s eval.Scalar
 }
 
 func (e *lookupExpansion) add(image types.Type, f form, coordinates types.Type, n *need) {
-	o := Overload{Name: e.name, Result: f.texelType(image), Need: n, Precision: FromFirst, form: f, body: steps(sample)}
-	first := len(e.params)
-	e.params = f.appendParams(e.params, image, coordinates)
-	o.Params = slices.Clip(e.params[first:])
+	const batch, mostParams = 16, 8
+	if len(e.overloads) == 0 {
+		e.overloads = make([]Overload, batch)
+	}
+	if len(e.params) < mostParams {
+		e.params = make([]Param, batch*mostParams/2)
+	}
+	params := f.appendParams(e.params[:0], image, coordinates)
+	o := &e.overloads[0]
+	e.overloads, e.params, e.Overloads = e.overloads[1:], e.params[len(params):], append(e.Overloads, o)
+	*o = Overload{Name: e.name, Params: slices.Clip(params), Result: f.texelType(image), Need: n, Precision: FromFirst, form: f, body: steps(sample)}
 	if f.has(sparse) {
 		o.Result, o.Precision = types.Int, AlwaysHigh
 	}
 	if f.has(withOffset | withOffsets | withComponent) {
 		o.rule = checkLookup
 	}
-	e.overloads = append(e.overloads, o)
-	e.Overloads = append(e.Overloads, &e.overloads[len(e.overloads)-1])
 }
 
 func (f form) texelType(image types.Type) types.Type {
