@@ -74,7 +74,17 @@ func (c *checker) integerDot() {
 	if packed := c.is(c.args[0], scalar); packed {
 		c.want(0, bits32)
 		c.require(len(c.args) > operands, "scalar operands need a packed vector format")
+		c.need("a dot product of packed vectors", grammar.CapabilityDotProductInput4x8BitPacked)
 	} else {
+		if !c.is(c.args[0], four|bits8) || !c.has(grammar.CapabilityDotProductInput4x8Bit) {
+			c.need("a dot product of these vectors", grammar.CapabilityDotProductInputAll)
+		}
+		if c.op == grammar.OpUDot || c.op == grammar.OpUDotAccSat {
+			c.want(0, unsigned)
+		}
+		if c.op != grammar.OpSDot && c.op != grammar.OpSDotAccSat {
+			c.want(1, unsigned)
+		}
 		c.require(c.Width(c.typ) >= c.Width(c.argType(0)), "the result is at least as wide as the vectors' components")
 	}
 }
@@ -97,6 +107,7 @@ func (c *checker) changesWidth() {
 func (c *checker) bitcast() {
 	c.arithmeticType()
 	from, to := c.argType(0), c.typ
+	c.require(!c.contains(from, hasLogicalPointer), "a logical pointer cannot be cast")
 	switch fromPointer, toPointer := c.is(from, pointer), c.is(to, pointer); {
 	case fromPointer && toPointer:
 	case fromPointer:

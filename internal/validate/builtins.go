@@ -26,7 +26,7 @@ const (
 	layerOutputs  = vertex | tessEvaluation | geometry | mesh
 )
 
-// builtInRules is in the order of the built-ins' values. Those of vendors have no rules.
+// builtInRules is in the order of the built-ins' values. Most of those of vendors have no rules.
 var builtInRules = [...]builtInRule{
 	{grammar.BuiltInPosition, vec4, 0, vertexInputs, vertexOutputs, true},
 	{grammar.BuiltInPointSize, f32, 0, vertexInputs, vertexOutputs, true},
@@ -62,6 +62,11 @@ var builtInRules = [...]builtInRule{
 	{grammar.BuiltInSubgroupLocalInvocationId, i32, 0, everyStage, 0, false},
 	{grammar.BuiltInVertexIndex, i32, 0, vertex, 0, false},
 	{grammar.BuiltInInstanceIndex, i32, 0, vertex, 0, false},
+	{grammar.BuiltInCoreIDARM, i32, 0, everyStage, 0, false},
+	{grammar.BuiltInCoreCountARM, i32, 0, everyStage, 0, false},
+	{grammar.BuiltInCoreMaxIDARM, i32, 0, everyStage, 0, false},
+	{grammar.BuiltInWarpIDARM, i32, 0, everyStage, 0, false},
+	{grammar.BuiltInWarpMaxIDARM, i32, 0, everyStage, 0, false},
 	{grammar.BuiltInSubgroupEqMask, ivec4, 0, everyStage, 0, false},
 	{grammar.BuiltInSubgroupGeMask, ivec4, 0, everyStage, 0, false},
 	{grammar.BuiltInSubgroupGtMask, ivec4, 0, everyStage, 0, false},
@@ -139,6 +144,9 @@ func (c *checker) decoratedBuiltIn(target ir.ID) {
 		}
 	} else if data := c.dataType(target); data != 0 {
 		c.builtInType(n, data, true)
+		if c.vulkan {
+			c.builtInClasses(target)
+		}
 	}
 }
 
@@ -147,6 +155,7 @@ func (c *checker) builtInType(n *note, typ ir.ID, variable bool) {
 		return
 	}
 	c.require(!n.has(decLocation|decComponent), "a built-in cannot have a Location or a Component")
+	c.require(n.builtIn != grammar.BuiltInTessLevelOuter && n.builtIn != grammar.BuiltInTessLevelInner || n.has(decPatch), "a tessellation level must be decorated Patch")
 	r := ruleOfBuiltIn(n.builtIn)
 	if r == nil || c.fitsBuiltIn(r, typ) || variable && r.arrayed && c.Op(typ) == grammar.OpTypeArray && c.fitsBuiltIn(r, c.Arg(typ, 0)) {
 		c.require(n.builtIn != grammar.BuiltInVertexId, "Vulkan has VertexIndex in place of VertexId")
@@ -197,6 +206,9 @@ func (c *checker) builtInUse(n *note, variable ir.ID, e *entry) {
 	if allowed := r.stagesFor(class); allowed&e.stage == 0 {
 		c.inStages(fmt.Sprintf("the %v built-in %v", class, n.builtIn), allowed, e)
 	}
+	if r.arrayed && e.stage&(vertexInputs|mesh) == 0 && n == c.noteOf(variable) && !n.has(decPerVertex) {
+		c.require(c.fitsBuiltIn(r, c.dataType(variable)), "in this stage, the built-in has no array of vertices around it")
+	}
 	switch n.builtIn {
 	case grammar.BuiltInFragDepth:
 		c.require(e.modes&depthReplacing != 0, "using FragDepth needs the execution mode DepthReplacing")
@@ -227,14 +239,27 @@ func (c *checker) listedBuiltIns(e *entry) {
 			c.fail("the entry point has the %v built-in %v twice", claim.class, n.builtIn)
 		}
 		c.claimedBuiltIns = append(c.claimedBuiltIns, claim)
-		if e.stage != meshEXT || claim.class != grammar.StorageClassOutput {
-			continue
+		if e.stage == meshEXT && claim.class == grammar.StorageClassOutput {
+			c.meshBuiltIn(n, e)
 		}
-		switch n.builtIn {
-		case grammar.BuiltInPrimitiveId, grammar.BuiltInLayer, grammar.BuiltInViewportIndex, grammar.BuiltInCullPrimitiveEXT, grammar.BuiltInPrimitiveShadingRateKHR:
-			if !n.has(decPerPrimitive) && !variable.has(decPerPrimitive) {
-				c.fail("a mesh shader's built-in %v must be PerPrimitiveEXT", n.builtIn)
-			}
+	}
+}
+
+// meshBuiltIn checks a built-in of the current variable, an output of a mesh shader.
+func (c *checker) meshBuiltIn(n *note, e *entry) {
+	switch n.builtIn {
+	case grammar.BuiltInPrimitiveId, grammar.BuiltInLayer, grammar.BuiltInViewportIndex, grammar.BuiltInCullPrimitiveEXT, grammar.BuiltInPrimitiveShadingRateKHR:
+		if !n.has(decPerPrimitive) && !c.noteOf(c.inst).has(decPerPrimitive) {
+			c.fail("a mesh shader's built-in %v must be PerPrimitiveEXT", n.builtIn)
 		}
+	case grammar.BuiltInPrimitivePointIndicesEXT, grammar.BuiltInPrimitiveLineIndicesEXT, grammar.BuiltInPrimitiveTriangleIndicesEXT:
+		if mode := (meshOutputs &^ (meshOutputs << 1)) << (n.builtIn - grammar.BuiltInPrimitivePointIndicesEXT); e.modes&mode == 0 {
+			c.fail("the built-in %v needs the execution mode %v", n.builtIn, mode)
+		}
+	default:
+		return
+	}
+	if length, known := c.length(c.dataType(c.inst)); known && c.isArray(c.dataType(c.inst)) {
+		c.equal("elements for the mode OutputPrimitivesEXT", int(e.primitives), int(length))
 	}
 }

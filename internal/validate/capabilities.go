@@ -189,6 +189,9 @@ func (c *checker) capability() {
 		}
 		c.fail("%v does not have the capability %v", env, capability)
 	}
+	if capability == grammar.CapabilityCooperativeMatrixKHR && c.shader {
+		c.need("a cooperative matrix in a shader", grammar.CapabilityVulkanMemoryModel)
+	}
 	c.require(capability != grammar.CapabilityShader || c.options.Env.API != target.OpenCL, "OpenCL does not have the capability Shader")
 }
 
@@ -200,15 +203,15 @@ func vulkanVersionOf(capability grammar.Capability, since grammar.Version) uint8
 		grammar.CapabilityImageBasic, grammar.CapabilityImageReadWrite, grammar.CapabilityImageMipmap, grammar.CapabilityPipes, grammar.CapabilityGroups,
 		grammar.CapabilityDeviceEnqueue, grammar.CapabilityLiteralSampler, grammar.CapabilityAtomicStorage, grammar.CapabilityImageRect,
 		grammar.CapabilitySampledRect, grammar.CapabilityGenericPointer, grammar.CapabilitySubgroupDispatch, grammar.CapabilityNamedBarrier,
-		grammar.CapabilityPipeStorage:
+		grammar.CapabilityPipeStorage, grammar.CapabilityUniformDecoration:
 		return never
 	}
 	switch since {
 	case grammar.V1_0:
 		return 10
-	case grammar.V1_3:
+	case grammar.V1_3, grammar.V1_4: // the environment's version of SPIR-V decides on 1.4
 		return 11
-	case grammar.V1_4, grammar.V1_5:
+	case grammar.V1_5:
 		return 12
 	case grammar.V1_6:
 		return 13

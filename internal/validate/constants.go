@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"math"
+
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -85,4 +87,12 @@ func (c *checker) specConstantOp() {
 	}
 	c.apply(c.ruleOf(op))
 	c.at(c.inst)
+}
+
+func (c *checker) constantData() {
+	element := c.Arg(c.typ, 0)
+	c.require(c.is(element, anInt), "constant data is an array of integers")
+	if length, known := c.length(c.typ); known {
+		c.equal("words of data", int((min(length, math.MaxUint32)*uint64(c.Width(element))+31)/32), len(c.args))
+	}
 }

@@ -20,6 +20,15 @@ func (c *checker) cooperativeMatrixType() {
 	for n := matrixScope; n < len(c.args); n++ {
 		c.want(n, anInt|constant)
 	}
+	if component := c.args[0]; c.is(component, anyFloat) && !c.is(component, float) {
+		enabling := grammar.CapabilityFloat8CooperativeMatrixEXT
+		if c.is(component, bits16) {
+			enabling = grammar.CapabilityBFloat16CooperativeMatrixKHR
+		}
+		c.need("a cooperative matrix of this type", enabling)
+	}
+	scope, known := c.ConstBits(c.args[matrixScope])
+	c.require(!known || !c.vulkan || grammar.Scope(scope) == grammar.ScopeWorkgroup || grammar.Scope(scope) == grammar.ScopeSubgroup, "in Vulkan, a cooperative matrix's scope is Workgroup or Subgroup")
 	c.derive(formCooperative|countMany, hasCooperative)
 }
 
@@ -39,21 +48,31 @@ func (c *checker) sameMatrixSize(a, b ir.ID) bool {
 
 // matrixMemory checks a load or a store of a cooperative matrix or vector.
 func (c *checker) matrixMemory() {
-	class := c.StorageClass(c.argType(0))
-	c.require(class == grammar.StorageClassWorkgroup || class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassPhysicalStorageBuffer || !c.vulkan,
-		"the pointer is to Workgroup, StorageBuffer or PhysicalStorageBuffer")
+	if c.vulkan {
+		c.cooperativeMemory(0)
+	}
 	read, written, layoutOperand := c.args[0], ir.ID(0), 1
 	if c.typ == 0 {
 		read, written, layoutOperand = 0, read, 2
 	}
-	if c.op == grammar.OpCooperativeMatrixLoadKHR || c.op == grammar.OpCooperativeMatrixStoreKHR {
-		element := c.Pointee(c.argType(0))
+	switch element := c.Pointee(c.argType(0)); c.op {
+	case grammar.OpCooperativeMatrixLoadKHR, grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixLoadNV, grammar.OpCooperativeMatrixStoreNV:
 		c.require(element == 0 || c.is(element, numbers), "the pointer is to a scalar or a vector of numbers")
+	case grammar.OpCooperativeVectorLoadNV, grammar.OpCooperativeVectorStoreNV:
+		c.vectorMemory(0)
+	}
+	if c.op == grammar.OpCooperativeMatrixLoadKHR || c.op == grammar.OpCooperativeMatrixStoreKHR {
 		order, known := c.ConstBits(c.args[layoutOperand])
 		c.require(!known || order > uint64(grammar.CooperativeMatrixLayoutColumnMajorKHR) || len(c.args) > layoutOperand+1, "this layout needs a stride")
+		if order := grammar.CooperativeMatrixLayout(order); order == grammar.CooperativeMatrixLayoutRowBlockedInterleavedARM || order == grammar.CooperativeMatrixLayoutColumnBlockedInterleavedARM {
+			c.need("an interleaved layout", grammar.CapabilityCooperativeMatrixLayoutsARM)
+		}
 	}
 	if n := slices.Index(c.Kinds(c.inst), grammar.KindMemoryAccess); n >= 0 {
 		c.memoryAccess(n, read, written, 0)
+	}
+	if n := slices.Index(c.Kinds(c.inst), grammar.KindTensorAddressingOperands); n >= 0 {
+		c.tensorAddressing(n)
 	}
 }
 
@@ -85,21 +104,49 @@ func (c *checker) matrixCallback() {
 	if c.op == grammar.OpCooperativeMatrixReduceNV {
 		n = 2
 	}
+	c.require(c.op != grammar.OpCooperativeMatrixReduceNV || grammar.CooperativeMatrixReduce(c.args[1]) <= grammar.CooperativeMatrixReduce2x2, "a 2x2 reduction excludes Row and Column")
 	c.sameType("the function's result", c.component(c.typ), c.Type(c.wantRole(n, roleFunction)))
 }
 
-func (c *checker) bufferType() {
-	class := grammar.StorageClass(c.args[0])
-	c.require(class == grammar.StorageClassUniform || class == grammar.StorageClassStorageBuffer, "a buffer is Uniform or StorageBuffer")
-	c.handleType()
+// vectorMultiply checks the product of a matrix in memory and a cooperative vector.
+func (c *checker) vectorMultiply() {
+	rows := 5
+	if c.op == grammar.OpCooperativeVectorMatrixMulAddNV {
+		rows = 8
+		c.vectorMemory(5)
+	}
+	c.vectorMemory(2)
+	c.require(!c.differ(c.args[rows], c.Arg(c.typ, 1)), "the result has M components")
+	interpretation, known := c.ConstBits(c.args[1])
+	packed := grammar.ComponentType(interpretation) == grammar.ComponentTypeSignedInt8PackedNV || grammar.ComponentType(interpretation) == grammar.ComponentTypeUnsignedInt8PackedNV
+	c.require(!known || packed || !c.differ(c.args[rows+1], c.Arg(c.argType(0), 1)), "the input has K components")
 }
 
-func (c *checker) typeOperand() { c.wantRole(0, roleType) }
-
-func (c *checker) abort() {
-	c.want(1, something)
-	c.require(c.logicallyMatch(c.wantRole(0, roleType), c.argType(1)), "the message's type must logically match the one that is named")
+func (c *checker) cooperativeMemory(n int) {
+	class := c.StorageClass(c.argType(n))
+	c.require(class == grammar.StorageClassWorkgroup || class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassPhysicalStorageBuffer,
+		"the pointer is to Workgroup, StorageBuffer or PhysicalStorageBuffer")
 }
 
-// invoked checks the function that a device-side enqueue instruction names.
-func (c *checker) invoked() { c.wantRole(len(c.rule.operands)-4, roleFunction) }
+func (c *checker) vectorAccumulate() { c.vectorMemory(0) }
+
+// arrayConversion checks the instructions that convert between arrays and cooperative matrices.
+func (c *checker) arrayConversion() {
+	element := c.Element(c.argType(0), 0)
+	c.require(c.is(element, numeric|scalar) && c.is(c.Element(c.typ, 0), numeric|scalar), "the operand and the result are made of numbers")
+	if c.op == grammar.OpExtractSubArrayQCOM {
+		c.sameType("the result's element", element, c.Element(c.typ, 0))
+	}
+}
+
+func (c *checker) matrixTranspose() {
+	from := c.argType(0)
+	c.require(!c.differ(c.Arg(from, matrixRows), c.Arg(c.typ, matrixColumns)) && !c.differ(c.Arg(from, matrixColumns), c.Arg(c.typ, matrixRows)),
+		"the result's rows and columns are the operand's columns and rows")
+}
+
+func (c *checker) vectorMemory(n int) {
+	c.cooperativeMemory(n)
+	data := c.Pointee(c.argType(n))
+	c.require(data == 0 || c.isArray(data), "the pointer is to an array")
+}

@@ -17,16 +17,25 @@ func (c *checker) decorate() {
 	if expected := c.targetOf(kind, target); expected != "" {
 		c.mismatch("the decoration "+kind.String()+" is on the wrong kind of target", expected, c.Op(target).String())
 	}
-	if c.vulkan && c.isVariable(target) {
-		c.vulkanDecoration(kind, c.classOf(target))
+	if c.vulkan && c.isValue(target) && c.is(target, pointer) {
+		c.vulkanDecoration(kind, c.StorageClass(c.Type(target)))
 	}
 	switch kind {
 	case grammar.DecorationBuiltIn:
 		c.decoratedBuiltIn(target)
 	case grammar.DecorationComponent:
+		c.require(c.pointsInto(target, grammar.StorageClassInput) || c.pointsInto(target, grammar.StorageClassOutput), "Component is for inputs and outputs")
 		c.componentDecoration(c.Pointee(c.Type(target)), uint64(c.args[2]))
-	case grammar.DecorationNonWritable:
-		c.nonWritable(target)
+	case grammar.DecorationNonWritable, grammar.DecorationNonReadable:
+		c.accessDecoration(target, kind)
+	case grammar.DecorationFPFastMathMode:
+		const implied = grammar.FPFastMathModeAllowReassoc | grammar.FPFastMathModeAllowContract
+		mode := grammar.FPFastMathMode(c.args[2])
+		c.require(mode&grammar.FPFastMathModeAllowTransform == 0 || mode&implied == implied, "AllowTransform needs AllowReassoc and AllowContract")
+		c.require(!c.noteOf(target).has(1<<grammar.DecorationNoContraction), "FPFastMathMode and NoContraction exclude each other")
+	case grammar.DecorationArrayStrideIdEXT:
+		c.want(2, i32|constant)
+		c.positive(2)
 	case grammar.DecorationFPRoundingMode:
 		c.roundingMode(target)
 	case grammar.DecorationUniformId:
@@ -39,7 +48,10 @@ func (c *checker) decorate() {
 func (c *checker) decorateMember() {
 	structure, member, kind := c.args[0], int(c.args[1]), grammar.Decoration(c.args[2])
 	c.anyDecoration(kind)
+	c.require((c.op == grammar.OpMemberDecorateIdEXT) == (kind == grammar.DecorationOffsetIdEXT), "OpMemberDecorateIdEXT is for OffsetIdEXT, and for nothing else")
 	switch kind {
+	case grammar.DecorationOffsetIdEXT:
+		c.want(3, i32|constant)
 	case grammar.DecorationSpecId, grammar.DecorationBlock, grammar.DecorationBufferBlock, grammar.DecorationArrayStride, grammar.DecorationGLSLShared,
 		grammar.DecorationGLSLPacked, grammar.DecorationCPacked, grammar.DecorationAliased, grammar.DecorationConstant, grammar.DecorationUniform,
 		grammar.DecorationUniformId, grammar.DecorationSaturatedConversion, grammar.DecorationIndex, grammar.DecorationBinding, grammar.DecorationDescriptorSet,
@@ -80,6 +92,8 @@ func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
 		return unless(op >= grammar.OpSpecConstantTrue && op <= grammar.OpSpecConstant || op == grammar.OpSpecConstantDataKHR || op == grammar.OpSpecConstantStringAMDX, "a scalar specialization constant")
 	case grammar.DecorationBlock, grammar.DecorationBufferBlock, grammar.DecorationGLSLShared, grammar.DecorationGLSLPacked, grammar.DecorationCPacked:
 		return unless(op == grammar.OpTypeStruct, "a struct type")
+	case grammar.DecorationArrayStrideIdEXT:
+		return unless(c.isArray(target), "an array type")
 	case grammar.DecorationArrayStride:
 		return unless(c.isArray(target) || op == grammar.OpTypePointer || op == grammar.OpTypeUntypedPointerKHR, "an array or pointer type")
 	case grammar.DecorationBuiltIn:
@@ -94,15 +108,13 @@ func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
 		declares := c.isVariable(target) || op == grammar.OpFunctionParameter || op == grammar.OpRawAccessChainNV || op == grammar.OpBufferPointerEXT
 		return unless(declares && c.is(target, pointer), "a variable or a pointer parameter")
 	case grammar.DecorationInvariant, grammar.DecorationConstant, grammar.DecorationLocation, grammar.DecorationIndex, grammar.DecorationBinding,
-		grammar.DecorationDescriptorSet, grammar.DecorationInputAttachmentIndex:
+		grammar.DecorationDescriptorSet, grammar.DecorationInputAttachmentIndex, grammar.DecorationPerVertexKHR:
 		return unless(c.isVariable(target), "a variable")
 	case grammar.DecorationUniform, grammar.DecorationUniformId:
 		return unless(c.isValue(target) && c.is(target, something), "a value")
 	case grammar.DecorationRelaxedPrecision:
-		return unless(c.facts[target].role != roleType || op == grammar.OpTypeStruct, "anything but a type")
-	case grammar.DecorationNoSignedWrap:
-		return unless(op == grammar.OpIAdd || op == grammar.OpISub || op == grammar.OpIMul || op == grammar.OpShiftLeftLogical || op == grammar.OpSNegate || op == grammar.OpExtInst, "integer arithmetic")
-	case grammar.DecorationNoUnsignedWrap:
+		return unless(c.facts[target].role != roleType, "anything but a type")
+	case grammar.DecorationNoSignedWrap, grammar.DecorationNoUnsignedWrap:
 		return unless(op == grammar.OpIAdd || op == grammar.OpISub || op == grammar.OpIMul || op == grammar.OpShiftLeftLogical || op == grammar.OpSNegate || op == grammar.OpExtInst, "integer arithmetic")
 	}
 	return ""
@@ -117,20 +129,21 @@ func (c *checker) vulkanDecoration(kind grammar.Decoration, class grammar.Storag
 		case grammar.StorageClassInput, grammar.StorageClassOutput, grammar.StorageClassRayPayloadKHR, grammar.StorageClassIncomingRayPayloadKHR,
 			grammar.StorageClassHitAttributeKHR, grammar.StorageClassCallableDataKHR, grammar.StorageClassIncomingCallableDataKHR,
 			grammar.StorageClassShaderRecordBufferKHR, grammar.StorageClassHitObjectAttributeNV, grammar.StorageClassHitObjectAttributeEXT, grammar.StorageClassTileImageEXT:
-			fits = kind == grammar.DecorationLocation || class == grammar.StorageClassInput || class == grammar.StorageClassOutput
 		default:
 			fits = false
 		}
 	case grammar.DecorationIndex:
 		fits = class == grammar.StorageClassOutput
 	case grammar.DecorationBinding, grammar.DecorationDescriptorSet:
-		fits = isDescriptor(class) || class == grammar.StorageClassTileAttachmentQCOM
+		fits = isDescriptor(class)
 	case grammar.DecorationInputAttachmentIndex:
 		fits = class == grammar.StorageClassUniformConstant
 	case grammar.DecorationFlat, grammar.DecorationNoPerspective, grammar.DecorationCentroid, grammar.DecorationSample:
 		fits = class == grammar.StorageClassInput || class == grammar.StorageClassOutput
 	case grammar.DecorationPerVertexKHR:
 		fits = class == grammar.StorageClassInput
+	case grammar.DecorationInvariant, grammar.DecorationPerPrimitiveEXT:
+		fits = class == grammar.StorageClassInput || class == grammar.StorageClassOutput
 	}
 	if !fits {
 		c.fail("in Vulkan, %v cannot decorate a variable in %v", kind, class)
@@ -151,16 +164,16 @@ func (c *checker) componentDecoration(typ ir.ID, first uint64) {
 	c.inRange("the last component", first+words-1, 4)
 }
 
-func (c *checker) nonWritable(target ir.ID) {
+func (c *checker) accessDecoration(target ir.ID, kind grammar.Decoration) {
 	typ := c.Type(target)
 	class, data := c.StorageClass(typ), c.unarrayed(c.Pointee(typ))
 	switch {
 	case c.Op(typ) != grammar.OpTypePointer, c.Op(target) == grammar.OpRawAccessChainNV, c.Op(target) == grammar.OpBufferPointerEXT:
 	case c.Op(data) == grammar.OpTypeImage && c.image(data).sampled != sampledImage, c.Op(data) == grammar.OpTypeTensorARM:
 	case class == grammar.StorageClassStorageBuffer, class == grammar.StorageClassUniform && c.noteOf(data).has(decAnyBlock):
-	case (class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate) && c.Version >= grammar.V1_4 && c.isVariable(target):
+	case (class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate) && c.Version >= grammar.V1_4 && c.isVariable(target) && kind == grammar.DecorationNonWritable:
 	default:
-		c.fail("NonWritable is for storage images, buffers and, from SPIR-V 1.4, Function and Private variables")
+		c.fail("%v is for storage images and buffers; from SPIR-V 1.4, NonWritable is also for Function and Private variables", kind)
 	}
 }
 

@@ -46,7 +46,6 @@ func (c *checker) interfaceOf(id ir.ID) []ir.ID {
 
 func (c *checker) entryPoints() {
 	var all stages
-	c.unique = c.unique[:0]
 	for i, id := range c.Sections[ir.EntryPoints] {
 		if c.at(id); c.op != grammar.OpEntryPoint {
 			continue
@@ -140,7 +139,7 @@ func (c *checker) entryInterface(e *entry) {
 		}
 		n := c.ownNote(variable)
 		if n.listedBy == e.number {
-			c.require(c.Version < grammar.V1_4, "the interface lists a variable twice")
+			c.require(c.Version < grammar.V1_4 && (!c.vulkan || !n.has(decBuiltIn)), "the interface lists a variable twice")
 			continue
 		}
 		n.listedBy = e.number

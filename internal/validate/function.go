@@ -12,7 +12,8 @@ type function struct {
 	calls, uses, limits span
 	models              stages // for which it is an entry point
 	modes               modes
-	localSize           ir.ID // the execution mode that gives it
+	localSize           ir.ID  // the execution mode that gives it
+	primitives          uint32 // that it outputs
 	called              bool
 	entered, left       int32 // the last entry point whose walk did so
 }
@@ -195,12 +196,6 @@ func (c *checker) switchTargets() {
 	c.atMost("cases", maxSwitchCases, cases)
 }
 
-func (c *checker) selectionMerge() {
-	c.target(0)
-	const both = grammar.SelectionControlFlatten | grammar.SelectionControlDontFlatten
-	c.require(grammar.SelectionControl(c.args[1])&both != both, "Flatten and DontFlatten exclude each other")
-}
-
 func (c *checker) loopMerge() {
 	c.target(0)
 	c.target(1)
@@ -298,3 +293,11 @@ func (c *checker) useVariable(variable ir.ID) {
 		c.uses = append(c.uses, use{c.inst, variable})
 	}
 }
+
+func (c *checker) abort() {
+	c.want(1, something)
+	c.require(c.logicallyMatch(c.wantRole(0, roleType), c.argType(1)), "the message's type must logically match the one that is named")
+}
+
+// invoked checks the function that a device-side enqueue instruction names.
+func (c *checker) invoked() { c.wantRole(len(c.rule.operands)-4, roleFunction) }

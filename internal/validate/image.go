@@ -186,7 +186,7 @@ func (c *checker) storageAccess(i *imageType, v variant) {
 		}
 	}
 	switch {
-	case i.format != grammar.ImageFormatUnknown || c.has(grammar.CapabilityKernel):
+	case i.format != grammar.ImageFormatUnknown || !c.vulkan:
 	case v&writes != 0:
 		c.need("writing an image of unknown format", grammar.CapabilityStorageImageWriteWithoutFormat)
 	default:
@@ -221,7 +221,9 @@ func (c *checker) coordinate(i *imageType, v variant) {
 	needed := i.plane() + i.layer()
 	switch {
 	case v&(reads|writes|fetches) != 0:
-		if c.want(1, ints); i.dim == grammar.DimCube {
+		c.want(1, numbers)
+		c.require(v&fetches == 0 || c.is(c.args[1], integer), "the coordinate of a fetch is made of integers")
+		if i.dim == grammar.DimCube {
 			needed = 3 // the layer and the face share a coordinate
 		}
 	case v&^sparse == explicitLod && c.has(grammar.CapabilityKernel):
@@ -309,4 +311,29 @@ func (c *checker) colorAttachmentRead() {
 	i := c.image(c.argType(0))
 	c.require(i.dim == grammar.DimTileImageDataEXT, "the attachment is a tile image")
 	c.sameType("the texel's component", i.texel, c.Scalar(c.typ))
+}
+
+// imageProcessing checks that the images of Qualcomm's filters come from variables decorated for that.
+func (c *checker) imageProcessing() {
+	if c.op == grammar.OpImageSampleWeightedQCOM {
+		c.loadedFrom(2, 0, decWeightTexture, grammar.DecorationWeightTextureQCOM)
+		return
+	}
+	for n := 0; n <= 2; n += 2 {
+		c.loadedFrom(n, 0, decMatchTexture, grammar.DecorationBlockMatchTextureQCOM)
+		if c.op == grammar.OpImageBlockMatchWindowSSDQCOM || c.op == grammar.OpImageBlockMatchWindowSADQCOM {
+			c.loadedFrom(n, 1, decMatchSampler, grammar.DecorationBlockMatchSamplerQCOM)
+		}
+	}
+}
+
+// loadedFrom checks the variable behind the image (part 0) or the sampler (part 1) of operand n.
+func (c *checker) loadedFrom(n, part int, bit decorations, decoration grammar.Decoration) {
+	load := c.args[n]
+	if c.Op(load) == grammar.OpSampledImage {
+		load = c.Arg(load, part)
+	}
+	if c.Op(load) != grammar.OpLoad || !c.noteOf(c.Arg(load, 0)).has(bit) && !c.noteOf(c.root(c.Arg(load, 0))).has(bit) {
+		c.fail("%s must be loaded from a variable decorated %v", c.operandName(n), decoration)
+	}
 }

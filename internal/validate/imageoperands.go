@@ -44,7 +44,7 @@ func (c *checker) imageOperands(i *imageType, v variant, n int) {
 	}
 	c.require(i.multisampled == (mask&grammar.ImageOperandsSample != 0), "the Sample operand is for a multisampled image, which needs it")
 	c.require(v&explicitLod == 0 || mask&levelOperands != 0, "an explicit level of detail needs the Lod or Grad operand")
-	c.texelSign(i, mask)
+	c.texelSign(i, v, mask)
 	if mask == 0 {
 		return
 	}
@@ -97,9 +97,12 @@ func (c *checker) perAxis(i *imageType, n int, w want) {
 }
 
 // texelSign checks how an integer texel is extended.
-func (c *checker) texelSign(i *imageType, mask grammar.ImageOperands) {
+func (c *checker) texelSign(i *imageType, v variant, mask grammar.ImageOperands) {
 	const both = grammar.ImageOperandsSignExtend | grammar.ImageOperandsZeroExtend
 	c.require(mask&both != both, "SignExtend and ZeroExtend exclude each other")
+	if mask&both != 0 && v&(writes|sparse) == 0 {
+		c.require(c.is(c.typ, integer) && (mask&grammar.ImageOperandsZeroExtend == 0 || c.is(c.typ, unsigned)), "SignExtend is for integers, and ZeroExtend for unsigned ones")
+	}
 	if c.vulkan && i.format >= grammar.ImageFormatRgba32i {
 		signed := mask&grammar.ImageOperandsSignExtend != 0 || mask&grammar.ImageOperandsZeroExtend == 0 && c.IsSigned(i.texel)
 		c.require(signed == (i.format < grammar.ImageFormatRgba32ui || i.format == grammar.ImageFormatR64i), "the signedness of the access differs from that of the image's format")

@@ -195,6 +195,8 @@ func (c *checker) define() {
 		f.role = roleStorageOnly
 	case c.op == grammar.OpSampledImage:
 		f.role = roleSampledImage
+	case f.shape&classOther != 0:
+		c.require(c.Op(c.typ) != grammar.OpTypeFunction, "a function type cannot be the type of a value")
 	case f.shape&classVoid != 0:
 		c.require(c.op == grammar.OpFunctionCall || c.rule.refs != values, "only a call or an extended instruction can have a void result")
 	}

@@ -23,11 +23,14 @@ func (c *checker) stageVariable(e *entry) {
 		c.require(e.stage != vertex || !input, "a vertex shader's inputs are not interpolated")
 		c.require(e.stage != fragment || input, "a fragment shader's outputs are not interpolated")
 	}
+	c.require(!n.has(decIndex) || e.stage == fragment, "Index is for a fragment shader's outputs")
+	c.require(!n.has(decPerPrimitive) || e.stage != fragment || input, "a fragment shader's outputs cannot be PerPrimitiveEXT")
 	if n.has(decPerVertex) {
 		c.require(e.stage == fragment && c.isArray(data), "PerVertexKHR is for a fragment shader's inputs that are arrays")
 	} else if e.stage == fragment && input && !n.has(decFlat) {
 		c.require(!c.contains(data, needsFlat) || !c.is(data, lanes), "a fragment shader's integer and double inputs must be Flat")
 	}
+	c.require(e.stage != meshEXT || input || c.isArray(data), "a mesh shader's outputs are arrays")
 	if c.isBuiltIn(c.inst, data) {
 		c.listedBuiltIns(e)
 		return
@@ -35,15 +38,14 @@ func (c *checker) stageVariable(e *entry) {
 	if e.stage&(preRaster|fragment) == 0 {
 		return
 	}
-	c.require(!n.has(decIndex) || e.stage == fragment, "Index is for a fragment shader's outputs")
 	space := 0
 	if !input {
 		space |= spaceOutput
 	}
-	if (n.set|c.noteOf(c.innermost(data)).ofMembers)&decPatch != 0 {
+	if n.has(decPatch) {
 		space |= spacePatch
 	}
-	if n.index != 0 {
+	if n.index == 1 {
 		space |= spaceSecondSource
 	}
 	perVertex := e.stage == tessControl || input && e.stage&(tessEvaluation|geometry) != 0 || n.has(decPerVertex)

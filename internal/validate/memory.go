@@ -89,6 +89,8 @@ func (c *checker) root(address ir.ID) ir.ID {
 		switch c.Op(address) {
 		case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain, grammar.OpInBoundsPtrAccessChain, grammar.OpCopyObject:
 			address = c.Arg(address, 0)
+		case grammar.OpUntypedAccessChainKHR, grammar.OpUntypedInBoundsAccessChainKHR, grammar.OpUntypedPtrAccessChainKHR:
+			address = c.Arg(address, 1)
 		default:
 			return address
 		}
@@ -202,7 +204,7 @@ func (c *checker) accessChain() {
 	if variant&untyped != 0 {
 		typ, base = c.wantRole(0, roleType), 1
 		c.want(base, pointer)
-		c.wantResult(want(grammar.OpTypeUntypedPointerKHR) << opShift)
+		c.wantResult(untypedPointer)
 	} else {
 		c.want(base, pointerTo)
 		c.wantResult(pointerTo)
@@ -251,7 +253,7 @@ func (c *checker) arrayLength() {
 	var structure ir.ID
 	if c.op == grammar.OpUntypedArrayLengthKHR {
 		structure = c.wantTypeOperand(0, aStruct)
-		c.want(1, pointer)
+		c.want(1, untypedPointer)
 	} else {
 		c.want(0, pointerTo|aStruct)
 		structure = c.Pointee(c.argType(0))

@@ -3,8 +3,10 @@ package validate
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
 )
 
 // modes is a set of execution modes, as rows of modeRules.
@@ -85,13 +87,13 @@ var modeRules = [...]struct {
 	{grammar.ExecutionModeStencilRefGreaterBackAMD, fragment},
 	{grammar.ExecutionModeStencilRefLessBackAMD, fragment},
 	{grammar.ExecutionModeRequireFullQuadsKHR, fragment},
+	{grammar.ExecutionModePostDepthCoverage, fragment},
+	{grammar.ExecutionModeStencilRefReplacingEXT, fragment},
 	{grammar.ExecutionModeQuadDerivativesKHR, fragment | compute},
 	{grammar.ExecutionModeLocalSizeHint, kernel},
 	{grammar.ExecutionModeLocalSizeHintId, kernel},
 	{grammar.ExecutionModeVecTypeHint, kernel},
 	{grammar.ExecutionModeContractionOff, kernel},
-	{grammar.ExecutionModeXfb, everyStage},
-	{grammar.ExecutionModePostDepthCoverage, everyStage},
 }
 
 // modeGroups lists the modes of which a stage has at most one, or exactly one.
@@ -132,16 +134,21 @@ func (c *checker) executionMode() {
 			if wrong := f.models &^ row.stages; wrong != 0 {
 				c.mismatch("the mode "+mode.String()+" is on the wrong kind of entry point", row.stages.String(), wrong.String())
 			}
-			c.require(f.modes&(1<<i) == 0, "the entry point already has this mode")
 			f.modes |= 1 << i
 			break
 		}
 	}
+	c.unique = append(c.unique, c.inst)
 	switch mode {
+	case grammar.ExecutionModeTileShadingRateQCOM:
+		c.require(bits.OnesCount32(uint32(c.args[2])) == 1 && bits.OnesCount32(uint32(c.args[3])) == 1, "a tile shading rate's width and height are powers of two")
 	case grammar.ExecutionModeOriginLowerLeft, grammar.ExecutionModePixelCenterInteger:
 		c.require(!c.vulkan, "Vulkan has neither OriginLowerLeft nor PixelCenterInteger")
 	case grammar.ExecutionModeOutputVertices, grammar.ExecutionModeOutputPrimitivesEXT:
 		c.require(c.args[2] != 0 || !c.vulkan || f.models&meshEXT == 0, "in Vulkan, a mesh shader's output count is at least 1")
+		if mode == grammar.ExecutionModeOutputPrimitivesEXT {
+			f.primitives = uint32(c.args[2])
+		}
 	case grammar.ExecutionModeLocalSize:
 		f.localSize = c.inst
 	case grammar.ExecutionModeLocalSizeId:
@@ -168,8 +175,9 @@ func (c *checker) modeCombinations(e *entry) {
 			c.fail("a %v entry point needs the execution mode %v", e.stage, group.modes)
 		}
 	}
-	c.require(!c.vulkan || e.stage != compute || e.modes&sizeModes != 0 || c.workgroupSize,
-		"in Vulkan, a compute shader needs LocalSize, LocalSizeId or the built-in WorkgroupSize")
+	c.require(!c.vulkan || e.stage&workgroups == 0 || e.modes&sizeModes != 0 || c.workgroupSize,
+		"in Vulkan, a compute, task or mesh shader needs LocalSize, LocalSizeId or the built-in WorkgroupSize")
+	c.require(e.stage&(compute|fragment) != 0 || !c.has(grammar.CapabilityTileShadingQCOM), "the capability TileShadingQCOM is for compute and fragment shaders")
 	if e.localSize != 0 && !c.workgroupSize {
 		c.at(e.localSize)
 		c.localSize(e.modes)
@@ -193,4 +201,18 @@ func (c *checker) localSize(others modes) {
 	const quads = derivativeModes &^ (derivativeModes << 1)
 	c.require(others&quads == 0 || size[0]%2 == 0 && size[1]%2 == 0, "DerivativeGroupQuadsKHR needs an even width and height")
 	c.require(others&derivativeModes == 0 || size[0]*size[1]*size[2]%4 == 0, "derivatives need a workgroup whose size is a multiple of 4")
+}
+
+func (c *checker) uniqueModes() {
+	key := func(id ir.ID) []ir.Word {
+		switch grammar.ExecutionMode(c.Arg(id, 1)) {
+		case grammar.ExecutionModeDenormPreserve, grammar.ExecutionModeDenormFlushToZero, grammar.ExecutionModeSignedZeroInfNanPreserve,
+			grammar.ExecutionModeRoundingModeRTE, grammar.ExecutionModeRoundingModeRTZ, grammar.ExecutionModeFPFastMathDefault,
+			grammar.ExecutionModeRoundingModeRTPINTEL, grammar.ExecutionModeRoundingModeRTNINTEL,
+			grammar.ExecutionModeFloatingPointModeALTINTEL, grammar.ExecutionModeFloatingPointModeIEEEINTEL:
+			return c.Args(id)[:3] // once for each width
+		}
+		return c.Args(id)[:2]
+	}
+	c.distinct(func(a, b ir.ID) int { return slices.Compare(key(a), key(b)) }, "the entry point already has this mode")
 }

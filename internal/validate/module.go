@@ -102,6 +102,7 @@ func (c *checker) forwardReferences() {
 			}
 		}
 	}
+	c.uniqueModes()
 	for _, id := range c.late {
 		c.allDefined(id)
 	}

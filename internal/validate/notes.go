@@ -2,6 +2,7 @@ package validate
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -33,28 +34,27 @@ type note struct {
 type decorations uint64
 
 const (
-	decBlock           = decorations(1) << grammar.DecorationBlock
-	decBufferBlock     = decorations(1) << grammar.DecorationBufferBlock
-	decRowMajor        = decorations(1) << grammar.DecorationRowMajor
-	decColMajor        = decorations(1) << grammar.DecorationColMajor
-	decArrayStride     = decorations(1) << grammar.DecorationArrayStride
-	decMatrixStride    = decorations(1) << grammar.DecorationMatrixStride
-	decBuiltIn         = decorations(1) << grammar.DecorationBuiltIn
-	decNoPerspective   = decorations(1) << grammar.DecorationNoPerspective
-	decFlat            = decorations(1) << grammar.DecorationFlat
-	decPatch           = decorations(1) << grammar.DecorationPatch
-	decCentroid        = decorations(1) << grammar.DecorationCentroid
-	decSample          = decorations(1) << grammar.DecorationSample
-	decInvariant       = decorations(1) << grammar.DecorationInvariant
-	decRestrict        = decorations(1) << grammar.DecorationRestrict
-	decAliased         = decorations(1) << grammar.DecorationAliased
-	decLocation        = decorations(1) << grammar.DecorationLocation
-	decComponent       = decorations(1) << grammar.DecorationComponent
-	decIndex           = decorations(1) << grammar.DecorationIndex
-	decBinding         = decorations(1) << grammar.DecorationBinding
-	decDescriptorSet   = decorations(1) << grammar.DecorationDescriptorSet
-	decOffset          = decorations(1) << grammar.DecorationOffset
-	decInputAttachment = decorations(1) << grammar.DecorationInputAttachmentIndex
+	decBlock         = decorations(1) << grammar.DecorationBlock
+	decBufferBlock   = decorations(1) << grammar.DecorationBufferBlock
+	decRowMajor      = decorations(1) << grammar.DecorationRowMajor
+	decColMajor      = decorations(1) << grammar.DecorationColMajor
+	decArrayStride   = decorations(1) << grammar.DecorationArrayStride
+	decMatrixStride  = decorations(1) << grammar.DecorationMatrixStride
+	decBuiltIn       = decorations(1) << grammar.DecorationBuiltIn
+	decNoPerspective = decorations(1) << grammar.DecorationNoPerspective
+	decFlat          = decorations(1) << grammar.DecorationFlat
+	decPatch         = decorations(1) << grammar.DecorationPatch
+	decCentroid      = decorations(1) << grammar.DecorationCentroid
+	decSample        = decorations(1) << grammar.DecorationSample
+	decInvariant     = decorations(1) << grammar.DecorationInvariant
+	decRestrict      = decorations(1) << grammar.DecorationRestrict
+	decAliased       = decorations(1) << grammar.DecorationAliased
+	decLocation      = decorations(1) << grammar.DecorationLocation
+	decComponent     = decorations(1) << grammar.DecorationComponent
+	decIndex         = decorations(1) << grammar.DecorationIndex
+	decBinding       = decorations(1) << grammar.DecorationBinding
+	decDescriptorSet = decorations(1) << grammar.DecorationDescriptorSet
+	decOffset        = decorations(1) << grammar.DecorationOffset
 
 	decAnyBlock      = decBlock | decBufferBlock
 	decInterpolation = decNoPerspective | decFlat | decCentroid | decSample
@@ -67,14 +67,12 @@ const (
 	decPerPrimitive
 	decRestrictPointer
 	decAliasedPointer
+	decWeightTexture
+	decMatchTexture
+	decMatchSampler
 	decImport   // a linkage of that type
 	decLayoutID // an offset or a stride that a constant gives
 )
-
-// unrepeatable are the decorations that a target can have only once.
-const unrepeatable = decAnyBlock | decRowMajor | decColMajor | decArrayStride | decMatrixStride | decBuiltIn | decInterpolation |
-	decPatch | decInvariant | decRestrict | decAliased | decLocation | decComponent | decIndex | decBinding | decDescriptorSet |
-	decOffset | decInputAttachment
 
 var exclusiveDecorations = [...]struct {
 	pair decorations
@@ -83,6 +81,7 @@ var exclusiveDecorations = [...]struct {
 	{decAnyBlock, "Block and BufferBlock exclude each other"},
 	{decRowMajor | decColMajor, "RowMajor and ColMajor exclude each other"},
 	{decRestrict | decAliased, "Restrict and Aliased exclude each other"},
+	{decRestrictPointer | decAliasedPointer, "RestrictPointer and AliasedPointer exclude each other"},
 }
 
 func (n *note) has(any decorations) bool { return n.set&any != 0 }
@@ -142,6 +141,9 @@ func (c *checker) gatherDecorations() {
 			}
 		}
 	}
+	c.distinct(func(a, b ir.ID) int {
+		return slices.Compare(c.upTo(a, grammar.KindDecoration), c.upTo(b, grammar.KindDecoration))
+	}, "the target already has this decoration")
 }
 
 // valuedDecorations are those whose parameter a note keeps.
@@ -176,29 +178,45 @@ func (c *checker) record(n *note, words []ir.Word) {
 	if value := n.value(kind); value != nil {
 		*value = uint32(words[1])
 	}
+	if kind >= directDecorations {
+		c.addDecorations(n, laterDecoration(kind))
+		if kind < grammar.DecorationUserSemantic && c.op != grammar.OpDecorateId {
+			c.unique = append(c.unique, c.inst)
+		}
+		return
+	}
+	c.addDecorations(n, 1<<kind)
+	if kind == grammar.DecorationLinkageAttributes && grammar.LinkageType(words[len(words)-1]) == grammar.LinkageTypeImport {
+		n.set |= decImport
+	}
+	c.workgroupSize = c.workgroupSize || n.builtIn == grammar.BuiltInWorkgroupSize
+}
+
+func laterDecoration(kind grammar.Decoration) decorations {
 	switch kind {
 	case grammar.DecorationPerVertexKHR:
-		n.set |= decPerVertex
+		return decPerVertex
 	case grammar.DecorationPerPrimitiveEXT:
-		n.set |= decPerPrimitive
+		return decPerPrimitive
 	case grammar.DecorationRestrictPointer:
-		n.set |= decRestrictPointer
+		return decRestrictPointer
 	case grammar.DecorationAliasedPointer:
-		n.set |= decAliasedPointer
+		return decAliasedPointer
+	case grammar.DecorationWeightTextureQCOM:
+		return decWeightTexture
+	case grammar.DecorationBlockMatchTextureQCOM:
+		return decMatchTexture
+	case grammar.DecorationBlockMatchSamplerQCOM:
+		return decMatchSampler
 	case grammar.DecorationArrayStrideIdEXT, grammar.DecorationOffsetIdEXT:
-		n.set |= decLayoutID
-	case grammar.DecorationLinkageAttributes:
-		if grammar.LinkageType(words[len(words)-1]) == grammar.LinkageTypeImport {
-			n.set |= decImport
-		}
-	case grammar.DecorationBuiltIn:
-		c.workgroupSize = c.workgroupSize || n.builtIn == grammar.BuiltInWorkgroupSize
-		fallthrough
-	default:
-		if kind < directDecorations {
-			c.addDecorations(n, 1<<kind)
-		}
+		return decLayoutID
 	}
+	return 0
+}
+
+// upTo returns an instruction's operands as far as the first of some kind.
+func (c *checker) upTo(id ir.ID, kind grammar.Kind) []ir.Word {
+	return c.Args(id)[:slices.Index(c.Kinds(id), kind)+1]
 }
 
 func (c *checker) inherit(n, group *note) {
@@ -211,7 +229,7 @@ func (c *checker) inherit(n, group *note) {
 }
 
 func (c *checker) addDecorations(n *note, added decorations) {
-	if twice := n.set & added & unrepeatable; twice != 0 {
+	if twice := n.set & added & (1<<directDecorations - 1) &^ (1 << grammar.DecorationFuncParamAttr); twice != 0 {
 		c.fail("the target already has the decoration %v", grammar.Decoration(bits.TrailingZeros64(uint64(twice))))
 	}
 	n.set |= added

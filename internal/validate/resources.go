@@ -9,7 +9,6 @@ import (
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/layout"
-	"github.com/goshade/goshade/internal/target"
 )
 
 // resources checks the descriptors and the layout of every buffer.
@@ -17,8 +16,8 @@ func (c *checker) resources() {
 	for _, variable := range c.variables {
 		c.at(variable)
 		class, data := c.classOf(variable), c.dataType(variable)
-		if n := c.noteOf(variable); n.usedBy != 0 && !n.has(decBuiltIn) && isDescriptor(class) {
-			c.binding(n, class, data)
+		if n := c.noteOf(variable); c.vulkan && isDescriptor(class) && !n.has(decBuiltIn) {
+			c.require(n.has(decDescriptorSet) && n.has(decBinding), "in Vulkan, a resource needs DescriptorSet and Binding")
 		}
 		if c.hasExplicitLayout(class) && data != 0 {
 			c.buffer(class, c.unarrayed(data))
@@ -32,14 +31,6 @@ func (c *checker) resources() {
 			c.at(id)
 			c.buffer(grammar.StorageClassPhysicalStorageBuffer, c.Pointee(id))
 		}
-	}
-}
-
-func (c *checker) binding(n *note, class grammar.StorageClass, data ir.ID) {
-	if c.vulkan {
-		c.require(n.has(decDescriptorSet) && n.has(decBinding), "in Vulkan, a resource that is used needs DescriptorSet and Binding")
-	} else if c.options.Env.API == target.OpenGL && class != grammar.StorageClassUniformConstant {
-		c.require(n.has(decBinding) || !c.noteOf(data).has(decAnyBlock), "in OpenGL, a block that is used needs a Binding")
 	}
 }
 

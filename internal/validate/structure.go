@@ -11,6 +11,7 @@ import (
 // graph. Every branch is then judged by its two ends alone, which keeps the check linear.
 type structure struct {
 	graph      ir.CFG
+	rooted     ir.Graph // graph, with a root that reaches every block
 	tree       ir.Dominators
 	nodes      []node
 	constructs []construct // the first is the function itself
@@ -79,6 +80,9 @@ func (c *checker) structuredControlFlow(f *ir.Function) {
 		} else if k.kind == switchConstruct {
 			c.caseOrder(k.header)
 		}
+	}
+	if len(c.tree.Order) < len(f.Blocks) {
+		c.deadLoops()
 	}
 }
 
@@ -241,6 +245,52 @@ func (c *checker) caseOrder(header int32) {
 		}
 		if following := c.Arg(c.inst, n+stride); following != c.args[n] && following != c.blocks[next].Label {
 			c.fail("the case %v falls through to %v, so it must come just before it", c.args[n], c.blocks[next].Label)
+		}
+	}
+}
+
+// deadLoops checks the little that holds for blocks that even the structural graph does not reach:
+// their cycles are loops, and their loops lie wholly among them.
+func (c *checker) deadLoops() {
+	root := int32(len(c.blocks))
+	c.rooted.Begin(len(c.blocks) + 1)
+	for block := range root {
+		for _, target := range c.graph.Succs(block) {
+			c.rooted.Edge(target)
+		}
+		c.rooted.NextNode()
+	}
+	for _, sources := range [...]bool{true, false} {
+		for block := range root {
+			if sources == (len(c.graph.Preds(block)) == 0) {
+				c.rooted.Edge(block)
+			}
+		}
+	}
+	c.rooted.NextNode()
+	c.rooted.Finish()
+	c.tree.Build(&c.rooted, root)
+	for rank, block := range c.tree.Order[1:] {
+		if n := &c.nodes[block]; n.rank == 0 {
+			n.rank = int32(rank) - root // below that of any live block
+		}
+	}
+	for block := range root {
+		if c.nodes[block].rank < 0 {
+			c.deadBlock(block)
+		}
+	}
+}
+
+func (c *checker) deadBlock(block int32) {
+	if merge := c.Merge(&c.blocks[block]); c.Op(merge) == grammar.OpLoopMerge {
+		c.at(merge)
+		c.require(c.nodes[c.cfg.Index(c.args[1])].rank < 0, "an unreachable loop's continue target must be unreachable too")
+	}
+	c.at(c.blocks[block].Terminator())
+	for _, target := range c.cfg.Succs(block) {
+		if c.nodes[target].rank <= c.nodes[block].rank && c.Op(c.Merge(&c.blocks[target])) != grammar.OpLoopMerge {
+			c.fail("the branch goes back to %v, which is not a loop's header", c.blocks[target].Label)
 		}
 	}
 }

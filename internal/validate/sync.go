@@ -88,7 +88,7 @@ func (c *checker) semantics(n int) {
 	c.require(s&grammar.MemorySemanticsMakeVisible == 0 || s&acquiring != 0, "MakeVisible needs Acquire or AcquireRelease")
 	c.require(s&acquiring == 0 || c.op != grammar.OpAtomicStore && c.op != grammar.OpAtomicFlagClear, "an atomic store cannot acquire")
 	c.require(s&releasing == 0 || c.op != grammar.OpAtomicLoad, "an atomic load cannot release")
-	if !c.vulkan {
+	if !c.vulkan && c.model != grammar.MemoryModelVulkan {
 		return
 	}
 	c.require(order != 0 || c.op != grammar.OpMemoryBarrier, "in Vulkan, a memory barrier needs a memory order")
@@ -152,8 +152,9 @@ func (c *checker) compareExchange() {
 	c.require(grammar.MemorySemantics(unequal)&releasing == 0, "the unequal semantics cannot release")
 	if equal, unequal := grammar.MemorySemantics(equal), grammar.MemorySemantics(unequal); equalKnown && unequalKnown {
 		c.require((equal^unequal)&grammar.MemorySemanticsVolatile == 0, "both semantics are Volatile, or neither")
-		c.require(unequal&acquiring == 0 || equal&(acquiring|grammar.MemorySemanticsSequentiallyConsistent) != 0, "the unequal semantics cannot be stronger than the equal ones")
-		c.require(!c.vulkan || unequal&^equal&(vulkanMemory|grammar.MemorySemanticsMakeVisible) == 0, "the unequal semantics cannot cover more than the equal ones")
+		stronger := unequal&acquiring != 0 && equal&memoryOrders == 0 || unequal&^equal&grammar.MemorySemanticsSequentiallyConsistent != 0
+		c.require(!stronger, "the unequal semantics cannot be stronger than the equal ones")
+		c.require(!c.vulkan && c.model != grammar.MemoryModelVulkan || unequal&^equal&(vulkanMemory|grammar.MemorySemanticsMakeVisible) == 0, "the unequal semantics cannot cover more than the equal ones")
 	}
 }
 

@@ -29,15 +29,16 @@ func (c *checker) uniqueTypes() {
 	}, "the type is declared twice, as only aggregates and pointers may be")
 }
 
-// distinct fails with the rule if two instructions in c.unique compare equal.
+// distinct fails with the rule if two instructions in c.unique compare equal, and then empties it.
 func (c *checker) distinct(compare func(a, b ir.ID) int, rule string) {
 	slices.SortFunc(c.unique, compare)
 	for i := 1; i < len(c.unique); i++ {
 		if a, b := c.unique[i-1], c.unique[i]; compare(a, b) == 0 {
 			c.at(max(a, b))
-			c.require(false, rule)
+			c.mismatch(rule, "", "")
 		}
 	}
+	c.unique = c.unique[:0]
 }
 
 func (c *checker) voidType() { c.defineType(otherShape&^classes|classVoid, hasNoNull) }
@@ -150,7 +151,7 @@ func (c *checker) matrixType() {
 }
 
 func (c *checker) arrayType() {
-	element := c.wantTypeOperand(0, something)
+	element := c.dataOperand(0, something)
 	c.require(!c.vulkan || c.Op(element) != grammar.OpTypeRuntimeArray, "in Vulkan, an array's element cannot be a runtime array")
 	t := c.facts[element].traits
 	if c.op == grammar.OpTypeArray {
@@ -173,7 +174,7 @@ func (c *checker) structType() {
 		builtIns int
 	)
 	for i := range c.args {
-		member := c.wantTypeOperand(i, something)
+		member := c.dataOperand(i, something)
 		t |= c.facts[member].traits
 		if inner := c.Op(member); inner == grammar.OpTypeStruct {
 			c.require(c.noteOf(member).depth < maxStructDepth, "structs nest at most 255 deep")
@@ -216,7 +217,7 @@ func (c *checker) pointerTraits(class grammar.StorageClass) traits {
 func (c *checker) pointerType() {
 	class := grammar.StorageClass(c.args[0])
 	if c.op == grammar.OpTypePointer {
-		c.wantRole(1, roleType)
+		c.require(c.Op(c.wantRole(1, roleType)) != grammar.OpTypeFunction || c.has(grammar.CapabilityFunctionPointersINTEL), "a pointer cannot point to a function")
 	} else if c.vulkan {
 		c.require(c.hasExplicitLayout(class) || class == grammar.StorageClassUniformConstant || class == grammar.StorageClassImage,
 			"in Vulkan, an untyped pointer needs a storage class with an explicit layout")
@@ -236,14 +237,22 @@ func (c *checker) forwardPointer() {
 	if f := &c.facts[typ]; f.role == roleNone {
 		f.role, f.shape, f.traits = roleForward, pointerShape|notValue, c.pointerTraits(class)
 	}
+	c.unique = append(c.unique, c.inst)
 	c.checkLater()
 }
 
 func (c *checker) functionType() {
-	c.wantRole(0, roleType)
+	c.dataOperand(0, anything)
 	for n := 1; n < len(c.args); n++ {
-		c.wantTypeOperand(n, something)
+		c.dataOperand(n, something)
 	}
 	c.atMost("parameters", maxParameters, len(c.args)-1)
 	c.defineType(otherShape, hasNoNull)
+}
+
+// dataOperand checks that operand n is a type that values can have, and returns it.
+func (c *checker) dataOperand(n int, w want) ir.ID {
+	typ := c.wantTypeOperand(n, w)
+	c.require(c.Op(typ) != grammar.OpTypeFunction, "a function type cannot be the type of a value")
+	return typ
 }

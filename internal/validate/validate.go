@@ -82,7 +82,7 @@ type checker struct {
 	uses      []use
 	limits    []limited
 	variables []ir.ID // the global ones
-	unique    []ir.ID // types that may be declared only once
+	unique    []ir.ID // instructions that must differ from each other
 	late      []ir.ID // instructions whose operands may be defined anywhere
 	matched   map[[2]ir.ID]bool
 

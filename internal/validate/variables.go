@@ -22,7 +22,7 @@ func (c *checker) variable() {
 	if c.op == grammar.OpVariable {
 		c.wantResult(pointerTo)
 	} else {
-		c.wantResult(want(grammar.OpTypeUntypedPointerKHR) << opShift)
+		c.wantResult(untypedPointer)
 		initializer = 2
 	}
 	if declared := c.StorageClass(c.typ); declared != class {
@@ -154,7 +154,8 @@ func (c *checker) runtimeArrayVariable(class grammar.StorageClass, data ir.ID) {
 }
 
 func isDescriptor(class grammar.StorageClass) bool {
-	return class == grammar.StorageClassUniformConstant || class == grammar.StorageClassUniform || class == grammar.StorageClassStorageBuffer
+	return class == grammar.StorageClassUniformConstant || class == grammar.StorageClassUniform || class == grammar.StorageClassStorageBuffer ||
+		class == grammar.StorageClassTileAttachmentQCOM
 }
 
 // hasExplicitLayout reports whether offsets and strides say where the class's data lies.
@@ -194,6 +195,6 @@ func (c *checker) vulkanVariable(class grammar.StorageClass, data ir.ID) {
 		c.require(c.noteOf(data).has(decBlock), "in Vulkan, a PushConstant variable is a Block")
 	}
 	if class != grammar.StorageClassInput && class != grammar.StorageClassOutput {
-		c.require(!c.noteOf(c.inst).has(decInvariant) && c.noteOf(data).ofMembers&decInvariant == 0, "in Vulkan, only inputs and outputs are Invariant")
+		c.require(c.noteOf(data).ofMembers&decInvariant == 0, "in Vulkan, only inputs and outputs are Invariant")
 	}
 }

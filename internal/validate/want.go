@@ -16,16 +16,17 @@ type want uint64
 
 // Demands on one part of the shape.
 const (
-	boolean   = want(classes &^ classBool)
-	integer   = want(classes &^ classInt)
-	unsigned  = want(classes &^ classUnsigned)
-	float     = want(classes &^ classFloat)
-	anyFloat  = want(classes &^ (classFloat | classEncoded))
-	numeric   = integer & anyFloat
-	pointer   = want(classes &^ classPointer)
-	void      = want(classes &^ classVoid)
-	anything  = want(0)
-	something = want(classVoid)
+	boolean    = want(classes &^ classBool)
+	integer    = want(classes &^ classInt)
+	unsigned   = want(classes &^ classUnsigned)
+	float      = want(classes &^ classFloat)
+	anyFloat   = want(classes &^ (classFloat | classEncoded))
+	numeric    = integer & anyFloat
+	pointer    = want(classes &^ classPointer)
+	void       = want(classes &^ classVoid)
+	anything   = want(0)
+	something  = want(classVoid)
+	notPointer = want(classPointer)
 
 	scalar      = want(forms &^ formScalar)
 	vector      = want(forms &^ formVector)
@@ -88,6 +89,8 @@ const (
 	uvec4  = unsigned | vector | bits32 | four
 	mat4x3 = float | matrix | bits32 | four
 
+	untypedPointer        = want(grammar.OpTypeUntypedPointerKHR) << opShift
+	cooperativeVector     = want(grammar.OpTypeVectorIdEXT) << opShift
 	aStruct               = want(grammar.OpTypeStruct) << opShift
 	anArray               = want(grammar.OpTypeArray) << opShift
 	anImage               = want(grammar.OpTypeImage) << opShift
@@ -204,7 +207,10 @@ func (c *checker) sameCount(a, b ir.ID) bool {
 	}
 	x, xKnown := c.length(a)
 	y, yKnown := c.length(b)
-	return x == y || !xKnown || !yKnown
+	if !xKnown || !yKnown {
+		return c.Op(a) == c.Op(b)
+	}
+	return x == y
 }
 
 func (w want) String() string {
