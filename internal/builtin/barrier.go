@@ -51,7 +51,7 @@ var barrierArea = area{
 			{"gl_StorageSemanticsImage", value{int32(imageMemory)}},
 			{"gl_StorageSemanticsOutput", value{int32(outputMemory)}},
 		}},
-		// Cooperative matrices have a scope too, and shaders that use them may rely on glslang's not asking for more.
+		// Cooperative matrices have a scope too.
 		{types.Int, &need{Extensions: extensions{dialect.KHR_memory_scope_semantics, dialect.KHR_cooperative_matrix, dialect.NV_cooperative_matrix}}, []constant{
 			{"gl_ScopeDevice", value{int32(grammar.ScopeDevice)}},
 			{"gl_ScopeWorkgroup", value{int32(grammar.ScopeWorkgroup)}},

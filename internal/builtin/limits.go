@@ -13,9 +13,12 @@ const (
 )
 
 var (
-	geometryLimits     = need{Desktop: 150, ES: 320, Extensions: extensions{dialect.EXT_geometry_shader, dialect.OES_geometry_shader, dialect.ARB_geometry_shader4}}
+	// When compiling, glslc has many limits before the versions that they belong to.
+	compiled           = need{Rules: dialect.UnderSPIRV}
+	imageLimits        = need{Desktop: 420, ES: 310, Extensions: extensions{dialect.ARB_shader_image_load_store, dialect.EXT_shader_image_load_store}, Or: &compiled}
+	geometryLimits     = need{Desktop: 150, ES: 320, Extensions: extensions{dialect.EXT_geometry_shader, dialect.OES_geometry_shader, dialect.ARB_geometry_shader4}, Or: &compiled}
 	tessellationLimits = need{Desktop: 400, ES: 320, Extensions: extensions{
-		dialect.ARB_tessellation_shader, dialect.EXT_tessellation_shader, dialect.OES_tessellation_shader}}
+		dialect.ARB_tessellation_shader, dialect.EXT_tessellation_shader, dialect.OES_tessellation_shader}, Or: &compiled}
 	counterLimits = need{Desktop: 420, ES: 310, Extensions: extensions{dialect.ARB_shader_atomic_counters}}
 )
 
@@ -84,7 +87,7 @@ var limitArea = area{constants: []constants{
 		{"gl_MaxPatchVertices", value{32}},
 		{"gl_MaxTessGenLevel", value{64}},
 	}},
-	{types.Int, &images, []constant{
+	{types.Int, &imageLimits, []constant{
 		{"gl_MaxImageUnits gl_MaxFragmentImageUniforms gl_MaxCombinedImageUniforms gl_MaxCombinedShaderOutputResources", value{8}},
 		{"gl_MaxVertexImageUniforms gl_MaxGeometryImageUniforms gl_MaxTessControlImageUniforms gl_MaxTessEvaluationImageUniforms", value{0}},
 	}},
