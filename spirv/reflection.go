@@ -14,7 +14,7 @@ type Reflection struct {
 	EntryPoints   []EntryPoint   `json:"entryPoints"`
 	Descriptors   []Descriptor   `json:"descriptors"` // by set and binding
 	PushConstants []Variable     `json:"pushConstants"`
-	SpecConstants []SpecConstant `json:"specConstants"`
+	SpecConstants []SpecConstant `json:"specConstants"`           // by id
 	ShaderRecords []Variable     `json:"shaderRecords,omitempty"` // of ray tracing shaders
 	Uniforms      []Variable     `json:"uniforms,omitempty"`      // OpenGL's loose uniforms and atomic counters
 	Pointees      []*DataType    `json:"pointees,omitempty"`      // what buffer references point to

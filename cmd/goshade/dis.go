@@ -35,6 +35,7 @@ func (a *disAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
+	a.source.options.NoValidate = true
 	module, err := c.loadModule(path, &a.source)
 	if module == nil {
 		return err

@@ -24,6 +24,9 @@ type Options struct {
 // Assemble returns the binary for a text. It checks only that operands fit the grammar, so
 // it can make invalid modules. An error is an *Error.
 func Assemble(text []byte, options Options) ([]byte, error) {
+	if ir.IsBinary(text) {
+		return nil, &Error{1, 1, "this is a binary module, not assembly text"}
+	}
 	a := &assembler{symbols: newSymbols(len(text), options.PreserveIDs)}
 	a.out = make([]byte, 4*ir.HeaderWords, 4*ir.HeaderWords+len(text)/2)
 	a.opcodes.fill()

@@ -84,8 +84,8 @@ func (t numberType) String() string {
 }
 
 var (
-	errSyntax = errors.New("is not a valid")
-	errRange  = errors.New("is out of the range of a")
+	errSyntax = errors.New("is no literal of the type")
+	errRange  = errors.New("does not fit the type")
 )
 
 func (t numberType) parse(text []byte) (uint64, error) {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+
+	"github.com/goshade/goshade/internal/fileio"
 )
 
 // Error says where and why a text cannot be assembled.
@@ -26,7 +28,7 @@ type scanner struct {
 var endsWord = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ';': true, '=': true, '(': true, ')': true, ',': true}
 
 func (s *scanner) start(text []byte) {
-	s.text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	s.text = fileio.DecodeText(text)
 	s.next = skipBlanks(s.text, 0)
 	s.advance()
 }
@@ -72,7 +74,7 @@ func skipBlanks(text []byte, at int) int {
 				at += 8
 			}
 		case ';':
-			for at < len(text) && text[at] != '\n' {
+			for at < len(text) && text[at] != '\n' && text[at] != '\r' {
 				at++
 			}
 		default:

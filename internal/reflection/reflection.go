@@ -18,9 +18,9 @@ type Module struct {
 	EntryPoints   []EntryPoint
 	Descriptors   []Variable // by set and binding
 	PushConstants []Variable
-	ShaderRecords []Variable // the shader record buffers of ray tracing
-	Uniforms      []Variable // OpenGL's, outside blocks; atomic counters too
-	SpecConstants []SpecConstant
+	ShaderRecords []Variable     // the shader record buffers of ray tracing
+	Uniforms      []Variable     // OpenGL's, outside blocks; atomic counters too
+	SpecConstants []SpecConstant // by SpecID
 	// Pointees lists the types behind physical pointers. Only through them can a type hold itself.
 	Pointees []*Type
 }
@@ -114,6 +114,7 @@ func Of(m *ir.Module, entry string) (*Module, error) {
 	slices.SortStableFunc(r.Descriptors, func(a, b Variable) int {
 		return cmp.Or(cmp.Compare(a.Set.Value, b.Set.Value), cmp.Compare(a.Binding.Value, b.Binding.Value))
 	})
+	slices.SortStableFunc(r.SpecConstants, func(a, b SpecConstant) int { return cmp.Compare(a.SpecID, b.SpecID) })
 	r.describePointees()
 	if r.err != nil {
 		return nil, r.err

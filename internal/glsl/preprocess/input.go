@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/fileio"
 )
 
 // input is a file being read.
@@ -17,7 +18,7 @@ type input struct {
 
 // enter starts reading a source, unless that would pass a limit.
 func (p *Preprocessor) enter(source Source, includedAt diag.Pos) bool {
-	text := decode(source.Text)
+	text := fileio.DecodeText(source.Text)
 	if len(text) > MaxSourceBytes-p.files.Size() {
 		p.stop(includedAt, "the source is longer than the limit of %d MiB", MaxSourceBytes>>20)
 		return false
