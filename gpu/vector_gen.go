@@ -83,7 +83,7 @@ func (m Mat2) Mul(n Mat2) Mat2 { return Mat2{m.MulVec(n[0]), m.MulVec(n[1])} }
 // MulVec returns m times the column vector v.
 //
 //gpu:instruction OpMatrixTimesVector
-func (m Mat2) MulVec(v Vec2) Vec2 { return m[1].Scale(v.Y).Add(m[1].Scale(v.Y)) }
+func (m Mat2) MulVec(v Vec2) Vec2 { return m[0].Scale(v.X).Add(m[1].Scale(v.Y)) }
 
 // Vec3 is a vector of 3 float32 components.
 //
@@ -196,7 +196,7 @@ func (m Mat3) Mul(n Mat3) Mat3 { return Mat3{m.MulVec(n[0]), m.MulVec(n[1]), m.M
 // MulVec returns m times the column vector v.
 //
 //gpu:instruction OpMatrixTimesVector
-func (m Mat3) MulVec(v Vec3) Vec3 { return m[1].Scale(v.Y).Add(m[1].Scale(v.Y)).Add(m[2].Scale(v.Z)) }
+func (m Mat3) MulVec(v Vec3) Vec3 { return m[0].Scale(v.X).Add(m[1].Scale(v.Y)).Add(m[2].Scale(v.Z)) }
 
 // Vec4 is a vector of 4 float32 components.
 //
@@ -459,7 +459,7 @@ func (m Mat4) Mul(n Mat4) Mat4 {
 //
 //gpu:instruction OpMatrixTimesVector
 func (m Mat4) MulVec(v Vec4) Vec4 {
-	return m[1].Scale(v.Y).Add(m[1].Scale(v.Y)).Add(m[2].Scale(v.Z)).Add(m[3].Scale(v.W))
+	return m[0].Scale(v.X).Add(m[1].Scale(v.Y)).Add(m[2].Scale(v.Z)).Add(m[3].Scale(v.W))
 }
 
 // IVec2 is a vector of 2 int32 components.

@@ -2,6 +2,7 @@ package golang
 
 import (
 	"go/types"
+	"strconv"
 	"strings"
 
 	"github.com/goshade/goshade/internal/diag"
@@ -98,7 +99,11 @@ func (e *entryPoint) writeOutputs(results []value) {
 		tag.words = []string{"builtin=Position"}
 	}
 	for i, result := range results {
-		outputs.put(e.fn.Signature().Results().At(i), result, tag)
+		object := e.fn.Signature().Results().At(i)
+		if object.Name() == "" { // the host needs something to call it
+			object = types.NewVar(object.Pos(), nil, "result"+strconv.Itoa(i), object.Type())
+		}
+		outputs.put(object, result, tag)
 		tag.words = nil
 	}
 }

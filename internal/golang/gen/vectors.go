@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	_ "embed"
-	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -87,7 +86,7 @@ func (v vector) Operators() []operator {
 // Product spells the matrix m times the vector v.
 func (v vector) Product() string {
 	terms := strings.Split(v.Each("m[$].Scale(v.#)"), ", ")
-	return terms[0] + ".Add(" + strings.Join(slices.Delete(terms, 0, 1), ").Add(") + ")"
+	return terms[0] + ".Add(" + strings.Join(terms[1:], ").Add(") + ")"
 }
 
 func vectors(string) ([]byte, error) {
