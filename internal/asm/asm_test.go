@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -109,6 +111,14 @@ func TestEveryFloatSurvivesText(t *testing.T) {
 	}
 }
 
+func TestDecimalsMatchStrconv(t *testing.T) {
+	for value := uint64(0); value <= math.MaxUint32; value += 1 + value/20000 {
+		if got := string(appendDecimal(nil, uint32(value))); got != strconv.FormatUint(value, 10) {
+			t.Fatalf("%d became %s", value, got)
+		}
+	}
+}
+
 func TestPreservedIDsLeaveGapsForNames(t *testing.T) {
 	got := words(assemble(t, "%a = OpLabel %1 = OpLabel %b = OpLabel %3 = OpLabel %4000000000 = OpLabel", Options{PreserveIDs: true}))
 	if ids := []uint32{got[6], got[8], got[10], got[12], got[14], got[3]}; !slices.Equal(ids, []uint32{2, 1, 4, 3, 4000000000, 4000000001}) {
@@ -203,19 +213,19 @@ func FuzzAssemble(f *testing.F) {
 			return
 		}
 		m, err := ir.Decode(data)
-		friendly, raw := Text(m, Style{}), Text(m, Style{RawIDs: true})
+		friendly, raw := Disassemble(m, Style{}), []byte(Disassemble(m, Style{RawIDs: true}))
 		again, failure := Assemble(raw, Options{PreserveIDs: true})
 		if err != nil || failure != nil { // an invalid module may use a type above its declaration
 			return
 		}
-		if m, err = ir.Decode(again); err != nil || !bytes.Equal(body(Text(m, Style{})), body(friendly)) {
+		if m, err = ir.Decode(again); err != nil || body(Disassemble(m, Style{})) != body(friendly) {
 			t.Errorf("%v: the text changed from\n%s", err, friendly)
 		}
 	})
 }
 
-func body(text []byte) []byte {
-	_, rest, _ := bytes.Cut(text, []byte("; Schema"))
+func body(text string) string {
+	_, rest, _ := strings.Cut(text, "; Schema")
 	return rest
 }
 
@@ -243,6 +253,7 @@ func BenchmarkDisassemble(b *testing.B) {
 	m := MustParse(string(text))
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		Text(m, Style{})
+		for range Pieces(m, Style{}) {
+		}
 	}
 }

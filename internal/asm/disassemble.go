@@ -2,6 +2,7 @@ package asm
 
 import (
 	"fmt"
+	"iter"
 
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -10,16 +11,30 @@ import (
 func Disassemble(m *ir.Module, style Style) string { return string(Text(m, style)) }
 
 // Text is Disassemble without the copy into a string.
-func Text(m *ir.Module, style Style) []byte {
-	const bytesPerLine = 64 // generous, since growing would cost more than pages that are never touched
-	p := NewPrinter(m, style)
-	out := p.appendHeader(make([]byte, 0, bytesPerLine*(m.Len()+2)))
-	for run := range m.Runs() {
-		for _, id := range run {
-			out = append(p.appendInstruction(out, id, opcodeColumn), '\n')
-		}
+func Text(m *ir.Module, style Style) (text []byte) {
+	for piece := range Pieces(m, style) {
+		text = append(text, piece...)
 	}
-	return out
+	return text
+}
+
+// Pieces yields the module's text in one buffer, again and again. For a large module, the page
+// faults of holding it all would cost as much as the formatting.
+func Pieces(m *ir.Module, style Style) iter.Seq[[]byte] {
+	const pieceBytes, lineBytes = 64 << 10, 64
+	return func(yield func([]byte) bool) {
+		p := NewPrinter(m, style)
+		out := p.appendHeader(make([]byte, 0, min(lineBytes*m.Len(), pieceBytes)+4*lineBytes))
+		for id := range m.All() {
+			if out = append(p.appendInstruction(out, id, opcodeColumn), '\n'); len(out) >= pieceBytes {
+				if !yield(out) {
+					return
+				}
+				out = out[:0]
+			}
+		}
+		yield(out)
+	}
 }
 
 // generators are the better known of the tools that Khronos has given a number.

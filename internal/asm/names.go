@@ -1,7 +1,8 @@
 package asm
 
 import (
-	"slices"
+	"encoding/binary"
+	"math/bits"
 	"strconv"
 	"strings"
 
@@ -35,19 +36,19 @@ func (n *names) appendName(out []byte, id ir.ID) []byte {
 	return appendDecimal(append(out, "undefined_"...), uint32(id))
 }
 
-// appendDecimal is strconv.AppendUint without its generality, which took a third of the time.
+// appendDecimal works out eight digits side by side, in the bytes of one word. Most of a
+// disassembly is ids, and strconv took a third of its time.
 func appendDecimal(out []byte, value uint32) []byte {
-	digits := 1
-	for limit := uint64(10); uint64(value) >= limit; limit *= 10 {
-		digits++
+	if value >= 1e8 {
+		return strconv.AppendUint(out, uint64(value), 10)
 	}
-	start := len(out)
-	out = slices.Grow(out, digits)[:start+digits]
-	for at := len(out) - 1; at >= start; at-- {
-		out[at] = '0' + byte(value%10)
-		value /= 10
-	}
-	return out
+	fours := uint64(value/1e4) | uint64(value%1e4)<<32
+	high := fours * 10486 >> 20 & 0x7f0000007f // divides each by 100
+	pairs := high | (fours-100*high)<<16
+	high = pairs * 103 >> 10 & 0x000f000f000f000f // divides each by 10
+	digits := high | (pairs-10*high)<<8
+	zeros := min(bits.TrailingZeros64(digits)/8, 7)
+	return binary.LittleEndian.AppendUint64(out, (digits+eachByte*'0')>>(8*zeros))[:len(out)+8-zeros]
 }
 
 // befriend names what has a debug name, built-ins, types and constants, as spirv-dis does.

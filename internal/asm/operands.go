@@ -14,7 +14,11 @@ func (a *assembler) operands(operands []grammar.Operand) {
 			i++
 			continue
 		}
-		a.operand(operand.Kind)
+		if operand.Kind.IsID() && a.atID() {
+			a.id()
+		} else {
+			a.operand(operand.Kind)
+		}
 		if operand.Quantifier != grammar.Variadic {
 			i++
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"math/bits"
 
 	"github.com/goshade/goshade/internal/fileio"
 )
@@ -46,11 +47,35 @@ func (s *scanner) advance() {
 	case endsWord[text[end]]:
 		end++
 	default:
-		for end < len(text) && !endsWord[text[end]] {
-			end++
-		}
+		end = wordEnd(text, end+1)
 	}
-	s.token, s.next = text[s.at:end], skipBlanks(text, end)
+	s.token, s.next = text[s.at:end], end+1
+	if end+1 >= len(text) || text[end] != ' ' || endsWord[text[end+1]] { // more than the usual one space
+		s.next = skipBlanks(text, end)
+	}
+}
+
+const eachByte = 0x0101010101010101
+
+// below marks the first byte of eight that is less than limit, and perhaps later ones.
+func below(eight uint64, limit byte) uint64 {
+	return (eight - eachByte*uint64(limit)) &^ eight & (eachByte * 0x80)
+}
+
+// wordEnd looks at eight bytes at a time, since a loop over bytes mispredicts once for every word.
+func wordEnd(text []byte, at int) int {
+	for at+8 <= len(text) {
+		eight := binary.LittleEndian.Uint64(text[at:])
+		if suspects := below(eight, '0') | below(eight^eachByte*';', 1) | below(eight^eachByte*'=', 1); suspects != 0 {
+			at += bits.TrailingZeros64(suspects) / 8
+			break
+		}
+		at += 8
+	}
+	for at < len(text) && !endsWord[text[at]] {
+		at++
+	}
+	return at
 }
 
 func closingQuote(text []byte, open int) int {
@@ -64,14 +89,16 @@ func closingQuote(text []byte, open int) int {
 }
 
 func skipBlanks(text []byte, at int) int {
-	const eightSpaces = 0x2020202020202020
 	for at < len(text) {
 		switch text[at] {
 		case ' ', '\t', '\r':
 			at++
 		case '\n':
-			if at++; at+8 <= len(text) && binary.LittleEndian.Uint64(text[at:]) == eightSpaces {
-				at += 8
+			for at++; at+8 <= len(text); at += 8 {
+				if others := binary.LittleEndian.Uint64(text[at:]) ^ eachByte*' '; others != 0 {
+					at += bits.TrailingZeros64(others) / 8
+					break
+				}
 			}
 		case ';':
 			for at < len(text) && text[at] != '\n' && text[at] != '\r' {
@@ -92,6 +119,8 @@ func (s *scanner) atOpcode() bool {
 	t := s.token
 	return len(t) > 2 && t[0] == 'O' && t[1] == 'p' && 'A' <= t[2] && t[2] <= 'Z'
 }
+
+func (s *scanner) atID() bool { return len(s.token) > 0 && s.token[0] == '%' && !s.atResult() }
 
 // atOperand reports whether the token belongs to the instruction before it. Lines mean nothing.
 func (s *scanner) atOperand() bool { return len(s.token) > 0 && !s.atResult() && !s.atOpcode() }

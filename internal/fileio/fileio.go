@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -62,6 +63,11 @@ func readAll(buffer []byte, r io.Reader, size func() int) ([]byte, error) {
 // Write gives a file new contents in one step: if the process fails or is killed, the file is
 // as it was. A link is followed, and a pipe or device is written in place.
 func Write(path string, data []byte) error {
+	return WritePieces(path, func(yield func([]byte) bool) { yield(data) })
+}
+
+// WritePieces is Write for contents that need not be in memory all at once.
+func WritePieces(path string, data iter.Seq[[]byte]) error {
 	mode, err := lstat(path)
 	switch {
 	case err != nil:
@@ -70,7 +76,7 @@ func Write(path string, data []byte) error {
 		return replace(path, data, mode.Perm())
 	case mode&fs.ModeSymlink != 0 && !namesStream(path):
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
-			return Write(resolved, data)
+			return WritePieces(resolved, data)
 		}
 	}
 	return writeTo(path, os.O_CREATE|os.O_TRUNC, 0o666, data)
@@ -83,7 +89,7 @@ func namesStream(path string) bool {
 	return folder == "/dev" || filepath.Base(folder) == "fd"
 }
 
-func replace(path string, data []byte, permissions fs.FileMode) error {
+func replace(path string, data iter.Seq[[]byte], permissions fs.FileMode) error {
 	folder, _ := filepath.Split(path)
 	temporary := folder + ".goshade-" + strconv.FormatUint(rand.Uint64(), 36)
 	err := writeTo(temporary, os.O_CREATE|os.O_EXCL, permissions, data)
@@ -96,14 +102,16 @@ func replace(path string, data []byte, permissions fs.FileMode) error {
 	return err
 }
 
-func writeTo(path string, flags int, permissions fs.FileMode, data []byte) error {
+func writeTo(path string, flags int, permissions fs.FileMode, data iter.Seq[[]byte]) error {
 	f, err := open(path, os.O_WRONLY|flags, permissions)
 	if err != nil {
 		return err
 	}
-	if _, err := f.Write(data); err != nil {
-		f.Close()
-		return err
+	for piece := range data {
+		if _, err := f.Write(piece); err != nil {
+			f.Close()
+			return err
+		}
 	}
 	return f.Close()
 }
