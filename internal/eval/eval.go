@@ -31,7 +31,7 @@ type Instruction struct {
 // and dst gets one member after the other. Modf and Frexp count as their Struct forms and
 // take no pointer; the exponent is an Int32.
 func Fold(in Instruction, result Type, dst []uint64, args ...Value) bool {
-	return Expand(immediate{}, in, result, dst, args...)
+	return Expand(Immediate{}, in, result, dst, args...)
 }
 
 // Machine carries out the steps of an expansion. It chooses how a uint64 names a component.
@@ -41,11 +41,11 @@ type Machine interface {
 	Apply(k Kernel, a, b, c uint64) uint64
 }
 
-// immediate names each component by its value.
-type immediate struct{}
+// Immediate is the machine that names each component by its value.
+type Immediate struct{}
 
-func (immediate) Constant(bits uint64) uint64           { return bits }
-func (immediate) Apply(k Kernel, a, b, c uint64) uint64 { return k.One(a, b, c) }
+func (Immediate) Constant(bits uint64) uint64           { return bits }
+func (Immediate) Apply(k Kernel, a, b, c uint64) uint64 { return k.One(a, b, c) }
 
 // Expand is Fold on any machine: dst and the arguments' Bits hold its names for components.
 func Expand(m Machine, in Instruction, result Type, dst []uint64, args ...Value) bool {

@@ -102,3 +102,8 @@ func pairOf(in Instruction) (first, second *primitive) {
 	}
 	return nil, nil
 }
+
+// KernelOf returns the kernel of an instruction that applies just one to each component.
+func KernelOf(in Instruction, operands, result Scalar) Kernel {
+	return Kernel{primitiveOf(in), operands, result}
+}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"math"
+	"strconv"
 
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -120,6 +121,19 @@ func (s Scalar) ToFloat(bits uint64) float64 {
 		return -v
 	}
 	return v
+}
+
+// Format spells a value with the fewest digits that read back exactly; a small float as a Float32.
+func (s Scalar) Format(bits uint64) string {
+	switch {
+	case s == Bool:
+		return strconv.FormatBool(bits != 0)
+	case s.IsSigned():
+		return strconv.FormatInt(s.Signed(bits), 10)
+	case s.IsFloat():
+		return strconv.FormatFloat(s.ToFloat(bits), 'g', -1, max(s.Bits(), 32))
+	}
+	return strconv.FormatUint(bits, 10)
 }
 
 func real32(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }

@@ -1,0 +1,267 @@
+package run
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/marshal"
+	"github.com/goshade/goshade/internal/reflection"
+)
+
+// assignment is an entry of Job.Bind.
+type assignment struct {
+	job.Target
+	value any
+}
+
+func find(s *job.Shader, name string) (job.Target, error) {
+	switch found := s.Find(name); len(found) {
+	case 0:
+		return job.Target{}, marshal.Unknown("variable", name, func(yield func(string) bool) {
+			for t := range s.Targets() {
+				if isPlain := t.Name == t.Variable.Name || !strings.Contains(t.Name, "."); isPlain && !yield(t.Name) {
+					return
+				}
+			}
+		})
+	case 1:
+		return found[0], nil
+	default:
+		return job.Target{}, fmt.Errorf("%q could mean a part of %s or of %s; be more precise", name, found[0].Variable.Name, found[1].Variable.Name)
+	}
+}
+
+func bind(j *job.Job, values map[string]any) error {
+	j.Bound, j.Data = make([]job.Range, len(j.Bindings)), make([][]byte, len(j.Variables))
+	resources, inputs := make([][]assignment, len(j.Bindings)), map[*job.Variable][]assignment{}
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		switch t, err := find(j.Shader, name); {
+		case err != nil:
+			return err
+		case t.Binding != nil:
+			resources[t.Binding.Index] = append(resources[t.Binding.Index], assignment{t, values[name]})
+		case t.Class == grammar.StorageClassOutput:
+			return fmt.Errorf("%s is an output, and cannot be bound", name)
+		default:
+			inputs[t.Variable] = append(inputs[t.Variable], assignment{t, values[name]})
+		}
+	}
+	var problems []error
+	for i, binding := range j.Bindings {
+		problems = append(problems, bindResource(j, binding, resources[i]))
+	}
+	for i, v := range j.Variables {
+		if v.Class == grammar.StorageClassInput && !v.BuiltIn {
+			problems = append(problems, bindInput(j, i, inputs[v]))
+		}
+	}
+	if err := errors.Join(problems...); err != nil {
+		return err
+	}
+	return allocateOutputs(j)
+}
+
+// sortAssignments puts the value of a whole variable before those of members, which change it.
+func sortAssignments(list []assignment) error {
+	slices.SortStableFunc(list, func(a, b assignment) int { return cmp.Compare(a.Member, b.Member) })
+	for i := 1; i < len(list); i++ {
+		if a, b := list[i-1], list[i]; a.Member == b.Member && (a.Member == ir.NoMember || a.Variable == b.Variable) {
+			return fmt.Errorf("%s and %s name the same thing, and both are bound", a.Name, b.Name)
+		}
+	}
+	return nil
+}
+
+// title names a variable in a message.
+func title(v *job.Variable) string {
+	if v.Name == v.Number || v.Number == "" {
+		return v.Name
+	}
+	return v.Name + " (" + v.Number + ")"
+}
+
+func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
+	v := binding.Views[0]
+	if err := sortAssignments(list); err != nil {
+		return err
+	}
+	switch {
+	case len(list) > 0 || binding.Used && holdsLooseUniforms(j, v):
+	case !binding.Used:
+		return nil
+	case binding.Kind == job.SamplerOnly && v.Count > 0:
+		list = []assignment{{job.Target{Variable: v, Member: ir.NoMember}, nil}}
+		if v.Arrayed {
+			list[0].value = make([]Sampler, v.Count)
+		}
+	default:
+		return fmt.Errorf("%s is not bound; it needs %s", title(v), needs(binding))
+	}
+	elements, err := elementsOf(v, list)
+	if err != nil {
+		return err
+	}
+	if !binding.Kind.IsBuffer() {
+		return bindImages(j, binding, elements)
+	}
+	first := len(j.Buffers)
+	j.Bound[binding.Index] = job.Range{First: first, Count: len(elements)}
+	for i := range elements { // before any that references add
+		j.Buffers = append(j.Buffers, &job.Buffer{Name: elementName(v, i), Writable: binding.Kind == job.StorageBuffer})
+	}
+	for i, list := range elements {
+		if err := fillBuffer(j, binding, j.Buffers[first+i], list); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func elementName(v *job.Variable, i int) string {
+	if v.Arrayed {
+		return fmt.Sprintf("%s[%d]", v.Name, i)
+	}
+	return v.Name
+}
+
+// elementsOf splits the value of an array of resources.
+func elementsOf(v *job.Variable, list []assignment) (elements [][]assignment, err error) {
+	if !v.Arrayed {
+		return [][]assignment{list}, nil
+	}
+	whole := list[0]
+	values, err := marshal.List(whole.value)
+	if err == nil && (len(values) == 0 || v.Count != 0 && len(values) != v.Count) {
+		err = fmt.Errorf("expected %d resources, but got %d", max(v.Count, 1), len(values))
+	}
+	for i, value := range values {
+		elements = append(elements, []assignment{{job.Target{Variable: whole.Variable, Member: ir.NoMember, Name: elementName(v, i)}, value}})
+	}
+	return elements, marshal.Within(whole.Name, err)
+}
+
+// leastSize returns the bytes that a block needs, and the stride of any runtime array at its end.
+func leastSize(binding *job.Binding) (size, stride int) {
+	for _, view := range binding.Views {
+		if t := view.Type; view.Used && len(t.Members) > 0 {
+			if last := t.Members[len(t.Members)-1]; last.Kind == job.Array && last.Len == 0 {
+				stride = last.Stride
+			}
+			size = max(size, t.Size)
+		}
+	}
+	return cmp.Or(size, stride), stride
+}
+
+func needs(binding *job.Binding) string {
+	size, stride := leastSize(binding)
+	what := fmt.Sprintf("%d bytes", size)
+	switch {
+	case binding.Kind == job.SamplerOnly:
+		what = "a sampler"
+	case !binding.Kind.IsBuffer():
+		what = "an image"
+	case stride != 0:
+		what = fmt.Sprintf("at least %d bytes, and %d for each further element", size, stride)
+	}
+	if v := binding.Views[0]; v.Arrayed && v.Count > 0 {
+		return fmt.Sprintf("a list of %d, each %s", v.Count, what)
+	} else if v.Arrayed {
+		return "a list, each " + what
+	}
+	return what
+}
+
+// holdsLooseUniforms reports whether a block was gathered from uniforms written for OpenGL,
+// where none has to be set.
+func holdsLooseUniforms(j *job.Job, v *job.Variable) bool {
+	return !v.Arrayed && (j.Index.Name(v.Type.ID) == "gl_DefaultUniformBlock" || len(initialValues(j, v)) > 0)
+}
+
+func initialValues(j *job.Job, v *job.Variable) (list []assignment) {
+	for d := range j.Index.Decorations(v.Type.ID) {
+		if d.Kind != grammar.DecorationUserSemantic || d.Member == ir.NoMember {
+			continue
+		}
+		text, _ := ir.ReadText(d.Params)
+		if value, ok := strings.CutPrefix(text, reflection.InitialPrefix); ok {
+			list = append(list, assignment{job.Target{Variable: v, Member: d.Member, Name: v.Type.Members[d.Member].Name}, json.RawMessage(value)})
+		}
+	}
+	return list
+}
+
+func fillBuffer(j *job.Job, binding *job.Binding, buffer *job.Buffer, list []assignment) error {
+	v, raw := binding.Views[0], -1
+	for _, a := range append(initialValues(j, v), list...) {
+		if data, ok := a.value.([]byte); ok && a.Member == ir.NoMember {
+			raw = len(data)
+		}
+		if _, err := marshal.Encode(j, buffer, a.Part().Offset, a.Part().Type, a.value); err != nil {
+			return marshal.Within(a.Name, err)
+		}
+	}
+	size, _ := leastSize(binding)
+	if raw < 0 && len(buffer.Data) < v.Type.Size {
+		if _, err := marshal.Encode(j, buffer, 0, v.Type, nil); err != nil {
+			return marshal.Within(v.Name, err)
+		}
+	}
+	if len(buffer.Data) < size || raw >= 0 && raw < size {
+		return fmt.Errorf("%s has %d bytes, but needs %s", title(v), max(raw, len(buffer.Data)), needs(binding))
+	}
+	return nil
+}
+
+func bindInput(j *job.Job, index int, list []assignment) error {
+	v, isVertex := j.Variables[index], j.Stage == grammar.ExecutionModelVertex
+	if len(list) == 0 && v.Used && (isVertex || !j.Interpolated(v)) {
+		return fmt.Errorf("the input %s is not bound", title(v))
+	}
+	if err := sortAssignments(list); err != nil || len(list) == 0 {
+		return err
+	}
+	var buffer job.Buffer
+	if isVertex {
+		count, err := marshal.Encode(j, &buffer, 0, v.Type.ArrayOf(0), list[0].value)
+		if j.Vertices = cmp.Or(j.Vertices, count); err == nil && (count < j.Vertices || count == 0) {
+			err = fmt.Errorf("it has values for %d vertices, but needs them for %d", count, max(j.Vertices, 1))
+		}
+		j.Data[index] = buffer.Data
+		return marshal.Within(list[0].Name, err)
+	}
+	for _, a := range append([]assignment{{job.Target{Variable: v, Member: ir.NoMember, Name: v.Name}, nil}}, list...) {
+		if _, err := marshal.Encode(j, &buffer, a.Part().Offset, a.Part().Type, a.value); err != nil {
+			return marshal.Within(a.Name, err)
+		}
+	}
+	j.Data[index] = buffer.Data
+	return nil
+}
+
+// outputCount returns the number of pixels or vertices.
+func outputCount(j *job.Job) int64 {
+	return int64(j.Width) * int64(j.Height) * int64(j.Vertices) * int64(j.Instances)
+}
+
+func allocateOutputs(j *job.Job) error {
+	j.Vertices = max(j.Vertices, 1)
+	for i, v := range j.Variables {
+		if v.Class != grammar.StorageClassOutput || !v.Used {
+			continue
+		}
+		if outputCount(j) >= job.MaxBytes/int64(max(v.Type.Step(), 1)) {
+			return fmt.Errorf("the output %s would take 2 GiB or more", title(v))
+		}
+		j.Data[i] = make([]byte, int(outputCount(j))*v.Type.Step())
+	}
+	return nil
+}

@@ -1,0 +1,218 @@
+package run
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goshade/goshade/internal/eval"
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/marshal"
+)
+
+// Result holds a job's buffers, images and outputs after it has run.
+//
+// One of an array of resources has a name such as "buffers[2]". An image is a list of texels.
+// An output is a list with a value for each vertex, instance by instance, or for each pixel,
+// row by row from the top. Discarded pixels, and what the shader did not write, are zero.
+type Result struct{ job *job.Job }
+
+// Names lists what the shader can have written: its storage buffers and images, the blocks
+// that hold buffer references, and its outputs.
+func (r *Result) Names() (names []string) {
+	if r.job == nil {
+		return nil
+	}
+	for _, binding := range r.job.Bindings {
+		bound := r.job.Bound[binding.Index]
+		for i := range bound.Count {
+			for _, v := range binding.Views {
+				if v.Used && (r.job.Writes(v) || binding.Kind.IsBuffer() && r.job.Buffers[bound.First+i].Links != nil) {
+					names = append(names, r.uniqueName(v)+strings.TrimPrefix(elementName(v, i), v.Name))
+				}
+			}
+		}
+	}
+	for i, v := range r.job.Variables {
+		if v.Class == grammar.StorageClassOutput && r.job.Data[i] != nil {
+			names = append(names, r.uniqueName(v))
+		}
+	}
+	return slices.Compact(names)
+}
+
+// uniqueName prefers a variable's name to its number.
+func (r *Result) uniqueName(v *job.Variable) string {
+	if len(r.job.Find(v.Name)) == 1 {
+		return v.Name
+	}
+	return v.Number
+}
+
+// place is what a name stands for in a result.
+type place struct {
+	marshal.Value
+	image *job.Image // if it is one, and then Value holds its channels
+	pixel bool       // it is an output of a fragment shader
+}
+
+func (r *Result) find(name string) (p place, err error) {
+	if r.job == nil {
+		return p, errors.New("the result is empty")
+	}
+	base, subscript, indexed := strings.Cut(name, "[")
+	t, err := find(r.job.Shader, base)
+	if err != nil {
+		return p, err
+	}
+	if t.Binding == nil {
+		return r.output(t, name, indexed)
+	}
+	bound := r.job.Bound[t.Binding.Index]
+	element, err := strconv.Atoi(strings.TrimSuffix(subscript, "]"))
+	switch {
+	case bound.Count == 0 || t.Binding.Kind == job.SamplerOnly:
+		return p, fmt.Errorf("%s has no contents: it is a sampler, or was not bound", name)
+	case indexed != t.Arrayed || indexed && (err != nil || element < 0 || element >= bound.Count):
+		return p, fmt.Errorf("%s names no resource; the last of them is %s", name, elementName(t.Variable, bound.Count-1))
+	case !t.Binding.Kind.IsBuffer():
+		return imagePlace(r.job.Images[bound.First+element]), nil
+	}
+	p.Value = marshal.Value{Type: t.Type, Data: r.job.Buffers[bound.First+element].Data, Buffers: r.job.Buffers}
+	if t.Member != ir.NoMember {
+		p.Value = p.Part(t.Member)
+	}
+	return p, nil
+}
+
+func (r *Result) output(t job.Target, name string, indexed bool) (p place, err error) {
+	data := r.job.Data[slices.Index(r.job.Variables, t.Variable)]
+	if t.Class != grammar.StorageClassOutput || data == nil || indexed {
+		return p, fmt.Errorf("%s is not an output that this run wrote", name)
+	}
+	part, count := t.Part(), int(outputCount(r.job))
+	p.Type, p.pixel = part.ArrayOf(count), r.job.Stage == grammar.ExecutionModelFragment
+	if p.Data = data; t.Member != ir.NoMember { // gather the member from each element
+		p.Data = make([]byte, count*part.Step())
+		for i := range count {
+			copy(p.Data[i*part.Step():], data[i*t.Type.Step()+part.Offset:][:part.Size])
+		}
+	}
+	return p, nil
+}
+
+func imagePlace(m *job.Image) place {
+	count, channels, size := m.Texels(1), m.Format.Channels(), job.Bytes(m.Format.Component())
+	p := place{Value: marshal.Value{Type: texelType(m.Format).ArrayOf(count), Data: make([]byte, count*channels*size)}, image: m}
+	for i := range count {
+		texel := m.Get(i)
+		for c, bits := range texel[:channels] {
+			job.Put(p.Data[(i*channels+c)*size:], size, bits)
+		}
+	}
+	return p
+}
+
+// Read stores a buffer, a member of one, an image or an output in the variable that into
+// points to. It takes the forms that [Job.Bind] does, and a slice is made as long as it must be.
+func (r *Result) Read(name string, into any) error {
+	p, err := r.find(name)
+	if err != nil {
+		return err
+	}
+	if raw, ok := into.(*[]byte); ok && raw != nil && p.image != nil {
+		*raw = slices.Clone(p.image.Data)
+		return nil
+	}
+	return marshal.Within(name, p.Decode(into))
+}
+
+// Picture returns an output of a fragment shader, or an image, with 8 bits for each channel
+// and no change of colour space. A single channel becomes grey, and layers are stacked from
+// the top down. An empty name stands for the first output, or else the first storage image.
+func (r *Result) Picture(name string) (*image.NRGBA, error) {
+	if name == "" {
+		if name = r.firstPicture(); name == "" {
+			return nil, errors.New("the shader writes no picture: it has no fragment output and no storage image")
+		}
+	}
+	p, err := r.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if p.image == nil && !p.pixel || p.Type.Elem.Kind > job.Vector || p.Type.Elem.Slots > 4 {
+		return nil, fmt.Errorf("%s is not a picture: that takes an image, or a fragment output of one to four numbers", name)
+	}
+	width, texel := r.job.Width, p.Type.Elem
+	if p.image != nil {
+		width = p.image.Size[0] * p.image.Samples
+	}
+	picture := image.NewNRGBA(image.Rect(0, 0, width, p.Type.Len/width))
+	component := texel.Component()
+	for i := range p.Type.Len {
+		pixel := [4]uint8{3: math.MaxUint8}
+		for c := range texel.Slots {
+			pixel[c] = toByte(component, job.Get(p.Data[i*p.Type.Stride+c*job.Bytes(component):], job.Bytes(component)))
+		}
+		if texel.Slots == 1 {
+			pixel[1], pixel[2] = pixel[0], pixel[0]
+		}
+		copy(picture.Pix[i*len(pixel):], pixel[:])
+	}
+	return picture, nil
+}
+
+func toByte(s eval.Scalar, bits uint64) uint8 {
+	switch v := s.ToFloat(bits); {
+	case v > 0:
+		return uint8(math.RoundToEven(min(v, 1) * math.MaxUint8))
+	case s.IsFloat() || s.IsSigned() && s.Signed(bits) < 0:
+		return 0
+	}
+	return uint8(min(bits, math.MaxUint8))
+}
+
+func (r *Result) firstPicture() (name string) {
+	if r.job == nil {
+		return ""
+	}
+	lowest := uint32(math.MaxUint32)
+	for _, v := range r.job.Variables {
+		location, placed := r.job.Index.Value(v.ID, grammar.DecorationLocation)
+		if v.Used && placed && location < lowest && v.Class == grammar.StorageClassOutput && r.job.Stage == grammar.ExecutionModelFragment {
+			name, lowest = r.uniqueName(v), location
+		}
+	}
+	for _, binding := range r.job.Bindings {
+		if v := binding.Views[0]; name == "" && binding.Kind == job.StorageImage && v.Used && r.job.Writes(v) {
+			name = elementName(v, 0)
+		}
+	}
+	return name
+}
+
+// MarshalJSON returns an object that holds everything in Names, one to a line. Numbers that
+// are not finite are the strings "NaN", "Infinity" and "-Infinity".
+func (r *Result) MarshalJSON() ([]byte, error) {
+	text := []byte{'{'}
+	for i, name := range r.Names() {
+		p, err := r.find(name)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = p.AppendJSON(marshal.AppendKey(append(text, "\n  "...), name))
+	}
+	if len(text) > 1 {
+		text = append(text, '\n')
+	}
+	return append(text, '}'), nil
+}
