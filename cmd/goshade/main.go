@@ -19,6 +19,7 @@ var commands = [...]*command{
 	&reflectCommand,
 	&graphCommand,
 	&optCommand,
+	&runCommand,
 	&linksCommand,
 }
 
