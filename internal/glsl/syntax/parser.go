@@ -1,0 +1,259 @@
+package syntax
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/goshade/goshade/internal/arena"
+	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/glsl/preprocess"
+	"github.com/goshade/goshade/internal/glsl/token"
+)
+
+// The limits that keep every recursive walk of a tree within its stack.
+const (
+	// MaxNesting bounds statements, parentheses, initializers and structs inside each other.
+	MaxNesting = 1000
+	// MaxHeight bounds an expression's tree, and so the length of a chain such as a+b+c.
+	MaxHeight = 20000
+)
+
+// Parser parses one shader after another. The zero value is ready for Begin.
+//
+// After a syntax error it sees only the end of the input, so that every rule returns
+// with what it has. A statement or a declaration then recovers, and parsing goes on.
+type Parser struct {
+	Vocabulary
+
+	source  *preprocess.Result
+	list    *diag.List
+	dialect dialect.Dialect
+
+	tok token.Token
+	meaning
+	at            int // index of tok
+	directives    int // how many are behind
+	nextDirective int // index of the token after the next one
+	depth         int
+	failed        bool
+	stopped       bool // a limit was passed, and nothing more is parsed
+
+	exprs       arena.Arena[Expr]
+	stmts       arena.Arena[Stmt]
+	decls       arena.Arena[Decl]
+	declarators arena.Arena[Declarator]
+	qualifiers  arena.Arena[Qualifier]
+	arguments   arena.Arena[Argument]
+	types       arena.Arena[TypeSpec]
+}
+
+// Begin starts on a shader.
+func (p *Parser) Begin(source *preprocess.Result, list *diag.List) {
+	p.attach(source.Names)
+	p.source, p.list, p.dialect = source, list, source.Dialect
+	p.directives, p.nextDirective, p.depth, p.failed, p.stopped = 0, 0, 0, false, false
+	p.seek(0)
+}
+
+// Next returns the next top-level declaration, or nil at the end. The one before it becomes invalid.
+func (p *Parser) Next() *Decl {
+	if p.tok.Kind == token.EOF || p.list.Full() {
+		return nil
+	}
+	p.exprs.Reset()
+	p.stmts.Reset()
+	p.decls.Reset()
+	p.declarators.Reset()
+	p.qualifiers.Reset()
+	p.arguments.Reset()
+	p.types.Reset()
+	start := p.at
+	decl := p.decls.New(p.declaration(true))
+	if p.failed {
+		p.recover(start)
+	}
+	if p.stopped {
+		return nil
+	}
+	return decl
+}
+
+func (p *Parser) advance() {
+	if p.tok.Kind != token.EOF {
+		p.seek(p.at + 1)
+	}
+}
+
+func (p *Parser) seek(at int) {
+	p.at, p.tok, p.meaning = at, p.source.Tokens[at], meaning{}
+	if at >= p.nextDirective {
+		p.passDirectives()
+	}
+	if p.tok.Kind == token.Ident {
+		if w := p.word(p.tok.Name); w.special {
+			p.meaning = w.meaning(&p.dialect)
+		}
+	}
+}
+
+func (p *Parser) passDirectives() {
+	for _, d := range p.source.Directives[p.directives:] {
+		if d.Before > p.at {
+			p.nextDirective = d.Before
+			return
+		}
+		if p.directives++; d.Pragma == nil {
+			p.dialect.Enabled = d.Enabled
+		}
+	}
+	p.nextDirective = math.MaxInt
+}
+
+// peek returns the token n places ahead.
+func (p *Parser) peek(n int) token.Token { return p.source.Tokens[min(p.at+n, len(p.source.Tokens)-1)] }
+
+func (p *Parser) accept(kind token.Kind) bool {
+	if p.tok.Kind != kind {
+		return false
+	}
+	p.advance()
+	return true
+}
+
+func (p *Parser) expect(kind token.Kind) {
+	if !p.accept(kind) {
+		p.expected("'" + kind.String() + "'")
+	}
+}
+
+// takeKeyword consumes a keyword, and reports it if this dialect only reserves it.
+func (p *Parser) takeKeyword() {
+	if p.reserved {
+		p.reportUnavailable()
+	}
+	p.advance()
+}
+
+func (p *Parser) reportUnavailable() {
+	if need := p.KeywordNeed(p.tok.Name); need != nil {
+		p.list.Errorf(p.tok.Pos, "'%s' %s", p.Text(p.tok.Name), p.dialect.Explain(need))
+	} else {
+		p.list.Errorf(p.tok.Pos, "'%s' is a reserved word", p.Text(p.tok.Name))
+	}
+}
+
+func (p *Parser) atName() bool { return p.tok.Kind == token.Ident && p.keyword == NoKeyword }
+
+// name consumes an identifier.
+func (p *Parser) name(what string) token.Name {
+	name := p.tok.Name
+	switch {
+	case p.reserved:
+		p.list.Errorf(p.tok.Pos, "'%s' is a reserved word", p.Text(name))
+	case !p.atName():
+		p.expected(what)
+		return 0
+	}
+	p.advance()
+	return name
+}
+
+// semicolon ends a statement. One missing at the end of a line is reported there, and supplied.
+func (p *Parser) semicolon(after string) {
+	if p.accept(token.Semicolon) || p.failed {
+		return
+	}
+	last, files := p.source.Tokens[p.at-1], p.source.Files
+	if p.tok.Kind == token.RightBrace || files.Locate(last.Pos).Line != files.Locate(p.tok.Pos).Line {
+		p.list.Errorf(last.Pos, "expected ';' after %s", after)
+		return
+	}
+	p.expected("';' after " + after)
+}
+
+func (p *Parser) expected(what string) {
+	if !p.failed {
+		p.fail(fmt.Sprintf("expected %s, found %s", what, p.describe()))
+	}
+}
+
+func (p *Parser) describe() string {
+	switch {
+	case p.tok.Kind == token.EOF:
+		return "the end of the file"
+	case p.tok.Kind == token.String:
+		return "a string"
+	case p.keyword != NoKeyword:
+		return "the keyword '" + p.Text(p.tok.Name) + "'"
+	case p.tok.Kind == token.Ident || p.tok.Kind == token.Number:
+		return fmt.Sprintf("'%.64s'", p.Text(p.tok.Name))
+	}
+	return "'" + p.tok.Kind.String() + "'"
+}
+
+func (p *Parser) fail(text string) {
+	if !p.failed {
+		p.list.Errorf(p.tok.Pos, "%s", text)
+		p.stopped = p.stopped || p.tok.Kind == token.EOF || p.list.Full()
+	}
+	p.failed, p.tok.Kind, p.meaning = true, token.EOF, meaning{}
+}
+
+// stop ends all parsing, because a limit was passed.
+func (p *Parser) stop(what string, limit int) {
+	p.fail(fmt.Sprintf("%s more than %d levels deep", what, limit))
+	p.stopped = true
+}
+
+// enter goes one level deeper, and reports whether that is allowed. Call leave in either case.
+func (p *Parser) enter() bool {
+	if p.depth++; p.depth > MaxNesting {
+		p.stop("this is nested", MaxNesting)
+	}
+	return !p.failed
+}
+
+func (p *Parser) leave() { p.depth-- }
+
+// recover skips to the end of the statement or declaration that began at token start.
+func (p *Parser) recover(start int) {
+	if p.stopped {
+		return
+	}
+	tokens := p.source.Tokens
+	isFor := tokens[start].Kind == token.Ident && p.word(tokens[start].Name).keyword == KeywordFor
+	at, braces, parens := start, 0, 0
+	for ended := false; !ended && tokens[at].Kind != token.EOF; at++ {
+		switch tokens[at].Kind {
+		case token.LeftParen:
+			parens++
+		case token.RightParen:
+			parens--
+		case token.LeftBrace:
+			braces++
+		case token.RightBrace:
+			if braces--; braces < 0 && at > start {
+				p.resume(at)
+				return
+			}
+			ended = braces <= 0 && at >= p.at && !p.continuesAfterBrace(tokens[at+1:])
+		case token.Semicolon:
+			ended = braces == 0 && at >= p.at && (!isFor || parens <= 0)
+		}
+	}
+	p.resume(at)
+}
+
+// continuesAfterBrace reports whether the tokens after a closing brace belong with it.
+func (p *Parser) continuesAfterBrace(rest []token.Token) bool {
+	if rest[0].Kind != token.Ident {
+		return rest[0].Kind == token.Semicolon || rest[0].Kind == token.Comma
+	}
+	return p.word(rest[0].Name).keyword == KeywordElse || p.depth == 0 && rest[1].Kind != token.Ident && !p.word(rest[0].Name).special
+}
+
+func (p *Parser) resume(at int) {
+	p.failed = false
+	p.seek(at)
+}

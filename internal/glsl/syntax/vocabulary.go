@@ -1,0 +1,89 @@
+package syntax
+
+import (
+	"github.com/goshade/goshade/internal/builtin"
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/glsl/token"
+)
+
+// Vocabulary knows what the language makes of each name. It looks a name up when first
+// asked, and remembers the answer for as long as the preprocessor keeps its names.
+type Vocabulary struct {
+	*token.Names
+	epoch uint32
+	words []word
+}
+
+type word struct {
+	known    bool
+	special  bool // some dialect has it as a keyword, a type name or a reserved word
+	keyword  Keyword
+	reserved *dialect.Need
+	entry    *builtin.Entry
+}
+
+func (v *Vocabulary) attach(names *token.Names) {
+	if v.Names != names || v.epoch != names.Epoch {
+		v.Names, v.epoch, v.words = names, names.Epoch, v.words[:0]
+	}
+}
+
+func (v *Vocabulary) word(name token.Name) *word {
+	if int(name) < len(v.words) && v.words[name].known {
+		return &v.words[name]
+	}
+	return v.learn(name)
+}
+
+func (v *Vocabulary) learn(name token.Name) *word {
+	v.words = append(v.words, make([]word, v.Len()-len(v.words))...)
+	text, w := v.Text(name), &v.words[name]
+	w.known, w.entry = true, builtin.Lookup(text)
+	w.keyword, w.reserved = findKeyword(text)
+	w.special = w.keyword != NoKeyword || w.reserved != nil || w.entry != nil && len(w.entry.TypeNames) > 0
+	return w
+}
+
+// Builtin returns what the built-in library has under the name, or nil.
+func (v *Vocabulary) Builtin(name token.Name) *builtin.Entry { return v.word(name).entry }
+
+// KeywordNeed returns when the name is a keyword or a type name, or nil if it never is.
+func (v *Vocabulary) KeywordNeed(name token.Name) *dialect.Need {
+	switch w := v.word(name); {
+	case w.keyword != NoKeyword:
+		return keywords[w.keyword].need
+	case w.entry != nil && len(w.entry.TypeNames) > 0:
+		return w.entry.TypeNames[0].Need
+	}
+	return nil
+}
+
+// meaning is what a word is in one dialect.
+type meaning struct {
+	keyword  Keyword
+	typeName *builtin.TypeName
+	reserved bool // using it is an error; the rest then says what it would have been
+}
+
+func (w *word) meaning(d *dialect.Dialect) meaning {
+	if w.keyword != NoKeyword && d.Meets(keywords[w.keyword].need) {
+		return meaning{keyword: w.keyword}
+	}
+	var found meaning
+	if w.reserved != nil && d.Meets(w.reserved) {
+		found = meaning{keyword: w.keyword, reserved: true}
+	}
+	if w.entry == nil {
+		return found
+	}
+	for _, t := range w.entry.TypeNames {
+		switch {
+		case t.Fields != nil: // a built-in struct's name is an ordinary identifier
+		case d.Meets(t.Need):
+			return meaning{keyword: TypeName, typeName: t}
+		case t.Reserved != nil && d.Meets(t.Reserved):
+			found = meaning{TypeName, t, true}
+		}
+	}
+	return found
+}
