@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
@@ -115,6 +116,8 @@ type Table struct {
 	references  []*Reference
 	intrinsics  []Intrinsic
 	subroutines []string
+	layouts     map[arranged]StructLayout
+	offsets     arena.Arena[uint64]
 }
 
 // Reset empties the table and keeps its memory.
@@ -127,9 +130,13 @@ func (t *Table) Reset() {
 	t.arrays, t.structs = append(t.arrays[:0], arrayEntry{}), append(t.structs[:0], nil)
 	t.generics, t.references = append(t.generics[:0], Generic{}), append(t.references[:0], nil)
 	t.intrinsics, t.subroutines = append(t.intrinsics[:0], Intrinsic{}), append(t.subroutines[:0], "")
+	t.layouts = nil
+	t.offsets.Reset()
 }
 
-func derived(kind Kind, s eval.Scalar, index int) Type { return Any(kind, s) | Type(index)<<detailShift }
+func derived(kind Kind, s eval.Scalar, index int) Type {
+	return Any(kind, s) | Type(index)<<detailShift
+}
 
 // ArrayOf returns an array type.
 func (t *Table) ArrayOf(element Type, length Size) Type {

@@ -122,7 +122,9 @@ func (t Type) Index() int { return int(t >> detailShift) }
 func (t Type) Opcode() grammar.Op { return grammar.Op(t >> detailShift) }
 
 // WithScalar returns a numeric type of the same shape.
-func (t Type) WithScalar(s eval.Scalar) Type { return t&^(fieldMask<<scalarShift) | Type(s)<<scalarShift }
+func (t Type) WithScalar(s eval.Scalar) Type {
+	return t&^(fieldMask<<scalarShift) | Type(s)<<scalarShift
+}
 
 // Eval returns a numeric type as package eval knows it.
 func (t Type) Eval() eval.Type {
@@ -162,7 +164,9 @@ func (t Type) IsGeneric() bool { return t.Kind() >= KindLongVector }
 func (t Type) IsCooperative() bool { return t.Kind() >= KindCoopMatrix && t.Kind() <= KindCoopVector }
 
 // HasArithmetic reports whether operators apply to the type's components.
-func (t Type) HasArithmetic() bool { return t.IsNumeric() || t.Kind() == KindLongVector || t.IsCooperative() }
+func (t Type) HasArithmetic() bool {
+	return t.IsNumeric() || t.Kind() == KindLongVector || t.IsCooperative()
+}
 
 // Dim is the dimensionality of an image.
 type Dim uint8

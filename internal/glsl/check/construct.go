@@ -1,0 +1,245 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/glsl/program"
+	"github.com/goshade/goshade/internal/glsl/syntax"
+	"github.com/goshade/goshade/internal/types"
+)
+
+const uvec2 = types.Uint + types.Row
+
+// construct checks a constructor. It may change args.
+func (c *Checker) construct(typ types.Type, args []expr, pos diag.Pos) expr {
+	switch {
+	case len(args) == 0 && (typ.Kind() == types.KindTensorLayout || typ.Kind() == types.KindTensorView):
+		return expr{Kind: program.Zero, Type: typ, Pos: pos}
+	case len(args) == 0:
+		return c.errorf(pos, "the constructor of %s needs arguments", c.typeName(typ))
+	case typ.IsArray():
+		if !c.require(arrayValues, pos, "an array constructor") {
+			return expr{}
+		}
+		return c.constructAggregate(typ, args, pos)
+	case typ.IsStruct():
+		return c.constructAggregate(typ, args, pos)
+	case len(args) == 1 && c.reinterprets(args[0].Type, typ):
+		return c.node(expr{Kind: program.Convert, Type: typ, Pos: pos}, args[0])
+	case convertible(typ):
+		return c.constructNumeric(typ, args, pos)
+	case typ.IsCooperative():
+		return c.constructCooperative(typ, args, pos)
+	case typ.Kind() == types.KindSampledImage && c.Rules == dialect.Vulkan:
+		return c.constructSampler(typ, args, pos)
+	}
+	return c.errorf(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
+}
+
+var addressAsVector = &need{Extensions: exts{dialect.EXT_buffer_reference_uvec2}}
+
+// reinterprets reports whether a constructor turns an address or a handle into another, or into its bits.
+func (c *Checker) reinterprets(from, to types.Type) bool {
+	if from.IsNumeric() && to.IsNumeric() {
+		return false
+	}
+	isAddress := func(typ types.Type) bool {
+		return typ.Kind() == types.KindReference || typ == types.Uint64 || typ == uvec2 && c.Meets(addressAsVector)
+	}
+	isHandle := func(typ types.Type) bool { return typ.IsImage() && c.bindless() }
+	return isAddress(from) && isAddress(to) ||
+		to == types.AccelerationStructure && (from == types.Uint64 || from == uvec2) ||
+		isHandle(to) && (from == uvec2 || from == to) || isHandle(from) && to == uvec2
+}
+
+func (c *Checker) constructNumeric(typ types.Type, args []expr, pos diag.Pos) expr {
+	if !c.fills(typ, args, pos) {
+		return expr{}
+	}
+	scalar := typ.Scalar()
+	if len(args) == 1 && c.Types.WithScalar(args[0].Type, scalar) == typ {
+		if args[0].Type == typ && args[0].Kind != program.Constant {
+			return c.operation(expr{Kind: program.Convert, Type: typ, Pos: pos}, args[0]) // no longer an l-value
+		}
+		return c.convert(args[0], scalar)
+	}
+	if scalar.Bits() < 32 && c.storageOnly(scalar) {
+		scalar = withBits(scalar, 32)
+	}
+	for i := range args {
+		if args[i].Type.IsMatrix() && !scalar.IsFloat() { // there are no matrices of integers to convert to
+			args[i] = c.leadingComponents(args[i], min(args[i].Type.Rows()*args[i].Type.Columns(), 4))
+		}
+		args[i] = c.convert(args[i], scalar)
+	}
+	return c.convert(c.operation(expr{Kind: program.Construct, Type: c.Types.WithScalar(typ, scalar), Pos: pos}, args...), typ.Scalar())
+}
+
+func (c *Checker) leadingComponents(matrix expr, count int) expr {
+	return c.operation(expr{Kind: program.Construct, Type: types.Vector(matrix.Type.Scalar(), count), Pos: matrix.Pos}, matrix)
+}
+
+// fills reports whether the arguments have the right number of components for the type.
+func (c *Checker) fills(typ types.Type, args []expr, pos diag.Pos) bool {
+	want, have := c.Types.Summary(typ).Components, uint32(0)
+	for i := range args {
+		arg := args[i].Type
+		switch {
+		case !convertible(arg) && arg.Kind() != types.KindCoopVector:
+			c.errorf(args[i].Pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeName(arg))
+		case arg.IsMatrix() && typ.IsMatrix() && len(args) > 1:
+			c.errorf(args[i].Pos, "a matrix that is made from a matrix can have no other argument")
+		case arg.IsMatrix() && typ.IsMatrix():
+			return c.require(&need{Desktop: 120, ES: 100}, pos, "making a matrix from a matrix")
+		case have >= want:
+			c.errorf(args[i].Pos, "too many arguments: %s is complete without this one", c.typeName(typ))
+		default:
+			have += c.Types.Summary(arg).Components
+			continue
+		}
+		return false
+	}
+	switch alone := len(args) == 1; {
+	case alone && (args[0].Type.IsScalar() || c.Types.Length(args[0].Type) == c.Types.Length(typ) && !typ.IsNumeric()):
+	case have < want:
+		c.errorf(pos, "%s needs %d components, and the arguments have %d", c.typeName(typ), want, have)
+		return false
+	case c.Types.Length(typ).Spec != 0:
+		c.errorf(pos, "a vector whose length is a specialization constant is made from one scalar, or from a vector of that length")
+		return false
+	}
+	return true
+}
+
+func (c *Checker) constructCooperative(typ types.Type, args []expr, pos diag.Pos) expr {
+	from := args[0].Type
+	switch alone := len(args) == 1; {
+	case alone && from.IsScalar():
+		return c.operation(expr{Kind: program.Construct, Type: typ, Pos: pos}, c.convert(args[0], typ.Scalar()))
+	case alone && from.Kind() == typ.Kind() && c.sameDimensions(from, typ):
+		return c.node(expr{Kind: program.Convert, Type: typ, Pos: pos}, args[0])
+	case typ.Kind() == types.KindCoopVector:
+		if !c.fills(typ, args, pos) {
+			return expr{}
+		}
+		for i := range args {
+			args[i] = c.convert(args[i], typ.Scalar())
+		}
+		return c.node(expr{Kind: program.Construct, Type: typ, Pos: pos}, args...)
+	}
+	return c.errorf(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
+}
+
+// sameDimensions reports whether one cooperative type can be converted to another.
+func (c *Checker) sameDimensions(from, to types.Type) bool {
+	a, b := c.Types.Generic(from).Params, c.Types.Generic(to).Params
+	const use = 3
+	for i := range a {
+		changesUse := i == use && (c.Enabled.Has(dialect.NV_cooperative_matrix2) || c.Enabled.Has(dialect.EXT_cooperative_matrix_maintenance1))
+		if a[i].Value != b[i].Value && a[i].Spec == 0 && b[i].Spec == 0 && !changesUse {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *Checker) constructSampler(typ types.Type, args []expr, pos diag.Pos) expr {
+	texture := types.Image(types.KindTexture, typ.Scalar(), typ.Dim(), typ.Traits()&^types.Shadow)
+	if len(args) != 2 || args[0].Type != texture || args[1].Type.Kind() != types.KindSampler {
+		return c.errorf(pos, "%s is constructed from a %s and a sampler, not from %s", c.typeName(typ), c.typeName(texture), c.typeList(args))
+	}
+	return c.node(expr{Kind: program.Construct, Type: typ, Pos: pos, Precision: args[0].Precision}, args...)
+}
+
+// constructAggregate makes a composite from exactly its parts.
+func (c *Checker) constructAggregate(typ types.Type, parts []expr, pos diag.Pos) expr {
+	if typ.IsArray() {
+		typ = c.sizedLike(typ, c.Types.ArrayOf(parts[0].Type, types.Size{Value: uint32(len(parts))}))
+	}
+	switch count := c.partCount(typ); {
+	case typ.IsArray() && c.Types.Length(typ).Spec != 0:
+		return c.errorf(pos, "an array whose size is a specialization constant cannot be constructed")
+	case count != len(parts):
+		return c.errorf(pos, "%s has %d parts, and %d are given", c.typeName(typ), count, len(parts))
+	case c.Types.Holds(typ, types.HoldsOpaque) && !c.bindless():
+		return c.errorf(pos, "%s cannot be constructed, because it holds an opaque type", c.typeName(typ))
+	case c.withinLimits(typ, pos) == types.Invalid || !c.requireArithmetic(typ, pos, "constructing something that holds"):
+		return expr{}
+	}
+	for i := range parts {
+		if want := c.partType(typ, i); parts[i].Type != want {
+			if parts[i] = c.coerce(parts[i], want, parts[i].Pos, fmt.Sprintf("part %d of %s", i+1, c.typeName(typ))); parts[i].Type == types.Invalid {
+				return expr{}
+			}
+		}
+	}
+	return c.operation(expr{Kind: program.Construct, Type: typ, Pos: pos}, parts...)
+}
+
+func (c *Checker) partCount(typ types.Type) int {
+	if typ.IsStruct() {
+		return len(c.Members(typ))
+	}
+	return int(c.Types.Length(typ).Value)
+}
+
+func (c *Checker) partType(typ types.Type, n int) types.Type {
+	if !typ.IsStruct() {
+		return c.Types.Element(typ)
+	}
+	if members := c.Members(typ); n < len(members) {
+		return members[n].Type
+	}
+	return types.Invalid
+}
+
+// sizedLike returns the type with each missing array size taken from the model.
+func (c *Checker) sizedLike(typ, model types.Type) types.Type {
+	if !typ.IsArray() || !model.IsArray() || !c.Types.Holds(typ, types.HoldsUnsized) {
+		return typ
+	}
+	length := c.Types.Length(typ)
+	if c.Types.IsUnsized(typ) {
+		length = c.Types.Length(model)
+	}
+	return c.Types.ArrayOf(c.sizedLike(c.Types.Element(typ), c.Types.Element(model)), length)
+}
+
+var nullInitializers = &need{Extensions: exts{dialect.EXT_null_initializer}}
+
+// initializer checks what a variable of the type starts as. The result has the array sizes that the type lacks.
+func (c *Checker) initializer(s *syntax.Expr, typ types.Type) expr {
+	if s.Kind != syntax.List {
+		e := c.value(s)
+		return c.coerce(e, c.sizedLike(typ, e.Type), s.Start(), "an initializer")
+	}
+	switch {
+	case typ == types.Invalid:
+		return expr{}
+	case len(s.Operands) == 0:
+		if !c.require(nullInitializers, s.Pos, "an empty initializer") {
+			return expr{}
+		} else if c.Types.Holds(typ, types.HoldsUnsized|types.HoldsOpaque) {
+			return c.errorf(s.Pos, "%s cannot have an empty initializer", c.typeName(typ))
+		}
+		return expr{Kind: program.Zero, Type: typ, Pos: s.Pos, Traits: program.Spec}
+	case !c.require(pack420, s.Pos, "an initializer list"):
+		return expr{}
+	case !typ.IsStruct() && c.Types.Element(typ) == types.Invalid:
+		return c.errorf(s.Pos, "%s cannot be initialized with a list", c.typeName(typ))
+	case typ.IsStruct() && len(s.Operands) != c.partCount(typ):
+		return c.errorf(s.Pos, "%s has %d parts, and %d are given", c.typeName(typ), c.partCount(typ), len(s.Operands))
+	}
+	mark, ok := len(c.pending), true
+	defer c.drop(mark)
+	for i := range s.Operands {
+		part := c.initializer(&s.Operands[i], c.partType(typ, i))
+		c.pending, ok = append(c.pending, part), ok && part.Type != types.Invalid
+	}
+	if !ok {
+		return expr{}
+	}
+	return c.constructAggregate(typ, c.pending[mark:], s.Pos)
+}

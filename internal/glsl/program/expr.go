@@ -1,0 +1,128 @@
+package program
+
+import (
+	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/glsl/token"
+	"github.com/goshade/goshade/internal/types"
+)
+
+// ExprKind is a kind of expression.
+type ExprKind uint8
+
+// The kinds, with their operands and the meaning of Ref.
+const (
+	NoExpr       ExprKind = iota // left out, or in error
+	Constant                     // Ref is the index of its first component in Values
+	Var                          // Ref indexes Variables
+	Member                       // struct or reference; Ref is the member's index
+	Index                        // composite, index
+	Swizzle                      // vector or scalar; Ref has two bits for each component
+	Unary                        // operand
+	Binary                       // left, right; both have one scalar type, except in a shift
+	Logical                      // left, right: && or ||
+	Conditional                  // condition, then, else
+	Sequence                     // left, right
+	Assign                       // target, value; Op is token.Assign or the operator to apply. ++x is x += 1
+	PostAssign                   // the same, with the old value as the result
+	Convert                      // operand, which has the same shape or is, or becomes, an address
+	Construct                    // parts, already of the right scalar type
+	Zero                         // the initializer {}
+	Call                         // arguments; Ref indexes Functions
+	BuiltinCall                  // arguments; Ref indexes Overloads
+	Length                       // a runtime array, or a cooperative matrix, which is not evaluated
+	NonUniform                   // operand
+	String                       // Ref indexes Strings
+	FunctionName                 // Ref indexes Functions
+)
+
+// Trait is a set of facts about an expression.
+type Trait uint8
+
+// The traits.
+const (
+	Spec       Trait = 1 << iota // it is constant once the module is specialized, and not before
+	Unreadable                   // it is, or is in, something declared writeonly
+	Effects                      // evaluating it may write to something
+)
+
+// Expr is an expression.
+type Expr struct {
+	Kind      ExprKind
+	Op        token.Kind
+	Traits    Trait
+	Precision types.Precision
+	Type      types.Type
+	Pos       diag.Pos
+	Ref       uint32
+	// Its operands, in Exprs.
+	First, Count uint32
+}
+
+// IsSpec reports whether the expression is made of specialization constants.
+func (e *Expr) IsSpec() bool { return e.Traits&Spec != 0 }
+
+// IsConstantOrSpec reports whether the expression is a constant expression of either kind.
+func (e *Expr) IsConstantOrSpec() bool { return e.Kind == Constant || e.IsSpec() }
+
+// IsAccess reports whether the expression selects a part of its first operand.
+func (e *Expr) IsAccess() bool { return e.Kind >= Member && e.Kind <= Swizzle }
+
+// Selected returns which component of its operand a swizzle has in position n.
+func (e *Expr) Selected(n int) int { return int(e.Ref >> (2 * n) & 3) }
+
+// Operands returns the operands of an expression.
+func (p *Program) Operands(e *Expr) []Expr { return p.Exprs[e.First : e.First+e.Count] }
+
+// Operand returns one operand of an expression.
+func (p *Program) Operand(e *Expr, n int) *Expr { return &p.Exprs[int(e.First)+n] }
+
+// Value returns the components of a Constant: matrices by column, arrays and structs flattened.
+func (p *Program) Value(e *Expr) []uint64 {
+	return p.Values[e.Ref : e.Ref+p.Types.Summary(e.Type).Components]
+}
+
+// Members returns the members of a struct, or of the block that a reference points to.
+func (p *Program) Members(typ types.Type) []types.Member {
+	if typ.Kind() == types.KindReference {
+		typ = p.Types.Reference(typ).Block
+	}
+	return p.Types.Struct(typ).Members
+}
+
+// StmtKind is a kind of statement.
+type StmtKind uint8
+
+// The kinds, with what they hold.
+const (
+	Block    StmtKind = iota // children
+	Evaluate                 // Expr
+	Declare                  // Ref indexes Variables
+	If                       // Expr; children: then, else; Ref indexes Hints
+	While                    // Expr, if any; children: what precedes each test, body, step; Ref indexes Hints
+	DoWhile                  // the same
+	Switch                   // Expr; children, Case among them; Ref indexes Hints
+	Case                     // Expr, which is NoExpr for default
+	Break
+	Continue
+	Return // Expr, if any
+	Exit   // Ref is the grammar.Op: discard, demote, or the end of a ray
+)
+
+// Stmt is a statement.
+type Stmt struct {
+	Kind StmtKind
+	Pos  diag.Pos
+	Ref  uint32
+	Expr Expr
+	// Its children, in Stmts.
+	First, Count uint32
+}
+
+// Children returns the statements within a statement.
+func (p *Program) Children(s *Stmt) []Stmt { return p.Stmts[s.First : s.First+s.Count] }
+
+// Hint is a loop or selection control.
+type Hint struct {
+	Mask   uint32
+	Params []uint32 // in the order of their bits
+}
