@@ -301,3 +301,8 @@ func (t *Table) Summary(typ Type) Summary {
 
 // Holds reports whether the type holds any of the content.
 func (t *Table) Holds(typ Type, content Content) bool { return t.Summary(typ).Content&content != 0 }
+
+// HasCooperative reports whether the table has a cooperative matrix or vector.
+func (t *Table) HasCooperative() bool {
+	return slices.ContainsFunc(t.generics, func(g Generic) bool { return Type(g.Kind).IsCooperative() })
+}

@@ -194,5 +194,5 @@ func (c *Checker) interlockStep(step int, name string, pos diag.Pos) {
 	if c.interlockSteps != step {
 		c.errorf(pos, "'%s' is out of order: the interlock must begin once, and then end once", name)
 	}
-	c.interlockSteps, c.interlockPos = step+1, pos
+	c.interlockSteps, c.interlockPos, c.Interlocks = step+1, pos, true
 }

@@ -134,7 +134,6 @@ var pragmas = [...]struct {
 	{[]string{"use_storage_buffer"}, program.StorageBufferClass},
 	{[]string{"use_vulkan_memory_model"}, program.VulkanMemoryModel},
 	{[]string{"use_variable_pointers"}, program.VariablePointers},
-	{[]string{"use_replicated_composites"}, program.ReplicatedComposites},
 }
 
 // applyDirectives brings the dialect up to the point where count directives have passed.

@@ -1,0 +1,135 @@
+package emit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/glsl/program"
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/types"
+)
+
+// Host programs depend on the locations and bindings that glslc picks, so these are the same.
+
+// span is a range of locations or bindings in one space: a storage, or a descriptor set.
+type span struct{ space, first, end uint32 }
+
+// spans is what has been taken.
+type spans []span
+
+// take takes the lowest free range from first on, and returns its start.
+func (s *spans) take(space, first, count uint32) uint32 {
+	for _, taken := range *s {
+		if taken.space == space && taken.first < first+count && first < taken.end {
+			first = taken.end
+		}
+	}
+	s.add(span{space, first, first + count})
+	return first
+}
+
+// add keeps the list in order, so that take needs one pass.
+func (s *spans) add(taken span) {
+	at, _ := slices.BinarySearchFunc(*s, taken, func(a, b span) int { return cmp.Compare(a.first, b.first) })
+	*s = slices.Insert(*s, at, taken)
+}
+
+// assignLocations counts up from zero in the order of declaration. Where that would hit
+// an explicit location, and glslc would make an invalid module, it skips ahead.
+func (e *Emitter) assignLocations() {
+	if !slices.ContainsFunc(e.p.Globals, e.p.NeedsLocation) && e.p.Rules != dialect.OpenGLSPIRV {
+		return
+	}
+	taken := spans(nil)
+	for _, v := range e.p.Globals {
+		if v.Storage == types.Input || v.Storage == types.Output {
+			e.noteLocations(&taken, v)
+		}
+	}
+	var next [types.NumStorages]uint32
+	for _, v := range e.p.Globals {
+		if e.p.NeedsLocation(v) {
+			count := e.p.Types.Locations(e.p.PortType(v))
+			first := taken.take(uint32(v.Storage), next[v.Storage], count)
+			v.Layout, next[v.Storage] = v.Layout.With(types.Location, first), first+count
+		}
+	}
+	if e.p.Rules == dialect.OpenGLSPIRV && e.options.AutoLocations {
+		e.assignUniformLocations()
+	}
+}
+
+func (e *Emitter) noteLocations(taken *spans, v *program.Variable) {
+	note := func(q *types.Qualifiers, typ types.Type) {
+		if first, found := q.Layout.Get(types.Location); found {
+			taken.add(span{uint32(v.Storage), first, first + e.p.Types.Locations(typ)})
+		}
+	}
+	note(&v.Qualifiers, e.p.PortType(v))
+	if block := e.p.Block(v); block != nil {
+		for i := range block.Members {
+			note(&block.Members[i].Qualifiers, block.Members[i].Type)
+		}
+	}
+}
+
+func (e *Emitter) assignUniformLocations() {
+	var next uint32
+	for _, hasBinding := range [...]bool{true, false} {
+		for _, v := range e.p.Globals {
+			if v.Storage == types.Uniform && v.Builtin == nil && e.p.Block(v) == nil && e.p.Types.Base(v.Type) != types.AtomicCounter &&
+				!v.Layout.Has(types.Location) && v.Layout.Has(types.Binding) == hasBinding {
+				v.Layout = v.Layout.With(types.Location, next)
+				next += e.p.Types.UniformLocations(v.Type)
+			}
+		}
+	}
+}
+
+// assignBindings decorates each resource. One with no binding that is reached takes the lowest
+// that is free in its set: first those that name a set, then the others.
+func (e *Emitter) assignBindings() {
+	var room [16]span
+	taken := spans(room[:0])
+	for _, pass := range [...]struct{ hasBinding, hasSet bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
+		for _, v := range e.p.Globals {
+			if v.Storage != types.Uniform && v.Storage != types.Buffer {
+				continue
+			}
+			state := &e.variables[v.Index]
+			binding, hasBinding := v.Layout.Get(types.Binding)
+			set, hasSet := v.Layout.Get(types.Set)
+			if hasBinding != pass.hasBinding || hasSet != pass.hasSet || state.id == 0 || !e.p.IsResource(v) && !hasBinding {
+				continue
+			}
+			count, base := uint32(1), e.options.BindingBase[e.resourceKind(v)]
+			if e.p.Rules == dialect.OpenGLSPIRV {
+				count = e.p.Types.Elements(v.Type)
+			}
+			if hasBinding {
+				binding += base
+				taken.add(span{set, binding, binding + count})
+			} else if state.reached || e.options.PreserveBindings || e.p.Rules == dialect.Relaxed {
+				binding = taken.take(set, base, count)
+			}
+			e.Decorate(state.id, grammar.DecorationDescriptorSet, ir.Word(set))
+			e.Decorate(state.id, grammar.DecorationBinding, ir.Word(binding))
+		}
+	}
+}
+
+func (e *Emitter) resourceKind(v *program.Variable) ResourceKind {
+	switch base := e.p.Types.Base(v.Type); {
+	case v.Storage == types.Buffer:
+		return ResourceStorageBuffer
+	case base.IsStruct():
+		return ResourceUniformBuffer
+	case base.IsStorageImage():
+		return ResourceImage
+	case base.Kind() == types.KindSampler:
+		return ResourceSampler
+	}
+	return ResourceTexture
+}

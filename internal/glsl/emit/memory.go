@@ -1,0 +1,203 @@
+package emit
+
+import (
+	"github.com/goshade/goshade/internal/builtin"
+	"github.com/goshade/goshade/internal/eval"
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/layout"
+	"github.com/goshade/goshade/internal/types"
+)
+
+// maxUnrolled is the most components that are copied from one layout to another without a loop.
+const maxUnrolled = 256
+
+// load returns the value in a place.
+func (e *Emitter) load(p *place) ir.ID {
+	value := p.base
+	switch {
+	case p.isValue:
+	case !p.form.laidOut():
+		value = e.loadStored(p)
+	case e.copiesInLoop(p.typ):
+		whole := e.inTemporary(e.temporary(p.typ, 0), p.typ)
+		e.copyParts(whole, *p)
+		value = e.Load(whole.base)
+	default:
+		value = e.reform(e.loadStored(p), p.typ, p.form, form{})
+	}
+	if p.flags.Has(types.NonUniform) {
+		value = e.markNonUniform(value)
+	}
+	if p.swizzled == types.Invalid {
+		return value
+	} else if p.typ.IsScalar() {
+		return e.splat(p.swizzled, value)
+	}
+	return e.shuffle(value, p)
+}
+
+func (e *Emitter) shuffle(vector ir.ID, p *place) ir.ID {
+	mark, selected := e.gather(), p.selected[:p.swizzled.Rows()]
+	if !p.typ.IsVector() { // OpVectorShuffle does not take a long one
+		for _, component := range selected {
+			e.push(e.extract(vector, int(component), e.p.Types.Element(p.typ)))
+		}
+		return e.composite(p.swizzled, mark)
+	}
+	e.words = append(e.words, vector, vector)
+	for _, component := range selected {
+		e.push(ir.Word(component))
+	}
+	return e.op(grammar.OpVectorShuffle, p.swizzled, e.take(mark)...)
+}
+
+func (e *Emitter) loadStored(p *place) ir.ID {
+	var room [4]ir.Word
+	pointer := e.pointer(p)
+	return e.Emit(grammar.OpLoad, e.typeIn(p.typ, p.form), e.memoryOperands(append(room[:0], pointer), p, false)...)
+}
+
+func (e *Emitter) memoryOperands(words []ir.Word, p *place, write bool) []ir.Word {
+	if p.align == 0 && !p.flags.Has(types.Memory) || p.class == grammar.StorageClassUniformConstant ||
+		p.class == grammar.StorageClassFunction || p.class == grammar.StorageClassPrivate {
+		return words
+	}
+	access := e.access(p)
+	if p.class == grammar.StorageClassInput { // a volatile built-in, which is not shared
+		if !e.memoryModel {
+			return words
+		}
+		return append(words, ir.Word(grammar.MemoryAccessVolatile))
+	}
+	return append(words, builtin.MemoryOperands(nil, e.Module, access, e.memoryModel, write)...)
+}
+
+func (e *Emitter) access(p *place) builtin.Access {
+	access := builtin.Access{Flags: p.flags & types.Memory, Align: p.align & -p.align}
+	if p.align != 0 {
+		access.Align = max(access.Align, e.widestScalar(p.typ)) // Vulkan allows no less, whatever the block claims
+	}
+	return access
+}
+
+func (e *Emitter) widestScalar(typ types.Type) (bytes uint32) {
+	extent, _ := e.p.Types.Extent(typ, types.Arrangement{Rules: layout.Scalar})
+	return uint32(extent.Align)
+}
+
+// store writes a value to a place in memory.
+func (e *Emitter) store(p *place, value ir.ID) {
+	if p.flags.Has(types.Precise) {
+		e.precise = append(e.precise, value)
+	}
+	switch {
+	case p.swizzled != types.Invalid: // a component at a time, because other invocations may own the rest
+		e.pointer(p)
+		for i := range p.swizzled.Rows() {
+			component := *p
+			e.selectElement(&component, e.index(i))
+			e.store(&component, e.extract(value, i, component.typ))
+		}
+		return
+	case !p.form.laidOut():
+	case e.copiesInLoop(p.typ):
+		whole := place{base: value, isValue: true, typ: p.typ}
+		e.spill(&whole)
+		e.copyParts(*p, whole)
+		return
+	default:
+		value = e.reform(value, p.typ, form{}, p.form)
+	}
+	var room [5]ir.Word
+	e.Emit(grammar.OpStore, 0, e.memoryOperands(append(room[:0], e.pointer(p), value), p, true)...)
+}
+
+func (e *Emitter) copiesLogically(typ types.Type) bool {
+	return e.Version >= grammar.V1_4 && !e.p.Types.Holds(typ, types.Holding(eval.Bool))
+}
+
+func (e *Emitter) copiesInLoop(typ types.Type) bool {
+	if !typ.IsArray() && !typ.IsStruct() {
+		return false
+	}
+	summary := e.p.Types.Summary(typ)
+	return (summary.Components > maxUnrolled || summary.Content&types.HoldsSpecSized != 0) && !e.copiesLogically(typ)
+}
+
+// copyParts copies an array or a struct between two places in memory.
+func (e *Emitter) copyParts(to, from place) {
+	e.pointer(&to)
+	e.pointer(&from)
+	copyPart := func(selectPart func(*place)) {
+		target, source := to, from
+		selectPart(&target)
+		if selectPart(&source); e.copiesInLoop(source.typ) && !e.isTooLong() {
+			e.copyParts(target, source)
+		} else if !e.isTooLong() {
+			e.store(&target, e.load(&source))
+		}
+	}
+	if to.typ.IsArray() {
+		e.countUpTo(e.p.Types.Length(to.typ), func(index ir.ID) { copyPart(func(p *place) { e.selectElement(p, index) }) })
+		return
+	}
+	for i := range e.partCount(to.typ) {
+		copyPart(func(p *place) { e.selectMember(p, i) })
+	}
+}
+
+// maxInstructions is the highest id bound that SPIR-V requires a consumer to take.
+const maxInstructions = 1<<22 - 1
+
+// isTooLong stops code whose length follows the size of a type, not that of the source.
+func (e *Emitter) isTooLong() bool {
+	if e.Len() > maxInstructions {
+		e.errorf("this makes the module longer than %d instructions", maxInstructions)
+	}
+	return e.list.Errors > 0
+}
+
+// countUpTo emits a loop whose body gets each index below the size.
+func (e *Emitter) countUpTo(size types.Size, body func(index ir.ID)) {
+	uint32Type, counter := e.typeOf(types.Uint), e.temporary(types.Uint, 0)
+	header, inside, next, merge := e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel()
+	e.Store(counter, e.ConstUint(0))
+	e.Branch(header)
+	e.Start(header)
+	index := e.Load(counter)
+	more := e.Emit(grammar.OpULessThan, e.Bool(), index, e.sizeConstant(size))
+	e.Emit(grammar.OpLoopMerge, 0, merge, next, 0)
+	e.Emit(grammar.OpBranchConditional, 0, more, inside, merge)
+	e.Start(inside)
+	body(index)
+	e.Branch(next)
+	e.Start(next)
+	e.Store(counter, e.Emit(grammar.OpIAdd, uint32Type, index, e.ConstUint(1)))
+	e.Branch(header)
+	e.Start(merge)
+}
+
+// reform changes a value from one form to another: a struct or an array is another type in each layout.
+func (e *Emitter) reform(value ir.ID, typ types.Type, from, to form) ir.ID {
+	if !typ.IsArray() && !typ.IsStruct() {
+		return e.convert(value, e.stored(typ, from), e.stored(typ, to))
+	}
+	result := e.typeIn(typ, to)
+	switch {
+	case result == e.Type(value):
+		return value
+	case e.copiesLogically(typ):
+		return e.Emit(grammar.OpCopyLogical, result, value)
+	}
+	mark := e.gather()
+	for i := range e.partCount(typ) {
+		partFrom, partTo := from, to
+		if typ.IsStruct() {
+			member := &e.p.Members(typ)[i]
+			partFrom.Arrangement, partTo.Arrangement = from.Of(member), to.Of(member)
+		}
+		e.push(e.reform(e.Extract(value, i), e.partType(typ, i), partFrom, partTo))
+	}
+	return e.Emit(grammar.OpCompositeConstruct, result, e.take(mark)...)
+}

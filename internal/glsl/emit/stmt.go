@@ -1,0 +1,229 @@
+package emit
+
+import (
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/glsl/program"
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/types"
+)
+
+// breakable is a loop or a switch that is being emitted.
+type breakable struct {
+	merge, next     ir.ID // next is zero for a switch
+	left, continued bool  // something branches to merge, or to next
+}
+
+// statement emits a statement, unless nothing reaches it.
+func (e *Emitter) statement(s *stmt) {
+	if e.Current() == 0 {
+		return
+	}
+	switch e.At = s.Pos; s.Kind {
+	case program.Block:
+		children := e.p.Children(s)
+		for i := range children {
+			e.statement(&children[i])
+		}
+	case program.Evaluate:
+		e.evaluate(&s.Expr)
+	case program.Declare:
+		e.declare(e.p.Variables[s.Ref])
+	case program.If:
+		e.ifStatement(s)
+	case program.While, program.DoWhile:
+		e.loop(s)
+	case program.Switch:
+		e.switchStatement(s)
+	case program.Break:
+		e.leave(len(e.breakables) - 1)
+	case program.Continue:
+		e.continueLoop()
+	case program.Return:
+		e.returnStatement(s)
+	case program.Exit:
+		e.exit(grammar.Op(s.Ref))
+	}
+}
+
+func (e *Emitter) declare(v *program.Variable) {
+	switch {
+	case v.Init.Kind != program.NoExpr && e.staysValue(v):
+		value := e.value(&v.Init)
+		e.variables[v.Index] = variable{id: value, isValue: true}
+	case v.Init.Kind != program.NoExpr:
+		e.variables[v.Index] = variable{}
+		e.initialize(v)
+	default:
+		e.variables[v.Index] = variable{id: e.local(v)}
+		if e.p.Rules == dialect.Relaxed && !e.p.Types.Holds(v.Type, types.HoldsOpaque|types.HoldsOther) {
+			e.Store(e.variables[v.Index].id, e.Null(e.typeOf(v.Type)))
+		}
+	}
+}
+
+func (e *Emitter) ifStatement(s *stmt) {
+	arms := e.p.Children(s)
+	if s.Expr.Kind == program.Constant {
+		if taken := 1 - int(e.p.Values[s.Expr.Ref]); taken < len(arms) {
+			e.statement(&arms[taken])
+		}
+		return
+	}
+	condition, merge := e.value(&s.Expr), e.NewLabel()
+	labels := [2]ir.ID{merge, merge}
+	for i := range arms {
+		labels[i] = e.NewLabel()
+	}
+	e.At = s.Pos
+	e.branchOn(condition, labels[0], labels[1], merge, e.p.Hints[s.Ref].Mask)
+	reached := len(arms) == 1
+	for i := range arms {
+		e.Start(labels[i])
+		e.statement(&arms[i])
+		reached = reached || e.Current() != 0
+		e.Branch(merge)
+	}
+	e.startMerge(merge, reached)
+}
+
+func (e *Emitter) startMerge(merge ir.ID, reached bool) {
+	if e.Start(merge); !reached {
+		e.Emit(grammar.OpUnreachable, 0)
+	}
+}
+
+func (e *Emitter) loop(s *stmt) {
+	parts := e.p.Children(s)
+	prelude, body, step := &parts[0], &parts[1], &parts[2]
+	header, first, level := e.NewLabel(), e.NewLabel(), len(e.breakables)
+	e.breakables = append(e.breakables, breakable{merge: e.NewLabel(), next: e.NewLabel()})
+	e.Branch(header)
+	e.Start(header)
+	e.loopMerge(e.breakables[level], &e.p.Hints[s.Ref])
+	e.Branch(first)
+
+	if e.Start(first); s.Kind == program.While && s.Expr.Kind != program.NoExpr {
+		e.statement(prelude)
+		inside := e.NewLabel()
+		e.test(&s.Expr, inside, level)
+		e.Start(inside)
+	}
+	if e.statement(body); e.Current() != 0 {
+		e.continueLoop()
+	}
+
+	switch e.Start(e.breakables[level].next); {
+	case !e.breakables[level].continued:
+		e.Branch(header)
+	case s.Kind == program.DoWhile:
+		e.test(&s.Expr, header, level)
+	default:
+		e.statement(step)
+		e.Branch(header)
+	}
+	e.endBreakable()
+}
+
+func (e *Emitter) loopMerge(loop breakable, hint *program.Hint) {
+	mark := e.gather()
+	e.words = append(e.words, loop.merge, loop.next, ir.Word(hint.Mask))
+	for _, param := range hint.Params {
+		e.push(ir.Word(param))
+	}
+	e.Emit(grammar.OpLoopMerge, 0, e.take(mark)...)
+}
+
+// test goes on to the label if the condition holds, and otherwise leaves the loop.
+func (e *Emitter) test(condition *expr, label ir.ID, level int) {
+	if condition.Kind == program.Constant && e.p.Values[condition.Ref] != 0 {
+		e.Branch(label)
+		return
+	}
+	e.Emit(grammar.OpBranchConditional, 0, e.value(condition), label, e.breakables[level].merge)
+	e.breakables[level].left = true
+}
+
+func (e *Emitter) leave(level int) {
+	e.breakables[level].left = true
+	e.Branch(e.breakables[level].merge)
+}
+
+func (e *Emitter) continueLoop() {
+	level := len(e.breakables) - 1
+	for e.breakables[level].next == 0 {
+		level--
+	}
+	e.breakables[level].continued = true
+	e.Branch(e.breakables[level].next)
+}
+
+func (e *Emitter) endBreakable() {
+	ended := e.breakables[len(e.breakables)-1]
+	e.breakables = e.breakables[:len(e.breakables)-1]
+	e.startMerge(ended.merge, ended.left)
+}
+
+func (e *Emitter) switchStatement(s *stmt) {
+	children, selector, merge := e.p.Children(s), e.value(&s.Expr), e.NewLabel()
+	mark := e.gather()
+	e.words = append(e.words, selector, merge)
+	first, label := ir.ID(e.Len()), ir.ID(0) // the labels are made one after another, so they can be counted off below
+	for i := range children {
+		switch child := &children[i]; {
+		case child.Kind != program.Case:
+			e.forget(child)
+			continue
+		case i == 0 || children[i-1].Kind != program.Case:
+			label = e.NewLabel()
+		}
+		if value := &children[i].Expr; value.Kind == program.NoExpr {
+			e.words[mark+1] = label
+		} else {
+			e.words = append(e.AppendLiteral(e.words, e.Type(selector), e.p.Values[value.Ref]), label)
+		}
+	}
+	level := len(e.breakables)
+	e.breakables, e.At = append(e.breakables, breakable{merge: merge, left: e.words[mark+1] == merge}), s.Pos
+	e.Emit(grammar.OpSelectionMerge, 0, merge, ir.Word(e.p.Hints[s.Ref].Mask))
+	e.Emit(grammar.OpSwitch, 0, e.take(mark)...)
+	for i := range children {
+		if children[i].Kind != program.Case {
+			e.statement(&children[i])
+		} else if i == 0 || children[i-1].Kind != program.Case {
+			e.Branch(first)
+			e.Start(first)
+			first++
+		}
+	}
+	if e.Current() != 0 {
+		e.leave(level)
+	}
+	e.endBreakable()
+}
+
+// forget drops what a local became in another instance of the function, in case a label jumps past its declaration.
+func (e *Emitter) forget(s *stmt) {
+	if s.Kind == program.Declare {
+		e.variables[s.Ref] = variable{}
+	}
+}
+
+func (e *Emitter) returnStatement(s *stmt) {
+	if s.Expr.Kind == program.NoExpr {
+		e.Emit(grammar.OpReturn, 0)
+		return
+	}
+	value := e.value(&s.Expr)
+	if e.At = s.Pos; e.function.Precise {
+		e.precise = append(e.precise, value)
+	}
+	e.Emit(grammar.OpReturnValue, 0, value)
+}
+
+func (e *Emitter) exit(op grammar.Op) {
+	if op == grammar.OpKill && e.Version >= grammar.V1_6 { // which deprecates it
+		op = grammar.OpTerminateInvocation
+	}
+	e.Emit(op, 0)
+}

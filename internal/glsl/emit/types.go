@@ -1,0 +1,294 @@
+package emit
+
+import (
+	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/eval"
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/layout"
+	"github.com/goshade/goshade/internal/types"
+)
+
+// form is what a type in SPIR-V depends on, besides the type in GLSL. The zero value is
+// that of values; memory with an explicit layout, and images with a format, have others.
+type form struct {
+	types.Arrangement
+	format grammar.ImageFormat
+}
+
+func (f form) laidOut() bool { return f.Rules != layout.None }
+
+// derivedType remembers the SPIR-V type for one form of a type from the Table.
+type derivedType struct {
+	form
+	id   ir.ID
+	next int32
+}
+
+const numNumericTypes = 16 * 4 * 4
+
+// typeOf returns the type of values.
+func (e *Emitter) typeOf(typ types.Type) ir.ID {
+	if !typ.IsNumeric() {
+		return e.typeIn(typ, form{})
+	}
+	known := &e.numeric[int(typ.Scalar())<<4|(typ.Rows()-1)<<2|(typ.Columns()-1)]
+	if *known == 0 {
+		*known = e.numericType(typ)
+	}
+	return *known
+}
+
+var floatEncodings = [...]grammar.FPEncoding{
+	eval.BFloat16: grammar.FPEncodingBFloat16KHR, eval.FloatE5M2: grammar.FPEncodingFloat8E5M2EXT, eval.FloatE4M3: grammar.FPEncodingFloat8E4M3EXT,
+}
+
+func (e *Emitter) numericType(typ types.Type) ir.ID {
+	switch s := typ.Scalar(); {
+	case typ.IsMatrix():
+		return e.Matrix(e.typeOf(types.Vector(s, typ.Rows())), typ.Columns())
+	case typ.IsVector():
+		return e.Vector(e.typeOf(types.Scalar(s)), typ.Rows())
+	case s == eval.Bool:
+		return e.Bool()
+	case s.IsInt():
+		return e.Int(s.Bits(), s.IsSigned())
+	case s > eval.Float64:
+		return e.Intern(grammar.OpTypeFloat, 0, ir.Word(s.Bits()), ir.Word(floatEncodings[s]))
+	default:
+		return e.Float(s.Bits())
+	}
+}
+
+// stored returns the type that memory of the given form has for a scalar or a vector.
+func (e *Emitter) stored(typ types.Type, f form) types.Type {
+	if f.laidOut() && typ.Scalar() == eval.Bool {
+		return e.p.Types.WithScalar(typ, eval.Uint32)
+	}
+	return typ
+}
+
+// typeIn returns a type in the given form.
+func (e *Emitter) typeIn(typ types.Type, f form) ir.ID {
+	switch kind := typ.Kind(); {
+	case kind == types.KindNumeric:
+		return e.typeOf(e.stored(typ, f))
+	case kind < types.KindArray:
+		return e.simpleType(typ, f)
+	case typ.IsGeneric():
+		return e.genericType(e.stored(typ, f))
+	case kind == types.KindReference:
+		return e.referenceType(typ)
+	case kind == types.KindIntrinsic:
+		in := e.p.Types.Intrinsic(typ)
+		return e.intrinsicType(&in)
+	}
+	if f = e.relevant(typ, f); e.known(typ, f) != 0 {
+		return e.known(typ, f)
+	}
+	if typ.IsArray() {
+		return e.arrayType(typ, f)
+	}
+	return e.structType(typ, f)
+}
+
+// relevant drops the parts of a form that make no difference to an array or a struct.
+func (e *Emitter) relevant(typ types.Type, f form) form {
+	if typ.IsStruct() && e.p.Types.Struct(typ).IsBlock() {
+		return form{Arrangement: e.p.Types.Struct(typ).Block.Arrangement()}
+	}
+	f.RowMajor = f.RowMajor && e.p.Types.Holds(typ, types.HoldsMatrix)
+	return f
+}
+
+func (e *Emitter) known(typ types.Type, f form) ir.ID {
+	if heads := e.derivedHead[typ.Kind()]; typ.Index() < len(heads) {
+		for at := heads[typ.Index()]; at != 0; at = e.derived[at-1].next {
+			if e.derived[at-1].form == f {
+				return e.derived[at-1].id
+			}
+		}
+	}
+	return 0
+}
+
+func (e *Emitter) remember(typ types.Type, f form, id ir.ID) ir.ID {
+	heads := &e.derivedHead[typ.Kind()]
+	if missing := typ.Index() + 1 - len(*heads); missing > 0 {
+		*heads = append(*heads, make([]int32, missing)...)
+	}
+	e.derived = append(e.derived, derivedType{f, id, (*heads)[typ.Index()]})
+	(*heads)[typ.Index()] = int32(len(e.derived))
+	return id
+}
+
+func (e *Emitter) sizeConstant(size types.Size) ir.ID {
+	if size.Spec != 0 {
+		return e.constantOf(&e.p.Specs[size.Spec])
+	}
+	return e.ConstUint(size.Value)
+}
+
+func (e *Emitter) arrayType(typ types.Type, f form) ir.ID {
+	array := e.p.Types.Array(typ)
+	op, args := grammar.OpTypeRuntimeArray, append(make([]ir.Word, 0, 2), e.typeIn(array.Element, f))
+	if id := e.known(typ, f); id != 0 { // the element has led back here, through a reference
+		return id
+	}
+	if array.Length != (types.Size{}) {
+		op, args = grammar.OpTypeArray, append(args, e.sizeConstant(array.Length))
+	}
+	if !f.laidOut() {
+		return e.remember(typ, f, e.Intern(op, 0, args...))
+	}
+	id := e.Add(op, 0, args...)
+	_, stride := e.p.Types.Extent(typ, f.Arrangement)
+	e.Decorate(id, grammar.DecorationArrayStride, ir.Word(stride))
+	return e.remember(typ, f, id)
+}
+
+func (e *Emitter) structType(typ types.Type, f form) ir.ID {
+	s, mark := e.p.Types.Struct(typ), e.gather()
+	for i := range s.Members {
+		e.push(e.typeIn(s.Members[i].Type, form{Arrangement: f.Of(&s.Members[i])}))
+	}
+	members := e.take(mark)
+	if id := e.known(typ, f); id != 0 { // a member has led back here, through a reference
+		return id
+	}
+	id := e.remember(typ, f, e.Add(grammar.OpTypeStruct, 0, members...))
+	if s.Name != "" {
+		e.Name(id, s.Name)
+	}
+	if s.IsBlock() {
+		e.decorateBlock(id, &s.Block)
+	}
+	var offsets []uint64
+	if f.laidOut() {
+		offsets = e.p.Types.StructLayout(typ, f.Arrangement).Offsets
+	}
+	for i := range s.Members {
+		member := &s.Members[i]
+		if e.MemberName(id, i, member.Name); f.laidOut() {
+			e.DecorateMember(id, i, grammar.DecorationOffset, ir.Word(offsets[i]))
+			e.decorateMatrix(id, i, e.p.Types.Base(member.Type), f.Of(member))
+		}
+		e.decorate(decorated{id, i}, &member.Qualifiers, member.Type, member.Builtin)
+	}
+	return id
+}
+
+func (e *Emitter) decorateBlock(id ir.ID, q *types.Qualifiers) {
+	if q.Storage == types.Buffer && e.storageClass(q, types.Void) == grammar.StorageClassUniform {
+		e.Decorate(id, grammar.DecorationBufferBlock)
+	} else {
+		e.Decorate(id, grammar.DecorationBlock)
+	}
+}
+
+func (e *Emitter) decorateMatrix(id ir.ID, member int, typ types.Type, a types.Arrangement) {
+	if !typ.IsMatrix() {
+		return
+	}
+	order := grammar.DecorationColMajor
+	if a.RowMajor {
+		order = grammar.DecorationRowMajor
+	}
+	_, stride := e.p.Types.Extent(typ, a)
+	e.DecorateMember(id, member, order)
+	e.DecorateMember(id, member, grammar.DecorationMatrixStride, ir.Word(stride))
+}
+
+// referenceType declares its pointer ahead, because the block may hold references to its own kind.
+func (e *Emitter) referenceType(typ types.Type) ir.ID {
+	if id := e.known(typ, form{}); id != 0 {
+		return id
+	}
+	const class = ir.Word(grammar.StorageClassPhysicalStorageBuffer)
+	id, r := e.remember(typ, form{}, e.Reserve()), e.p.Types.Reference(typ)
+	if r.Block == types.Invalid {
+		e.errorf("the block '%s' is declared but never defined", r.Name)
+		return id
+	}
+	e.Add(grammar.OpTypeForwardPointer, 0, id, class)
+	e.Define(id, grammar.OpTypePointer, 0, class, e.typeOf(r.Block))
+	e.Sections[ir.Globals] = append(e.Sections[ir.Globals], id)
+	return id
+}
+
+var genericOps = [...]grammar.Op{
+	types.KindLongVector: grammar.OpTypeVectorIdEXT, types.KindCoopVector: grammar.OpTypeVectorIdEXT,
+	types.KindCoopMatrix: grammar.OpTypeCooperativeMatrixKHR, types.KindCoopMatrixNV: grammar.OpTypeCooperativeMatrixNV,
+	types.KindTensor: grammar.OpTypeTensorARM, types.KindTensorLayout: grammar.OpTypeTensorLayoutNV, types.KindTensorView: grammar.OpTypeTensorViewNV,
+}
+
+func (e *Emitter) genericType(typ types.Type) ir.ID {
+	if id := e.known(typ, form{}); id != 0 {
+		return id
+	}
+	g, mark := e.p.Types.Generic(typ), e.gather()
+	if g.Component != 0 {
+		e.push(e.typeOf(types.Scalar(g.Component)))
+	}
+	for i, size := range g.Params {
+		if g.Kind == types.KindTensorView && i == 1 {
+			e.push(e.Const(e.Bool(), uint64(size.Value)))
+		} else {
+			e.push(e.sizeConstant(size))
+		}
+	}
+	switch g.Kind { // they share an opcode, so the capability cannot be derived
+	case types.KindLongVector:
+		e.Capability(grammar.CapabilityLongVectorEXT)
+	case types.KindCoopVector:
+		e.Capability(grammar.CapabilityCooperativeVectorNV)
+	}
+	return e.remember(typ, form{}, e.Intern(genericOps[g.Kind], 0, e.take(mark)...))
+}
+
+func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {
+	switch typ.Kind() {
+	case types.KindSampler:
+		return e.Intern(grammar.OpTypeSampler, 0)
+	case types.KindHandle:
+		return e.Intern(typ.Opcode(), 0)
+	case types.KindAtomicCounter:
+		return e.typeOf(types.Uint)
+	case types.KindTexture, types.KindImage:
+		return e.imageType(typ, f.format)
+	case types.KindSampledImage:
+		if typ.Dim() == types.DimBuffer && e.Version >= grammar.V1_6 { // which has no sampled buffers
+			return e.imageType(typ, 0)
+		}
+		return e.Intern(grammar.OpTypeSampledImage, 0, e.imageType(typ, 0))
+	}
+	return e.Void()
+}
+
+var dims = [...]grammar.Dim{
+	types.Dim1D: grammar.Dim1D, types.Dim2D: grammar.Dim2D, types.Dim3D: grammar.Dim3D, types.DimCube: grammar.DimCube,
+	types.DimRect: grammar.DimRect, types.DimBuffer: grammar.DimBuffer, types.DimSubpass: grammar.DimSubpassData, types.DimTile: grammar.DimTileImageDataEXT,
+}
+
+func (e *Emitter) imageType(typ types.Type, format grammar.ImageFormat) ir.ID {
+	dim, sampled := dims[typ.Dim()], ir.Word(1)
+	if typ.Kind() == types.KindImage {
+		sampled = 2
+	}
+	switch {
+	case typ.Is(types.External|types.YUV) && e.p.Rules != dialect.Relaxed:
+		e.errorf("SPIR-V has no external samplers")
+	case dim == grammar.DimRect && e.p.Rules == dialect.Relaxed:
+		dim = grammar.Dim2D
+	case dim == grammar.DimRect && e.p.Rules == dialect.Vulkan:
+		e.errorf("Vulkan has no rectangle textures; --relaxed makes them two-dimensional ones")
+	}
+	has := func(trait types.Trait) ir.Word {
+		if typ.Is(trait) {
+			return 1
+		}
+		return 0
+	}
+	return e.Intern(grammar.OpTypeImage, 0, e.typeOf(types.Scalar(typ.Scalar())), ir.Word(dim),
+		has(types.Shadow), has(types.Arrayed), has(types.Multisampled), sampled, ir.Word(format))
+}
