@@ -120,7 +120,7 @@ func (c *Compiler) Check() error {
 		return ErrRefused
 	}
 	c.language = c.options.Language
-	c.language.BindingBase = c.options.BindingBases[stage]
+	c.language.BindingBase, c.language.Debug = c.options.BindingBases[stage], c.options.Debug
 	c.frontend.Check(c.ctx, c.source, &c.language, &c.list)
 	return c.outcome()
 }

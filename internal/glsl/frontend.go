@@ -59,7 +59,7 @@ func (f *Frontend) Check(ctx context.Context, source *preprocess.Result, options
 // next Check. If the shader has no form in SPIR-V, Emit adds an error to the list and returns nil.
 func (f *Frontend) Emit() *ir.Module {
 	o := &f.options
-	m := f.emitter.Emit(&f.checker.Program, emit.Options{
+	m := f.emitter.Run(&f.checker.Program, emit.Options{
 		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoLocations: o.AutoLocations,
 		Debug: o.Debug, PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBase,
 	}, f.list)

@@ -87,9 +87,9 @@ type moduleState struct {
 	precise    []ir.ID
 }
 
-// Emit returns the program's module, which is valid until the next call. It returns nil after
+// Run returns the program's module, which is valid until the next call. It returns nil after
 // reporting something that SPIR-V, or the target, has no form for.
-func (e *Emitter) Emit(p *program.Program, options Options, list *diag.List) *ir.Module {
+func (e *Emitter) Run(p *program.Program, options Options, list *diag.List) *ir.Module {
 	e.p, e.options, e.list = p, options, list
 	e.emitModule(p.Pragmas&program.VulkanMemoryModel != 0 || p.Types.HasCooperative())
 	if list.Errors == 0 && !e.memoryModel && e.declares(grammar.CapabilityVulkanMemoryModel) {
