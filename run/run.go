@@ -126,6 +126,8 @@ const (
 	Division  Check = "division"  // integer division by zero
 	Barrier   Check = "barrier"   // a barrier that only some of a workgroup reach
 	Race      Check = "race"      // a data race on shared or buffer memory
+
+	Unreachable Check = "unreachable" // an OpUnreachable, which is how a shader written in Go panics
 )
 
 // Fault is undefined behaviour that the interpreter found in a shader.

@@ -18,6 +18,8 @@ const (
 	Division  = "division"
 	Barrier   = "barrier"
 	Race      = "race"
+
+	Unreachable = "unreachable"
 )
 
 // Fault is a check that failed.

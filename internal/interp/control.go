@@ -122,8 +122,10 @@ func (c *compiler) terminate(fr *frame, args []ir.Word) {
 		}
 		c.writeCells(fr.result, value)
 		c.jump(fr.exit)
-	case grammar.OpKill, grammar.OpTerminateInvocation, grammar.OpUnreachable:
+	case grammar.OpKill, grammar.OpTerminateInvocation:
 		c.flush() // and the lanes go nowhere
+	case grammar.OpUnreachable:
+		c.unreachable()
 	default:
 		c.lack(op)
 	}
