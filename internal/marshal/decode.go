@@ -129,7 +129,7 @@ func (v Value) decode(to reflect.Value, depth int) error {
 		to.SetBytes(slices.Clone(v.Bytes()))
 	case t.Scalar != 0:
 		return setNumber(to, t.Scalar, v.bits())
-	case t.Kind == job.Struct && to.Kind() == reflect.Struct:
+	case t.Kind == job.Struct && to.Kind() == reflect.Struct && !isOnlyVector(t, to.Type()):
 		return eachField(t, to, func(i int, field reflect.Value) error { return inPart(t, i, v.Part(i).decode(field, depth)) })
 	case t.Kind == job.Struct && len(t.Members) == 1:
 		return inPart(t, 0, v.Part(0).decode(to, depth))

@@ -219,7 +219,7 @@ func (e *encoder) part(offset int, t *job.Type, i int, v reflect.Value) error {
 
 func (e *encoder) members(offset int, t *job.Type, v reflect.Value) error {
 	switch {
-	case v.Kind() == reflect.Struct:
+	case v.Kind() == reflect.Struct && !isOnlyVector(t, v.Type()):
 		return eachField(t, v, func(member int, field reflect.Value) error { return e.part(offset, t, member, field) })
 	case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String:
 		keys := v.MapKeys()
