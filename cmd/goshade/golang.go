@@ -18,3 +18,13 @@ func (u *unit) loadGo(c *console, path string, source *sourceSettings) (_ *ir.Mo
 	}
 	return u.Translate(golang.FrontEnd(folder, files, source.goEntry))
 }
+
+// pickEntry applies --entry to an input, and returns the name to look for in its module. Go source
+// is compiled with only that entry point, which is then called main.
+func (s *sourceSettings) pickEntry(path, name string) string {
+	if kindOf(path, nil) != goInput && !isGoPackage(path) {
+		return name
+	}
+	s.goEntry = name
+	return ""
+}

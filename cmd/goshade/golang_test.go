@@ -35,6 +35,9 @@ func TestGoSourceCompilesLinksAndGenerates(t *testing.T) {
 	if text := succeed(t, "compile", "-S", "--entry", "One", "k.go", "-o", "-"); strings.Count(text, "OpEntryPoint") != 1 {
 		t.Errorf("got:\n%s", text)
 	}
+	if got := succeed(t, "run", "--entry", "One", "k.go", "--bind", "Out=5"); !strings.Contains(got, ": 1") {
+		t.Errorf("got %s", got)
+	}
 	refuse(t, "k.go:15:47: error: half has no body", "check", "k.go")
 	refuse(t, "expected one of One, Halve", "compile", "--entry", "Other", "k.go")
 	succeed(t, "compile", "--library", "lib", "-o", "lib.spv")

@@ -31,6 +31,7 @@ func (a *reflectAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
+	a.options.EntryPoint = a.source.pickEntry(path, a.options.EntryPoint)
 	module, err := c.loadModule(path, &a.source)
 	if err != nil {
 		return err

@@ -115,7 +115,7 @@ func (a *runAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
-	a.source.goEntry = a.job.Entry
+	a.job.Entry = a.source.pickEntry(path, a.job.Entry)
 	module, err := c.loadModule(path, &a.source)
 	if err != nil {
 		return err

@@ -97,7 +97,7 @@ func (f *function) requireAvailable(fn *types.Func, pos token.Pos) {
 func (f *function) arguments(target callee, args []value, e *ast.CallExpr) []value {
 	params, bindings := target.params(), target.bindings()
 	for i, param := range params {
-		t := f.usable(bindings.apply(param.Type()), e.Pos())
+		t := f.usable(bindings.apply(param.Type()), e.Pos(), note{param.Pos(), "it is the type of this parameter"})
 		if i == len(params)-1 && target.fn.Signature().Variadic() && !e.Ellipsis.IsValid() {
 			args = append(args[:i], f.gather(args[i:], t, e.Pos()))
 		}
@@ -203,7 +203,9 @@ func (f *function) callPredeclared(name string, e *ast.CallExpr) []value {
 	case "print", "println":
 		f.fail(e.Pos(), "a shader cannot use %s; write to a buffer, or debug the shader natively", name)
 	default:
-		f.operands(e.Args) // their types may say more
+		if f.operands(e.Args); name == "complex" { // the types say more
+			f.typeOf(e)
+		}
 		f.fail(e.Pos(), "a shader cannot use %s", name)
 	}
 	return []value{{t: f.typeOf(e), id: id}}

@@ -93,7 +93,7 @@ func (c *compiler) compileEntryPoint(fn *types.Func, name string) {
 }
 
 func (e *entryPoint) refuseSignature(pos token.Pos, what string) {
-	e.failWith(note{e.settings.pos, "it is a " + e.kind.verb + " entry point"}, pos, "%s: %s; its form is %s", e.fn.Name(), what, e.kind.form)
+	e.failWith([]note{{e.settings.pos, "it is a " + e.kind.verb + " entry point"}}, pos, "%s: %s; its form is %s", e.fn.Name(), what, e.kind.form)
 }
 
 func (e *entryPoint) mode(mode grammar.ExecutionMode, operands ...ir.Word) {
@@ -129,8 +129,11 @@ func (e *entryPoint) commonArguments() (args []value, rest []*types.Var) {
 func (c *compiler) builtins(t *typ) value {
 	if c.bundles[t] == nil {
 		made := make([]value, len(t.fields))
-		c.bundles[t] = c.newRoot(root{name: "the built-ins", t: t, field: func(i int) value {
+		c.bundles[t] = c.newRoot(root{name: "the built-ins", t: t, field: func(i int, pos token.Pos) value {
 			if made[i].t == nil {
+				if name, _ := c.tagOf(t.source, i).text("builtin"); strings.Contains(name, "Subgroup") {
+					c.requireSubgroups(t.structure().Field(i).Name(), pos)
+				}
 				r := c.interfaceVariable(t.structure().Field(i), t.fields[i].t, grammar.StorageClassInput)
 				r.readOnly = "is an input; copy it to a variable"
 				c.decorateBuiltIn(r, c.tagOf(t.source, i))
@@ -177,7 +180,7 @@ func (e *entryPoint) workgroupSize() [3]ir.Word {
 			number, _ = constant.Uint64Val(constant.ToInt(named.Val()))
 		}
 		if volume *= min(number, maxInvocations+1); i >= len(size) || volume == 0 || volume > maxInvocations {
-			e.failWith(note{e.fn.Pos(), "for this kernel"}, e.settings.pos,
+			e.failWith([]note{{e.fn.Pos(), "for this kernel"}}, e.settings.pos,
 				"a kernel needs its workgroup size as one to three positive numbers or constants, as in size=64 or size=8,8")
 		}
 		size[i] = ir.Word(number)

@@ -17,7 +17,12 @@ import (
 const (
 	maxInstances = 1 << 16
 	maxCallDepth = 1 << 10
-	maxParams    = 255 // SPIR-V's own
+)
+
+// SPIR-V's own limits.
+const (
+	maxParams  = 255
+	maxNesting = 1023
 )
 
 // instance is a function compiled for one list of type arguments and one shape of each
@@ -104,7 +109,9 @@ func (f *function) end(built *ir.Function, result ir.ID) {
 	}
 	f.m.Define(f.id, grammar.OpFunction, result, 0, f.m.Intern(grammar.OpTypeFunction, 0, signature...))
 	if f.b.End(); len(built.Blocks) > 1 && f.Errors == 0 {
-		f.rewriter.Legalize(f.m, built)
+		if f.rewriter.Legalize(f.m, built); f.rewriter.Depth > maxNesting {
+			f.fail(token.Pos(f.m.Pos(f.id)), "branches and loops are nested more than the %d deep that SPIR-V allows; use a switch for a chain of else if", maxNesting)
+		}
 	}
 }
 
@@ -236,10 +243,8 @@ func (f *function) declareResults() {
 	models, known := []value{}, true
 	for result := range f.signature.Results().Variables() {
 		t := f.resolve(result.Type(), result.Pos())
-		if models = append(models, value{t: t}); t.refers {
-			f.variables[result], known = &variable{value: value{t: t}}, false
-		} else if result.Name() != "" {
-			f.declare(result, f.zero(t, result.Pos()))
+		if models, known = append(models, value{t: t}), known && !t.refers; result.Name() != "" {
+			f.declareZero(result)
 		}
 	}
 	if known {

@@ -54,7 +54,7 @@ func (f *function) setUpGlobals(before *instance) {
 
 func (c *compiler) defineGlobal(object *types.Var, pos token.Pos) *global {
 	name, t := c.nameOf(object), c.usable(object.Type(), pos)
-	declared := note{object.Pos(), name + " is declared here"}
+	declared := []note{{object.Pos(), name + " is declared here"}}
 	switch {
 	case c.origins[object.Pkg()] != fromUser:
 		c.fail(pos, "%s is not available on a device", name)
@@ -63,7 +63,7 @@ func (c *compiler) defineGlobal(object *types.Var, pos token.Pos) *global {
 			"use an array, as in [...]T{...}, or a resource", name, c.spell(t.source))
 	}
 	if at := c.changedAt(object); at.IsValid() {
-		c.failWith(note{at, "it is changed here"}, pos, "%s is a package-level variable that changes, and a device would not see that; "+
+		c.failWith([]note{{at, "it is changed here"}}, pos, "%s is a package-level variable that changes, and a device would not see that; "+
 			"put it in a buffer or in shared memory", name)
 	}
 	r := c.newRoot(root{name: name, pos: object.Pos(), class: grammar.StorageClassPrivate, t: t, readOnly: globalIsReadOnly})

@@ -121,7 +121,7 @@ func attempt(work func()) (finished bool) {
 	return true
 }
 
-// note is a second place that an error refers to.
+// note is another place that an error refers to.
 type note struct {
 	pos  token.Pos
 	text string
@@ -129,10 +129,10 @@ type note struct {
 
 // fail reports an error with the chain of calls that reaches it, and abandons the work in hand.
 func (c *compiler) fail(pos token.Pos, format string, args ...any) {
-	c.failWith(note{}, pos, format, args...)
+	c.failWith(nil, pos, format, args...)
 }
 
-func (c *compiler) failWith(also note, pos token.Pos, format string, args ...any) {
+func (c *compiler) failWith(notes []note, pos token.Pos, format string, args ...any) {
 	calls, text := c.calls, fmt.Sprintf(format, args...)
 	for last := len(calls) - 1; last > 0 && c.origins[calls[last].callee.Pkg()] != fromUser; last-- {
 		pos, calls = calls[last].pos, calls[:last] // the user's own line is the one to change
@@ -140,8 +140,10 @@ func (c *compiler) failWith(also note, pos token.Pos, format string, args ...any
 	if message := (diag.Message{Pos: diag.Pos(pos), Text: text}); !c.reported[message] {
 		c.reported[message] = true
 		c.Errorf(message.Pos, "%s", text)
-		if also.pos.IsValid() && also.pos != pos {
-			c.Notef(diag.Pos(also.pos), "%s", also.text)
+		for _, also := range notes {
+			if also.pos != pos {
+				c.Notef(diag.Pos(also.pos), "%s", also.text)
+			}
 		}
 		for i := len(calls) - 1; i > 0; i-- {
 			c.Notef(diag.Pos(calls[i].pos), "%s is reached from here: %s", c.nameOf(calls[i].callee), c.chain(calls[:i+1]))

@@ -51,8 +51,8 @@ func (f *function) callBuiltin(d directive, target callee, args []value, pos tok
 	if len(d.words) > 1 && f.stage != dialect.Fragment {
 		f.fail(pos, "%s needs neighbouring fragments, so only a fragment shader can use it", f.nameOf(target.fn))
 	}
-	if strings.HasPrefix(name, "subgroup") && f.m.Version < grammar.V1_3 {
-		f.fail(pos, "%s needs SPIR-V 1.3; target vulkan1.1 or later", f.nameOf(target.fn))
+	if strings.HasPrefix(name, "subgroup") {
+		f.requireSubgroups(f.nameOf(target.fn), pos)
 	}
 	operands := make([]ir.ID, len(args))
 	for i, arg := range args {
@@ -71,6 +71,12 @@ func (f *function) callBuiltin(d directive, target callee, args []value, pos tok
 		f.fail(pos, "%s: %v", f.nameOf(target.fn), err)
 	}
 	return f.unpack(id, models)
+}
+
+func (c *compiler) requireSubgroups(what string, pos token.Pos) {
+	if c.m.Version < grammar.V1_3 {
+		c.fail(pos, "%s needs SPIR-V 1.3; target vulkan1.1 or later", what)
+	}
 }
 
 // checkAccess fails if a built-in function cannot do what it does to a place.

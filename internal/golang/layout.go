@@ -82,7 +82,7 @@ func (c *compiler) checkLayout(resource *types.Var, t *typ, rules layout.Rules) 
 }
 
 func (l *layoutCheck) refuse(pos token.Pos, format string, args ...any) {
-	l.failWith(note{l.resource.Pos(), "the resource " + l.resource.Name() + " holds it"}, pos, format, args...)
+	l.failWith([]note{{l.resource.Pos(), "the resource " + l.resource.Name() + " holds it"}}, pos, format, args...)
 }
 
 // extent checks the type of a field, or of a part of that field.

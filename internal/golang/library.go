@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -37,6 +38,7 @@ func (c *compiler) unlinkable(fn *types.Func) string {
 }
 
 func (c *compiler) exportFunctions() {
+	c.stage = dialect.Fragment // which has the most built-in functions
 	exports := 0
 	for _, fn := range c.ownFunctions() {
 		decl := c.funcs[fn]
@@ -81,7 +83,7 @@ func (c *compiler) export(fn *types.Func) {
 // callImport calls a function that a library defines: one with no body, or with the directive "import [NAME]".
 func (f *function) callImport(d directive, target callee, args []value, pos token.Pos) []value {
 	fn := target.fn
-	declared := note{fn.Pos(), "it is declared here"}
+	declared := []note{{fn.Pos(), "it is declared here"}}
 	if why := f.unlinkable(fn); why != "" {
 		f.failWith(declared, pos, "%s cannot come from a library: %s", fn.Name(), why)
 	}

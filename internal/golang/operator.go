@@ -166,17 +166,17 @@ func (f *function) shift(op token.Token, x, count ir.ID) ir.ID {
 // extreme is Go's min, for token.LSS, or max, for token.GTR.
 func (f *function) extreme(better token.Token, x, y ir.ID) ir.ID {
 	typ := f.m.Type(x)
-	if f.m.IsFloat(typ) {
-		if better == token.GTR {
-			negated := func(id ir.ID) ir.ID { return f.b.Emit(grammar.OpFNegate, typ, id) }
-			return negated(f.extreme(token.LSS, negated(x), negated(y)))
-		}
-		// If neither is less, the union of their bits is what Go wants: NaN if either is, and -0 before 0.
-		words := f.m.Vector(f.m.Int(32, false), f.m.Width(typ)/32)
-		union := f.operate(token.OR, f.b.Emit(grammar.OpBitcast, words, x), f.b.Emit(grammar.OpBitcast, words, y))
-		y = f.pick(f.operate(better, y, x), y, f.b.Emit(grammar.OpBitcast, typ, union))
+	if !f.m.IsFloat(typ) {
+		return f.pick(f.operate(better, x, y), x, y)
 	}
-	return f.pick(f.operate(better, x, y), x, y)
+	if better == token.GTR {
+		negated := func(id ir.ID) ir.ID { return f.b.Emit(grammar.OpFNegate, typ, id) }
+		return negated(f.extreme(token.LSS, negated(x), negated(y)))
+	}
+	// If neither is less, the union of their bits is what Go wants: NaN if either is, and -0 before 0.
+	words := f.m.Vector(f.m.Int(32, false), f.m.Width(typ)/32)
+	union := f.operate(token.OR, f.b.Emit(grammar.OpBitcast, words, x), f.b.Emit(grammar.OpBitcast, words, y))
+	return f.pick(f.operate(better, x, y), x, f.pick(f.operate(better, y, x), y, f.b.Emit(grammar.OpBitcast, typ, union)))
 }
 
 // equal is Go's == on any comparable values.

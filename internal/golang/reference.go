@@ -74,7 +74,7 @@ func (f *function) refuseChoice(what string, old value, oldPos token.Pos, v valu
 	if old.place.root == v.place.root {
 		other = "another part of it"
 	}
-	f.failWith(note{oldPos, "it refers to " + old.place.root.name + " here"}, pos,
+	f.failWith([]note{{oldPos, "it refers to " + old.place.root.name + " here"}}, pos,
 		"%s would refer to %s or to %s, and a device cannot choose between pointers at run time; "+
 			"choose between values or indexes instead", what, old.place.root.name, other)
 }

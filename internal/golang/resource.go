@@ -44,7 +44,7 @@ func (c *compiler) resources(t *typ) *root {
 
 func (s *resourceSet) declareAll(t *typ) *root {
 	values, complete := make([]value, len(t.fields)), true
-	r := s.newRoot(root{name: "the resources", t: t, field: func(i int) value { return values[i] }})
+	r := s.newRoot(root{name: "the resources", t: t, field: func(i int, _ token.Pos) value { return values[i] }})
 	for i, field := range t.fields {
 		if field.t == nil {
 			continue
@@ -113,7 +113,7 @@ func rulesOf(tag settings) layout.Rules {
 
 func (s *resourceSet) claim(what string, object *types.Var) {
 	if other := s.taken[what]; other != nil {
-		s.failWith(note{other.Pos(), other.Name() + " is declared here"}, object.Pos(), "%s and %s both have %s", other.Name(), object.Name(), what)
+		s.failWith([]note{{other.Pos(), other.Name() + " is declared here"}}, object.Pos(), "%s and %s both have %s", other.Name(), object.Name(), what)
 	}
 	s.taken[what] = object
 }
@@ -206,7 +206,7 @@ func (s *resourceSet) declarePushBlock() {
 	block := s.block("Push", objects, parts, offsets)
 	s.m.Decorate(block.id, grammar.DecorationBlock)
 	r := s.interfaceVariable(types.NewVar(objects[0].Pos(), nil, "Push", nil), block, grammar.StorageClassPushConstant)
-	r.name, r.readOnly = "the push constants", "is the host that sets them"
+	r.name, r.readOnly = "a push constant", "is the host's to set; copy it to a variable"
 	for i, p := range s.pushed {
 		*p.place = *r.whole().then(step{member: i}, block.fields[i].t)
 	}

@@ -33,7 +33,7 @@ func (f *function) element(v value, index ir.ID, pos token.Pos) value {
 }
 
 func (f *function) elementInRange(v value, index ir.ID, pos token.Pos) value {
-	if constant, known := f.m.ConstBits(index); known && v.place == nil && v.id != 0 {
+	if constant, known := f.m.ConstBits(index); known && v.place == nil && v.id != 0 && constant < uint64(v.t.length) {
 		return value{t: v.t.elem, id: f.extract(v.id, int(constant))}
 	}
 	v = f.inMemory(v, pos)
@@ -48,7 +48,7 @@ func (f *function) elementInRange(v value, index ir.ID, pos token.Pos) value {
 	if v.window != nil {
 		index = f.offsetBy(v.window.offset, grammar.OpIAdd, index)
 	}
-	if constant, known := f.m.ConstBits(index); known && array.length != unsized && constant >= uint64(array.length) {
+	if constant, known := f.m.ConstBits(index); known && constant >= min(uint64(array.length), 1<<31) {
 		index = f.b.Emit(grammar.OpCopyObject, f.m.Type(index), index) // a panic at run time, not an invalid module
 	}
 	return value{t: v.t.elem, place: v.place.then(step{index: index}, array.elem)}

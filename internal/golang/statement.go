@@ -72,11 +72,12 @@ func (f *function) declaration(decl *ast.GenDecl) {
 		spec := spec.(*ast.ValueSpec)
 		values := f.operands(spec.Values)
 		for i, name := range spec.Names {
-			if len(spec.Values) == 0 {
-				values = append(values, f.zero(f.typeOf(name), name.Pos()))
-			}
-			if name.Name != "_" {
-				f.declare(f.info.Defs[name].(*types.Var), values[i])
+			switch object := f.info.Defs[name].(*types.Var); {
+			case name.Name == "_":
+			case len(values) == 0:
+				f.declareZero(object)
+			default:
+				f.declare(object, values[i])
 			}
 		}
 	}

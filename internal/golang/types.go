@@ -91,10 +91,10 @@ func (table *typeTable) derive(t typ) *typ {
 func (c *compiler) basic(kind types.BasicKind) *typ { return c.lookUp(types.Typ[kind]) }
 
 // usable returns the type, or fails if it is outside the subset.
-func (c *compiler) usable(source types.Type, pos token.Pos) *typ {
+func (c *compiler) usable(source types.Type, pos token.Pos, notes ...note) *typ {
 	t := c.lookUp(source)
 	if t.problem != "" {
-		c.fail(pos, "a shader cannot use %s: %s", c.spell(source), t.problem)
+		c.failWith(notes, pos, "a shader cannot use %s: %s", c.spell(source), t.problem)
 	}
 	return t
 }

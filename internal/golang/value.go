@@ -48,8 +48,8 @@ type root struct {
 	// writeOnly is set for an image that cannot be read.
 	writeOnly bool
 
-	field        func(index int) value // set for a struct of resources or built-ins
-	holdsStorage bool                  // such a struct has writable fields, which a copy would not share
+	field        func(index int, pos token.Pos) value // set for a struct of resources or built-ins
+	holdsStorage bool                                 // such a struct has writable fields, which a copy would not share
 }
 
 func (c *compiler) newRoot(r root) *root {
@@ -103,12 +103,27 @@ func (f *function) as(v value, t *typ) ir.ID {
 	switch {
 	case t.id == 0:
 		return 0
-	case v.place == nil:
-		return f.reshape(v.id, v.t, t)
-	case v.place.root.field != nil:
-		return f.build(t, func(i int, part *typ) ir.ID { return f.as(v.place.root.field(i), part) })
+	case v.place != nil && v.place.root.field != nil:
+		return f.build(t, func(i int, part *typ) ir.ID { return f.as(v.place.root.field(i, 0), part) })
+	case needsLoop(v, t):
+		result := f.local(t, "", 0)
+		f.write(result.place, v)
+		return f.load(result)
+	case v.place != nil:
+		return f.reshape(f.b.Load(f.pointer(v.place)), v.place.t, t)
 	}
-	return f.reshape(f.b.Load(f.pointer(v.place)), v.place.t, t)
+	return f.reshape(v.id, v.t, t)
+}
+
+// unrollLimit is the most scalars in an array that is converted or compared without a loop.
+const unrollLimit = 64
+
+func needsLoop(v value, t *typ) bool {
+	held := v.t
+	if v.place != nil {
+		held = v.place.t
+	}
+	return held.id != t.id && v.t.hasArray && v.t.scalars > unrollLimit
 }
 
 func (f *function) load(v value) ir.ID { return f.as(v, v.t) }
@@ -126,16 +141,25 @@ func (f *function) settle(v value, t *typ, pos token.Pos) value {
 }
 
 func (f *function) write(p *place, v value) {
-	if p.t.id != 0 {
+	switch target := (value{t: p.t, place: p}); {
+	case p.t.id == 0:
+	case !needsLoop(v, p.t):
 		id := f.as(v, p.t)
 		f.b.Store(f.pointer(p), id)
+	case p.t.kind == kindArray:
+		v = f.inMemory(v, 0)
+		f.repeat(f.length(v), func(i ir.ID) { f.write(f.element(target, i, 0).place, f.element(v, i, 0)) })
+	default:
+		for i, field := range p.t.fields {
+			if field.exists() {
+				f.write(f.field(target, i, 0).place, f.field(v, i, 0))
+			}
+		}
 	}
 }
 
 func (c *compiler) zero(t *typ, pos token.Pos) value {
 	switch {
-	case t.kind == kindPointer || t.kind == kindSlice:
-		c.fail(pos, "this %s would start as nil, which a device lacks; give it a variable to refer to where it is declared", c.spell(t.source))
 	case t.refers:
 		c.refuseToStore(t, pos)
 	case t.id == 0:
@@ -181,18 +205,10 @@ func (f *function) isConcatenation(construct ir.ID) bool {
 	return len(f.m.Args(construct)) < f.m.Components(f.m.Type(construct))
 }
 
-// unrollLimit is the most scalars in an array that is copied or compared without a loop.
-const unrollLimit = 64
-
 // reshape converts between two types that differ only in their names or their layout.
 func (f *function) reshape(id ir.ID, from, to *typ) ir.ID {
 	if from.id == to.id {
 		return id
-	}
-	if to.kind == kindArray && to.scalars > unrollLimit {
-		source, result := f.inMemory(value{t: from, id: id}, 0), f.local(to, "", 0)
-		f.repeat(f.m.ConstInt(int32(to.length)), func(i ir.ID) { f.write(f.element(result, i, 0).place, f.element(source, i, 0)) })
-		return f.load(result)
 	}
 	fromParts, toParts := from.parts(), to.parts()
 	parts := make([]ir.ID, len(toParts))
@@ -231,7 +247,7 @@ func (f *function) field(v value, index int, pos token.Pos) value {
 	own := v.t.fields[index]
 	switch {
 	case v.place != nil && v.place.root.field != nil:
-		return v.place.root.field(index)
+		return v.place.root.field(index, pos)
 	case !own.exists():
 		return f.local(own.t, "an empty field", pos)
 	case v.place != nil:

@@ -118,6 +118,15 @@ func (f *function) declare(object *types.Var, initial value) {
 	f.variables[object] = v
 }
 
+// declareZero creates a variable with no initial value. A pointer or a slice must get one before it is used.
+func (f *function) declareZero(object *types.Var) {
+	if t := f.resolve(object.Type(), object.Pos()); t.kind == kindPointer || t.kind == kindSlice || t.refers && object.Kind() == types.ResultVar {
+		f.variables[object] = &variable{value: value{t: t}, pos: object.Pos(), region: f.region}
+	} else {
+		f.declare(object, f.zero(t, object.Pos()))
+	}
+}
+
 func (f *function) isReassigned(object *types.Var) bool { return f.changed[object].assigned.IsValid() }
 
 func (f *function) bindAnew(v *variable, reference value) {
@@ -133,12 +142,10 @@ func (f *function) read(object *types.Var, pos token.Pos) value {
 	switch {
 	case v == nil && object.Parent() == object.Pkg().Scope():
 		return f.readGlobal(object, pos)
-	case v == nil && object.Name() == "_":
-		return f.zero(f.resolve(object.Type(), pos), pos)
 	case v == nil:
 		panic(abandon{}) // its declaration had an error
 	case v.value.t.refers && v.value.place == nil:
-		return f.zero(v.value.t, pos)
+		f.failWith([]note{{v.pos, "it is declared here"}}, pos, "%s is nil here, and a device has no nil; give it a variable to refer to", object.Name())
 	case v.value.t.refers && f.isReassigned(object):
 		return v.value.mapLeaves(f.b.Load)
 	}
@@ -166,8 +173,10 @@ func (f *function) repoint(object *types.Var, reference value, pos token.Pos) {
 		f.bindAnew(v, reference)
 		v.pos = pos
 	case v.value.place == nil:
-		f.fail(pos, "%s would be nil or not, and a device cannot choose between pointers at run time; "+
-			"assign to it outside any branch or loop, or return the value directly", object.Name())
+		delete(f.variables, object) // one message is enough
+		f.failWith([]note{{v.pos, "it starts as nil here"}, {f.changed[object].assigned, "it is assigned to here too"}}, pos,
+			"what %s refers to would depend on a branch, and a device cannot choose between pointers at run time; "+
+				"give it its variable where it is declared, and choose between values or indexes", object.Name())
 	default:
 		f.refuseChoice(object.Name(), v.value, v.pos, reference, pos)
 	}

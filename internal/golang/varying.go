@@ -177,7 +177,7 @@ func (v *varyings) locate(r *root, object *types.Var) {
 	v.m.Decorate(r.id, grammar.DecorationLocation, ir.Word(v.next))
 	for range count {
 		if other := v.taken[v.next]; other != nil {
-			v.failWith(note{other.Pos(), other.Name() + " is declared here"}, object.Pos(),
+			v.failWith([]note{{other.Pos(), other.Name() + " is declared here"}}, object.Pos(),
 				"the %ss %s and %s both have location %d", direction, other.Name(), object.Name(), v.next)
 		}
 		v.taken[v.next] = object

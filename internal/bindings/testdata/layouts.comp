@@ -16,13 +16,14 @@ layout(set = 1, binding = 0) buffer Seen { float seen[]; };
 
 uint count = 0;
 void put(float x) { seen[count++] = x; }
+void put(bool b) { put(b ? float(count + 1) : 0.0); }
 void put(vec2 v) { put(v.x); put(v.y); }
 void put(vec3 v) { put(v.xy); put(v.z); }
-void put(Light l) { put(l.direction); put(l.power); put(l.on ? 1.0 : 0.0); }
+void put(Light l) { put(l.direction); put(l.power); put(l.on); }
 void put(Odd o) { put(float(o.wide)); put(o.narrow); }
 
 #define PUT(x) put(x.first); put(x.colour); put(x.pair); put(x.basis[0]); put(x.basis[1]); put(x.basis[2]); \
-    put(x.skew[0]); put(x.skew[1]); put(x.weights[0]); put(x.weights[1]); put(x.weights[2]); put(x.enabled ? 1.0 : 0.0); \
+    put(x.skew[0]); put(x.skew[1]); put(x.weights[0]); put(x.weights[1]); put(x.weights[2]); put(x.enabled); \
     put(x.lights[0]); put(x.lights[1]); put(x.odd); put(float(x.afterOdd)); put(x.odds[0]); put(x.odds[1]); put(float(x.afterOdds)); \
     put(x.grid[0][0]); put(x.grid[0][1]); put(x.grid[1][0]); put(x.grid[1][1]); \
     put(x.turns[0][0]); put(x.turns[0][1]); put(x.turns[1][0]); put(x.turns[1][1]);

@@ -152,7 +152,8 @@ func Slices(c gpu.Compute, io *IO) {
 	io.put(sum(s), sum(left), sum(right), uint32(len(left)), uint32(cap(left)), left[:10][9], uint32(cap(s[1:2:5])), words(right).last())
 	left, right = right, left
 	local := [5]uint32{1, 2, 3, 4, 5}
-	view := local[1:]
+	var view []uint32
+	view = local[1:]
 	view[uint8(io.In[2])] = 40
 	for i, v := range view {
 		view[3] = 9

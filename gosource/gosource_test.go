@@ -1,0 +1,99 @@
+package gosource_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/goshade/goshade/gosource"
+	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/spirv"
+)
+
+func writeTree(t *testing.T, files map[string]string) string {
+	root := t.TempDir()
+	for name, text := range files {
+		path := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return root
+}
+
+func kernel(imports, body string) string {
+	return "package k\nimport (\"github.com/goshade/goshade/gpu\"; " + imports + ")\n//gpu:compute size=1\nfunc K(c gpu.Compute) { " + body + " }\n"
+}
+
+func TestALoneFileNeedsNoToolchain(t *testing.T) {
+	t.Setenv("PATH", "")
+	source := "\uFEFF" + strings.ReplaceAll(kernel(`"math"; "math/bits"`, "_ = bits.Len32(math.Float32bits(1))"), "\n", "\r\n")
+	if _, err := gosource.Compile(t.Context(), "k.go", []byte(source), nil); err != nil {
+		t.Error(err)
+	}
+	_, err := gosource.Compile(t.Context(), "k.go", []byte(kernel(`"cmp"`, "cmp.Less(1, 2)")), nil)
+	if err == nil || !strings.Contains(err.Error(), "k.go:2:") || !strings.Contains(err.Error(), "no go command") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestImportsResolveAsGoBuildDoes(t *testing.T) {
+	testenv.Tool(t, "go")
+	t.Setenv("GOPROXY", "off")
+	root := writeTree(t, map[string]string{
+		"app/go.mod":       "module app\ngo 1.26\nrequire lib v0.0.0\nreplace lib => ../lib\n",
+		"app/k.go":         kernel(`"cmp"; "lib/deep"`, "_ = cmp.Compare(deep.Twice(c.Global.X), three)"),
+		"app/host.go":      "package k\nimport (\"fmt\"; \"os\")\nconst three = 3\nfunc host() { fmt.Fprintln(os.Stdout, os.O_RDWR) }\n",
+		"app/tool.go":      "//go:build ignore\n\npackage main\n",
+		"app/k_plan9.go":   "package k\nconst three = 4\n",
+		"app/k_test.go":    "package k\nconst three = 5\n",
+		"app/bad/k.go":     kernel(`"lib/deep"`, "deep.Allocates()"),
+		"app/native/k.go":  kernel(`"strconv"`, "strconv.Itoa(1)"),
+		"app/missing/k.go": kernel(`"lib/absent"`, "absent.F()"),
+		"lib/go.mod":       "module lib\ngo 1.26\n",
+		"lib/deep/deep.go": "package deep\nfunc Twice[T ~uint32](x T) T { return x + x }\nfunc Allocates() { _ = new(int) }\n",
+	})
+	result, err := gosource.CompilePackage(t.Context(), filepath.Join(root, "app"), nil)
+	if err != nil || len(result.Files) != 3 || filepath.Base(result.Files[2]) != "deep.go" {
+		t.Errorf("read %v, error %v", result.Files, err)
+	}
+	for folder, want := range map[string]string{"bad": "K -> deep.Allocates", "native": "strconv.Itoa is not available", "missing": "could not import lib/absent"} {
+		if _, err := gosource.CompilePackage(t.Context(), filepath.Join(root, "app", folder), nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestEntryPointsKeepTheirNamesUnlessAlone(t *testing.T) {
+	for entry, want := range map[string]string{"": "Vert Frag", "Frag": "main"} {
+		result, err := gosource.CompilePackage(t.Context(), "../examples/go/lit", &gosource.Options{Entry: entry})
+		if err != nil {
+			t.Fatal(err)
+		}
+		binary, _ := result.Module.Encode()
+		again, _ := gosource.CompilePackage(t.Context(), "../examples/go/lit", &gosource.Options{Entry: entry})
+		if second, _ := again.Module.Encode(); !bytes.Equal(binary, second) {
+			t.Error("two compilations differ")
+		}
+		described, err := result.Module.Reflect(spirv.ReflectOptions{})
+		var names []string
+		for _, each := range described.EntryPoints {
+			names = append(names, each.Name)
+		}
+		if got := strings.Join(names, " "); err != nil || got != want {
+			t.Errorf("got %q, want %q; error %v", got, want, err)
+		}
+	}
+}
+
+func TestCancellationStopsACompilation(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := gosource.CompilePackage(ctx, "../examples/go/clouds", nil); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}

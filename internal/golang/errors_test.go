@@ -1,0 +1,186 @@
+package golang_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/goshade/goshade"
+	"github.com/goshade/goshade/gosource"
+)
+
+// wantError checks that the only error is on the line that has "//!", and holds the text.
+func wantError(t *testing.T, source, text string) {
+	t.Helper()
+	line := 1 + strings.Count(source[:strings.Index(source, "//!")], "\n")
+	_, err := gosource.Compile(t.Context(), "shader.go", shader(source), nil)
+	refusal, ok := errors.AsType[*goshade.Error](err)
+	if !ok || len(refusal.Diagnostics) != 1 || refusal.Diagnostics[0].Line != line || !strings.Contains(err.Error(), text) {
+		t.Errorf("%s\nwant one error on line %d with %q, got:\n%v", source, line, text, err)
+	}
+}
+
+const inKernel = `package main
+import ("math"; "math/bits"; "github.com/goshade/goshade/gpu")
+var _, _ = math.Pi, bits.UintSize
+type IO struct {
+	Out   []uint32 'gpu:"binding=0"'
+	In    []uint32 'gpu:"binding=1,readonly"'
+	Count uint32   'gpu:"uniform,binding=2"'
+	Push  uint32   'gpu:"push"'
+	Spec  uint32   'gpu:"spec=0"'
+}
+type node struct{ next *node }
+type holder struct{ s []uint32 }
+var table = [2]uint32{1, 2}
+var changing uint32
+var list = []uint32{1}
+func host() { changing++; _ = map[string]chan int{} }
+func fill(s []uint32) { s[0] = 1 }
+func missing() uint32
+//gpu:compute size=1
+func K(c gpu.Compute, io *IO) {
+	x, y := io.In[0], io.In[1]
+	_, _ = &x, &y
+`
+
+func TestStatementsOutsideTheSubsetAreRefused(t *testing.T) {
+	for _, row := range [][2]string{
+		{`m := map[int]int{}; m[0] = 1`, "maps need allocation"},
+		{`var ch chan int; _ = ch`, "no channels"},
+		{`select {}`, "no channels"},
+		{`var i any = x; _ = i`, "use a type parameter"},
+		{`switch any(x).(type) {}`, "type switch"},
+		{`_ = any(x).(uint32)`, "interfaces"},
+		{`s := "text"; _ = s`, "no strings"},
+		{`_ = complex(float32(x), 1)`, "use gpu.Vec2"},
+		{`f := func() {}; _ = f`, "no function values"},
+		{`func() {}()`, "no function values"},
+		{`_ = fill`, "no function values"},
+		{`_ = c.Barrier`, "no function values"},
+		{`for range func(func() bool) {} {}`, "range over a function"},
+		{`go fill(io.Out)`, "no goroutines"},
+		{`defer fill(io.Out)`, "defer"},
+		{`goto end; end:`, "labelled break"},
+		{`_ = make([]uint32, 2)`, "make needs allocation"},
+		{`_ = new(uint32)`, "new needs allocation"},
+		{`_ = append(io.Out, 1)`, "append needs allocation"},
+		{`_ = []uint32{1}`, "[...]uint32{...}"},
+		{`copy(io.Out, io.In)`, "in a loop"},
+		{`println(x)`, "natively"},
+		{`recover()`, "cannot use recover"},
+		{`p := &x; if y > 0 { p = &y }; *p = 1`, "refer to x or to y"},
+		{`s := io.In; for range 2 { s = io.Out }; _ = s`, "refer to In or to Out"},
+		{`v := gpu.Vec2{}; p := &v.X; if y > 0 { p = &v.Y }; *p = 1`, "another part"},
+		{`var p *uint32; _ = p`, "nil"},
+		{`var p *uint32; if x > 0 { p = &x } else { p = &y }; *p = 1`, "depend on a branch"},
+		{`x = c.Lane`, "vulkan1.1"},
+		{`fill(nil)`, "no nil"},
+		{`if io.Out == nil {}`, "no nil"},
+		{`_ = node{}`, "would store a pointer"},
+		{`var h holder; h.s = io.Out`, "would store a pointer"},
+		{`_ = [1]*uint32{&x}`, "would store a pointer"},
+		{`p := &x; _ = &p`, "would store a pointer"},
+		{`io.Out = io.In`, "would store a pointer"},
+		{`io.In[0] = 1`, "tagged readonly"},
+		{`gpu.AtomicAdd(&io.In[0], 1)`, "tagged readonly"},
+		{`gpu.AtomicAdd(&x, 1)`, "buffers and shared memory"},
+		{`gpu.AtomicLoad(&x)`, "buffers and shared memory"},
+		{`io.Count++`, "uniform buffer"},
+		{`io.Push = 1`, "cannot change a push constant"},
+		{`io.Spec = 1`, "specialization constant"},
+		{`c.Global.X = 1`, "is an input"},
+		{`x = changing`, "it is changed here"},
+		{`p := &table[0]; *p = 1`, "package-level variable"},
+		{`x = list[0]`, "use an array"},
+		{`_ = math.Sin(float64(x))`, "use gpu.Sin"},
+		{`_ = math.Gamma(float64(x))`, "no float64 form of math.Gamma"},
+		{`_ = bits.Rem64(0, 1, 2)`, "not available"},
+		{`_ = gpu.DFdx(float32(x))`, "only a fragment shader"},
+		{`_ = gpu.SubgroupAdd(x)`, "vulkan1.1"},
+		{`_ = gpu.NewImage2D(1, 1)`, "native code"},
+		{`n := 1 << 40; _ = n`, "32 bits on a device"},
+		{`var a [1 << 30]byte; _ = a`, "use a slice of a buffer"},
+		{`x = missing()`, "link a library"},
+		{`x = "text"`, "cannot use"},
+		{`x = 08`, "invalid digit"},
+	} {
+		wantError(t, inKernel+row[0]+" //!\n}", row[1])
+	}
+}
+
+func TestErrorsShowTheChainOfCalls(t *testing.T) {
+	kernel := "\n//gpu:compute size=1\nfunc K(c gpu.Compute) { var x, y uint32; outer(&x, &y) }\nfunc outer(x, y *uint32) { inner(x, y) }"
+	for _, row := range [][2]string{
+		{`func inner(x, y *uint32) { _ = make(chan int) } //!`, "K -> outer -> inner"},
+		{`func inner(x, y *uint32) { outer(y, x) } //!`, "recursion (outer -> inner -> outer)"},
+		{"func inner(x, y *uint32) *uint32 { if *x > 0 { return x }\nreturn y } //!", "refer to x or to y"},
+		{`func inner(x, y *uint32) *uint32 { z := *x; return &z } //!`, "would outlive its function"},
+		{`func inner(x, y *uint32) (p *uint32) { return } //!`, "nil"},
+		{`func inner(x, y *uint32) (p *uint32) { if *x > 0 { p = x }; return y } //!`, "depend on a branch"},
+		{"\n//gpu:instruction OpBitCont //!\nfunc inner(x, y *uint32)", "did you mean"},
+		{"\n//gpu:instruction OpStore x //!\nfunc inner(x, y *uint32)", "ends before"},
+		{"\n//gpu:instruction OpStore x z //!\nfunc inner(x, y *uint32)", "z is not a parameter"},
+	} {
+		wantError(t, row[0]+kernel, row[1])
+	}
+}
+
+func TestBadResourcesAreRefused(t *testing.T) {
+	for _, row := range [][2]string{
+		{"A *uint32 'gpu:\"binding=1\"'\nB gpu.Sampler2D 'gpu:\"set=0,binding=1\"'", "A and B both have set 0, binding 1"},
+		{"A bool 'gpu:\"spec=1\"'\nB int32 'gpu:\"spec=1\"'", "both have the constant id 1"},
+		{`A []uint32`, "needs a tag"},
+		{`A []uint32 'gpu:"bindng=0"'`, "did you mean"},
+		{`A []uint32 'gpu:"binding=x"'`, "whole number"},
+		{`A []int 'gpu:"binding=0"'`, "64 bits on the host"},
+		{`A *struct{ B bool } 'gpu:"binding=0"'`, "use uint32"},
+		{`A []gpu.Vec3 'gpu:"binding=0"'`, "12 bytes apart in Go, but std430 needs 16"},
+		{`A gpu.Mat3 'gpu:"push"'`, "or tag A `scalar`"},
+		{`A [4]float32 'gpu:"uniform,binding=0"'`, "std140 needs 16"},
+		{`A *struct{ X float32; V gpu.Vec4 } 'gpu:"binding=0"'`, "add the padding `_ [12]byte` before it"},
+		{`A []struct{ V gpu.Vec4; X float32 } 'gpu:"binding=0"'`, "add the padding `_ [12]byte` at the end"},
+		{`A struct{ S struct{ X float32 }; Y float32 } 'gpu:"uniform,binding=0"'`, "needs it at 16"},
+		{`A []uint32 'gpu:"uniform,binding=0"'`, "only a storage buffer"},
+		{`A [][]uint32 'gpu:"binding=0"'`, "which a buffer cannot"},
+		{`A map[int]int 'gpu:"binding=0"'`, "maps"},
+		{`A gpu.Vec2 'gpu:"spec=0"'`, "a number or a bool"},
+		{`A uint8 'gpu:"spec=0,default=300"'`, "not a constant of type uint8"},
+		{`A gpu.Image2D 'gpu:"binding=0"'`, "format="},
+		{`A gpu.UImage2D 'gpu:"binding=0,format=rgba8"'`, "rgba8ui"},
+	} {
+		wantError(t, "type IO struct {\n"+row[0]+" //!\n}\n//gpu:compute size=1\nfunc K(gpu.Compute, *IO) {}", row[1])
+	}
+}
+
+func TestBadEntryPointsAreRefused(t *testing.T) {
+	for _, row := range [][2]string{
+		{"func K(gpu.Compute) {} //!", "there is no entry point"},
+		{"\n//gpu:comptue size=1 //!\nfunc K(gpu.Compute) {}", "did you mean"},
+		{"\n//gpu:compute size=1 //!\n\nfunc K(gpu.Compute) {}", "directly above a function"},
+		{"\n//gpu:compute //!\nfunc K(gpu.Compute) {}", "workgroup size"},
+		{"\n//gpu:compute size=4,0 //!\nfunc K(gpu.Compute) {}", "workgroup size"},
+		{"\n//gpu:compute size=1\nfunc K(gpu.Vertex) {} //!", "must be a gpu.Compute"},
+		{"\n//gpu:compute size=1\nfunc K(c gpu.Compute, out []uint32) {} //!", "pointer to a struct"},
+		{"\n//gpu:compute size=1\nfunc K(gpu.Compute) int32 { return 0 } //!", "no results"},
+		{"\n//gpu:compute size=1\nfunc K(c gpu.Compute, io *struct{}, shared [2]int32) {} //!", "shared memory"},
+		{"\n//gpu:compute size=1\nfunc K[T any](gpu.Compute) {} //!", "plain function"},
+		{"\n//gpu:vertex\nfunc V(gpu.Vertex) (x float32) { return } //!", "the position"},
+		{"\n//gpu:fragment\nfunc F(f gpu.Fragment, in bool) {} //!", "cannot have the type bool"},
+		{"type In struct { A gpu.Mat2\nB float32 'gpu:\"location=1\"' } //!\n//gpu:fragment\nfunc F(f gpu.Fragment, in In) {}", "both have location 1"},
+		{"type Out struct { A float32 'gpu:\"builtin=Depth\"' } //!\n//gpu:fragment\nfunc F(gpu.Fragment) (o Out) { return }", "no built-in variable"},
+	} {
+		wantError(t, row[0], row[1])
+	}
+}
+
+func FuzzCompile(f *testing.F) {
+	f.Add(string(shader(inKernel + "fill(io.Out[x:]); for i := range table { switch { case x > 1: break; default: y += table[i] } } }")))
+	f.Add(prelude + generateKernel(1))
+	f.Fuzz(func(t *testing.T, source string) {
+		t.Setenv("PATH", "") // no go command is to look for made-up imports
+		if _, err := gosource.Compile(t.Context(), "shader.go", []byte(source), nil); errors.Is(err, goshade.ErrInternal) {
+			t.Fatal(err)
+		}
+	})
+}
