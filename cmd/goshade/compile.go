@@ -27,7 +27,7 @@ type compileAction struct {
 	separate, assembly, textOnly bool // -c, -S, -E
 	format                       wordFormat
 	depfile                      depfileSettings
-	showVersion                  bool
+	showVersion, showLimits      bool
 	// nameOutput replaces glslc's rule for naming outputs.
 	nameOutput func(in input) string
 }
@@ -44,6 +44,7 @@ func (a *compileAction) flags() []flag {
 		boolFlag("-fnan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 		boolFlag("-finvert-y", "negate the y of gl_Position", &o.InvertY),
 		boolFlag("--no-validate", "do not validate the result", &o.NoValidate),
+		boolFlag("--show-limits", "print the limits that -flimit can set", &a.showLimits),
 		boolFlag("--version", "print the version", &a.showVersion),
 	}, rewriteFlags(&o.Optimize, &o.Lower), a.batch.flags(), a.depfile.flags())
 }
@@ -52,6 +53,9 @@ func (a *compileAction) run(c *console, _ []string) error {
 	c.style = a.style
 	if a.showVersion {
 		return c.write("-", []byte("goshade "+version()+"\n"))
+	}
+	if a.showLimits {
+		return c.write("-", defaultLimits())
 	}
 	if err := errors.Join(a.checkModes(), a.checkOutputs(), a.depfile.check(len(a.inputs))); err != nil {
 		return err

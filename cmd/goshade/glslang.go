@@ -81,6 +81,7 @@ func (a *glslangAction) flags() []flag {
 			constFlag("-O", "", &o.Optimize.Goal, opt.Speed),
 			constFlag("-Os", "optimize for size", &o.Optimize.Goal, opt.Size),
 			constFlag("-Od", "do not optimize", &o.Optimize.Goal, opt.None),
+			boolFlag("-g0", "remove names and other debug information", &o.Optimize.Strip),
 			boolFlag("-d", "take a file with no #version as 110, not as 100", &a.desktop),
 			boolFlag("--nan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.Language.CombineSamplers),
@@ -144,6 +145,9 @@ func (a *glslangAction) run(c *console, _ []string) error {
 	case a.stdin:
 		compile.inputs = append(compile.inputs, input{path: "-"})
 	}
+	if err := compile.source.setLimits(glslangLimits); err != nil {
+		return &crash{err}
+	}
 	for i, in := range compile.inputs {
 		compile.inputs[i].stage = compile.source.stage // -S applies wherever it stands
 		if !a.quiet && !compile.textOnly && compile.output != "-" {
@@ -188,3 +192,9 @@ func (a *glslangAction) runCompile(c *console) error {
 	}
 	return compile.run(c, nil)
 }
+
+// glslangLimits are those that differ from glslc's.
+const glslangLimits = `MaxAtomicCounterBufferSize 16384 MaxComputeUniformComponents 1024 MaxDrawBuffers 32 MaxFragmentAtomicCounterBuffers 1
+MaxFragmentUniformComponents 4096 MaxFragmentUniformVectors 16 MaxGeometryUniformComponents 1024
+MaxGeometryVaryingComponents 64 MaxLights 32 MaxTextureCoords 32 MaxTextureImageUnits 32 MaxTextureUnits 32
+MaxVaryingFloats 64 MaxVaryingVectors 8 MaxVertexAttribs 64 MaxVertexTextureImageUnits 32 MaxVertexUniformVectors 128`

@@ -3,11 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"strconv"
 	"strings"
 
+	"github.com/goshade/goshade/internal/builtin"
 	"github.com/goshade/goshade/internal/compiler"
+	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
 )
 
@@ -21,7 +24,7 @@ func (s *sourceSettings) languageFlags() []flag {
 		boolFlag("-fauto-combined-image-sampler", "turn textures into combined samplers, and drop the samplers", &o.Language.CombineSamplers),
 		boolFlag("-fpreserve-bindings", "keep resources that are not used", &o.Language.PreserveBindings),
 		s.baseFlag("-fsampler-binding-base", "the first binding of samplers", compiler.ResourceSampler),
-		s.baseFlag("-ftexture-binding-base", "the first binding of textures and combined samplers", compiler.ResourceTexture),
+		s.baseFlag("-ftexture-binding-base", "the first binding of separate textures", compiler.ResourceTexture),
 		s.baseFlag("-fimage-binding-base", "the first binding of images", compiler.ResourceImage),
 		s.baseFlag("-fubo-binding-base", "the first binding of uniform buffers", compiler.ResourceUniformBuffer),
 		s.baseFlag("-fcbuffer-binding-base", "", compiler.ResourceUniformBuffer),
@@ -94,19 +97,33 @@ func (s *sourceSettings) readLimits(path string) error {
 }
 
 func (s *sourceSettings) setLimits(text string) error {
-	limits := &s.options.Language.Limits
+	limits, keys := &s.options.Language.Limits, map[string]string{}
+	for _, setting := range builtin.Settings() {
+		keys[setting.Name] = setting.Key
+	}
+	if *limits == nil {
+		*limits = map[string]int{}
+	}
 	for words := strings.Fields(text); len(words) > 0; words = words[2:] {
-		if len(words) == 1 {
-			return fmt.Errorf("the limit %q has no value", words[0])
+		name := words[0]
+		switch {
+		case keys[name] == "":
+			return fmt.Errorf("unknown limit %q%s", name, diag.Suggest(name, maps.Keys(keys)))
+		case len(words) == 1:
+			return fmt.Errorf("the limit %q has no value", name)
 		}
 		value, err := strconv.ParseInt(words[1], 10, 32)
 		if err != nil {
-			return fmt.Errorf("the value of the limit %q is not an integer: %q", words[0], words[1])
+			return fmt.Errorf("the value of the limit %q is not an integer: %q", name, words[1])
 		}
-		if *limits == nil {
-			*limits = map[string]int{}
-		}
-		(*limits)[words[0]] = int(value)
+		(*limits)[keys[name]] = int(value)
 	}
 	return nil
+}
+
+func defaultLimits() (text []byte) {
+	for _, setting := range builtin.Settings() {
+		text = fmt.Appendln(text, setting.Name, setting.Default)
+	}
+	return text
 }

@@ -25,6 +25,7 @@ var steps = [...]struct {
 	wanted func(*Options) bool
 	run    func(*Compiler, *ir.Module) error
 }{
+	{func(o *Options) bool { return o.Language.CombineSamplers }, (*Compiler).dropSamplers},
 	{func(o *Options) bool { return o.Language.Imports }, (*Compiler).link},
 	{func(o *Options) bool { return o.NaNClamp }, (*Compiler).clampNaNs},
 	{func(o *Options) bool { return o.InvertY }, (*Compiler).invertY},

@@ -61,7 +61,7 @@ func (f *Frontend) Emit() *ir.Module {
 	o := &f.options
 	m := f.emitter.Run(&f.checker.Program, emit.Options{
 		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoLocations: o.AutoLocations,
-		Debug: o.Debug, PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBase,
+		Debug: o.Debug, PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBase, CombineSamplers: o.CombineSamplers,
 	}, f.list)
 	if m != nil {
 		m.Locator = f.files

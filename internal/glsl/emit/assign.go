@@ -104,7 +104,13 @@ func (e *Emitter) assignBindings() {
 			if hasBinding != pass.hasBinding || hasSet != pass.hasSet || state.id == 0 || !e.p.IsResource(v) && !hasBinding {
 				continue
 			}
-			count, base := uint32(1), e.options.BindingBase[e.resourceKind(v)]
+			count, base := uint32(1), uint32(0)
+			switch kind := e.resourceKind(v); {
+			case kind == ResourceSampler && e.options.CombineSamplers:
+				continue
+			case kind != NumResourceKinds:
+				base = e.options.BindingBase[kind]
+			}
 			if e.p.Rules == dialect.OpenGLSPIRV {
 				count = e.p.Types.Elements(v.Type)
 			}
@@ -120,6 +126,7 @@ func (e *Emitter) assignBindings() {
 	}
 }
 
+// resourceKind returns NumResourceKinds for what has no binding base, as in glslc.
 func (e *Emitter) resourceKind(v *program.Variable) ResourceKind {
 	switch base := e.p.Types.Base(v.Type); {
 	case v.Storage == types.Buffer:
@@ -130,6 +137,8 @@ func (e *Emitter) resourceKind(v *program.Variable) ResourceKind {
 		return ResourceImage
 	case base.Kind() == types.KindSampler:
 		return ResourceSampler
+	case base.Kind() == types.KindSampledImage, base.Kind() == types.KindHandle:
+		return NumResourceKinds
 	}
 	return ResourceTexture
 }

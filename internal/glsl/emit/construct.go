@@ -32,7 +32,7 @@ func (e *Emitter) construct(x *expr) ir.ID {
 }
 
 func (e *Emitter) combine(typ types.Type, parts []ir.Word) ir.ID {
-	if e.Op(e.typeOf(typ)) != grammar.OpTypeSampledImage {
+	if e.Op(e.typeOf(typ)) != grammar.OpTypeSampledImage || e.options.CombineSamplers {
 		return parts[0]
 	}
 	return e.Emit(grammar.OpSampledImage, e.typeOf(typ), parts...)

@@ -45,7 +45,9 @@ type Options struct {
 	Debug bool
 	// PreserveBindings gives an automatic binding to a resource that nothing uses, too.
 	PreserveBindings bool
-	BindingBase      [NumResourceKinds]uint32
+	// CombineSamplers makes each texture a combined sampler. Separate samplers are left unused and unbound.
+	CombineSamplers bool
+	BindingBase     [NumResourceKinds]uint32
 }
 
 // Emitter emits one program after another. The zero value is ready to use.

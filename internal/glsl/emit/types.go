@@ -255,6 +255,9 @@ func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {
 	case types.KindAtomicCounter:
 		return e.typeOf(types.Uint)
 	case types.KindTexture, types.KindImage:
+		if e.options.CombineSamplers && typ.Kind() == types.KindTexture && typ.Dim() != types.DimBuffer {
+			return e.Intern(grammar.OpTypeSampledImage, 0, e.imageType(typ, 0))
+		}
 		return e.imageType(typ, f.format)
 	case types.KindSampledImage:
 		if typ.Dim() == types.DimBuffer && e.Version >= grammar.V1_6 { // which has no sampled buffers

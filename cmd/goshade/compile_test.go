@@ -1,0 +1,219 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+const emptyShader = "#version 450\nvoid main() {}\n"
+
+func including(name string) string { return "#version 450\n#include " + name + "\nvoid main() {}\n" }
+
+func contents(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func mustContain(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%.3000s", part, text)
+		}
+	}
+}
+
+func TestABatchReportsInOrderAndGoesOn(t *testing.T) {
+	inFolder(t, nil)
+	args, want := []string{"compile", "-c", "-j4", "--diagnostics=json"}, ""
+	for i := range 40 {
+		name, text := fmt.Sprint("s", i, ".vert"), emptyShader
+		if i%3 == 0 {
+			text, want = emptyShader+"#error no", want+name
+		}
+		putFile(t, name, text)
+		args = append(args, name)
+	}
+	result, got := invoke("", append(args, "absent.vert")...), ""
+	for line := range strings.Lines(result.stderr) {
+		var message jsonMessage
+		if err := json.Unmarshal([]byte(line), &message); err != nil || message.Severity != "error" {
+			t.Fatalf("%s: %v", line, err)
+		}
+		got += message.File
+	}
+	if made, _ := filepath.Glob("*.spv"); result.status != statusRefused || got != want+"absent.vert" || len(made) != 26 {
+		t.Errorf("status %d, %d modules, messages for %s", result.status, len(made), got)
+	}
+}
+
+func TestAFailureKeepsTheOldOutput(t *testing.T) {
+	inFolder(t, map[string]string{"a.vert": "#version 450\nvoid main() { oops }", "a.spv": "old"})
+	refuse(t, "a.vert:2:", "compile", "a.vert")
+	if got := contents(t, "a.spv"); got != "old" {
+		t.Errorf("a.spv holds %q", got)
+	}
+}
+
+func TestWhatCannotBeDoneIsNamed(t *testing.T) {
+	inFolder(t, map[string]string{"a.vert": emptyShader, "d/a.vert": emptyShader, "a.glsl": emptyShader, "a.hlsl": ""})
+	for args, want := range map[string]string{
+		"a.hlsl": "HLSL is not supported", "-x hlsl a.vert": "-x: HLSL is not supported", "-fhlsl-iomap a.vert": "-fhlsl-iomap: HLSL",
+		"a.glsl": "stage is unknown", "-fshader-stage=pixel a.glsl": "unknown stage", "-std=451 a.vert": "no GLSL version",
+		"-c a.vert d/a.vert": "both be written to a.vert.spv", "a.vert -o a.vert": "would replace the input",
+		"--target-env=opencl1.2 a.vert": "OpenCL", "-DGL_x a.vert": "reserved", "-flimit=MaxLights a.vert": "has no value",
+		"-fubo-binding-base vert x a.vert": "not a binding number", "-j0 a.vert": "not a positive number",
+	} {
+		refuse(t, want, append([]string{"compile"}, strings.Fields(args)...)...)
+	}
+}
+
+func TestStandardInputAndOutput(t *testing.T) {
+	got := invoke(emptyShader, "compile", "-fshader-stage=comp", "-S", "-", "-o", "-")
+	mustContain(t, got.stdout+got.stderr, "OpEntryPoint GLCompute")
+	mustContain(t, invoke("#version 450\n@", "check", "-fshader-stage=comp", "-").stderr, "<stdin>:2:1: error")
+}
+
+func TestPragmaOnceKnowsAFileByAnyPath(t *testing.T) {
+	inFolder(t, map[string]string{"real/deep/x.h": `#include "../once.h"`, "real/once.h": "#pragma once\nint once;", "once.h": "wrong"})
+	if err := os.Symlink(filepath.Join("real", "deep"), "link"); err != nil {
+		t.Skip("needs links")
+	}
+	absolute, _ := filepath.Abs("real")
+	putFile(t, "a.vert", including("\"link/x.h\"\n#include \"real\\once.h\"\n#include <once.h>"))
+	if text := succeed(t, "compile", "-E", "-I", absolute, "a.vert"); strings.Count(text, "int once;") != 1 || strings.Contains(text, "wrong") {
+		t.Errorf("got\n%s", text)
+	}
+}
+
+func TestDepfilesEscapeWhatMakeWouldMisread(t *testing.T) {
+	inFolder(t, map[string]string{"my shader.vert": including(`"a $b#.h"`), "a $b#.h": ""})
+	succeed(t, "compile", "-MMD", "-MP", "-MT", "out put.spv", "my shader.vert", "-o", "out put.spv")
+	if got := contents(t, "out put.spv.d"); got != `out\ put.spv: my\ shader.vert a\ $$b\#.h`+"\n\n"+`a\ $$b\#.h:`+"\n" {
+		t.Errorf("got\n%s", got)
+	}
+	refuse(t, "cannot be written in a depfile", "compile", "-MD", "my shader.vert", "-o", "x\nall: ; evil")
+}
+
+func TestDebugInformationSurvivesOptimizationAndLongSources(t *testing.T) {
+	inFolder(t, map[string]string{
+		"a.frag": "#version 450\n#include \"f.h\"\nlayout(location = 0) out float o;\n#line 40 \"elsewhere\"\nvoid main() { o = f(gl_FragCoord.x); }",
+		"f.h":    "float f(float x) {\n return sin(x); }\n//" + strings.Repeat("é", 150_000) + "\x00\xff.",
+	})
+	text := succeed(t, "compile", "-g", "-O", "-S", "-o", "-", "a.frag")
+	mustContain(t, text, `OpString "f.h"`, `OpString "elsewhere"`, "return sin(x); }", "OpSourceContinued", " 2 0\n", " 40 0\n")
+	if got := strings.Count(text, "é"); got != 150_000 {
+		t.Errorf("%d characters of the comment are left", got)
+	}
+}
+
+func TestInvertYNegatesEachVertexOnce(t *testing.T) {
+	inFolder(t, map[string]string{
+		"a.vert": "#version 450\nvoid set() { gl_Position.y = 1.0; }\nvoid main() { set(); if (gl_VertexIndex > 0) return; set(); }",
+		"a.geom": "#version 450\nlayout(points) in; layout(points, max_vertices = 1) out;\nvoid main() { gl_Position = gl_in[0].gl_Position; EmitVertex(); }",
+		"a.frag": emptyShader,
+	})
+	for name, want := range map[string]int{"a.vert": 2, "a.geom": 1, "a.frag": 0} {
+		if text := succeed(t, "compile", "-finvert-y", "-S", "-o", "-", name); strings.Count(text, "OpFNegate") != want {
+			t.Errorf("want %d negations in:\n%s", want, text)
+		}
+	}
+}
+
+func TestRelaxedStagesArePairedByName(t *testing.T) {
+	for paths, want := range map[string]string{
+		"x.vert y.frag": "2", "a.vert b.vert b.frag a.frag.glsl c.frag": "221", "a.vert a.comp": "11", "a.glsl a.frag": "11",
+	} {
+		var inputs []input
+		for path := range strings.FieldsSeq(paths) {
+			inputs = append(inputs, input{path: path})
+		}
+		got := ""
+		for _, j := range pipelineJobs(inputs) {
+			got += fmt.Sprint(len(j.inputs))
+		}
+		if got != want {
+			t.Errorf("%s are grouped as %s, want %s", paths, got, want)
+		}
+	}
+}
+
+func TestFlagsAreCompleted(t *testing.T) {
+	mustContain(t, invoke("", "__complete", "compile", "-fauto-b").stdout, "-fauto-bind-uniforms")
+	mustContain(t, succeed(t, "completion", "bash"), "goshade")
+}
+
+// lines hands on each write.
+type lines chan string
+
+func (l lines) Write(text []byte) (int, error) {
+	l <- string(text)
+	return len(text), nil
+}
+
+func TestWatchRedoesWhatAChangeAffects(t *testing.T) {
+	inFolder(t, map[string]string{"a.vert": including(`"inc/a.h"`), "b.vert": emptyShader, "inc/a.h": ""})
+	ctx, stop := context.WithCancel(t.Context())
+	said, ended := make(lines, 100), make(chan int)
+	go func() {
+		ended <- execute(&console{ctx: ctx, stdout: said, stderr: said}, []string{"goshade", "compile", "--watch", "-c", "a.vert", "b.vert"})
+	}()
+	defer func() { stop(); <-ended }()
+	await := func(want string) {
+		t.Helper()
+		for {
+			select {
+			case text := <-said:
+				if strings.Contains(text, want) {
+					return
+				}
+			case <-time.After(20 * time.Second):
+				t.Fatalf("it never said %q", want)
+			}
+		}
+	}
+	saveByRenaming := func(path, text string) {
+		putFile(t, "swap", text)
+		if err := os.Rename("swap", path); err != nil {
+			t.Fatal(err)
+		}
+	}
+	await("2 shaders up to date")
+	saveByRenaming("inc/a.h", `#include "new/b.h"`)
+	await("cannot include")
+	putFile(t, "inc/new/b.h", "layout(location = 0) out float fromTheNewFolder;")
+	await("1 shader up to date")
+	mustContain(t, contents(t, "a.vert.spv"), "fromTheNewFolder")
+}
+
+func TestLinksDoNotReplaceOtherPrograms(t *testing.T) {
+	inFolder(t, map[string]string{"bin/glslc": "another"})
+	refuse(t, "--force replaces it", "install-links", "bin")
+	if got := contents(t, "bin/glslc"); got != "another" {
+		t.Errorf("it now holds %.20q", got)
+	}
+	succeed(t, "install-links", "--force", "bin")
+	succeed(t, "install-links", "bin")
+}
+
+func TestCombiningDropsSamplersFromFunctionsToo(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": `#version 450
+#extension GL_EXT_samplerless_texture_functions : enable
+layout(binding = 0) uniform texture2D t[2]; layout(binding = 1) uniform samplerShadow s[2]; layout(location = 0) out float o;
+float look(texture2D t, samplerShadow s) { return texture(sampler2DShadow(t, s), vec3(0.5)) + texelFetch(t, ivec2(0), 0).x; }
+void main() { o = look(t[1], s[1]) + float(textureSize(sampler2D(t[0], s[0]), 0).x); }`})
+	text := succeed(t, "compile", "-fauto-combined-image-sampler", "--target-env=vulkan1.2", "-S", "-o", "-", "a.frag")
+	if mustContain(t, text, "OpImageSampleDrefImplicitLod", "OpImageFetch"); strings.Contains(text, "OpTypeSampler") {
+		t.Errorf("a sampler is left in:\n%s", text)
+	}
+}
