@@ -37,6 +37,8 @@ type inliner struct {
 	done    []ir.Block
 	locals  []ir.ID
 	tails   ir.Table[ir.ID] // by the label of a block that was cut: the label of its last part
+
+	cutSampling bool // a block was cut after an OpSampledImage
 }
 
 // inlineCalls replaces calls by copies of their callees, and then the calls in those copies.
@@ -45,7 +47,7 @@ func (o *Optimizer) inlineCalls() (changed bool) {
 	if len(o.m.Functions) == 1 {
 		return false
 	}
-	in.pending, in.done, in.locals = in.pending[:0], in.done[:0], in.locals[:0]
+	in.pending, in.done, in.locals, in.cutSampling = in.pending[:0], in.done[:0], in.locals[:0], false
 	for b, block := range slices.Backward(f.Blocks) {
 		in.pending = append(in.pending, pendingBlock{block, o.siteOf(b), block.Label})
 	}
@@ -65,6 +67,9 @@ func (o *Optimizer) inlineCalls() (changed bool) {
 		f.Blocks = append(f.Blocks[:0], in.done...)
 		f.Blocks[0].Insts = o.concat(in.locals, f.Blocks[0].Insts)
 		o.renameCutBlocks(f)
+	}
+	if in.cutSampling {
+		o.repeatSampledImages(f)
 	}
 	if changed || o.f != f { // measuring a callee enters it
 		o.enter(f)
@@ -89,6 +94,24 @@ func (o *Optimizer) renameCutBlocks(f *ir.Function) {
 				}
 			}
 		}
+	}
+}
+
+// repeatSampledImages gives each use of an OpSampledImage its own, since SPIR-V wants the
+// two in one block. Value numbering merges those that need not have been repeated.
+func (o *Optimizer) repeatSampledImages(f *ir.Function) {
+	for b := range f.Blocks {
+		o.list = o.list[:0]
+		for _, id := range f.Blocks[b].Insts {
+			for i, operand := range o.m.Refs(id) {
+				if o.m.Op(operand) == grammar.OpSampledImage {
+					again := o.copyInst(operand)
+					o.m.Args(id)[i], o.list = again, append(o.list, again)
+				}
+			}
+			o.list = append(o.list, id)
+		}
+		o.setInsts(&f.Blocks[b], o.list)
 	}
 }
 
@@ -214,6 +237,7 @@ func (o *Optimizer) inline(block pendingBlock, at int) {
 		ending, rest.Insts = append(ending[:0], merge, ending[0]), slices.Delete(rest.Insts, len(rest.Insts)-2, len(rest.Insts)-1)
 	}
 	in.done = append(in.done, ir.Block{Label: block.Label, Insts: o.concat(block.Insts[:at], ending)})
+	in.cutSampling = in.cutSampling || slices.ContainsFunc(block.Insts[:at], func(id ir.ID) bool { return m.Op(id) == grammar.OpSampledImage })
 
 	m.Define(call, grammar.OpNop, 0) // unless a value is returned
 	for b := range body {

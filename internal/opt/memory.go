@@ -117,10 +117,9 @@ func (o *Optimizer) mayAlias(f *fact, pointer ir.ID, in space) bool {
 		shared := in == bufferSpace || in == workgroupSpace && o.traits.workgroupAliases
 		return shared || m.Op(a) != grammar.OpVariable || m.Op(b) != grammar.OpVariable
 	}
-	typ := m.Pointee(m.Type(a))
-	if class := m.StorageClass(m.Type(a)); in == bufferSpace && class != grammar.StorageClassPhysicalStorageBuffer &&
-		m.Op(typ) != grammar.OpTypeStruct && len(indexesA) > 0 && len(indexesB) > 0 && indexesA[0] != indexesB[0] {
-		return true // two elements of an array of buffers
+	if o.isDescriptorArray(a) && len(indexesA) > 0 && len(indexesB) > 0 &&
+		(indexesA[0] != indexesB[0] || m.Op(m.Element(m.Pointee(m.Type(a)), 0)) != grammar.OpTypeStruct) {
+		return true // they may be in two buffers, at any offset from one another
 	}
 	for i := range min(len(indexesA), len(indexesB)) {
 		if indexesA[i] != indexesB[i] {
@@ -132,6 +131,15 @@ func (o *Optimizer) mayAlias(f *fact, pointer ir.ID, in space) bool {
 		}
 	}
 	return true
+}
+
+func (o *Optimizer) isDescriptorArray(pointer ir.ID) bool {
+	m, typ := o.m, o.m.Type(pointer)
+	switch m.StorageClass(typ) {
+	case grammar.StorageClassUniformConstant, grammar.StorageClassUniform, grammar.StorageClassStorageBuffer:
+		return m.Op(pointer) == grammar.OpVariable && m.Op(m.Pointee(typ)) != grammar.OpTypeStruct
+	}
+	return false
 }
 
 func (o *Optimizer) splitPointer(pointer ir.ID) (base ir.ID, indexes []ir.ID) {

@@ -63,8 +63,8 @@ func (o *Optimizer) simplify() bool {
 }
 
 // visit simplifies an instruction, appends it to the block unless another value can stand
-// for it, and returns that value.
-func (o *Optimizer) visit(id ir.ID) ir.ID {
+// for it.
+func (o *Optimizer) visit(id ir.ID) {
 	o.m.ResolveOperands(id)
 	if o.traits.used&nonUniform != 0 {
 		o.spreadNonUniform(id)
@@ -75,11 +75,10 @@ func (o *Optimizer) visit(id ir.ID) ir.ID {
 		if value != 0 {
 			o.replace(id, value)
 		}
-		return value
+		return
 	}
 	o.list = append(o.list, id)
 	o.home.Set(id, o.walk.block+1)
-	return id
 }
 
 // improve returns the value that stands for the instruction: itself, another, or zero to drop it.
@@ -98,9 +97,6 @@ func (o *Optimizer) improve(id ir.ID) ir.ID {
 		return m.Undef(m.Type(id))
 	}
 	effect := o.effectOf(id)
-	if effect < pure {
-		o.keepSampledImagesLocal(id)
-	}
 	switch effect {
 	case unknown:
 		o.walk.facts = o.walk.facts[:0]
@@ -245,7 +241,7 @@ func (o *Optimizer) canTake(from, to int32) bool {
 	return block.entered && (block.only == 0 || block.only == o.f.Blocks[to].Label)
 }
 
-// spreadNonUniform carries the mark from a resource's pointer to the operand that is accessed,
+// spreadNonUniform carries the mark from the index of a resource to the operand that is accessed,
 // which inlining may have brought together for the first time.
 func (o *Optimizer) spreadNonUniform(id ir.ID) {
 	m := o.m
@@ -256,22 +252,15 @@ func (o *Optimizer) spreadNonUniform(id ir.ID) {
 		}
 	case grammar.OpSampledImage:
 		o.mark(id, o.marks.Get(m.Arg(id, 1))&nonUniform)
-	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpImage, grammar.OpImageTexelPointer:
+	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain:
+		if o.isDescriptorArray(m.Arg(id, 0)) && !o.isConstant(m.Arg(id, 1)) {
+			o.mark(id, o.marks.Get(m.Arg(id, 1))&nonUniform)
+		}
+	case grammar.OpImage, grammar.OpImageTexelPointer:
 	default:
 		return
 	}
 	if source := m.Arg(id, 0); m.Op(source) != grammar.OpVariable {
 		o.mark(id, o.marks.Get(source)&nonUniform)
-	}
-}
-
-// keepSampledImagesLocal repeats an OpSampledImage that inlining has left in another block
-// than its use, which SPIR-V forbids.
-func (o *Optimizer) keepSampledImagesLocal(id ir.ID) {
-	for i, operand := range o.m.Refs(id) {
-		if o.m.Op(operand) == grammar.OpSampledImage && o.home.Get(operand) != o.walk.block+1 {
-			again := o.visit(o.copyInst(operand))
-			o.m.Args(id)[i], o.walk.changed = again, true
-		}
 	}
 }

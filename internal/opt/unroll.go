@@ -49,10 +49,11 @@ func (o *Optimizer) unrollLoops() bool {
 }
 
 func (o *Optimizer) planUnrolling(header int32) (unrolling, bool) {
-	n, limit := &o.flow.Nodes[header], 1
+	n, limit, size := &o.flow.Nodes[header], 1, 0
 	control := grammar.LoopControl(o.m.Arg(o.m.Merge(&o.f.Blocks[header]), 2))
 	if control&grammar.LoopControlUnroll != 0 && o.Goal == Speed {
-		limit = maxRuns
+		size = sizeOf(o.f.Blocks[header:n.Merge])
+		limit = min(maxRuns, 1+min(maxUnrolledSize, o.budget)/size)
 	} else if n.Continue != header && o.flow.Nodes[n.Continue].Early {
 		return unrolling{}, false
 	}
@@ -60,10 +61,11 @@ func (o *Optimizer) planUnrolling(header int32) (unrolling, bool) {
 		return unrolling{header, flow.None, 1}, true
 	}
 	for _, exit := range [...]int32{header, n.Latch} {
-		if runs := o.countRuns(header, exit, limit); runs > 0 {
-			size := (runs - 1) * sizeOf(o.f.Blocks[header:n.Merge])
-			return unrolling{header, exit, runs}, size <= maxUnrolledSize && o.spend(size)
+		runs, ends := o.countRuns(header, exit, limit)
+		if ends {
+			return unrolling{header, exit, runs}, o.spend((runs - 1) * size)
 		}
+		o.budget -= min(max(runs-1, 0), o.budget) // counting is work too
 	}
 	return unrolling{}, false
 }
@@ -137,31 +139,27 @@ type counter struct {
 const maxCounters = 8
 
 // countRuns returns how often a loop's header runs before the test in the exit block ends
-// the loop, or zero if that is unknown or more than limit.
-func (o *Optimizer) countRuns(header, exit int32, limit int) int {
+// the loop. If it cannot tell within the limit, it returns how far it counted.
+func (o *Optimizer) countRuns(header, exit int32, limit int) (runs int, ends bool) {
 	m, branch := o.m, o.f.Blocks[exit].Terminator()
 	merge := o.f.Blocks[o.flow.Nodes[header].Merge].Label
 	if m.Op(branch) != grammar.OpBranchConditional || (m.Arg(branch, 1) == merge) == (m.Arg(branch, 2) == merge) {
-		return 0
+		return 0, false
 	}
 	var counters, next [maxCounters]counter
 	o.findCounters(header, counters[:0])
-	for runs := 1; runs <= limit; runs++ {
+	for runs = 1; ; runs++ {
 		test, known := o.evaluate(m.Arg(branch, 0), &counters, maxCounterDepth)
-		if !known {
-			break
+		if ends = known && m.Arg(branch, int(2-test)) == merge; ends || !known || runs == limit {
+			return runs, ends
 		}
-		if m.Arg(branch, int(2-test)) == merge {
-			return runs
-		}
-		for i := 0; i < maxCounters && runs < limit; i++ {
+		for i := range counters {
 			if next[i] = counters[i]; next[i].known {
 				next[i].bits, next[i].known = o.evaluate(next[i].step, &counters, maxCounterDepth)
 			}
 		}
 		counters = next
 	}
-	return 0
 }
 
 func (o *Optimizer) findCounters(header int32, counters []counter) {

@@ -90,8 +90,8 @@ func (o *Optimizer) scanUses() {
 				from = 0
 			}
 			for i, kind := range m.Kinds(id)[from:] {
-				if v := o.variables.of(args[from+i]); v != nil && kind.IsID() {
-					v.escapes = true
+				if kind.IsID() && o.variables.of(args[from+i]) != nil {
+					o.variables.of(args[from+i]).escapes = true
 				}
 			}
 		}
