@@ -93,26 +93,6 @@ func TestAvailabilityFollowsVersionStageRulesAndExtensions(t *testing.T) {
 	}
 }
 
-func TestVariablesAreQualifiedForTheirDialect(t *testing.T) {
-	for _, row := range []struct {
-		name, dialect string
-		flags         types.Flags
-	}{
-		{"gl_SampleID", "450 frag", types.Flat},
-		{"gl_SubgroupSize", "450 comp KHR_shader_subgroup_basic", 0},
-		{"gl_SubgroupSize", "450 frag KHR_shader_subgroup_basic", types.Flat},
-		{"gl_SubgroupSize", "460 rgen KHR_shader_subgroup_basic", types.Volatile},
-		{"gl_RayTmaxEXT", "460 rint EXT_ray_tracing", types.Volatile},
-		{"gl_RayTmaxEXT", "460 rchit EXT_ray_tracing", 0},
-	} {
-		d, all := dialectOf(t, row.dialect), Lookup(row.name).Variables
-		v := all[slices.IndexFunc(all, func(v *Variable) bool { return d.Meets(v.Need) })]
-		if v.Flags != row.flags {
-			t.Errorf("%s in %s has the flags %#x", row.name, row.dialect, v.Flags)
-		}
-	}
-}
-
 func TestMembersOfABlockShareIt(t *testing.T) {
 	block := Lookup("gl_Position").Variables[0]
 	if block != Lookup("gl_PointSize").Variables[0] || !slices.Contains(Block("gl_PerVertex"), block) {

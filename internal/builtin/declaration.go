@@ -13,7 +13,7 @@ import (
 
 // variable is a row of the library. Its declaration reads as GLSL's does, without the name.
 // A length may name a limit, as in "vec4[gl_MaxDrawBuffers]"; "float[..gl_MaxClipDistances]"
-// is unsized, and bounded by one. In a row for any stage, "volatile" holds for regroupedStages only.
+// is unsized, and bounded by one.
 type variable struct {
 	names       string // separated by spaces
 	declaration string
@@ -68,7 +68,6 @@ var qualifierWords = [...]struct {
 	{word: "patch", flags: types.Patch},
 	{word: "perprimitive", flags: types.PerPrimitive},
 	{word: "perview", flags: types.PerView},
-	{word: "volatile", flags: types.Volatile},
 	{word: "lowp", precision: types.Low},
 	{word: "mediump", precision: types.Medium},
 }
@@ -123,29 +122,8 @@ func (row *variable) expand(name string) Variable {
 	return v
 }
 
-// regroupedStages are those whose invocations can move to another subgroup as they run.
-const regroupedStages = dialect.InRayTracing &^ dialect.InAnyHit
-
-// variable adds a row, after its variants for the dialects that qualify it further.
 func (c *collector) variable(row *variable) {
 	v := row.expand(c.name)
-	if v.Flags.Has(types.Volatile) && row.stages == anyStage {
-		c.addVariant(v, &need{Stages: regroupedStages})
-		v.Flags &^= types.Volatile
-	}
-	if v.Storage == types.Input && v.Type.Scalar().IsInt() && (row.stages == anyStage || row.stages&fragment != 0) {
-		flat := v
-		flat.Flags |= types.Flat
-		c.addVariant(flat, &need{Stages: fragment})
-		if row.stages == fragment {
-			return
-		}
-	}
-	c.addVariant(v, nil)
-}
-
-func (c *collector) addVariant(v Variable, further *need) {
-	v.Need = both(v.Need, further)
 	c.Variables = append(c.Variables, &v)
 }
 

@@ -92,8 +92,9 @@ var placeholders = [...]placeholder{
 	{"S4", 0, func(in *instance) types.Type { return types.Vector(in.scalar, 4) }},
 	{"unsignedT", 0, func(in *instance) types.Type { return types.Vector(unsignedOf(in.scalar), in.rows) }},
 	{"signedT", 0, func(in *instance) types.Type {
-		return types.Vector(unsignedOf(in.scalar)-eval.Uint8+eval.Int8, in.rows)
+		return types.Vector(signedOf(in.scalar), in.rows)
 	}},
+	{"signedS", 0, func(in *instance) types.Type { return types.Scalar(signedOf(in.scalar)) }},
 	{"wideS", 0, func(in *instance) types.Type { return types.Scalar(widened(in.scalar)) }},
 
 	{"matCxR", overVectors | overColumns, func(in *instance) types.Type { return types.Matrix(in.scalar, in.columns, in.rows) }},
@@ -127,6 +128,8 @@ func unsignedOf(s eval.Scalar) eval.Scalar {
 	}
 	return s
 }
+
+func signedOf(s eval.Scalar) eval.Scalar { return unsignedOf(s) - eval.Uint8 + eval.Int8 }
 
 // widened returns an integer type of the same signedness and at least 32 bits.
 func widened(s eval.Scalar) eval.Scalar {

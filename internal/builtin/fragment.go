@@ -26,6 +26,10 @@ var (
 	interlocksNV = need{Stages: fragment, Extensions: extensions{dialect.NV_fragment_shader_interlock}}
 )
 
+var doubleInterpolants = need{And: &interpolation, Extensions: extensions{dialect.EXT_shader_explicit_arithmetic_types_float64}}
+
+const doubleInterpolation = lacking("interpolation of doubles")
+
 var fragmentArea = area{
 	variables: []variable{
 		{"gl_FragCoord", "in vec4", grammar.BuiltInFragCoord, fragment, nil},
@@ -88,6 +92,9 @@ var fragmentArea = area{
 		{"interpolateAtCentroid", "T(interpolant T)", f32 | f16 | shortOnly, &interpolation, glsl(grammar.GLSLInterpolateAtCentroid)},
 		{"interpolateAtSample", "T(interpolant T, int)", f32 | f16 | shortOnly, &interpolation, glsl(grammar.GLSLInterpolateAtSample)},
 		{"interpolateAtOffset", "T(interpolant T, S2)", f32 | f16 | shortOnly, &interpolation, steps(interpolateAtOffset)},
+		{"interpolateAtCentroid", "T(interpolant T)", f64 | shortOnly, &doubleInterpolants, doubleInterpolation},
+		{"interpolateAtSample", "T(interpolant T, int)", f64 | shortOnly, &doubleInterpolants, doubleInterpolation},
+		{"interpolateAtOffset", "T(interpolant T, S2)", f64 | shortOnly, &doubleInterpolants, doubleInterpolation},
 
 		{"beginInvocationInterlockARB", "void()", once, &interlocks, unconditional{op(grammar.OpBeginInvocationInterlockEXT), fragment}},
 		{"endInvocationInterlockARB", "void()", once, &interlocks, unconditional{op(grammar.OpEndInvocationInterlockEXT), fragment}},

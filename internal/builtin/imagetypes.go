@@ -22,7 +22,7 @@ var (
 	rectangles       = need{Desktop: 140, Extensions: extensions{dialect.ARB_texture_rectangle, dialect.EXT_gpu_shader4}}
 	samplersMS       = need{Desktop: 150, ES: 310, Extensions: extensions{dialect.ARB_texture_multisample}}
 	samplersMSArray  = need{Desktop: 150, ES: 320, Extensions: extensions{dialect.ARB_texture_multisample, dialect.OES_texture_storage_multisample_2d_array}}
-	bufferSamplers   = need{Desktop: 140, ES: 320, Extensions: extensions{dialect.EXT_texture_buffer, dialect.OES_texture_buffer, dialect.EXT_gpu_shader4}}
+	bufferSamplers   = need{Desktop: 140, ES: 320, Extensions: extensions{dialect.EXT_texture_buffer, dialect.OES_texture_buffer, dialect.ARB_texture_buffer_object, dialect.EXT_gpu_shader4}}
 	cubeArraySampler = need{Desktop: 400, ES: 320, Extensions: extensions{dialect.ARB_texture_cube_map_array,
 		dialect.EXT_texture_cube_map_array, dialect.OES_texture_cube_map_array, dialect.ARB_gpu_shader5, dialect.NV_gpu_shader5}}
 	externalSamplers = need{Extensions: extensions{dialect.OES_EGL_image_external, dialect.OES_EGL_image_external_essl3}}

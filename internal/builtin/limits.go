@@ -13,10 +13,8 @@ const (
 )
 
 var (
-	// When compiling, glslc has many limits before the versions that they belong to.
-	compiled           = need{Rules: dialect.UnderSPIRV}
 	imageLimits        = need{Desktop: 420, ES: 310, Extensions: extensions{dialect.ARB_shader_image_load_store, dialect.EXT_shader_image_load_store}, Or: &compiled}
-	geometryLimits     = need{Desktop: 150, ES: 320, Extensions: extensions{dialect.EXT_geometry_shader, dialect.OES_geometry_shader, dialect.ARB_geometry_shader4}, Or: &compiled}
+	geometryLimits     = need{Desktop: 150, ES: 320, Extensions: extensions{dialect.EXT_geometry_shader, dialect.OES_geometry_shader, dialect.ARB_geometry_shader4, dialect.EXT_geometry_shader4}, Or: &compiled}
 	tessellationLimits = need{Desktop: 400, ES: 320, Extensions: extensions{
 		dialect.ARB_tessellation_shader, dialect.EXT_tessellation_shader, dialect.OES_tessellation_shader}, Or: &compiled}
 	counterLimits = need{Desktop: 420, ES: 310, Extensions: extensions{dialect.ARB_shader_atomic_counters}}
@@ -32,12 +30,14 @@ var limitArea = area{constants: []constants{
 	{types.Int, &desktopOnly, []constant{
 		{"gl_MaxVertexUniformComponents", value{4096}},
 		{"gl_MaxFragmentUniformComponents", value{1024}},
+	}},
+	{types.Int, &need{Desktop: 110, Rules: dialect.UnderSPIRV, Or: &compatibility}, []constant{
 		{"gl_MaxLights gl_MaxTextureCoords", value{8}},
 		{"gl_MaxClipPlanes", value{6}},
 		{"gl_MaxTextureUnits", value{2}},
 	}},
 	{types.Int, &need{Desktop: 110, DesktopRemoved: 420}, []constant{{"gl_MaxVaryingFloats", value{60}}}},
-	{types.Int, &need{Desktop: 130, Extensions: extensions{dialect.ARB_geometry_shader4}}, []constant{{"gl_MaxVaryingComponents", value{60}}}},
+	{types.Int, &need{Desktop: 130, Extensions: extensions{dialect.ARB_geometry_shader4, dialect.EXT_geometry_shader4}}, []constant{{"gl_MaxVaryingComponents", value{60}}}},
 	{types.Int, &need{Desktop: 410, ES: 100}, []constant{{"gl_MaxVertexUniformVectors gl_MaxFragmentUniformVectors", value{256}}}},
 	{types.Int, &need{Desktop: 410, ES: 100, ESRemoved: 300}, []constant{{"gl_MaxVaryingVectors", value{15}}}},
 	{types.Int, &es300, []constant{{"gl_MaxVertexOutputVectors", value{16}}, {"gl_MaxFragmentInputVectors", value{15}}}},

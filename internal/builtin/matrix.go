@@ -31,7 +31,7 @@ var matrixArea = area{
 	},
 	derive: deriveMatrixTypes,
 	constants: []constants{
-		{types.Int, &matrices, []constant{
+		{types.Int, &need{Extensions: extensions{dialect.KHR_cooperative_matrix}, Or: &compiled450}, []constant{
 			{"gl_MatrixUseA gl_CooperativeMatrixLayoutRowMajor", value{0}},
 			{"gl_MatrixUseB gl_CooperativeMatrixLayoutColumnMajor", value{1}},
 			{"gl_MatrixUseAccumulator", value{2}},
@@ -173,8 +173,8 @@ func checkMultiplyAdd(in *inspection) {
 		in.require(agree(params[matrixScope], sum[matrixScope]), i, "the three matrices must have the same scope")
 	}
 	if len(in.Args) > 3 {
-		in.require(in.number(3)&^uint32(grammar.CooperativeMatrixOperandsSaturatingAccumulationKHR) == 0, 3,
-			"the only operand of %s is gl_MatrixOperandsSaturatingAccumulation", in.Name)
+		in.require(in.number(3) < 2*uint32(grammar.CooperativeMatrixOperandsSaturatingAccumulationKHR), 3,
+			"this is not a combination of the operands of %s", in.Name)
 	}
 }
 

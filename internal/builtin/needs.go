@@ -29,6 +29,11 @@ var (
 	desktopOnly = need{Desktop: 110}
 	vulkanOnly  = need{Rules: dialect.UnderVulkan}
 
+	// When compiling, glslc has many constants and casts without the version or the
+	// extension that they belong to, and shaders rely on that.
+	compiled    = need{Rules: dialect.UnderSPIRV}
+	compiled450 = need{Desktop: 450, ES: 310, Rules: dialect.UnderSPIRV}
+
 	since120 = need{Desktop: 120, ES: 300}
 	since130 = need{Desktop: 130, ES: 300}
 	es300    = need{ES: 300}

@@ -24,8 +24,8 @@ var nvidiaArea = area{
 	variables: []variable{
 		{"gl_WarpsPerSMNV", "in uint", grammar.BuiltInWarpsPerSMNV, anyStage, &multiprocessors},
 		{"gl_SMCountNV", "in uint", grammar.BuiltInSMCountNV, anyStage, &multiprocessors},
-		{"gl_WarpIDNV", "volatile in uint", grammar.BuiltInWarpIDNV, anyStage, &multiprocessors},
-		{"gl_SMIDNV", "volatile in uint", grammar.BuiltInSMIDNV, anyStage, &multiprocessors},
+		{"gl_WarpIDNV", "in uint", grammar.BuiltInWarpIDNV, anyStage, &multiprocessors},
+		{"gl_SMIDNV", "in uint", grammar.BuiltInSMIDNV, anyStage, &multiprocessors},
 	},
 }
 

@@ -11,12 +11,9 @@ var (
 	packing2x16 = need{Desktop: 400, ES: 300, Extensions: extensions{dialect.ARB_shading_language_packing, dialect.ARB_gpu_shader5, dialect.NV_gpu_shader5}}
 	packing4x8  = need{Desktop: 400, ES: 310, Extensions: extensions{dialect.ARB_shading_language_packing, dialect.ARB_gpu_shader5, dialect.NV_gpu_shader5}}
 
-	// Packing is only a cast, so the names of the smaller type are enough for it.
-	sizedIntegers = need{Extensions: extensions{
-		dialect.EXT_shader_explicit_arithmetic_types_int8, dialect.EXT_shader_explicit_arithmetic_types_int16,
-		dialect.EXT_shader_explicit_arithmetic_types_int32, dialect.EXT_shader_explicit_arithmetic_types_int64,
-		dialect.EXT_shader_8bit_storage, dialect.EXT_shader_16bit_storage,
-		dialect.ARB_gpu_shader_int64, dialect.AMD_gpu_shader_int16, dialect.NV_gpu_shader5}}
+	sizedIntegers = need{Extensions: extensions{dialect.EXT_shader_explicit_arithmetic_types_int8,
+		dialect.EXT_shader_explicit_arithmetic_types_int16, dialect.EXT_shader_explicit_arithmetic_types_int64}, Or: &compiled450}
+	packedWords = need{And: &int64s, Or: &compiled450}
 )
 
 const bitcast = op(grammar.OpBitcast)
@@ -60,10 +57,10 @@ var packingArea = area{pure: true, functions: []function{
 	{"unpackSnorm4x8", "highp vec4(uint)", once, &packing4x8, glsl(grammar.GLSLUnpackSnorm4x8)},
 	{"unpackDouble2x32", "highp uvec2(double)", once, &doubles, glsl(grammar.GLSLUnpackDouble2x32)},
 
-	{"packInt2x32", "int64_t(ivec2)", once, &int64s, bitcast},
-	{"packUint2x32", "uint64_t(uvec2)", once, &int64s, bitcast},
-	{"unpackInt2x32", "highp ivec2(int64_t)", once, &int64s, bitcast},
-	{"unpackUint2x32", "highp uvec2(uint64_t)", once, &int64s, bitcast},
+	{"packInt2x32", "int64_t(ivec2)", once, &packedWords, bitcast},
+	{"packUint2x32", "uint64_t(uvec2)", once, &packedWords, bitcast},
+	{"unpackInt2x32", "highp ivec2(int64_t)", once, &packedWords, bitcast},
+	{"unpackUint2x32", "highp uvec2(uint64_t)", once, &packedWords, bitcast},
 	{"packFloat2x16", "highp uint(f16vec2)", once, &storedHalves, bitcast},
 	{"unpackFloat2x16", "f16vec2(uint)", once, &storedHalves, bitcast},
 	{"packInt2x16", "highp int(i16vec2)", once, &storedInt16s, bitcast},

@@ -21,7 +21,7 @@ const (
 var (
 	rays    = need{Extensions: extensions{dialect.EXT_ray_tracing}}
 	raysNV  = need{Extensions: extensions{dialect.NV_ray_tracing}}
-	anyRays = need{Extensions: extensions{dialect.EXT_ray_tracing, dialect.EXT_ray_query, dialect.NV_ray_tracing}}
+	anyRays = need{Extensions: extensions{dialect.EXT_ray_tracing, dialect.EXT_ray_query, dialect.NV_ray_tracing}, Or: &compiled450}
 
 	motionBlur    = need{Extensions: extensions{dialect.NV_ray_tracing_motion_blur}}
 	positionFetch = need{Extensions: extensions{dialect.EXT_ray_tracing_position_fetch}}
@@ -74,7 +74,6 @@ var rayArea = area{
 		{"gl_PrimitiveID", "in int", grammar.BuiltInPrimitiveId, objectStages, nil},
 		{"gl_InstanceID", "in int", grammar.BuiltInInstanceId, objectStages, nil},
 		{"gl_GeometryIndexEXT", "in int", grammar.BuiltInRayGeometryIndexKHR, objectStages, &rays},
-		{"gl_RayTmaxEXT", "volatile in float", grammar.BuiltInRayTmaxKHR, dialect.InIntersection, &rays},
 		{"gl_ObjectToWorld3x4EXT", "in mat3x4", grammar.BuiltInObjectToWorldKHR, objectStages, &rays},
 		{"gl_WorldToObject3x4EXT", "in mat3x4", grammar.BuiltInWorldToObjectKHR, objectStages, &rays},
 		{"gl_CullMaskEXT", "in uint", grammar.BuiltInCullMaskKHR, flightStages, &need{Extensions: extensions{dialect.EXT_ray_cull_mask}}},

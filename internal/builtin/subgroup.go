@@ -31,21 +31,21 @@ var subgroupArea = area{
 	variables: []variable{
 		{"gl_NumSubgroups", "in uint", grammar.BuiltInNumSubgroups, workgroups, &subgroupBasic},
 		{"gl_SubgroupID", "in uint", grammar.BuiltInSubgroupId, workgroups, &subgroupBasic},
-		{"gl_SubgroupSize", "volatile in mediump uint", grammar.BuiltInSubgroupSize, anyStage, &subgroupBasic},
-		{"gl_SubgroupInvocationID", "volatile in mediump uint", grammar.BuiltInSubgroupLocalInvocationId, anyStage, &subgroupBasic},
-		{"gl_SubgroupEqMask", "volatile in uvec4", grammar.BuiltInSubgroupEqMask, anyStage, &subgroupBallot},
-		{"gl_SubgroupGeMask", "volatile in uvec4", grammar.BuiltInSubgroupGeMask, anyStage, &subgroupBallot},
-		{"gl_SubgroupGtMask", "volatile in uvec4", grammar.BuiltInSubgroupGtMask, anyStage, &subgroupBallot},
-		{"gl_SubgroupLeMask", "volatile in uvec4", grammar.BuiltInSubgroupLeMask, anyStage, &subgroupBallot},
-		{"gl_SubgroupLtMask", "volatile in uvec4", grammar.BuiltInSubgroupLtMask, anyStage, &subgroupBallot},
+		{"gl_SubgroupSize", "in mediump uint", grammar.BuiltInSubgroupSize, anyStage, &subgroupBasic},
+		{"gl_SubgroupInvocationID", "in mediump uint", grammar.BuiltInSubgroupLocalInvocationId, anyStage, &subgroupBasic},
+		{"gl_SubgroupEqMask", "in uvec4", grammar.BuiltInSubgroupEqMask, anyStage, &subgroupBallot},
+		{"gl_SubgroupGeMask", "in uvec4", grammar.BuiltInSubgroupGeMask, anyStage, &subgroupBallot},
+		{"gl_SubgroupGtMask", "in uvec4", grammar.BuiltInSubgroupGtMask, anyStage, &subgroupBallot},
+		{"gl_SubgroupLeMask", "in uvec4", grammar.BuiltInSubgroupLeMask, anyStage, &subgroupBallot},
+		{"gl_SubgroupLtMask", "in uvec4", grammar.BuiltInSubgroupLtMask, anyStage, &subgroupBallot},
 
-		{"gl_SubGroupSizeARB", "volatile in uint", grammar.BuiltInSubgroupSize, anyStage, &ballotsARB},
-		{"gl_SubGroupInvocationARB", "volatile in uint", grammar.BuiltInSubgroupLocalInvocationId, anyStage, &ballotsARB},
-		{"gl_SubGroupEqMaskARB", "volatile in uint64_t", grammar.BuiltInSubgroupEqMask, anyStage, &ballotsARB},
-		{"gl_SubGroupGeMaskARB", "volatile in uint64_t", grammar.BuiltInSubgroupGeMask, anyStage, &ballotsARB},
-		{"gl_SubGroupGtMaskARB", "volatile in uint64_t", grammar.BuiltInSubgroupGtMask, anyStage, &ballotsARB},
-		{"gl_SubGroupLeMaskARB", "volatile in uint64_t", grammar.BuiltInSubgroupLeMask, anyStage, &ballotsARB},
-		{"gl_SubGroupLtMaskARB", "volatile in uint64_t", grammar.BuiltInSubgroupLtMask, anyStage, &ballotsARB},
+		{"gl_SubGroupSizeARB", "in uint", grammar.BuiltInSubgroupSize, anyStage, &ballotsARB},
+		{"gl_SubGroupInvocationARB", "in uint", grammar.BuiltInSubgroupLocalInvocationId, anyStage, &ballotsARB},
+		{"gl_SubGroupEqMaskARB", "in uint64_t", grammar.BuiltInSubgroupEqMask, anyStage, &ballotsARB},
+		{"gl_SubGroupGeMaskARB", "in uint64_t", grammar.BuiltInSubgroupGeMask, anyStage, &ballotsARB},
+		{"gl_SubGroupGtMaskARB", "in uint64_t", grammar.BuiltInSubgroupGtMask, anyStage, &ballotsARB},
+		{"gl_SubGroupLeMaskARB", "in uint64_t", grammar.BuiltInSubgroupLeMask, anyStage, &ballotsARB},
+		{"gl_SubGroupLtMaskARB", "in uint64_t", grammar.BuiltInSubgroupLtMask, anyStage, &ballotsARB},
 	},
 	functions: []function{
 		{"subgroupBarrier", "void()", once, &subgroupBasic, meeting{grammar.OpControlBarrier, grammar.ScopeSubgroup, allMemory | acquireRelease}},
@@ -212,11 +212,7 @@ func (b quadSwap) emit(c *Invocation) ir.ID {
 }
 
 func ballotARB(c *Invocation) ir.ID {
-	return narrowMask(c.Builder, c.Emit(grammar.OpSubgroupBallotKHR, c.Vector(c.Int(32, false), 4), c.Args[0]))
-}
-
-// narrowMask turns a mask of 128 invocations into one of the first 64.
-func narrowMask(b *ir.Builder, mask ir.ID) ir.ID {
-	low := b.Emit(grammar.OpVectorShuffle, b.Vector(b.Int(32, false), 2), mask, mask, 0, 1)
-	return b.Emit(grammar.OpBitcast, b.Int(64, false), low)
+	word := c.Int(32, false)
+	mask := c.Emit(grammar.OpSubgroupBallotKHR, c.Vector(word, 4), c.Args[0])
+	return c.do(grammar.OpBitcast, c.Emit(grammar.OpVectorShuffle, c.Vector(word, 2), mask, mask, 0, 1))
 }

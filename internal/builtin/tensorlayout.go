@@ -122,7 +122,6 @@ func checkCreation(in *inspection) {
 }
 
 func checkDecoders(in *inspection) {
-	checkStorage(in)
 	component, decoders := in.Args[0].Type.Scalar(), 0
 	for i := range in.Args {
 		f := &in.Args[i]

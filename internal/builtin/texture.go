@@ -53,7 +53,7 @@ var (
 	samplerless     = need{Extensions: extensions{dialect.EXT_samplerless_texture_functions}}
 	externalES3     = need{Extensions: extensions{dialect.OES_EGL_image_external_essl3, dialect.EXT_YUV_target}}
 	levelQueries    = need{Desktop: 430, Extensions: extensions{dialect.ARB_texture_query_levels}}
-	sampleQueries   = need{Desktop: 450, Extensions: extensions{dialect.ARB_shader_texture_image_samples}}
+	sampleQueries   = need{Desktop: 450, Extensions: extensions{dialect.ARB_shader_texture_image_samples, dialect.EXT_shader_texture_image_samples}}
 	fragmentMasks   = need{Extensions: extensions{dialect.AMD_shader_fragment_mask}}
 )
 

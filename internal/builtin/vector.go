@@ -10,6 +10,7 @@ import (
 )
 
 var (
+	longVectors        = need{Extensions: extensions{dialect.EXT_long_vector}}
 	cooperativeVectors = need{Extensions: extensions{dialect.NV_cooperative_vector}}
 	longOffsets        = need{Extensions: extensions{dialect.EXT_shader_64bit_indexing}, And: &cooperativeVectors}
 )
@@ -18,10 +19,10 @@ var (
 var cooperativeVectorArea = area{
 	derive: deriveVectorFunctions,
 	typeNames: []TypeName{
-		{Name: "vector", Type: types.Type(types.KindLongVector), Need: &need{Extensions: extensions{dialect.EXT_long_vector}}},
+		{Name: "vector", Type: types.Type(types.KindLongVector), Need: &longVectors},
 		{Name: "coopvecNV", Type: types.Type(types.KindCoopVector), Need: &cooperativeVectors},
 	},
-	constants: []constants{{types.Int, &cooperativeVectors, []constant{
+	constants: []constants{{types.Int, &need{Extensions: extensions{dialect.NV_cooperative_vector}, Or: &compiled450}, []constant{
 		{"gl_CooperativeVectorMatrixLayoutRowMajorNV gl_ComponentTypeFloat16NV", value{0}},
 		{"gl_CooperativeVectorMatrixLayoutColumnMajorNV gl_ComponentTypeFloat32NV", value{1}},
 		{"gl_CooperativeVectorMatrixLayoutInferencingOptimalNV gl_ComponentTypeFloat64NV", value{2}},

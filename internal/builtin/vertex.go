@@ -3,6 +3,7 @@ package builtin
 import (
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/types"
 )
 
 const (
@@ -28,7 +29,7 @@ var (
 	viewports = need{Desktop: 410, Extensions: extensions{dialect.ARB_viewport_array, dialect.OES_viewport_array}}
 	streams   = need{Stages: geometry, And: &desktopGPUShader5}
 
-	geometryShader4 = need{Extensions: extensions{dialect.ARB_geometry_shader4}}
+	geometryShader4 = need{Extensions: extensions{dialect.ARB_geometry_shader4, dialect.EXT_geometry_shader4}}
 	viewportMasks   = need{Extensions: extensions{dialect.NV_viewport_array2}}
 	stereoViews     = need{Extensions: extensions{dialect.NV_stereo_view_rendering}}
 	perViewOutputs  = need{Extensions: extensions{dialect.NVX_multiview_per_view_attributes}}
@@ -121,7 +122,6 @@ var vertexArea = area{
 		{"gl_ClipVertexIn gl_FrontColorIn gl_BackColorIn gl_FrontSecondaryColorIn gl_BackSecondaryColorIn", "in vec4[]", undecorated, geometry, &geometryShader4},
 		{"gl_TexCoordIn", "in vec4[][]", undecorated, geometry, &geometryShader4},
 		{"gl_FogFragCoordIn", "in float[]", undecorated, geometry, &geometryShader4},
-		{"gl_VerticesIn", "in int", undecorated, geometry, &geometryShader4},
 
 		{"gl_ViewportMask", "out int[]", grammar.BuiltInViewportMaskNV, layerStages | geometry, &viewportMasks},
 		{"gl_SecondaryPositionNV", "out vec4", grammar.BuiltInSecondaryPositionNV, layerStages | geometry, &stereoViews},
@@ -133,6 +133,8 @@ var vertexArea = area{
 		{"gl_ViewIndex", "in int", grammar.BuiltInViewIndex, vertexStages | fragment | mesh, &need{Extensions: extensions{dialect.EXT_multiview}}},
 		{"gl_ViewID_OVR", "in uint", grammar.BuiltInViewIndex, vertexStages | fragment, &need{Extensions: extensions{dialect.OVR_multiview, dialect.OVR_multiview2}}},
 	},
+	// The primitive that OpenGL is given decides the number, so a check takes the highest.
+	constants: []constants{{types.Int, &need{Stages: geometry, Rules: dialect.UnderOpenGL, And: &geometryShader4}, []constant{{"gl_VerticesIn", value{6}}}}},
 	functions: []function{
 		{"EmitVertex", "void()", once, &need{Stages: geometry}, op(grammar.OpEmitVertex)},
 		{"EndPrimitive", "void()", once, &need{Stages: geometry}, op(grammar.OpEndPrimitive)},

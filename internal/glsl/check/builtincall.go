@@ -168,7 +168,7 @@ func (c *Checker) argument(e expr) builtin.Argument {
 	}
 	if value := c.defaultValue(e); value.Kind == program.Constant {
 		if a.Constness, a.Value = builtin.Constant, c.Value(&value); e.IsSpec() {
-			a.Constness = builtin.SpecConstant
+			a.Constness, a.Spec = builtin.SpecConstant, c.specIndex(e)
 		}
 	}
 	return a

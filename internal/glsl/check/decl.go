@@ -59,7 +59,7 @@ func (c *Checker) variablesDeclaration(d *syntax.Decl) {
 		}
 		c.qualifyFurther(&q, d.Qualifiers, onVariable)
 	}
-	base := c.typeOf(&d.Type)
+	base := c.declaredTypeOf(&d.Type)
 	if len(d.Names) == 0 {
 		c.namelessDeclaration(d, &q, base)
 	}

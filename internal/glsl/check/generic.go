@@ -68,7 +68,7 @@ func (c *Checker) componentType(s *syntax.Expr, kind types.Kind) eval.Scalar {
 		c.errorf(s.Start(), "expected the type of the components")
 		return 0
 	}
-	typ := c.typeOf(s.Type)
+	typ := c.exactTypeOf(s.Type)
 	if typ.Kind() == types.KindIntrinsic {
 		typ = c.scalarBehind(typ)
 	}

@@ -156,7 +156,7 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 		if d.Type.Keyword == syntax.Struct && (block != nil || c.Version > 110 && c.Rules == dialect.OpenGL || c.AtLeast(0, 300)) {
 			c.errorf(d.Type.Pos, "a struct cannot be defined inside a struct or a block")
 		}
-		base := c.typeOf(&d.Type)
+		base := c.exactTypeOf(&d.Type)
 		for _, name := range d.Names {
 			member := types.Member{Name: c.text(name.Name), Pos: name.Pos, Type: c.arrayOf(base, name.Dims), Qualifiers: q}
 			member.Precision = c.precisionOf(member.Type, q.Precision, name.Pos)
