@@ -127,6 +127,9 @@ func (t *Table) count(typ Type, leaf func(Type) uint32) (total uint32) {
 		return t.Elements(typ) * leaf(base)
 	}
 	for _, member := range t.Struct(base).Members {
+		if member.Flags.Has(PerView) && member.Type.IsArray() { // the views share their locations
+			member.Type = t.Element(member.Type)
+		}
 		total += t.count(member.Type, leaf)
 	}
 	return t.Elements(typ) * total

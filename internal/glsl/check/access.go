@@ -130,6 +130,8 @@ func (c *Checker) index(s *syntax.Expr) expr {
 	}
 	if index.Type.Scalar().Bits() < 32 {
 		index = c.convert(index, withBits(index.Type.Scalar(), 32))
+	} else if index.Type == types.Uint && c.Pragmas&program.PromoteIndices != 0 && c.isRuntimeArray(&object) {
+		index = c.convert(index, types.Uint64.Scalar()) // SPIR-V reads an index as signed
 	}
 	e := expr{Kind: program.Index, Type: element, Pos: s.Pos, Precision: object.Precision, Traits: object.Traits & program.Unreadable}
 	e = c.operation(e, object, index)

@@ -263,7 +263,7 @@ func (c *Checker) locateMembers(s *types.Struct, v *program.Variable) {
 	case !blockHas && own < len(s.Members):
 		c.errorf(v.Pos, "either the block or all of its members need a location")
 		return
-	case c.PortType(v).IsArray() && c.emitsSPIRV():
+	case c.PortType(v).IsArray():
 		c.errorf(v.Pos, "the members of an array of blocks cannot have locations")
 		return
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"github.com/goshade/goshade/internal/builtin"
 	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/types"
 )
@@ -93,7 +94,7 @@ func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {
 		c.noteCall(c.Functions[arg.Ref], arg.Pos)
 		return arg
 	}
-	if arg = c.read(arg); arg.Type != p.Type && arg.Type != types.Invalid {
+	if arg = c.readLeniently(arg); arg.Type != p.Type && arg.Type != types.Invalid {
 		typ, _ := c.param(candidate{overload: o}, n, arg.Type)
 		arg = c.coerce(arg, typ, arg.Pos, "an argument")
 	}
@@ -113,14 +114,15 @@ func (c *Checker) memoryArgument(o *builtin.Overload, p *builtin.Param, arg expr
 	storage := c.origin(&arg).storage
 	switch {
 	case p.Mode == builtin.Interpolant:
-		if storage != types.Input || arg.Kind == program.Swizzle && (c.IsES() || !c.AtLeast(440, 0) && c.emitsSPIRV()) {
+		if storage != types.Input || arg.Kind == program.Swizzle && !c.AtLeast(440, 0) && c.Rules != dialect.Relaxed {
 			return c.errorf(arg.Pos, "the first argument of '%s' must be an input, or an element of one", o.Name)
 		}
 		return arg
 	case p.Mode == builtin.Object && arg.Type.IsImage() && c.bindless():
 		return arg
 	case p.Mode == builtin.Object:
-	case storage != types.Buffer && storage != types.Shared && storage != types.TaskPayload && (p.Mode == builtin.Atomic || storage != types.Uniform):
+	case storage == types.TaskPayload && (c.Stage == dialect.Task || p.Mode == builtin.Buffer && !p.Forbids.Has(types.ReadOnly)):
+	case storage != types.Buffer && storage != types.Shared && (p.Mode == builtin.Atomic || storage != types.Uniform):
 		return c.errorf(arg.Pos, "this argument of '%s' must be in a buffer or in shared memory", o.Name)
 	}
 	return c.address(arg)

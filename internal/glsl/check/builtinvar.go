@@ -36,6 +36,8 @@ func (c *Checker) builtinName(s *syntax.Expr) expr {
 		return expr{}
 	case row.Decoration == grammar.BuiltInWorkgroupSize && row.Flags.Has(types.Const):
 		return c.useWorkgroupSize(s.Pos)
+	case c.specLimits[row] != nil:
+		return c.variable(c.specLimits[row], s.Pos)
 	case row.Flags.Has(types.Const):
 		return c.builtinConstant(row, s.Pos)
 	}
@@ -97,6 +99,25 @@ func (c *Checker) builtinConstant(row *builtin.Variable, pos diag.Pos) expr {
 	return e
 }
 
+// specializeLimit checks a declaration such as "layout(constant_id = 1) gl_MaxImageUnits;", and reports whether it is one.
+func (c *Checker) specializeLimit(d *syntax.Decl) bool {
+	entry := c.parser.Builtin(d.Names[0].Name)
+	if !c.atGlobalScope() || len(d.Qualifiers) != 1 || d.Qualifiers[0].Keyword != syntax.Layout || len(d.Names) != 1 ||
+		entry == nil || len(entry.Variables) == 0 || !entry.Variables[0].Flags.Has(types.Const) {
+		return false
+	}
+	row, q := c.availableRow(entry.Variables), c.globalQualifiers(d, onVariable)
+	q.Flags |= types.Const
+	v := c.newVariable(program.Variable{Name: row.Name, Pos: d.Pos, Type: row.Type, Qualifiers: q, Init: c.builtinConstant(row, d.Pos)})
+	c.checkConstantID(v)
+	c.noteSpecConstant(v)
+	if c.specLimits == nil {
+		c.specLimits = map[*builtin.Variable]*program.Variable{}
+	}
+	c.specLimits[row], c.Globals = v, append(c.Globals, v)
+	return true
+}
+
 func (c *Checker) constantComponent(row *builtin.Variable, axis int) uint32 {
 	if c.options.Limits != nil {
 		key := strings.TrimPrefix(row.Name, "gl_")
@@ -155,10 +176,14 @@ func (c *Checker) rowType(row *builtin.Variable) types.Type {
 	} else if row.Members != nil {
 		typ = c.rowStruct(row.Block, row.Members, c.rowQualifiers(row))
 	}
-	if row.Inner != 0 {
-		typ = c.Types.ArrayOf(typ, types.Size{Value: uint32(max(row.Inner, 0))})
+	if row.Inner == builtin.Unsized {
+		typ = c.Types.ArrayOf(typ, types.Size{Value: c.limit("gl_MaxClipDistances", 0)})
+	} else if row.Inner != 0 {
+		typ = c.Types.ArrayOf(typ, types.Size{Value: uint32(row.Inner)})
 	}
 	switch {
+	case row.Decoration == grammar.BuiltInSampleMask:
+		return c.Types.ArrayOf(typ, types.Size{Value: max((c.limit("gl_MaxSamples", 0)+31)/32, 1)})
 	case row.Length == builtin.Unsized && row.Flags.Has(types.PerView):
 		return c.perView(c.Types.ArrayOf(typ, types.Size{}))
 	case row.Length == builtin.Unsized:
@@ -250,5 +275,5 @@ func (c *Checker) isSizedLater(array *expr) bool {
 		return false
 	}
 	b := c.Variables[array.Ref].Builtin
-	return b != nil && (b.Decoration == grammar.BuiltInSampleMask || b.Decoration == grammar.BuiltInViewportMaskNV)
+	return b != nil && b.Decoration == grammar.BuiltInViewportMaskNV
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/glsl/syntax"
 	"github.com/goshade/goshade/internal/types"
@@ -62,14 +63,22 @@ func (c *Checker) namesVariable(s *syntax.Expr) bool {
 	return sym.kind == memberSymbol || sym.kind == variableSymbol && (c.Version != 110 || c.Variables[sym.ref].Flags.Has(types.Subroutine))
 }
 
+var longIndexing = &need{Extensions: exts{dialect.EXT_shader_64bit_indexing}}
+
 func (c *Checker) method(s *syntax.Expr) expr {
 	callee := &s.Operands[0]
 	object := c.expression(&callee.Operands[0])
 	switch name := c.text(callee.Name); {
-	case name != "length":
+	case name != "length" && name != "length64":
 		return c.errorf(callee.Pos, "there is no method '%s'; the only one is length()", name)
 	case len(s.Operands) > 1:
 		return c.errorf(s.Operands[1].Start(), "length() takes no arguments")
+	case name == "length64" && c.require(longIndexing, callee.Pos, "length64()"):
+		length := c.length(object, callee.Pos)
+		if length.Kind == program.Length && object.Type.IsArray() {
+			length.Type = types.Int64
+		}
+		return c.coerce(length, types.Int64, callee.Pos, "length64()")
 	}
 	return c.length(object, callee.Pos)
 }

@@ -80,7 +80,8 @@ type shaderState struct {
 	initCalls    []program.CallSite // made by the initializers of globals
 	specDefaults map[uint32]expr    // by variable
 	constantIDs  map[uint32]bool
-	sizeAxes     [3]*program.Variable // the specialization constants in the workgroup size
+	sizeAxes     [3]*program.Variable                    // the specialization constants in the workgroup size
+	specLimits   map[*builtin.Variable]*program.Variable // the built-in constants that have a constant_id
 	sizeUsed     bool
 	usedMembers  []string // of built-in blocks
 
@@ -134,6 +135,8 @@ var pragmas = [...]struct {
 	{[]string{"use_storage_buffer"}, program.StorageBufferClass},
 	{[]string{"use_vulkan_memory_model"}, program.VulkanMemoryModel},
 	{[]string{"use_variable_pointers"}, program.VariablePointers},
+	{[]string{"shader_64bit_indexing"}, program.LongIndexing},
+	{[]string{"promote_uint32_indices"}, program.PromoteIndices},
 }
 
 // applyDirectives brings the dialect up to the point where count directives have passed.
@@ -153,6 +156,9 @@ func (c *Checker) applyDirectives(count int) {
 }
 
 func (c *Checker) pragma(d *preprocess.Directive) {
+	if c.function != nil && c.Rules == dialect.OpenGL && len(d.Pragma) > 0 && (d.Pragma[0] == "optimize" || d.Pragma[0] == "debug") {
+		c.errorf(d.Pos, "'#pragma %s' cannot stand inside a function", d.Pragma[0])
+	}
 	for _, row := range pragmas {
 		if !slices.Equal(row.words, d.Pragma) {
 			continue

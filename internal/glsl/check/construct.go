@@ -27,7 +27,7 @@ func (c *Checker) construct(typ types.Type, args []expr, pos diag.Pos) expr {
 	case typ.IsStruct():
 		return c.constructAggregate(typ, args, pos)
 	case len(args) == 1 && c.reinterprets(args[0].Type, typ):
-		return c.node(expr{Kind: program.Convert, Type: typ, Pos: pos}, args[0])
+		return c.reinterpret(args[0], typ, pos)
 	case convertible(typ):
 		return c.constructNumeric(typ, args, pos)
 	case typ.IsCooperative():
@@ -52,6 +52,19 @@ func (c *Checker) reinterprets(from, to types.Type) bool {
 	return isAddress(from) && isAddress(to) ||
 		to == types.AccelerationStructure && (from == types.Uint64 || from == uvec2) ||
 		isHandle(to) && (from == uvec2 || from == to) || isHandle(from) && to == uvec2
+}
+
+// reinterpret sees through a reference that was itself made by a constructor, so that
+// sizes worked out from references to a constant address are constants.
+func (c *Checker) reinterpret(e expr, typ types.Type, pos diag.Pos) expr {
+	if e.Kind == program.Convert && e.Type.Kind() == types.KindReference {
+		if inner := *c.Operand(&e, 0); inner.Type == typ && inner.IsConstantOrSpec() {
+			return inner
+		} else if inner.Type == types.Uint64 && !typ.IsNumeric() {
+			e = inner
+		}
+	}
+	return c.node(expr{Kind: program.Convert, Type: typ, Pos: pos}, e)
 }
 
 func (c *Checker) constructNumeric(typ types.Type, args []expr, pos diag.Pos) expr {
@@ -93,7 +106,7 @@ func (c *Checker) fills(typ types.Type, args []expr, pos diag.Pos) bool {
 			c.errorf(args[i].Pos, "a matrix that is made from a matrix can have no other argument")
 		case arg.IsMatrix() && typ.IsMatrix():
 			return c.require(&need{Desktop: 120, ES: 100}, pos, "making a matrix from a matrix")
-		case have >= want:
+		case have >= want && c.Types.Length(typ).Spec == 0:
 			c.errorf(args[i].Pos, "too many arguments: %s is complete without this one", c.typeName(typ))
 		default:
 			have += c.Types.Summary(arg).Components
@@ -103,11 +116,8 @@ func (c *Checker) fills(typ types.Type, args []expr, pos diag.Pos) bool {
 	}
 	switch alone := len(args) == 1; {
 	case alone && (args[0].Type.IsScalar() || c.Types.Length(args[0].Type) == c.Types.Length(typ) && !typ.IsNumeric()):
-	case have < want:
+	case have < want && c.Types.Length(typ).Spec == 0:
 		c.errorf(pos, "%s needs %d components, and the arguments have %d", c.typeName(typ), want, have)
-		return false
-	case c.Types.Length(typ).Spec != 0:
-		c.errorf(pos, "a vector whose length is a specialization constant is made from one scalar, or from a vector of that length")
 		return false
 	}
 	return true
@@ -149,6 +159,9 @@ func (c *Checker) constructSampler(typ types.Type, args []expr, pos diag.Pos) ex
 	texture := types.Image(types.KindTexture, typ.Scalar(), typ.Dim(), typ.Traits()&^types.Shadow)
 	if len(args) != 2 || args[0].Type != texture || args[1].Type.Kind() != types.KindSampler {
 		return c.errorf(pos, "%s is constructed from a %s and a sampler, not from %s", c.typeName(typ), c.typeName(texture), c.typeList(args))
+	}
+	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) {
+		v.Uses |= program.Compared
 	}
 	return c.node(expr{Kind: program.Construct, Type: typ, Pos: pos, Precision: args[0].Precision}, args...)
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/glsl/syntax"
+	"github.com/goshade/goshade/internal/glsl/token"
 	"github.com/goshade/goshade/internal/types"
 )
 
@@ -101,7 +102,7 @@ func (c *Checker) namelessDeclaration(d *syntax.Decl, q *types.Qualifiers, typ t
 // redeclareArray handles a second declaration that gives an unsized array its size.
 func (c *Checker) redeclareArray(name *syntax.Declarator, v *program.Variable) bool {
 	sym := c.local(name.Name)
-	if sym.kind != variableSymbol || !v.Type.IsArray() || c.IsES() || name.Init.Kind != syntax.NoExpr {
+	if sym.kind != variableSymbol || !v.Type.IsArray() || c.IsES() {
 		return false
 	}
 	earlier := c.Variables[sym.ref]
@@ -113,6 +114,13 @@ func (c *Checker) redeclareArray(name *syntax.Declarator, v *program.Variable) b
 	}
 	if !c.Types.IsUnsized(earlier.Type) {
 		return false
+	}
+	if c.initialize(v, name); v.Init.Kind != program.NoExpr {
+		if earlier.Init, earlier.Uses = v.Init, earlier.Uses|program.Addressed; earlier.Storage == types.Temporary {
+			earlier.Init = expr{}
+			assign := expr{Kind: program.Assign, Op: token.Assign, Type: v.Type, Pos: v.Pos}
+			c.add(stmt{Kind: program.Evaluate, Pos: v.Pos, Expr: c.node(assign, c.variable(earlier, v.Pos), v.Init)})
+		}
 	}
 	c.resize(earlier, v.Type, name.Pos)
 	c.sizeByStage(earlier, name.Pos)
@@ -159,7 +167,7 @@ func (c *Checker) initialize(v *program.Variable, name *syntax.Declarator) {
 		c.errorf(v.Pos, "a variable declared '%v' cannot have an initializer", v.Storage)
 	case constant:
 		c.initializeConstant(v)
-	case v.Flags.Has(types.Const) && v.Storage == types.Global && (c.Rules != dialect.OpenGL || !c.Meets(pack420)) && c.Rules != dialect.Relaxed:
+	case v.Flags.Has(types.Const) && v.Storage == types.Global && c.Rules != dialect.Relaxed:
 		v.Type = c.errorf(name.Init.Start(), "the initializer of the global constant '%s' must be a constant expression", v.Name).Type
 	case v.Flags.Has(types.Const) && c.Rules != dialect.Relaxed:
 		c.require(pack420, name.Init.Start(), "a constant whose initializer is not a constant expression")
@@ -272,6 +280,9 @@ func (c *Checker) checkConstantID(v *program.Variable) {
 func (c *Checker) requalify(d *syntax.Decl) {
 	if c.atGlobalScope() && hasKeyword(d.Qualifiers, syntax.Buffer) {
 		c.forwardReference(d)
+		return
+	}
+	if c.specializeLimit(d) {
 		return
 	}
 	q := c.words(d.Qualifiers)

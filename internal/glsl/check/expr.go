@@ -63,6 +63,15 @@ func (c *Checker) read(e expr) expr {
 	return e
 }
 
+// readLeniently is read where glslc overlooks writeonly. Builds that rely on that get a warning.
+func (c *Checker) readLeniently(e expr) expr {
+	if e.Traits&program.Unreadable != 0 && e.Type.IsNumeric() && c.emitsSPIRV() && c.origin(&e).flags.Has(types.WriteOnly) {
+		c.list.Warnf(e.Pos, "%s is writeonly, so reading it is undefined", c.describe(&e))
+		return e
+	}
+	return c.read(e)
+}
+
 func (c *Checker) whyUnreadable(e *expr) string {
 	if c.origin(e).flags.Has(types.WriteOnly) {
 		return "writeonly"

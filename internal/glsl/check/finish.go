@@ -55,10 +55,22 @@ var requiredLayouts = [...]struct {
 	{dialect.InMesh, types.MaxPrimitives, "layout(max_primitives = ...) out;"},
 }
 
+var (
+	tessellation = &need{ES: 320, Extensions: exts{dialect.EXT_tessellation_shader, dialect.OES_tessellation_shader}}
+	// stageNeeds are the stages that OpenGL ES 3.10 lacks.
+	stageNeeds = [dialect.NumStages]*need{
+		dialect.TessControl: tessellation, dialect.TessEvaluation: tessellation,
+		dialect.Geometry: {ES: 320, Extensions: exts{dialect.EXT_geometry_shader, dialect.OES_geometry_shader}},
+	}
+)
+
 func (c *Checker) checkEntryPoint() {
 	if c.Main == nil || !c.Main.Defined {
 		c.errorf(c.lastPos(), "the shader has no entry point: it needs 'void main() {...}'")
 		return
+	}
+	if n := stageNeeds[c.Stage]; c.IsES() && !c.Meets(n) {
+		c.errorf(c.source.Tokens[len(c.source.Tokens)-2].Pos, "a %v shader %s", c.Stage, c.Explain(n))
 	}
 	passes := slices.ContainsFunc(c.Globals, func(v *program.Variable) bool { return v.Layout.Has(types.Passthrough) })
 	if passes {

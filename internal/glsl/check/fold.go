@@ -125,11 +125,7 @@ func (c *Checker) compute(e *expr, operands []expr, result []uint64) bool {
 		result[0] = truth(c.equal(first.Type, c.Value(first), c.Value(&operands[1])) == (e.Op == token.Equal))
 		return true
 	}
-	op := program.BinaryOp(e.Op, from)
-	if op == grammar.OpSMod {
-		op = grammar.OpSRem // undefined for negative operands; this is what shaders written for glslc get
-	}
-	return c.eachLane(op, to, operands, result)
+	return c.eachLane(program.BinaryOp(e.Op, from), to, operands, result)
 }
 
 func (c *Checker) evalValues(values []eval.Value, operands []expr) []eval.Value {

@@ -202,6 +202,8 @@ func (c *Checker) functionBody(f *program.Function, d *syntax.Decl) {
 	for i, param := range f.Params {
 		if names := d.Members[i].Names; names != nil {
 			c.declare(symbol{kind: variableSymbol, name: names[0].Name, pos: param.Pos, ref: param.Index})
+		} else if c.Rules == dialect.OpenGL && !c.IsES() {
+			c.errorf(param.Pos, "in a function's definition, each parameter needs a name")
 		}
 	}
 	if c.Version == 100 { // later versions put the parameters in the body's own scope

@@ -13,6 +13,8 @@ import (
 	"github.com/goshade/goshade/internal/types"
 )
 
+var repeatedLayouts = &need{Desktop: 420, ES: 300, Extensions: exts{dialect.ARB_enhanced_layouts, dialect.ARB_shading_language_420pack}, Or: forSPIRV}
+
 // layoutQualifier adds the items of one layout(...) to q.
 func (c *Checker) layoutQualifier(q *types.Qualifiers, word *syntax.Qualifier, at place) {
 	var room [8]types.LayoutItem
@@ -22,6 +24,8 @@ func (c *Checker) layoutQualifier(q *types.Qualifiers, word *syntax.Qualifier, a
 		row := c.layoutRow(arg, q.Storage, at)
 		switch name := c.text(arg.Name); {
 		case row.name == "":
+		case !c.Meets(repeatedLayouts) && types.Layout(items).Has(row.id) && row.id != types.Packing && row.id != types.RowMajor:
+			c.errorf(arg.Pos, "repeating '%s' %s", name, c.Explain(repeatedLayouts))
 		case row.value == number && arg.Value.Kind == syntax.NoExpr:
 			c.errorf(arg.Pos, "'%s' needs a value, as in '%[1]s = 0'", name)
 		case row.value != number && arg.Value.Kind != syntax.NoExpr:

@@ -79,7 +79,7 @@ var (
 	tileImages  = &need{Stages: dialect.InFragment, Extensions: exts{dialect.EXT_shader_tile_image}}
 	tileShading = &need{Extensions: exts{dialect.QCOM_tile_shading}}
 	quadControl = &need{Extensions: exts{dialect.EXT_shader_quad_control}}
-	derivesNV   = &need{Stages: dialect.InWorkgroups, Extensions: exts{dialect.NV_compute_shader_derivatives}}
+	derivesNV   = &need{Stages: dialect.InCompute, Extensions: exts{dialect.NV_compute_shader_derivatives}}
 	derivesKHR  = &need{Stages: dialect.InWorkgroups, Extensions: exts{dialect.KHR_compute_shader_derivatives}}
 	references  = &need{Extensions: exts{dialect.EXT_buffer_reference}}
 	heaps       = &need{Extensions: exts{dialect.EXT_descriptor_heap}}
@@ -132,7 +132,8 @@ var layoutRows = [...]layoutRow{
 	{"xfb_buffer", types.XfbBuffer, number, out, onDeclared | onDefault, feedbackLayouts},
 	{"xfb_stride", types.XfbStride, number, out, onDeclared | onDefault, feedbackLayouts},
 	{"xfb_offset", types.XfbOffset, number, out, onDeclared, feedbackLayouts},
-	{"stream", types.Stream, number, out, onDeclared | onDefault, &need{Stages: dialect.InGeometry, Desktop: 400, Extensions: exts{dialect.ARB_gpu_shader5}}},
+	{"stream", types.Stream, number, out, onDeclared | onDefault, &need{Stages: dialect.InGeometry, Desktop: 400, Extensions: exts{dialect.ARB_gpu_shader5},
+		Or: &need{Stages: dialect.InGeometry, Desktop: 150, Rules: dialect.UnderSPIRV}}},
 
 	{"points", types.InputPrimitive, uint32(g.ExecutionModeInputPoints), in, onDefault, inGeometry},
 	{"lines", types.InputPrimitive, uint32(g.ExecutionModeInputLines), in, onDefault, inGeometry},
@@ -149,7 +150,7 @@ var layoutRows = [...]layoutRow{
 	{"max_vertices", types.Vertices, number, out, onDefault, &need{Stages: dialect.InGeometry | dialect.InMesh}},
 	{"max_primitives", types.MaxPrimitives, number, out, onDefault, inMesh},
 	{"vertices", types.Vertices, number, out, onDefault, &need{Stages: dialect.InTessControl}},
-	{"invocations", types.Invocations, number, in, onDefault, &need{Stages: dialect.InGeometry, Desktop: 400, ES: 310, Extensions: exts{dialect.ARB_gpu_shader5}}},
+	{"invocations", types.Invocations, number, in, onDefault, &need{Stages: dialect.InGeometry, Desktop: 400, ES: 310, Extensions: exts{dialect.ARB_gpu_shader5, dialect.NV_gpu_shader5}}},
 	{"equal_spacing", types.Spacing, uint32(g.ExecutionModeSpacingEqual), in, onDefault, inEvaluation},
 	{"fractional_even_spacing", types.Spacing, uint32(g.ExecutionModeSpacingFractionalEven), in, onDefault, inEvaluation},
 	{"fractional_odd_spacing", types.Spacing, uint32(g.ExecutionModeSpacingFractionalOdd), in, onDefault, inEvaluation},

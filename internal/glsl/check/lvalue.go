@@ -95,7 +95,7 @@ func (c *Checker) whyReadOnly(e *expr, o *origin) string {
 		return "only an intersection shader writes hit attributes"
 	case o.storage == types.TaskPayload && c.Stage != dialect.Task:
 		return "only a task shader writes the payload"
-	case c.Stage == dialect.TessControl && c.IsArrayed(&v.Qualifiers) && !c.indexesOwnVertex(o.firstStep):
+	case c.Stage == dialect.TessControl && c.IsArrayed(&v.Qualifiers) && (v.Builtin == nil || c.Block(v) != nil) && !c.indexesOwnVertex(o.firstStep):
 		return "an invocation writes only the vertex whose index is gl_InvocationID"
 	}
 	return ""

@@ -177,7 +177,7 @@ func (c *Checker) assignment(s *syntax.Expr) expr {
 	switch {
 	case s.Op != token.Assign:
 		e.Op, e.Precision = s.Op-token.AssignOffset, max(target.Precision, value.Precision)
-		value = c.compoundOperand(e.Op, c.read(target), value, s.Pos)
+		value = c.compoundOperand(e.Op, c.readLeniently(target), value, s.Pos)
 	case target.Type.IsNumeric():
 		value = c.coerce(value, target.Type, s.Pos, "an assignment")
 	case c.Types.Holds(target.Type, types.HoldsUnsized):
@@ -247,9 +247,9 @@ func (c *Checker) referenceArithmetic(op token.Kind, x, y expr, pos diag.Pos) ex
 	if size.Type == types.Invalid {
 		return expr{}
 	}
-	address := func(e expr) expr { return c.node(expr{Kind: program.Convert, Type: types.Uint64, Pos: pos}, e) }
-	bytes := c.node(expr{Kind: program.Binary, Op: token.Sub, Type: types.Uint64, Pos: pos}, address(x), address(y))
-	return c.node(expr{Kind: program.Binary, Op: token.Div, Type: types.Int64, Pos: pos}, c.convert(bytes, eval.Int64), c.convert(size, eval.Int64))
+	x, y = c.reinterpret(x, types.Uint64, pos), c.reinterpret(y, types.Uint64, pos)
+	bytes := c.operation(expr{Kind: program.Binary, Op: token.Sub, Type: types.Uint64, Pos: pos}, x, y)
+	return c.operation(expr{Kind: program.Binary, Op: token.Div, Type: types.Int64, Pos: pos}, c.convert(bytes, eval.Int64), c.convert(size, eval.Int64))
 }
 
 func (c *Checker) offsetReference(reference, count expr, backwards bool, pos diag.Pos) expr {
@@ -260,7 +260,8 @@ func (c *Checker) offsetReference(reference, count expr, backwards bool, pos dia
 	if bytes.Type == types.Invalid {
 		return expr{}
 	}
-	return c.node(expr{Kind: program.Binary, Op: op, Type: reference.Type, Pos: pos}, reference, bytes)
+	address := c.operation(expr{Kind: program.Binary, Op: op, Type: types.Uint64, Pos: pos}, c.reinterpret(reference, types.Uint64, pos), bytes)
+	return c.reinterpret(address, reference.Type, pos)
 }
 
 // byteOffset returns the size, as a uint64_t, of count of the blocks that a reference points to.

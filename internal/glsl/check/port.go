@@ -37,6 +37,9 @@ func (c *Checker) checkPort(v *program.Variable, legacy bool) {
 		(!c.Meets(unsignedIntegers) || c.Types.Holds(typ, types.HoldsStruct)) {
 		c.errorf(v.Pos, "an attribute or a varying cannot be %s", c.typeName(typ))
 	}
+	if legacy && v.Layout.Has(types.Location) && c.Rules == dialect.OpenGL && !c.IsES() && !c.Enabled.Has(dialect.ARB_separate_shader_objects) {
+		c.errorf(v.Pos, "a location goes with 'in' and 'out', not with 'attribute' or 'varying'")
+	}
 	if legacy && v.Flags.Has(types.Interpolation) && c.Rules == dialect.OpenGL && !c.Enabled.Has(dialect.EXT_gpu_shader4) {
 		c.errorf(v.Pos, "'%s' goes with 'in' and 'out', not with 'varying'", flagName(v.Flags&types.Interpolation))
 	}
@@ -65,7 +68,7 @@ func (c *Checker) checkPortShape(v *program.Variable) bool {
 	switch {
 	case v.Type == types.Invalid:
 		return false
-	case (dialect.InCompute | dialect.InRayTracing).Has(c.Stage),
+	case c.Stage == dialect.Compute || dialect.InRayTracing.Has(c.Stage) && v.Storage == types.Output,
 		!v.Flags.Has(types.PerTask) && (c.Stage == dialect.Task || c.Stage == dialect.Mesh && v.Storage == types.Input):
 		c.errorf(v.Pos, "a %v shader cannot declare '%v' variables", c.Stage, v.Storage)
 		return false
@@ -88,6 +91,8 @@ func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name strin
 	switch {
 	case c.Types.Holds(typ, holdsBool) && !q.Flags.Has(types.PerTask):
 		c.errorf(pos, "an input or an output cannot be, or hold, a bool")
+	case c.Types.Holds(typ, types.Holding(eval.BFloat16, eval.FloatE5M2, eval.FloatE4M3)) && !q.Flags.Has(types.PerTask):
+		c.errorf(pos, "an input or an output cannot be %s", c.typeName(typ))
 	case needsFlat && !q.Flags.Has(types.Flat|types.ExplicitInterpolation|types.PerVertex) &&
 		(c.Types.Holds(typ, holdsInt|holdsDouble|types.HoldsOpaque) || c.Types.Base(typ).Kind() == types.KindReference):
 		c.errorf(pos, "'%s' must be flat, because %s cannot be interpolated", name, c.typeName(typ))

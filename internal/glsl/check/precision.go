@@ -18,6 +18,8 @@ type defaultPrecision struct {
 // precisionClass returns the type whose default precision applies, or Invalid if precision does not.
 func (c *Checker) precisionClass(typ types.Type) types.Type {
 	switch typ = c.Types.Base(typ); {
+	case typ.Kind() == types.KindTexture:
+		return types.Image(types.KindSampledImage, typ.Scalar(), typ.Dim(), typ.Traits())
 	case typ.IsOpaque() && typ.Kind() != types.KindHandle && typ.Kind() != types.KindTensor:
 		return typ
 	case typ.Scalar() == eval.Float32:
@@ -32,12 +34,12 @@ func (c *Checker) defaultPrecision(d *syntax.Decl) {
 	typ, precision := c.typeOf(&d.Type), qualifierRows[d.Qualifiers[0].Keyword].precision
 	switch {
 	case typ == types.Invalid:
-	case c.precisionClass(typ) != typ:
+	case c.precisionClass(typ) != typ && typ.Kind() != types.KindTexture:
 		c.errorf(d.Type.Pos, "a default precision can be set for float, int and opaque types, but not for %s", c.typeName(typ))
 	case typ == types.AtomicCounter && precision != types.High:
 		c.errorf(d.Pos, "atomic_uint can only be highp")
 	default:
-		c.precisions = append(c.precisions, defaultPrecision{typ, precision})
+		c.precisions = append(c.precisions, defaultPrecision{c.precisionClass(typ), precision})
 	}
 }
 

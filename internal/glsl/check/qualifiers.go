@@ -110,7 +110,8 @@ func flagName(flags types.Flags) string {
 var (
 	anyOrder = &need{Desktop: 420, ES: 310, Extensions: exts{dialect.ARB_shading_language_420pack, dialect.EXT_gpu_shader4},
 		Or: &need{Rules: dialect.UnderRelaxed}}
-	inAndOut = &need{Desktop: 130, ES: 300, Extensions: exts{dialect.EXT_gpu_shader4, dialect.ARB_geometry_shader4, dialect.EXT_geometry_shader4},
+	inAndOut = &need{Desktop: 130, ES: 300, Extensions: exts{dialect.EXT_gpu_shader4, dialect.ARB_geometry_shader4, dialect.EXT_geometry_shader4,
+		dialect.ARB_explicit_attrib_location, dialect.ARB_fragment_coord_conventions, dialect.ARB_separate_shader_objects, dialect.EXT_separate_shader_objects},
 		Or: &need{Rules: dialect.UnderRelaxed}}
 )
 
@@ -239,6 +240,10 @@ func (c *Checker) memberQualifiers(d *syntax.Decl, block *types.Qualifiers) type
 				c.errorf(word.Pos, "a member of a struct cannot be qualified with '%v'", word.Keyword)
 			}
 		}
+		if c.bindless() {
+			q.Storage = types.Uniform
+			c.qualifyFurther(&q, d.Qualifiers, onMember)
+		}
 		return q
 	}
 	switch {
@@ -282,8 +287,8 @@ func (c *Checker) checkFlags(q *types.Qualifiers, typ types.Type, pos diag.Pos) 
 	switch {
 	case q.Storage == types.Buffer || base.IsStorageImage() || typ == types.Invalid:
 	case base.Kind() == types.KindReference || base.Kind() == types.KindTensor || q.Flags.Has(types.ByReference):
-	case q.Storage == types.Shared && c.emitsSPIRV():
-	case q.Storage == types.Uniform && c.Enabled.Has(dialect.EXT_nontemporal_keyword):
+	case (q.Storage == types.Shared || q.Storage == types.Uniform && !base.IsOpaque()) && c.emitsSPIRV():
+	case q.Storage == types.Uniform:
 		c.forbid(q.Flags, types.Memory&^types.NonTemporal, pos, "what is neither an image nor in a buffer")
 	default:
 		c.forbid(q.Flags, types.Memory, pos, "what is neither an image nor in a buffer")

@@ -136,7 +136,7 @@ func (c *Checker) redeclareBlock(s *types.Struct, v *program.Variable) bool {
 	row := rows[i]
 	target := c.instance(row)
 	switch passes := c.Enabled.Has(dialect.NV_geometry_shader_passthrough); {
-	case !passes && (row.Name != v.Name || target.Type.IsArray() != v.Type.IsArray()):
+	case !passes && (row.Name != v.Name || target.Type.IsArray() != v.Type.IsArray() || c.Types.Element(v.Type).IsArray()):
 		c.errorf(s.Pos, "%s must be redeclared with %s", s.Name, instanceName(row))
 	case target.Uses&(program.Named|program.Redeclared) != 0 && (row.Name != "" || target.Uses&program.Redeclared != 0 || len(c.usedMembers) > 0):
 		c.errorf(s.Pos, "%s can be redeclared only once, and before it is used", s.Name)

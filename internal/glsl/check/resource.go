@@ -42,7 +42,9 @@ func (c *Checker) checkAttachment(v *program.Variable, base types.Type) {
 	switch isSubpass := base.IsImage() && base.Dim() == types.DimSubpass; {
 	case isSubpass && c.Stage != dialect.Fragment:
 		c.errorf(v.Pos, "only a fragment shader has subpass inputs")
-	case isSubpass && !v.Layout.Has(types.InputAttachment) && !c.Enabled.Has(dialect.EXT_optional_input_attachment_index):
+	case isSubpass && c.Enabled.Has(dialect.EXT_shader_tile_image):
+		c.errorf(v.Pos, "a shader that uses tile images cannot have subpass inputs")
+	case isSubpass && !v.Layout.Has(types.InputAttachment) && (!c.Enabled.Has(dialect.EXT_optional_input_attachment_index) || v.Type.IsArray()):
 		c.errorf(v.Pos, "a subpass input needs layout(input_attachment_index = ...)")
 	case !isSubpass && v.Layout.Has(types.InputAttachment) && !v.Layout.Has(types.TileAttachment):
 		c.errorf(v.Pos, "only a subpass input has an input_attachment_index")
@@ -58,7 +60,8 @@ func (c *Checker) checkBinding(v *program.Variable) {
 		c.errorf(v.Pos, "'descriptor_stride' needs 'descriptor_heap'")
 	case !c.IsResource(v):
 	case !found:
-		if c.emitsSPIRV() && c.Rules != dialect.Relaxed && !c.options.AutoBindings && base != types.AccelerationStructure {
+		needed := c.Rules == dialect.Vulkan && (base.IsImage() || base.Kind() == types.KindSampler) || base.IsStruct()
+		if needed && c.emitsSPIRV() && c.Rules != dialect.Relaxed && !c.options.AutoBindings {
 			c.errorf(v.Pos, "this resource needs layout(binding = ...), or the flag -fauto-bind-uniforms")
 		}
 	case c.Rules == dialect.OpenGL && base.IsImage():
@@ -127,11 +130,14 @@ func (c *Checker) checkPayload(v *program.Variable) {
 		c.errorf(v.Pos, "a shader can have only one %v variable", v.Storage)
 	}
 	if first, found := v.Layout.Get(types.Location); found && v.Storage != types.IntrinsicStorage {
-		storage := v.Storage
+		storage, count := v.Storage, uint32(1)
+		if storage == types.TileImage {
+			count = c.Types.Elements(v.Type)
+		}
 		if storage == types.RayPayloadIn || storage == types.CallableDataIn {
 			storage-- // they are numbered with the outgoing ones
 		}
-		c.claim(claim{storage: storage, first: first, end: first + 1, components: allComponents, pos: v.Pos})
+		c.claim(claim{storage: storage, first: first, end: first + count, components: allComponents, pos: v.Pos})
 	} else if v.Storage == types.TileImage {
 		c.errorf(v.Pos, "a tile image needs layout(location = ...)")
 	}

@@ -21,7 +21,7 @@ func (c *Checker) defaultDeclaration(d *syntax.Decl) {
 	c.checkWholeSize(q.Layout, d.Pos)
 	for i, item := range q.Layout {
 		switch {
-		case q.Layout[i+1:].Has(item.ID) && (item.ID < types.FirstStageLayout || c.Meets(anyOrder) && item.ID < types.FirstModeLayout):
+		case q.Layout[i+1:].Has(item.ID) && item.ID < types.FirstModeLayout:
 		case item.ID >= types.FirstStageLayout:
 			c.setStageLayout(item, d.Pos)
 		case item.ID == types.BufferReference || item.ID == types.BufferReferenceAlign:
@@ -140,7 +140,7 @@ func (c *Checker) stageLength(v *program.Variable) uint32 {
 
 // sizeByStage gives an arrayed input or output its length, or checks the one it has.
 func (c *Checker) sizeByStage(v *program.Variable, pos diag.Pos) {
-	if !v.Type.IsArray() || !c.IsArrayed(&v.Qualifiers) {
+	if !v.Type.IsArray() || !c.IsArrayed(&v.Qualifiers) || v.Builtin != nil && c.Block(v) == nil && c.Stage == dialect.TessControl {
 		return
 	}
 	have, want := c.Types.Length(v.Type).Value, c.stageLength(v)

@@ -123,7 +123,7 @@ func (c *Checker) loop(s *syntax.Stmt, hint uint32) {
 		prelude = c.unscoped(test)
 		loop.Expr = c.condition(&syntax.Expr{Kind: syntax.Name, Name: test.Decl.Names[0].Name, Pos: test.Pos})
 	}
-	if after = c.unscoped(step); s.Kind != syntax.DoWhile && (c.IsES() || c.Version >= 130) {
+	if after = c.unscoped(step); s.Kind == syntax.While || s.Kind == syntax.For && c.AtLeast(130, 100) && c.Rules != dialect.Relaxed {
 		checked = c.unscoped(body)
 	} else if s.Kind != syntax.DoWhile {
 		checked = c.scoped(body)

@@ -52,7 +52,7 @@ func (c *Checker) namedType(name token.Name, pos diag.Pos) types.Type {
 		c.errorf(pos, "'%s' is not a type", c.text(name))
 		c.list.Notef(sym.pos, "it is declared here")
 	default:
-		if typ := c.builtinStruct(c.parser.Builtin(name)); typ != types.Invalid {
+		if typ := c.builtinStruct(c.parser.Builtin(name)); typ != types.Invalid && c.Meets(c.parser.KeywordNeed(name)) {
 			return typ
 		}
 		c.undeclared(name, pos, "type")
@@ -68,7 +68,7 @@ func (c *Checker) arrayOf(typ types.Type, dims []syntax.Expr) types.Type {
 			size, ok = c.size(&dims[i], "an array's size", 1)
 		}
 		switch {
-		case !ok || typ.IsArray() && !c.require(arraysOfArrays, dims[i].Pos, "an array of arrays"):
+		case !ok || typ.IsArray() && !c.takesVertexArrays() && !c.require(arraysOfArrays, dims[i].Pos, "an array of arrays"):
 			return types.Invalid
 		case typ == types.Void:
 			return c.errorf(dims[i].Pos, "there cannot be an array of void").Type
@@ -76,6 +76,11 @@ func (c *Checker) arrayOf(typ types.Type, dims []syntax.Expr) types.Type {
 		typ = c.withinLimits(c.Types.ArrayOf(typ, size), dims[i].Pos)
 	}
 	return typ
+}
+
+// takesVertexArrays reports whether an old geometry shader may be adding the dimension for its vertices to an array.
+func (c *Checker) takesVertexArrays() bool {
+	return c.Stage == dialect.Geometry && c.atGlobalScope() && c.Enabled.Has(dialect.ARB_geometry_shader4)
 }
 
 func (c *Checker) withinLimits(typ types.Type, pos diag.Pos) types.Type {
@@ -153,7 +158,7 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 	for i := range decls {
 		d := &decls[i]
 		q := c.memberQualifiers(d, block)
-		if d.Type.Keyword == syntax.Struct && (block != nil || c.Version > 110 && c.Rules == dialect.OpenGL || c.AtLeast(0, 300)) {
+		if d.Type.Keyword == syntax.Struct && (block != nil || c.Version != 110 && c.Rules == dialect.OpenGL || c.AtLeast(0, 300)) {
 			c.errorf(d.Type.Pos, "a struct cannot be defined inside a struct or a block")
 		}
 		base := c.exactTypeOf(&d.Type)
@@ -167,6 +172,9 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 				member.Type = c.errorf(name.Pos, "the member '%s' needs an array size", member.Name).Type
 			case block == nil:
 				c.checkName(name.Name, name.Pos)
+				if c.bindless() {
+					c.checkFormat(&member.Qualifiers, member.Type, name.Pos)
+				}
 			}
 			if count++; count <= MaxMembers {
 				c.members.Push(member)

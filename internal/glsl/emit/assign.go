@@ -54,6 +54,8 @@ func (e *Emitter) assignLocations() {
 			count := e.p.Types.Locations(e.p.PortType(v))
 			first := taken.take(uint32(v.Storage), next[v.Storage], count)
 			v.Layout, next[v.Storage] = v.Layout.With(types.Location, first), first+count
+		} else if v.Builtin == nil && e.p.Block(v) != nil && !v.Layout.Has(types.Location) && e.p.Rules != dialect.Relaxed {
+			next[v.Storage] += e.p.Types.Locations(e.p.PortType(v)) // its members have their own, yet glslc counts it
 		}
 	}
 	if e.p.Rules == dialect.OpenGLSPIRV && e.options.AutoLocations {

@@ -50,7 +50,7 @@ func (e *Emitter) joinsAsGiven(typ types.Type, args []expr) bool {
 		}
 		components += args[i].Type.Rows()
 	}
-	return len(args) > 1 && components == int(e.p.Types.Summary(typ).Components)
+	return len(args) > 1 && (components == int(e.p.Types.Summary(typ).Components) || e.p.Types.Length(typ).Spec != 0)
 }
 
 // fromComponents makes a scalar, a vector or a matrix from the components of the values pushed since the mark.

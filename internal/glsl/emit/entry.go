@@ -89,6 +89,9 @@ func (e *Emitter) impliedModes(main ir.ID) {
 	if e.p.Strides != nil {
 		e.mode(main, grammar.ExecutionModeXfb)
 	}
+	if e.p.Pragmas&program.LongIndexing != 0 {
+		e.mode(main, grammar.ExecutionModeShader64BitIndexingEXT)
+	}
 	switch e.p.Stage {
 	case dialect.Fragment:
 		e.fragmentModes(main)
@@ -105,6 +108,9 @@ func (e *Emitter) impliedModes(main ir.ID) {
 		if !given.Has(types.ShadingRateX) && !given.Has(types.ShadingRateY) && !given.Has(types.ShadingRateZ) {
 			e.workgroupSize(main)
 			break
+		}
+		if given.Has(types.LocalSizeX) || given.Has(types.LocalSizeY) || given.Has(types.LocalSizeZ) { // the rate takes the place of its mode
+			e.Decorate(e.constantOf(&e.p.WorkgroupSize), grammar.DecorationBuiltIn, ir.Word(grammar.BuiltInWorkgroupSize))
 		}
 		rate := func(id types.LayoutID) ir.Word { return ir.Word(max(given.Value(id), 1)) }
 		e.mode(main, grammar.ExecutionModeTileShadingRateQCOM, rate(types.ShadingRateX), rate(types.ShadingRateY), rate(types.ShadingRateZ))

@@ -53,7 +53,7 @@ func (e *Emitter) compute(x *expr) ir.ID {
 	case program.BuiltinCall:
 		return e.callBuiltin(x)
 	case program.Length:
-		return e.length(e.p.Operand(x, 0))
+		return e.length(e.p.Operand(x, 0), x.Type)
 	case program.NonUniform:
 		return e.markNonUniform(e.value(e.p.Operand(x, 0)))
 	case program.String:
@@ -99,8 +99,9 @@ func (e *Emitter) assign(x *expr) ir.ID {
 	return value
 }
 
-func (e *Emitter) length(of *expr) ir.ID {
+func (e *Emitter) length(of *expr, typ types.Type) ir.ID {
 	var count ir.ID
+	counted := types.Scalar(unsigned(typ.Scalar()))
 	switch of.Type.Kind() {
 	case types.KindCoopMatrix:
 		count = e.op(grammar.OpCooperativeMatrixLengthKHR, types.Uint, e.typeOf(of.Type))
@@ -110,10 +111,11 @@ func (e *Emitter) length(of *expr) ir.ID {
 		var block place
 		if e.locate(e.p.Operand(of, 0), &block); block.typ.Kind() == types.KindReference {
 			e.errorf("an array behind a reference has no length()")
+			return e.Undef(e.typeOf(typ))
 		}
-		count = e.Emit(grammar.OpArrayLength, e.typeOf(types.Uint), e.pointer(&block), ir.Word(of.Ref))
+		count = e.Emit(grammar.OpArrayLength, e.typeOf(counted), e.pointer(&block), ir.Word(of.Ref))
 	}
-	return e.convert(count, types.Uint, types.Int)
+	return e.convert(count, counted, typ)
 }
 
 // isCheap reports whether an expression may be evaluated although the shader would skip it:

@@ -21,8 +21,8 @@ type instance struct {
 
 // handle says how an opaque argument is declared.
 type handle struct {
-	class  grammar.StorageClass
-	format grammar.ImageFormat
+	class grammar.StorageClass
+	form  form
 }
 
 // isHandle reports whether a parameter is passed as a pointer to the argument itself.
@@ -58,7 +58,7 @@ func (e *Emitter) functionType(in instance) ir.ID {
 	for _, param := range in.function.Params {
 		switch {
 		case e.isHandle(param) && len(handles) > 0:
-			e.push(e.Pointer(handles[0].class, e.typeIn(param.Type, form{format: handles[0].format})))
+			e.push(e.Pointer(handles[0].class, e.typeIn(param.Type, handles[0].form)))
 			handles = handles[1:]
 		case isCopied(param):
 			e.push(e.Pointer(grammar.StorageClassFunction, e.typeOf(param.Type)))
@@ -111,7 +111,7 @@ func (e *Emitter) declareParams(in instance, functionType ir.ID) {
 	for i, param := range in.function.Params {
 		state := variable{id: e.Param(e.Arg(functionType, 1+i)), isValue: !isCopied(param)}
 		if e.isHandle(param) && len(handles) > 0 {
-			state.isValue, state.form.format, handles = false, handles[0].format, handles[1:]
+			state.isValue, state.form, handles = false, handles[0].form, handles[1:]
 		}
 		if e.variables[param.Index] = state; param.Name != "" {
 			e.Name(state.id, param.Name)

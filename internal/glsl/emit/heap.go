@@ -29,8 +29,7 @@ func (e *Emitter) heapPart(key heapKey, declare func() ir.ID) ir.ID {
 func (e *Emitter) selectDescriptor(p *place, index ir.ID) {
 	const class = grammar.StorageClassUniformConstant
 	v, element := p.heap, e.p.Types.Element(p.typ)
-	*p = place{typ: element, flags: v.Flags, class: e.storageClass(&v.Qualifiers, element)}
-	p.form.format = grammar.ImageFormat(v.Layout.Value(types.Format))
+	*p = place{typ: element, form: formOf(v), flags: v.Flags, class: e.storageClass(&v.Qualifiers, element)}
 
 	descriptor, which := e.typeIn(element, p.form), grammar.BuiltInResourceHeapEXT
 	if element.IsStruct() {

@@ -101,7 +101,7 @@ func (e *Emitter) selectMember(p *place, n int) {
 	if s.IsBlock() {
 		p.form.Arrangement = s.Block.Arrangement()
 	}
-	if member.Builtin != nil && member.Builtin.Decoration == types.NoBuiltIn {
+	if member.Builtin != nil && member.Builtin.Decoration == types.NoBuiltIn && s.IsBlock() {
 		e.errorf("'%s' has no form in SPIR-V", member.Name)
 	}
 	if p.align != 0 {

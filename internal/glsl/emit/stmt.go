@@ -26,7 +26,9 @@ func (e *Emitter) statement(s *stmt) {
 			e.statement(&children[i])
 		}
 	case program.Evaluate:
-		e.evaluate(&s.Expr)
+		if e.evaluate(&s.Expr); s.Expr.Kind == program.BuiltinCall && e.p.Overloads[s.Expr.Ref].Terminates {
+			e.Emit(grammar.OpUnreachable, 0)
+		}
 	case program.Declare:
 		e.declare(e.p.Variables[s.Ref])
 	case program.If:

@@ -14,6 +14,7 @@ import (
 type form struct {
 	types.Arrangement
 	format grammar.ImageFormat
+	depth  bool // a texture is sampled with comparison
 }
 
 func (f form) laidOut() bool { return f.Rules != layout.None }
@@ -237,13 +238,17 @@ func (e *Emitter) genericType(typ types.Type) ir.ID {
 			e.push(e.sizeConstant(size))
 		}
 	}
+	op := genericOps[g.Kind]
+	if g.Kind == types.KindLongVector && g.Params[0].Spec == 0 {
+		op, e.words[mark+1] = grammar.OpTypeVector, ir.Word(g.Params[0].Value)
+	}
 	switch g.Kind { // they share an opcode, so the capability cannot be derived
 	case types.KindLongVector:
 		e.Capability(grammar.CapabilityLongVectorEXT)
 	case types.KindCoopVector:
 		e.Capability(grammar.CapabilityCooperativeVectorNV)
 	}
-	return e.remember(typ, form{}, e.Intern(genericOps[g.Kind], 0, e.take(mark)...))
+	return e.remember(typ, form{}, e.Intern(op, 0, e.take(mark)...))
 }
 
 func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {
@@ -257,6 +262,9 @@ func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {
 	case types.KindTexture, types.KindImage:
 		if e.options.CombineSamplers && typ.Kind() == types.KindTexture && typ.Dim() != types.DimBuffer {
 			return e.Intern(grammar.OpTypeSampledImage, 0, e.imageType(typ, 0))
+		}
+		if f.depth {
+			typ |= types.Type(types.Shadow)
 		}
 		return e.imageType(typ, f.format)
 	case types.KindSampledImage:

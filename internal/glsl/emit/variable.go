@@ -28,7 +28,7 @@ var storageClasses = [types.NumStorages]grammar.StorageClass{
 }
 
 var layoutClasses = [types.FirstStageLayout]grammar.StorageClass{
-	types.PushConstant: grammar.StorageClassPushConstant, types.BufferReference: grammar.StorageClassPhysicalStorageBuffer,
+	types.PushConstant: grammar.StorageClassPushConstant,
 	types.ShaderRecord: grammar.StorageClassShaderRecordBufferKHR, types.HitObjectRecord: grammar.StorageClassShaderRecordBufferKHR,
 	types.TileAttachment: grammar.StorageClassTileAttachmentQCOM,
 }
@@ -49,7 +49,7 @@ func (e *Emitter) storageClass(q *types.Qualifiers, base types.Type) grammar.Sto
 	}
 	switch {
 	case q.Storage == types.Buffer && (e.Version >= grammar.V1_3 || e.memoryModel || q.Layout.Has(types.DescriptorHeap) ||
-		e.p.Pragmas&(program.StorageBufferClass|program.VariablePointers) != 0 || e.storesBytes()):
+		e.p.Pragmas&(program.StorageBufferClass|program.VariablePointers) != 0 || e.p.Meets(beyondBufferBlocks)):
 		return grammar.StorageClassStorageBuffer
 	case q.Storage == types.Buffer || isBlock(e.p, base):
 		return grammar.StorageClassUniform
@@ -59,10 +59,10 @@ func (e *Emitter) storageClass(q *types.Qualifiers, base types.Type) grammar.Sto
 	return grammar.StorageClassUniformConstant
 }
 
-// storesBytes reports whether buffers may hold 8-bit values, which the older BufferBlock form cannot.
-func (e *Emitter) storesBytes() bool {
-	return e.p.Enabled.Has(dialect.EXT_shader_8bit_storage) || e.p.Enabled.Has(dialect.EXT_shader_explicit_arithmetic_types_int8)
-}
+// beyondBufferBlocks are the extensions that the older form of buffers, BufferBlock, cannot serve.
+var beyondBufferBlocks = &dialect.Need{Extensions: []dialect.Extension{
+	dialect.EXT_shader_8bit_storage, dialect.EXT_shader_explicit_arithmetic_types_int8, dialect.EXT_buffer_reference,
+}}
 
 // declareGlobals declares what the host and other stages can see, whether it is used or not.
 func (e *Emitter) declareGlobals() {
@@ -86,10 +86,14 @@ func (e *Emitter) variable(v *program.Variable) *variable {
 	case v.Storage == types.Temporary:
 		*state = variable{id: e.local(v)}
 	default:
-		state.form = form{format: grammar.ImageFormat(v.Layout.Value(types.Format))}
+		state.form = formOf(v)
 		state.id = e.global(v, state.form)
 	}
 	return state
+}
+
+func formOf(v *program.Variable) form {
+	return form{format: grammar.ImageFormat(v.Layout.Value(types.Format)), depth: v.Uses&program.Compared != 0}
 }
 
 func (e *Emitter) local(v *program.Variable) ir.ID {

@@ -52,6 +52,8 @@ const (
 	StorageBufferClass
 	VulkanMemoryModel
 	VariablePointers
+	LongIndexing
+	PromoteIndices
 )
 
 // Reset empties the program and keeps its memory.
@@ -75,6 +77,7 @@ const (
 	Addressed                 // something needs a pointer to it, or a label can jump past its declaration
 	Runtime                   // it is an unsized array of resources with a variable index
 	Redeclared
+	Compared // it is a texture that is made into a shadow sampler
 )
 
 // Variable is a global, a parameter or a local.
@@ -111,7 +114,7 @@ func (p *Program) PortType(v *Variable) types.Type {
 	if p.IsArrayed(&v.Qualifiers) && typ.IsArray() {
 		typ = p.Types.Element(typ)
 	}
-	if v.Flags.Has(types.PerView) && typ.IsArray() {
+	if v.Flags.Has(types.PerView) && typ.IsArray() && p.Block(v) == nil {
 		typ = p.Types.Element(typ)
 	}
 	return typ

@@ -257,6 +257,8 @@ var reservedWords = [...]struct {
 		"extern", "external", "interface", "long", "short", "half", "fixed", "unsigned", "input", "output", "sizeof", "cast",
 		"namespace", "using", "hvec2", "hvec3", "hvec4", "fvec2", "fvec3", "fvec4", "sampler3DRect"}},
 	{&need{DesktopRemoved: 140, ESRemoved: 300}, []string{"packed"}},
+	{&need{Desktop: 130, DesktopRemoved: 420}, []string{"image1DShadow", "image2DShadow", "image1DArrayShadow", "image2DArrayShadow"}},
+	{&need{Desktop: 130, DesktopRemoved: 140}, []string{"row_major"}},
 	{since130, []string{"common", "partition", "active", "filter"}},
 	{&need{Desktop: 130, ES: 100}, []string{"superp"}},
 	{&need{Desktop: 420, ES: 300}, []string{"resource"}},

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/goshade/goshade/internal/arena"
+	"github.com/goshade/goshade/internal/builtin"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/preprocess"
@@ -92,8 +93,18 @@ func (p *Parser) seek(at int) {
 	}
 	if p.tok.Kind == token.Ident {
 		if w := p.word(p.tok.Name); w.special {
-			p.meaning = w.meaning(&p.dialect)
+			if p.meaning = w.meaning(&p.dialect); p.reserved {
+				p.joinUnsignedInt()
+			}
 		}
+	}
+}
+
+// joinUnsignedInt reads "unsigned int", which is how GL_EXT_gpu_shader4 spells uint.
+func (p *Parser) joinUnsignedInt() {
+	if next := p.peek(1); p.dialect.Enabled.Has(dialect.EXT_gpu_shader4) &&
+		p.Text(p.tok.Name) == "unsigned" && next.Kind == token.Ident && p.Text(next.Name) == "int" {
+		p.at, p.meaning = p.at+1, meaning{keyword: TypeName, typeName: builtin.Lookup("uint").TypeNames[0]}
 	}
 }
 
