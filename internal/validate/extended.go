@@ -43,7 +43,7 @@ func (c *checker) extended() {
 		c.debugInfo()
 		return
 	default:
-		r = &anyValues
+		r = &vendorFunction
 	}
 	c.require(c.op == grammar.OpExtInst, "only a non-semantic instruction can refer forward")
 	c.require(c.block != 0, "only non-semantic instructions can stand outside a function")
@@ -70,6 +70,7 @@ func (c *checker) debugInfo() {
 }
 
 var (
+	vendorFunction    = rule{result: want(classEncoded)}
 	floatFunction     = rule{result: floats, rest: sameAsResult}
 	transcendental    = rule{result: floats | bits16&bits32, rest: sameAsResult}
 	integerFunction   = rule{result: ints, rest: ints | countOfResult | widthOfResult}

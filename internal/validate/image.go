@@ -231,6 +231,9 @@ func (c *checker) coordinate(i *imageType, v variant) {
 	default:
 		c.want(1, floats)
 	}
+	if c.shader && !c.has(grammar.CapabilityFloat16ImageAMD) {
+		c.want(1, bits32)
+	}
 	if v&projective != 0 {
 		needed++
 	}
@@ -270,7 +273,7 @@ func (c *checker) texelPointer() {
 	}
 	c.require(i.dim != grammar.DimSubpassData && i.dim != grammar.DimTileImageDataEXT, "an attachment has no texel pointers")
 	c.require(!i.arrayed || i.dim == grammar.Dim1D || i.dim == grammar.Dim2D || i.dim == grammar.DimCube, "an arrayed image is 1D, 2D or Cube")
-	c.want(n+1, ints)
+	c.want(n+1, ints|bits32)
 	c.equal("components in the coordinate", min(i.plane()+i.layer(), 3), c.Components(c.argType(n+1)))
 	c.want(n+2, anInt)
 	c.require(i.multisampled || c.isZero(c.args[n+2]), "the sample is the constant 0 unless the image is multisampled")

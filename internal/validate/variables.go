@@ -78,6 +78,9 @@ func (c *checker) contents(class grammar.StorageClass, data ir.ID) {
 	if c.contains(data, hasLogicalPointer) {
 		c.need("a variable that holds a logical pointer", grammar.CapabilityVariablePointersStorageBuffer)
 		c.require(private, "only Function and Private variables can hold logical pointers")
+		if held := c.innermost(data); c.is(held, pointer) {
+			c.variablePointer(held)
+		}
 	}
 	c.require(private || !c.contains(data, hasCooperative), "only Function and Private variables can hold cooperative matrices")
 	if c.contains(data, c.storageOnly&hasInt8) {
