@@ -44,14 +44,8 @@ func Decode(data []byte) (*Module, error) {
 	if len(data) < 4*HeaderWords {
 		return nil, damaged(len(data)/4, "the header is cut short")
 	}
-	m := &Module{BigEndian: binary.BigEndian.Uint32(data) == Magic, words: make([]Word, len(data)/4)}
-	for i := range m.words {
-		word := binary.LittleEndian.Uint32(data[4*i:])
-		if m.BigEndian {
-			word = bits.ReverseBytes32(word)
-		}
-		m.words[i] = Word(word)
-	}
+	m := &Module{BigEndian: binary.BigEndian.Uint32(data) == Magic}
+	m.words = readWords(data, m.BigEndian)
 	m.Version, m.Generator, m.bound, m.Schema = grammar.Version(m.words[1]), uint32(m.words[2]), uint32(m.words[3]), uint32(m.words[4])
 	m.kinds = make([]grammar.Kind, len(m.words))
 
@@ -69,6 +63,19 @@ func Decode(data []byte) (*Module, error) {
 		err = damaged(len(m.words), "the last word has only %d of its 4 bytes", len(data)%4)
 	}
 	return m, err
+}
+
+func readWords(data []byte, bigEndian bool) []Word {
+	words := make([]Word, len(data)/4)
+	for i := range words {
+		words[i] = Word(binary.LittleEndian.Uint32(data[4*i : 4*i+4]))
+	}
+	if bigEndian {
+		for i, word := range words {
+			words[i] = Word(bits.ReverseBytes32(uint32(word)))
+		}
+	}
+	return words
 }
 
 // decoder leaves operands where the binary had them, and turns their ids into IDs in place.
@@ -98,45 +105,48 @@ func (d *decoder) bind(number uint32, id ID) {
 
 // split finds the instructions and their results.
 func (d *decoder) split() error {
-	count := 1
-	for at := HeaderWords; at < len(d.words) && d.words[at]>>16 != 0; at += int(d.words[at] >> 16) {
+	words, count := d.words, 1
+	for at := HeaderWords; at < len(words) && words[at]>>16 != 0; at += int(words[at] >> 16) {
 		count++
 	}
-	d.insts = append(make([]instruction, 0, count), instruction{op: OpPending})
-	d.numbers = make([]uint32, 1, count)
-	for at := HeaderWords; at < len(d.words); {
-		op, size := grammar.Op(d.words[at]), int(d.words[at]>>16)
-		info, first := op.Info(), at+headWords(op)
+	insts, numbers := make([]instruction, count), make([]uint32, count)
+	insts[0].op = OpPending
+	id := 1
+	defer func() { d.insts, d.numbers = insts[:id], numbers[:id] }()
+	for at := HeaderWords; at < len(words); id++ {
+		op, size := grammar.Op(words[at]), int(words[at]>>16)
+		info := op.Info()
+		first := at + headWords(info)
 		switch {
 		case info.Name == "":
 			return damaged(at, "unknown opcode %d", op)
-		case at+size > len(d.words):
-			return damaged(at, "%v has %d words, but only %d are left", op, size, len(d.words)-at)
+		case at+size > len(words):
+			return damaged(at, "%v has %d words, but only %d are left", op, size, len(words)-at)
 		case at+size < first:
 			return damaged(at, "%v has a word count of %d, but needs at least %d", op, size, first-at)
 		}
-		in := instruction{op: op, first: uint32(first), count: uint16(at + size - first)}
+		in := &insts[id]
+		in.op, in.first, in.count = op, uint32(first), uint16(at+size-first)
 		if info.HasType {
-			in.typ = d.words[at+1]
+			in.typ = words[at+1]
 		}
-		var number uint32
 		if info.HasResult {
-			if number = uint32(d.words[first-1]); number == 0 {
+			number := uint32(words[first-1])
+			if number == 0 {
 				return damaged(at, "%v has the result id 0", op)
 			}
-			if d.find(number) == 0 {
-				d.bind(number, ID(len(d.insts)))
+			if numbers[id] = number; d.find(number) == 0 {
+				d.bind(number, ID(id))
 			}
 		}
-		d.insts, d.numbers = append(d.insts, in), append(d.numbers, number)
 		at += size
 	}
 	return nil
 }
 
 // headWords counts the words before an instruction's operands.
-func headWords(op grammar.Op) int {
-	switch info := op.Info(); {
+func headWords(info *grammar.Instruction) int {
+	switch {
 	case info.HasType:
 		return 3
 	case info.HasResult:
@@ -146,6 +156,13 @@ func headWords(op grammar.Op) int {
 }
 
 func (d *decoder) refer(number Word) ID {
+	if uint(number) < uint(len(d.dense)) && d.dense[number] != 0 {
+		return d.dense[number]
+	}
+	return d.referSparsely(number)
+}
+
+func (d *decoder) referSparsely(number Word) ID {
 	id := d.find(uint32(number))
 	if id == 0 {
 		id = d.Reserve()
@@ -165,7 +182,7 @@ func (d *decoder) link(id ID) error {
 	}
 	if len(args) < int(info.MinIDs) || len(args) > int(info.MaxIDs) {
 		if err := grammar.Classify(kinds, op, args, d.contextOf(id)); err != nil {
-			return damaged(int(d.insts[id].first)-headWords(op), "%v", err)
+			return damaged(int(d.insts[id].first)-headWords(info), "%v", err)
 		}
 	}
 	for i, kind := range kinds {

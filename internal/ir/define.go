@@ -37,12 +37,15 @@ func (m *Module) Define(id ID, op grammar.Op, typ ID, args ...Word) {
 		return
 	}
 	args = m.Args(id)
-	_ = grammar.Classify(kinds, op, args, m.context(op, args))
+	if grammar.Classify(kinds, op, args, m.context(op, args)) != nil {
+		m.unchecked = true
+	}
 }
 
 // DefineRaw is Define for callers that know each word's kind better than the grammar does.
 func (m *Module) DefineRaw(id ID, op grammar.Op, typ ID, args []Word, kinds []grammar.Kind) {
 	copy(m.store(id, op, typ, args), kinds)
+	m.unchecked = true
 }
 
 // store sets all of an instruction but its kinds, and returns the room for those.
@@ -62,7 +65,8 @@ func (m *Module) store(id ID, op grammar.Op, typ ID, args []Word) []grammar.Kind
 // yet, and its type and operands are still from's IDs.
 func (m *Module) Copy(from *Module, id ID) ID {
 	twin := m.Reserve()
-	m.DefineRaw(twin, from.Op(id), from.Type(id), from.Args(id), from.Kinds(id))
+	copy(m.store(twin, from.Op(id), from.Type(id), from.Args(id)), from.Kinds(id))
+	m.unchecked = m.unchecked || from.unchecked
 	m.insts[twin].pos = from.Pos(id)
 	return twin
 }
@@ -72,6 +76,10 @@ func (m *Module) SetType(id, typ ID) { m.insts[id].typ = typ }
 
 // SetPos records where the instruction came from.
 func (m *Module) SetPos(id ID, pos diag.Pos) { m.insts[id].pos = pos }
+
+// AllWellFormed reports whether every instruction fitted the grammar when it was defined,
+// so that Malformed need not be asked.
+func (m *Module) AllWellFormed() bool { return !m.unchecked }
 
 // Malformed says why the instruction's operands do not fit the grammar, or returns nil.
 // Decode refuses such instructions, so only built modules can have them.

@@ -93,6 +93,7 @@ type Module struct {
 	numbers   []uint32 // for decoded instructions, the id in the binary
 	bound     uint32   // the decoded header's
 	oversized ID       // an instruction with more than MaxOperands
+	unchecked bool     // an instruction may not fit the grammar
 	forward   []ID
 	interned  internTable
 	imports   []importedSet

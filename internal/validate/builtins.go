@@ -1,7 +1,6 @@
 package validate
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,7 +25,7 @@ const (
 	layerOutputs  = vertex | tessEvaluation | geometry | mesh
 )
 
-// builtInRules is in the order of the built-ins' values. Most of those of vendors have no rules.
+// builtInRules leaves out most of the vendors' built-ins.
 var builtInRules = [...]builtInRule{
 	{grammar.BuiltInPosition, vec4, 0, vertexInputs, vertexOutputs, true},
 	{grammar.BuiltInPointSize, f32, 0, vertexInputs, vertexOutputs, true},
@@ -113,11 +112,12 @@ var builtInRules = [...]builtInRule{
 }
 
 func ruleOfBuiltIn(builtIn grammar.BuiltIn) *builtInRule {
-	i, found := slices.BinarySearchFunc(builtInRules[:], builtIn, func(r builtInRule, b grammar.BuiltIn) int { return cmp.Compare(r.builtIn, b) })
-	if !found {
-		return nil
+	for i := range builtInRules { // the common ones come early
+		if builtInRules[i].builtIn == builtIn {
+			return &builtInRules[i]
+		}
 	}
-	return &builtInRules[i]
+	return nil
 }
 
 // builtInsOf yields the notes of the built-in that a variable is, or of those that it holds.

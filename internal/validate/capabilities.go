@@ -11,6 +11,7 @@ import (
 // declared is what the start of a module, and its environment, allow the rest to do.
 type declared struct {
 	capabilities   [capabilityWords]uint64
+	opcodes        [grammar.OpPtrDiff + 1]bool // the core ones that are known to be available
 	vulkan, shader bool
 	storageOnly    traits // the small types that lack their arithmetic capability
 	hasMemoryModel bool
@@ -97,8 +98,15 @@ func (c *checker) declare(capability grammar.Capability) {
 	}
 }
 
+// isAvailable reports whether the opcode has been checked already.
+func (c *checker) isAvailable(op grammar.Op) bool { return int(op) < len(c.opcodes) && c.opcodes[op] }
+
 // available checks that the module has enabled the current opcode.
 func (c *checker) available() {
+	c.require(c.op.Known(), "the instruction is undefined, or its opcode is unknown")
+	if int(c.op) < len(c.opcodes) {
+		c.opcodes[c.op] = true
+	}
 	needs := &c.op.Info().Needs
 	if len(needs.Capabilities) == 0 && needs.Since == grammar.V1_0 && needs.Until == 0 {
 		return

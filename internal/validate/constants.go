@@ -79,13 +79,13 @@ func (c *checker) specConstantOp() {
 	if !c.has(grammar.CapabilityKernel) {
 		c.constantOperands()
 	}
-	c.op, c.args = op, c.args[1:]
+	c.op, c.args, c.rule = op, c.args[1:], c.ruleOf(op)
 	for n, kind := range c.Kinds(c.inst)[1:] {
 		if kind.IsID() {
 			c.want(n, anything)
 		}
 	}
-	c.apply(c.ruleOf(op))
+	c.apply(c.rule)
 	c.at(c.inst)
 }
 

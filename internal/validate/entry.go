@@ -90,6 +90,14 @@ func (c *checker) enter(f *function, e *entry) {
 	for _, l := range c.limits[f.limits.start:f.limits.end] {
 		c.withinLimit(l, e)
 	}
+	if f.meshOutputs != 0 {
+		c.at(f.meshOutputs)
+		c.meshCounts(e)
+	}
+	if f.unplannedJoin != 0 && e.modes&reconverges != 0 {
+		c.at(f.unplannedJoin)
+		c.fail("under MaximallyReconvergesKHR, paths meet only at loop headers, merge blocks, continue targets and cases")
+	}
 	for _, u := range c.uses[f.uses.start:f.uses.end] {
 		if n := c.noteOf(u.variable); n.usedBy != e.number {
 			n.usedBy = e.number

@@ -190,3 +190,14 @@ func oneOf[T any](choices []T) string {
 	}
 	return text.String()
 }
+
+// inRange fails unless an index is less than the length.
+func (c *checker) inRange(what string, index, length uint64) {
+	if index >= length {
+		c.outOfRange(what, index, length)
+	}
+}
+
+func (c *checker) outOfRange(what string, index, length uint64) {
+	c.mismatch(what+" is out of range", fmt.Sprint("less than ", length), fmt.Sprint(index))
+}

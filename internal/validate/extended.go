@@ -33,6 +33,8 @@ func (c *checker) extended() {
 	var r *rule
 	switch op := grammar.ExtOp(c.args[1]); {
 	case set != nil && set.Name == grammar.SetGLSL:
+		known := set.Instruction(op)
+		c.require(known != nil && len(known.Operands) == len(c.args)-2, "the operands do not fit the extended instruction")
 		r = glslRules[op]
 		if op >= grammar.GLSLInterpolateAtCentroid && op <= grammar.GLSLInterpolateAtOffset {
 			c.need("interpolation", grammar.CapabilityInterpolationFunction)

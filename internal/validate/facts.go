@@ -99,6 +99,10 @@ const (
 	hasCooperative
 	hasNoNull
 	needsFlat // integers or doubles
+
+	// Of a pointer type: see plainAccesses.
+	plainRead
+	plainWrite
 )
 
 func (c *checker) shape(id ir.ID) shape { return c.facts[id].shape }
@@ -175,6 +179,6 @@ func (c *checker) differ(a, b ir.ID) bool {
 
 // negative reports whether an integer is a constant below zero.
 func (c *checker) negative(id ir.ID) bool {
-	value, _ := c.ConstBits(id)
-	return c.shape(id)&classSigned != 0 && value>>max(c.Width(c.Type(id))-1, 0) != 0
+	// Narrow literals are sign-extended, so the sign is always the top bit of the last word.
+	return c.shape(id)&classSigned != 0 && c.Op(id) == grammar.OpConstant && c.Arg(id, len(c.Args(id))-1)>>31 != 0
 }

@@ -9,13 +9,15 @@ import (
 
 // function is what the entry points need to know of a function.
 type function struct {
-	calls, uses, limits span
-	models              stages // for which it is an entry point
-	modes               modes
-	localSize           ir.ID  // the execution mode that gives it
-	primitives          uint32 // that it outputs
-	called              bool
-	entered, left       int32 // the last entry point whose walk did so
+	calls, uses, limits  span
+	models               stages // for which it is an entry point
+	modes                modes
+	localSize            ir.ID  // the execution mode that gives it
+	vertices, primitives uint32 // the most that it outputs
+	meshOutputs          ir.ID  // the last OpSetMeshOutputsEXT in it
+	unplannedJoin        ir.ID  // the label of a block where paths meet with no merge
+	called               bool
+	entered, left        int32 // the last entry point whose walk did so
 }
 
 // span is a function's part of one of the checker's lists.
@@ -72,7 +74,7 @@ func (c *checker) strays(id ir.ID, betweenFunctions bool) {
 		if c.at(stray); !ir.IsLine(c.op) && (!betweenFunctions || !c.isDebugInfo(stray)) {
 			c.fail("%v cannot stand here, outside any block", c.op)
 		}
-		c.instruction(stray, global)
+		c.instruction(global)
 	}
 }
 
@@ -134,7 +136,11 @@ func (c *checker) basicBlock(b *ir.Block) {
 	opening, locals := true, 0 // variables and phis may still come
 	last := len(b.Insts) - 1
 	for i, id := range b.Insts {
-		c.instruction(id, inBlock)
+		if c.plainInstruction(id) {
+			opening = false
+			continue
+		}
+		c.instruction(inBlock)
 		switch c.op {
 		case grammar.OpVariable, grammar.OpUntypedVariableKHR:
 			c.require(opening && c.block == c.firstBlock, "variables come first in a function's first block")
@@ -186,6 +192,7 @@ func (c *checker) branchConditional() {
 }
 
 func (c *checker) switchTargets() {
+	c.require(c.Malformed(c.inst) == nil, "the cases do not have the width of the selector")
 	cases := -1
 	for n := range c.Refs(c.inst) {
 		if n > 0 {

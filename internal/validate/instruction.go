@@ -52,18 +52,26 @@ func (c *checker) at(id ir.ID) {
 	c.inst, c.op, c.typ, c.args = id, c.Op(id), c.Type(id), c.Args(id)
 }
 
-// instruction checks a global or an instruction of a block.
-func (c *checker) instruction(id ir.ID, where place) {
-	c.at(id)
-	c.rule = c.ruleOf(c.op)
-	if c.rule.place != where && c.rule.place != anywhere {
+// instruction checks the current instruction, a global or one of a block.
+func (c *checker) instruction(where place) {
+	r, info := c.ruleOf(c.op), c.op.Info()
+	if c.rule = r; r.place != where && r.place != anywhere {
 		c.misplaced()
 	}
-	c.wellFormed()
-	c.available()
+	if !c.plainlyWellFormed(info) {
+		c.wellFormed()
+	}
+	if !c.isAvailable(c.op) {
+		c.available()
+	}
 	c.operands()
-	c.apply(c.rule)
+	c.apply(r)
 	c.define()
+}
+
+// plainlyWellFormed is the quick test that nearly every instruction passes.
+func (c *checker) plainlyWellFormed(info *grammar.Instruction) bool {
+	return c.AllWellFormed() && info.HasType == (c.typ != 0) && int(c.typ) < len(c.facts) && (c.typ == 0 || c.facts[c.typ].role == roleType)
 }
 
 func (c *checker) misplaced() {
@@ -74,16 +82,14 @@ func (c *checker) misplaced() {
 	c.fail("%v cannot stand %s", c.op, where)
 }
 
-// wellFormed checks what the decoder guarantees, because a built module may break it.
+// wellFormed checks the operands against the grammar, which a built module may break, and the result type.
 func (c *checker) wellFormed() {
-	info := c.op.Info()
-	if n := len(c.args); n < int(info.MinIDs) || n > int(info.MaxIDs) {
-		c.require(info.Name != "", "the instruction is undefined, or its opcode is unknown")
+	if !c.AllWellFormed() {
 		if err := c.Malformed(c.inst); err != nil {
 			c.mismatch(err.Error(), "", "")
 		}
 	}
-	if info.HasType != (c.typ != 0) || int(c.typ) >= len(c.facts) {
+	if c.op.Info().HasType != (c.typ != 0) || int(c.typ) >= len(c.facts) {
 		c.fail("%v has a result type that it should not have, or lacks one", c.op)
 	}
 	if c.typ != 0 && c.facts[c.typ].role != roleType {
@@ -93,23 +99,21 @@ func (c *checker) wellFormed() {
 
 // operands checks that each ID may be used here, and that each enumerant is enabled.
 func (c *checker) operands() {
-	facts, args, block := c.facts, c.args, c.block
-	for i, kind := range c.Kinds(c.inst) {
-		id := args[i]
-		switch {
-		case !kind.IsID():
+	for n, kind := range c.Kinds(c.inst) {
+		if !kind.IsID() {
 			if kind < grammar.KindLiteralInteger || kind >= grammar.KindTensorOperands {
-				c.enumerant(kind, uint32(id))
+				c.enumerant(kind, uint32(c.args[n]))
 			}
-		case int(id) >= len(facts):
-			c.fail("%s is not an ID of this module", c.operandName(i))
-		case facts[id].role != roleValue || facts[id].block != block && facts[id].block != 0:
-			c.reference(i, id)
+		} else if id := c.args[n]; !c.usable(id) {
+			c.reference(n, id)
 		}
 	}
 }
 
 func (c *checker) reference(n int, id ir.ID) {
+	if int(id) >= len(c.facts) {
+		c.fail("%s is not an ID of this module", c.operandName(n))
+	}
 	switch role := c.facts[id].role; {
 	case c.rule.refs == deferred:
 	case role >= roleValue:
@@ -160,13 +164,17 @@ func (c *checker) apply(r *rule) {
 	if r.result != 0 {
 		c.wantResult(r.result)
 	}
-	for n, w := range r.operands[:min(len(r.operands), len(c.args))] {
-		if w != 0 {
-			c.want(n, w)
+	for n, id := range c.args {
+		w := r.rest
+		if n < len(r.operands) {
+			w = r.operands[n]
+		} else if w == 0 {
+			break
 		}
-	}
-	for n := len(r.operands); r.rest != 0 && n < len(c.args); n++ {
-		c.want(n, r.rest)
+		// An operand of the result's own type meets every demand that relates it to the result.
+		if w != 0 && (c.facts[id].shape&(shape(w)|notValue) != 0 || w>>32 != 0 && (w&^toResult>>32 != 0 || c.Type(id) != c.typ)) {
+			c.wantFully(n, id, w)
+		}
 	}
 	if r.limit != nil {
 		c.restrict(r.limit)

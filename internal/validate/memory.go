@@ -55,6 +55,9 @@ func (c *checker) dereference(n int, what string, data ir.ID) {
 
 func (c *checker) load() {
 	c.dereference(0, "the result", c.typ)
+	if c.vulkan && c.pointsInto(c.args[0], grammar.StorageClassOutput) {
+		c.restrict(&readsOutput)
+	}
 	c.memoryAccess(1, c.args[0], 0, c.typ)
 }
 
@@ -198,7 +201,7 @@ const (
 )
 
 func (c *checker) accessChain() {
-	variant := c.ruleOf(c.op).variant
+	variant := c.rule.variant
 	var typ ir.ID
 	base := 0
 	if variant&untyped != 0 {
@@ -230,12 +233,17 @@ func (c *checker) accessChain() {
 // step returns the part of a composite type that the index in operand n selects.
 func (c *checker) step(typ ir.ID, n int) ir.ID {
 	c.want(n, anInt)
+	index := c.args[n]
 	if c.Op(typ) == grammar.OpTypeStruct {
-		index, known := c.ConstBits(c.args[n])
+		member, known := uint64(c.Arg(index, 0)), c.Op(index) == grammar.OpConstant && c.is(index, bits32)
+		if !known {
+			member, known = c.ConstBits(index)
+		}
 		c.require(known, "an index into a struct must be an OpConstant")
-		return c.partType(typ, index)
+		c.inRange("the index", member, uint64(len(c.Args(typ))))
+		return c.Arg(typ, int(member))
 	}
-	c.require(!c.contains(c.typ, hasLogicalPointer) || !c.negative(c.args[n]), "an index into a logical pointer cannot be negative")
+	c.require(!c.contains(c.typ, hasLogicalPointer) || !c.negative(index), "an index into a logical pointer cannot be negative")
 	return c.partType(typ, 0)
 }
 

@@ -28,6 +28,7 @@ const (
 	outputVertices  modes = 1 << 33
 	outputPrimitive modes = 1 << 34
 	depthReplacing  modes = 1 << 35
+	reconverges     modes = 1 << 36
 )
 
 // modeRules lists the stages that can have each execution mode. Any can have those not listed.
@@ -71,6 +72,7 @@ var modeRules = [...]struct {
 	{grammar.ExecutionModeOutputVertices, geometry | tessellation | mesh},
 	{grammar.ExecutionModeOutputPrimitivesEXT, mesh},
 	{grammar.ExecutionModeDepthReplacing, fragment},
+	{grammar.ExecutionModeMaximallyReconvergesKHR, everyStage},
 	{grammar.ExecutionModeInvocations, geometry},
 	{grammar.ExecutionModePointMode, tessellation},
 	{grammar.ExecutionModePixelCenterInteger, fragment},
@@ -148,6 +150,8 @@ func (c *checker) executionMode() {
 		c.require(c.args[2] != 0 || !c.vulkan || f.models&meshEXT == 0, "in Vulkan, a mesh shader's output count is at least 1")
 		if mode == grammar.ExecutionModeOutputPrimitivesEXT {
 			f.primitives = uint32(c.args[2])
+		} else {
+			f.vertices = uint32(c.args[2])
 		}
 	case grammar.ExecutionModeLocalSize:
 		f.localSize = c.inst

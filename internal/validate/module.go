@@ -56,6 +56,9 @@ func (c *checker) preamble() {
 	c.declarations()
 	for section := range ir.Globals {
 		for _, id := range c.Sections[section] {
+			if section == ir.Names && c.plainName(id) {
+				continue
+			}
 			c.at(id)
 			if ir.SectionOf(c.op) != section {
 				c.fail("%v is out of order: it belongs in another section of the module", c.op)
@@ -64,7 +67,9 @@ func (c *checker) preamble() {
 			if c.wellFormed(); !refersForward(section) {
 				c.rule = c.ruleOf(c.op)
 			}
-			c.available()
+			if !c.isAvailable(c.op) {
+				c.available()
+			}
 			c.operands()
 			c.apply(c.rule)
 			c.claim(id, roleOther)
@@ -84,7 +89,8 @@ func (c *checker) globals() {
 		c.claim(f.ID, roleFunction).block = int32(i)
 	}
 	for _, id := range c.Sections[ir.Globals] {
-		c.instruction(id, global)
+		c.at(id)
+		c.instruction(global)
 	}
 	c.at(0)
 	c.atMost("global variables", maxGlobalVariables, len(c.variables))
@@ -96,6 +102,9 @@ func (c *checker) forwardReferences() {
 	for section := range ir.Globals {
 		if refersForward(section) {
 			for _, id := range c.Sections[section] {
+				if c.Op(id) == grammar.OpName && c.facts[c.Arg(id, 0)].role > roleForward {
+					continue
+				}
 				c.allDefined(id)
 				c.rule = c.ruleOf(c.op)
 				c.apply(c.rule)
@@ -157,10 +166,4 @@ func (c *checker) memberIndex() { c.member(0) }
 
 func (c *checker) member(n int) {
 	c.inRange("the member index", uint64(c.args[n+1]), uint64(len(c.Args(c.wantOp(n, grammar.OpTypeStruct)))))
-}
-
-func (c *checker) inRange(what string, index, length uint64) {
-	if index >= length {
-		c.mismatch(what+" is out of range", fmt.Sprint("less than ", length), fmt.Sprint(index))
-	}
 }

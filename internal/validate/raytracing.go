@@ -47,3 +47,13 @@ func (c *checker) taskPayload() {
 		c.wantVariable(3, grammar.StorageClassTaskPayloadWorkgroupEXT, grammar.StorageClassTaskPayloadWorkgroupEXT)
 	}
 }
+
+func (c *checker) setMeshOutputs() { c.function.meshOutputs = c.inst }
+
+// meshCounts checks the current OpSetMeshOutputsEXT against an entry point's modes.
+func (c *checker) meshCounts(e *entry) {
+	vertices, _ := c.ConstBits(c.args[0])
+	primitives, _ := c.ConstBits(c.args[1])
+	c.atMost("vertices for the mode OutputVertices", int(e.vertices), int(vertices))
+	c.atMost("primitives for the mode OutputPrimitivesEXT", int(e.primitives), int(primitives))
+}

@@ -10,6 +10,10 @@ func (c *checker) ruleOf(op grammar.Op) *rule {
 	if int(op) < len(c.rules) && c.rules[op] != nil {
 		return c.rules[op]
 	}
+	return lenientRule(op)
+}
+
+func lenientRule(op grammar.Op) *rule {
 	switch {
 	case ir.IsType(op):
 		return &vendorType
@@ -125,7 +129,7 @@ var rules = [...]*rule{
 	grammar.OpTypeRuntimeArray:             {place: global, refs: defined, check: (*checker).arrayType},
 	grammar.OpTypeStruct:                   {place: global, refs: defined, check: (*checker).structType},
 	grammar.OpTypePointer:                  {place: global, refs: defined, check: (*checker).pointerType},
-	grammar.OpTypeUntypedPointerKHR:        {place: global, refs: defined, check: (*checker).pointerType},
+	grammar.OpTypeUntypedPointerKHR:        {place: global, check: (*checker).untypedPointerType},
 	grammar.OpTypeForwardPointer:           {place: global, refs: deferred, check: (*checker).forwardPointer},
 	grammar.OpTypeFunction:                 {place: global, refs: defined, check: (*checker).functionType},
 	grammar.OpTypeCooperativeMatrixKHR:     {place: global, refs: defined, check: (*checker).cooperativeMatrixType},
@@ -418,7 +422,7 @@ var rules = [...]*rule{
 	grammar.OpEmitStreamVertex:                 {operands: []want{anInt | constant}, limit: &inGeometry},
 	grammar.OpEndStreamPrimitive:               {operands: []want{anInt | constant}, limit: &inGeometry},
 	grammar.OpEmitMeshTasksEXT:                 {operands: []want{u32, u32, u32}, check: (*checker).taskPayload, limit: &inTask},
-	grammar.OpSetMeshOutputsEXT:                {operands: []want{u32, u32}, limit: &inMesh},
+	grammar.OpSetMeshOutputsEXT:                {operands: []want{u32, u32}, check: (*checker).setMeshOutputs, limit: &inMesh},
 	grammar.OpWritePackedPrimitiveIndices4x8NV: {operands: []want{anInt, anInt}},
 
 	// Barriers and atomics.

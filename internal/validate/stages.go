@@ -86,6 +86,7 @@ var (
 	needsDerivatives = limit{"an implicit derivative", fragment | compute | taskEXT | meshEXT, derivativeModes, compute | taskEXT | meshEXT}
 	needsInterlock   = limit{"", fragment, interlockModes, fragment}
 
+	readsOutput        = limit{what: "in Vulkan, reading an output", stages: everyStage &^ meshEXT}
 	readsSubpass       = limit{what: "reading a subpass input", stages: fragment}
 	writesHitAttribute = limit{what: "writing a hit attribute", stages: everyStage &^ (anyHit | closestHit)}
 	earlyBarrier       = limit{what: "before SPIR-V 1.3, OpControlBarrier", stages: tessControl | compute | kernel | taskNV | meshNV}

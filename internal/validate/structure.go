@@ -119,6 +119,9 @@ func (c *checker) enclose(block int32) {
 		n.outer = c.nodes[c.tree.Idom(block)].inner
 	}
 	n.inner = n.outer
+	if len(c.cfg.Preds(block)) > 1 && n.merges|n.continues|n.caseOf == 0 && c.Op(c.Merge(&c.blocks[block])) != grammar.OpLoopMerge {
+		c.function.unplannedJoin = c.blocks[block].Label
+	}
 	merge := c.Merge(&c.blocks[block])
 	if merge == 0 {
 		return

@@ -215,13 +215,15 @@ func (c *checker) pointerTraits(class grammar.StorageClass) traits {
 }
 
 func (c *checker) pointerType() {
+	class, pointee := grammar.StorageClass(c.args[0]), c.wantRole(1, roleType)
+	c.require(c.Op(pointee) != grammar.OpTypeFunction || c.has(grammar.CapabilityFunctionPointersINTEL), "a pointer cannot point to a function")
+	c.defineType(pointerShape, c.pointerTraits(class)|c.plainAccesses(class, pointee))
+}
+
+func (c *checker) untypedPointerType() {
 	class := grammar.StorageClass(c.args[0])
-	if c.op == grammar.OpTypePointer {
-		c.require(c.Op(c.wantRole(1, roleType)) != grammar.OpTypeFunction || c.has(grammar.CapabilityFunctionPointersINTEL), "a pointer cannot point to a function")
-	} else if c.vulkan {
-		c.require(c.hasExplicitLayout(class) || class == grammar.StorageClassUniformConstant || class == grammar.StorageClassImage,
-			"in Vulkan, an untyped pointer needs a storage class with an explicit layout")
-	}
+	c.require(!c.vulkan || c.hasExplicitLayout(class) || class == grammar.StorageClassUniformConstant || class == grammar.StorageClassImage,
+		"in Vulkan, an untyped pointer needs a storage class with an explicit layout")
 	c.defineType(pointerShape, c.pointerTraits(class))
 }
 

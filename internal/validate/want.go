@@ -61,7 +61,8 @@ const (
 	memoryScope
 	semantics
 
-	opShift = 48
+	toResult = sameAsResult | countOfResult | widthOfResult | componentOfResult
+	opShift  = 48
 )
 
 // The common combinations.
@@ -163,7 +164,6 @@ func (c *checker) wantOfType(n int, typ ir.ID, w want) {
 	if op := grammar.Op(w >> opShift); subject == 0 || !c.is(subject, w) || op != 0 && typeOp(c.Op(subject)) != op {
 		c.mismatch(c.operandName(n)+" has the wrong type", w.String(), c.describe(typ))
 	}
-	const toResult = sameAsResult | countOfResult | widthOfResult | componentOfResult
 	if w&toResult != 0 && subject != c.typ {
 		c.relate(n, subject, result, c.typ, w)
 	}
