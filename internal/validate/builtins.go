@@ -212,6 +212,10 @@ func (c *checker) builtInUse(n *note, variable ir.ID, e *entry) {
 	switch n.builtIn {
 	case grammar.BuiltInFragDepth:
 		c.require(e.modes&depthReplacing != 0, "using FragDepth needs the execution mode DepthReplacing")
+	case grammar.BuiltInPrimitiveId:
+		if e.stage == fragment {
+			c.need("PrimitiveId in a fragment shader", grammar.CapabilityGeometry, grammar.CapabilityTessellation, grammar.CapabilityMeshShadingEXT, grammar.CapabilityMeshShadingNV)
+		}
 	case grammar.BuiltInLayer:
 		if e.stage&(vertex|tessEvaluation) != 0 {
 			c.need("Layer in this stage", grammar.CapabilityShaderViewportIndexLayerEXT, grammar.CapabilityShaderLayer)

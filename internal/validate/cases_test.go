@@ -98,6 +98,7 @@ const (
 	ifThen     = "OpSelectionMerge %end None  OpBranchConditional %true %then %end  %then = OpLabel "
 	meshHead   = `OpCapability MeshShadingEXT  OpExtension "SPV_EXT_mesh_shader"`
 	rayHead    = `OpCapability RayTracingKHR  OpExtension "SPV_KHR_ray_tracing"`
+	longHead   = `OpCapability LongVectorEXT  OpExtension "SPV_EXT_long_vector"`
 	halfHead   = "OpCapability StorageBuffer16BitAccess"
 	halfBuffer = "%half = OpTypeFloat 16  %S = OpTypeStruct %half  %ph = OpTypePointer StorageBuffer %half" + storage
 	loadHalf   = "%q = OpAccessChain %ph %v %0u  %h = OpLoad %half %q "
@@ -228,6 +229,12 @@ var examples = []example{
 		globals: "%A = OpTypeArray %vec3 %2u" + twoInputs},
 	{name: "location clash", stage: "Vertex", uses: "%a %b", notes: "OpDecorate %a Location 0  OpDecorate %b Location 1  OpDecorate %b Component 2",
 		globals: "%A = OpTypeArray %vec3 %2u" + twoInputs, fault: "component 2 of location 1"},
+	{name: "address as input", env: "vulkan1.2", stage: "Vertex", head: addresses, uses: "%a", notes: "OpDecorate %a Location 0",
+		globals: "%A = OpTypePointer PhysicalStorageBuffer %float" + twoInputs, fault: "cannot hold a pointer"},
+	{name: "long vector as input", stage: "Vertex", head: longHead, uses: "%a", notes: "OpDecorate %a Location 0",
+		globals: "%A = OpTypeVector %float 5" + twoInputs, fault: "more than four"},
+	{name: "specialized vector in a block", head: longHead, notes: blockNotes,
+		globals: "%n = OpSpecConstant %uint 2  %A = OpTypeVectorIdEXT %float %n  %S = OpTypeStruct %A" + storage, fault: "no explicit layout"},
 	{name: "built-in", stage: "Fragment", uses: "%v", notes: "OpDecorate %v BuiltIn FragCoord", globals: input("%vec4"), body: "%x = OpLoad %vec4 %v"},
 	{name: "built-in's type", stage: "Fragment", uses: "%v", notes: "OpDecorate %v BuiltIn FragCoord", globals: input("%vec3"), fault: "4-component 32-bit float vector"},
 	{name: "built-in's stage", stage: "Vertex", uses: "%v", notes: "OpDecorate %v BuiltIn FragCoord", globals: input("%vec4"), body: "%x = OpLoad %vec4 %v", fault: "expected Fragment"},

@@ -29,6 +29,9 @@ func (c *checker) cooperativeMatrixType() {
 	}
 	scope, known := c.ConstBits(c.args[matrixScope])
 	c.require(!known || !c.vulkan || grammar.Scope(scope) == grammar.ScopeWorkgroup || grammar.Scope(scope) == grammar.ScopeSubgroup, "in Vulkan, a cooperative matrix's scope is Workgroup or Subgroup")
+	if known && grammar.Scope(scope) == grammar.ScopeWorkgroup && c.op == grammar.OpTypeCooperativeMatrixKHR {
+		c.sizeIsKnown()
+	}
 	c.derive(formCooperative|countMany, hasCooperative)
 }
 
@@ -98,13 +101,8 @@ func (c *checker) matrixMulAdd() {
 
 func (c *checker) matrixLength() { c.wantTypeOperand(0, cooperative) }
 
-// matrixCallback checks an instruction that applies a function to a matrix.
-func (c *checker) matrixCallback() {
-	n := 1
-	if c.op == grammar.OpCooperativeMatrixReduceNV {
-		n = 2
-	}
-	c.require(c.op != grammar.OpCooperativeMatrixReduceNV || grammar.CooperativeMatrixReduce(c.args[1]) <= grammar.CooperativeMatrixReduce2x2, "a 2x2 reduction excludes Row and Column")
+// callback checks operand n, a function that gives each element of the result.
+func (c *checker) callback(n int) {
 	c.sameType("the function's result", c.component(c.typ), c.Type(c.wantRole(n, roleFunction)))
 }
 
@@ -150,3 +148,35 @@ func (c *checker) vectorMemory(n int) {
 	data := c.Pointee(c.argType(n))
 	c.require(data == 0 || c.isArray(data), "the pointer is to an array")
 }
+
+// sizeIsKnown checks that the workgroup's size is settled before a type that depends on it.
+func (c *checker) sizeIsKnown() {
+	given := len(c.Sections[ir.EntryPoints]) == 0
+	for _, id := range c.Sections[ir.ExecutionModes] {
+		switch grammar.ExecutionMode(c.Arg(id, 1)) {
+		case grammar.ExecutionModeLocalSizeId:
+			for _, size := range c.Args(id)[2:] {
+				c.require(c.isValue(size), "a cooperative matrix type of Workgroup scope comes after the constants of LocalSizeId")
+			}
+			fallthrough
+		case grammar.ExecutionModeLocalSize:
+			given = true
+		}
+	}
+	c.require(given, "a cooperative matrix of Workgroup scope needs LocalSize or LocalSizeId")
+}
+
+func (c *checker) matrixReduce() {
+	from, mask := c.argType(0), grammar.CooperativeMatrixReduce(c.args[1])
+	c.require(mask <= grammar.CooperativeMatrixReduce2x2, "a 2x2 reduction excludes Row and Column")
+	c.require(!c.differ(c.Arg(from, matrixScope), c.Arg(c.typ, matrixScope)), "the result has the scope of the matrix")
+	c.require(mask != grammar.CooperativeMatrixReduceRow || !c.differ(c.Arg(from, matrixRows), c.Arg(c.typ, matrixRows)), "reducing each row keeps the number of rows")
+	c.require(mask != grammar.CooperativeMatrixReduceColumn || !c.differ(c.Arg(from, matrixColumns), c.Arg(c.typ, matrixColumns)), "reducing each column keeps the number of columns")
+	for _, typ := range [...]ir.ID{from, c.typ} {
+		use, known := c.ConstBits(c.Arg(typ, matrixUse))
+		c.require(!known || grammar.CooperativeMatrixUse(use) == grammar.CooperativeMatrixUseMatrixAccumulatorKHR, "only accumulators are reduced")
+	}
+	c.callback(2)
+}
+
+func (c *checker) matrixPerElement() { c.callback(1) }

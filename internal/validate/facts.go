@@ -96,6 +96,8 @@ const (
 	hasLayout // offsets, strides or a Block decoration
 	hasBlock
 	hasLogicalPointer
+	hasAddress // a pointer to PhysicalStorageBuffer
+	hasLongVector
 	hasCooperative
 	hasNoNull
 	needsFlat // integers or doubles

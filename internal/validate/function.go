@@ -15,7 +15,7 @@ type function struct {
 	localSize            ir.ID  // the execution mode that gives it
 	vertices, primitives uint32 // the most that it outputs
 	meshOutputs          ir.ID  // the last OpSetMeshOutputsEXT in it
-	unplannedJoin        ir.ID  // the label of a block where paths meet with no merge
+	unplannedJoin        ir.ID  // a label or a branch where paths meet with no merge
 	called               bool
 	entered, left        int32 // the last entry point whose walk did so
 }
@@ -189,6 +189,9 @@ func (c *checker) branchConditional() {
 	c.target(2)
 	c.require(len(c.args) == 3 || len(c.args) == 5, "there are two branch weights or none")
 	c.require(c.Version < grammar.V1_6 || c.args[1] != c.args[2], "from SPIR-V 1.6, the two targets must differ")
+	if c.args[1] == c.args[2] {
+		c.function.unplannedJoin = c.inst
+	}
 }
 
 func (c *checker) switchTargets() {

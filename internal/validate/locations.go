@@ -19,6 +19,8 @@ const (
 // stageVariable applies Vulkan's rules to the current variable, an input or an output of e.
 func (c *checker) stageVariable(e *entry) {
 	n, data, input := c.noteOf(c.inst), c.dataType(c.inst), c.classOf(c.inst) == grammar.StorageClassInput
+	c.require(!c.contains(data, hasAddress), "an input or output cannot hold a pointer to PhysicalStorageBuffer")
+	c.require(!c.contains(data, hasLongVector), "an input or output cannot hold a vector of more than four components")
 	if n.has(decInterpolation) {
 		c.require(e.stage != vertex || !input, "a vertex shader's inputs are not interpolated")
 		c.require(e.stage != fragment || input, "a fragment shader's outputs are not interpolated")
@@ -75,7 +77,7 @@ func (c *checker) occupy(typ ir.ID, n *note, space int) {
 	element := c.innermost(typ)
 	each, total := c.locationsOf(element), c.locationsOf(typ)
 	words := 4 * each
-	if c.is(element, lanes) || c.is(element, pointer) {
+	if c.is(element, lanes) {
 		words = c.wordsOf(element)
 	}
 	for location := uint64(n.location); location < min(uint64(n.location)+total, maxLocations); location += each {
@@ -115,7 +117,7 @@ func (c *checker) locationsOf(typ ir.ID) uint64 {
 		}
 		return uint64(n.locations)
 	}
-	if !c.is(typ, numbers) && (!c.is(typ, pointer) || c.contains(typ, hasLogicalPointer)) && (c.handleBits == 0 || !c.contains(typ, hasOpaque)) {
+	if !c.is(typ, numbers) && (c.handleBits == 0 || !c.contains(typ, hasOpaque)) {
 		c.mismatch("the type cannot have a location", "numbers, or a composite of them", c.describe(typ))
 	}
 	return (c.wordsOf(typ) + 3) / 4

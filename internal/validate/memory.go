@@ -280,3 +280,7 @@ func (c *checker) comparePointers() {
 	c.require(c.StorageClass(a) != grammar.StorageClassPhysicalStorageBuffer, "pointers to PhysicalStorageBuffer cannot be compared")
 	c.variablePointer(a)
 }
+
+func (c *checker) lifetime() {
+	c.require(c.pointsInto(c.args[0], grammar.StorageClassFunction), "only Function memory has a lifetime")
+}

@@ -29,6 +29,8 @@ const (
 	outputPrimitive modes = 1 << 34
 	depthReplacing  modes = 1 << 35
 	reconverges     modes = 1 << 36
+	stencilFront    modes = 0b111 << 46
+	stencilBack     modes = 0b111 << 49
 )
 
 // modeRules lists the stages that can have each execution mode. Any can have those not listed.
@@ -107,6 +109,8 @@ var modeGroups = [...]struct {
 	{fragment, originModes, true},
 	{fragment, depthModes, false},
 	{fragment, interlockModes, false},
+	{fragment, stencilFront, false},
+	{fragment, stencilBack, false},
 	{tessellation, spacingModes, false},
 	{tessellation, orderModes, false},
 	{tessellation, domainModes, false},

@@ -107,7 +107,8 @@ func (c *checker) extent(typ ir.ID, member *note, rules blockRules, at phases) l
 		}
 		return extent
 	}
-	count, _ := c.length(typ)
+	count, known := c.length(typ)
+	c.require(known || !c.vulkan || !c.is(typ, vector), "a vector whose length is specialized has no explicit layout")
 	return rules.Vector(c.scalarBytes(c.Scalar(typ)), max(count, 1))
 }
 

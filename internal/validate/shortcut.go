@@ -86,13 +86,3 @@ func (c *checker) plainAccesses(class grammar.StorageClass, pointee ir.ID) trait
 	}
 	return access
 }
-return 0
-case grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassWorkgroup, grammar.StorageClassStorageBuffer:
-		if !c.contains(pointee, hasOpaque) {
-			return plainRead | plainWrite
-		}
-	case grammar.StorageClassPhysicalStorageBuffer:
-		return 0
-	}
-	return plainRead
-}

@@ -52,7 +52,7 @@ func (c *checker) tensorAddressing(n int) {
 	}
 	if mask&grammar.TensorAddressingOperandsDecodeFunc != 0 {
 		c.require(c.typ != 0, "only a load has a DecodeFunc")
-		c.sameType("the decoding function's result", c.component(c.typ), c.Type(c.wantRole(n+1, roleFunction)))
+		c.callback(n + 1)
 	}
 }
 

@@ -108,6 +108,9 @@ func (c *checker) floatType() {
 // derive declares a vector or a matrix of the type in the first operand.
 func (c *checker) derive(formAndCount shape, t traits) {
 	part := c.facts[c.args[0]]
+	if formAndCount == formVector|countMany {
+		t |= hasLongVector
+	}
 	c.defineType(part.shape&(classes|widths)|formAndCount, part.traits|t)
 }
 
@@ -207,7 +210,7 @@ const pointerShape = otherShape&^classes | classPointer
 
 func (c *checker) pointerTraits(class grammar.StorageClass) traits {
 	if class == grammar.StorageClassPhysicalStorageBuffer {
-		return hasNoNull
+		return hasNoNull | hasAddress
 	} else if c.physical() {
 		return 0
 	}

@@ -254,6 +254,7 @@ func TestTablesMatchTheirConstants(t *testing.T) {
 	for _, test := range [][2]string{
 		{geometryInputs.String(), "InputPoints, InputLines, InputLinesAdjacency, InputTrianglesAdjacency or Triangles"},
 		{meshOutputs.String(), "OutputPoints, OutputLinesEXT or OutputTrianglesEXT"},
+		{stencilFront.String(), "StencilRefUnchangedFrontAMD, StencilRefGreaterFrontAMD or StencilRefLessFrontAMD"},
 		{sizeModes.String(), "LocalSize, LocalSizeId or TileShadingRateQCOM"},
 		{(depthReplacing | reconverges).String(), "DepthReplacing or MaximallyReconvergesKHR"},
 		{(kernel | callable | meshEXT).String(), "Kernel, CallableKHR or MeshEXT"},
