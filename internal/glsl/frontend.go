@@ -60,7 +60,7 @@ func (f *Frontend) Check(ctx context.Context, source *preprocess.Result, options
 func (f *Frontend) Emit() *ir.Module {
 	o := &f.options
 	m := f.emitter.Run(&f.checker.Program, emit.Options{
-		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoLocations: o.AutoLocations,
+		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
 		Debug: o.Debug, PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBase, CombineSamplers: o.CombineSamplers,
 	}, f.list)
 	if m != nil {

@@ -160,7 +160,7 @@ func (c *Checker) constructSampler(typ types.Type, args []expr, pos diag.Pos) ex
 	if len(args) != 2 || args[0].Type != texture || args[1].Type.Kind() != types.KindSampler {
 		return c.errorf(pos, "%s is constructed from a %s and a sampler, not from %s", c.typeName(typ), c.typeName(texture), c.typeList(args))
 	}
-	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) {
+	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) && v.Uses&program.Renamed == 0 {
 		v.Uses |= program.Compared
 	}
 	return c.node(expr{Kind: program.Construct, Type: typ, Pos: pos, Precision: args[0].Precision}, args...)

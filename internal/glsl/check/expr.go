@@ -128,6 +128,9 @@ const unreadable = types.WriteOnly | types.ExplicitInterpolation
 
 // variable returns the expression that names v.
 func (c *Checker) variable(v *program.Variable, pos diag.Pos) expr {
+	if v.Uses&program.Named != 0 {
+		v.Uses |= program.Renamed
+	}
 	v.Uses |= program.Named
 	e := expr{Kind: program.Var, Type: v.Type, Pos: pos, Ref: v.Index, Precision: v.Precision}
 	switch {

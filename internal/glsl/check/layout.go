@@ -132,7 +132,6 @@ var layoutRanges = [...]struct {
 	limit       string
 	powerOfTwo  bool
 }{
-	{id: types.Location, most: 1<<16 - 1},
 	{id: types.Component, most: 3},
 	{id: types.Index, most: 1<<16 - 1},
 	{id: types.Align, most: 1 << 30, powerOfTwo: true},

@@ -101,6 +101,8 @@ func (c *Checker) operands(op token.Kind, x, y *expr, pos diag.Pos) types.Type {
 		}
 	} else if left.IsCooperative() && c.converts(right, types.Scalar(left.Scalar())) {
 		*y = c.convert(*y, left.Scalar())
+	} else if right.IsCooperative() && c.converts(left, types.Scalar(right.Scalar())) {
+		*x = c.convert(*x, right.Scalar())
 	}
 	result := c.resultType(op, x.Type, y.Type)
 	switch {
@@ -227,6 +229,8 @@ func (c *Checker) conditional(s *syntax.Expr) expr {
 		return c.errorf(s.Pos, "in OpenGL ES, the results of '?:' cannot be void")
 	case x.Type.IsArray() && !c.require(arrayValues, s.Pos, "choosing between arrays"):
 		return expr{}
+	case test.Kind == program.Constant && x.Kind == program.Convert && y.Kind == program.Convert && !x.Type.IsNumeric():
+		return [2]expr{y, x}[c.Values[test.Ref]] // so that a constant address stays in sight
 	}
 	return c.operation(expr{Kind: program.Conditional, Type: x.Type, Pos: s.Pos}, test, x, y)
 }

@@ -18,6 +18,7 @@ const (
 
 	// maxPortComponents is far more than any device has, and keeps walks over a port's type short.
 	maxPortComponents = 1 << 18
+	maxLocations      = 4096
 )
 
 var (
@@ -163,6 +164,8 @@ func (c *Checker) claimLocation(q *types.Qualifiers, typ types.Type, pos diag.Po
 	taken := claim{storage: q.Storage, index: q.Layout.Value(types.Index), first: first, end: first + c.Types.Locations(typ), components: allComponents, pos: pos}
 	words := uint32(base.Rows() * max(base.Scalar().Bits()/32, 1))
 	switch simple := base.IsScalar() || base.IsVector(); {
+	case first >= maxLocations && c.emitsSPIRV():
+		c.errorf(pos, "a location must be below %d", maxLocations)
 	case hasComponent && !simple:
 		c.errorf(pos, "'component' is only for scalars and vectors, and arrays of them")
 	case hasComponent && component+words > 4:
@@ -172,7 +175,7 @@ func (c *Checker) claimLocation(q *types.Qualifiers, typ types.Type, pos diag.Po
 	case simple && words <= 4:
 		taken.components, taken.kind, taken.interpolate = (1<<words-1)<<component, base.Scalar(), q.Flags&(types.Interpolation|types.Auxiliary)&^types.Smooth
 	}
-	if aliases := q.Storage == types.Input && c.Stage == dialect.Vertex && !c.IsES() && c.Rules == dialect.OpenGL; !aliases {
+	if aliases := q.Storage == types.Input && c.Stage == dialect.Vertex && !c.IsES() && (c.Rules == dialect.OpenGL || c.Rules == dialect.OpenGLSPIRV); !aliases {
 		c.claim(taken)
 	}
 }

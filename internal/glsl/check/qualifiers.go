@@ -123,6 +123,9 @@ func (c *Checker) words(list []syntax.Qualifier) (q types.Qualifiers) {
 		if row.stages != 0 && !row.stages.Has(c.Stage) {
 			c.errorf(word.Pos, "'%v' is available only in %v shaders", word.Keyword, row.stages)
 		}
+		if word.Keyword == syntax.Layout && qualifierRows[last].order >= orderStorage && !c.Meets(anyOrder) && !c.emitsSPIRV() {
+			c.errorf(word.Pos, "'layout' after '%v' %s", last, c.Explain(anyOrder))
+		}
 		if row.order != 0 {
 			if row.order < qualifierRows[last].order && !c.Meets(anyOrder) {
 				c.errorf(word.Pos, "'%v' after '%v' %s", word.Keyword, last, c.Explain(anyOrder))

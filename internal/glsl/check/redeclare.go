@@ -112,6 +112,8 @@ func (c *Checker) redeclaredType(earlier *types.Member, typ types.Type, pos diag
 		return earlier.Type
 	case c.Types.IsUnsized(typ) && c.sizedLike(typ, earlier.Type) == earlier.Type:
 		return earlier.Type
+	case earlier.Flags.Has(types.PerView) && typ.IsArray() && c.Types.Base(typ) == c.Types.Base(earlier.Type):
+		return c.sizedLike(typ, earlier.Type)
 	case !typ.IsArray() || c.sizedLike(earlier.Type, typ) != typ:
 		c.errorf(pos, "'%s' must be redeclared as %s", earlier.Name, c.typeName(earlier.Type))
 		return earlier.Type

@@ -37,14 +37,14 @@ func (s *spans) add(taken span) {
 }
 
 // assignLocations counts up from zero in the order of declaration. Where that would hit
-// an explicit location, and glslc would make an invalid module, it skips ahead.
+// an explicit location, and glslc would make a module that Vulkan forbids, it skips ahead.
 func (e *Emitter) assignLocations() {
 	if !slices.ContainsFunc(e.p.Globals, e.p.NeedsLocation) && e.p.Rules != dialect.OpenGLSPIRV {
 		return
 	}
 	taken := spans(nil)
 	for _, v := range e.p.Globals {
-		if v.Storage == types.Input || v.Storage == types.Output {
+		if (v.Storage == types.Input || v.Storage == types.Output) && e.p.Rules != dialect.OpenGLSPIRV {
 			e.noteLocations(&taken, v)
 		}
 	}
@@ -103,7 +103,7 @@ func (e *Emitter) assignBindings() {
 			state := &e.variables[v.Index]
 			binding, hasBinding := v.Layout.Get(types.Binding)
 			set, hasSet := v.Layout.Get(types.Set)
-			if hasBinding != pass.hasBinding || hasSet != pass.hasSet || state.id == 0 || !e.p.IsResource(v) && !hasBinding {
+			if hasBinding != pass.hasBinding || hasSet != pass.hasSet || state.id == 0 || !hasBinding && !e.takesBinding(v) {
 				continue
 			}
 			count, base := uint32(1), uint32(0)
@@ -119,7 +119,7 @@ func (e *Emitter) assignBindings() {
 			if hasBinding {
 				binding += base
 				taken.add(span{set, binding, binding + count})
-			} else if state.reached || e.options.PreserveBindings || e.p.Rules == dialect.Relaxed {
+			} else if e.options.AutoBindings && (state.reached || e.options.PreserveBindings) || e.p.Rules == dialect.Relaxed {
 				binding = taken.take(set, base, count)
 			}
 			e.Decorate(state.id, grammar.DecorationDescriptorSet, ir.Word(set))
@@ -129,6 +129,11 @@ func (e *Emitter) assignBindings() {
 }
 
 // resourceKind returns NumResourceKinds for what has no binding base, as in glslc.
+// takesBinding reports whether v is a resource or, for OpenGL, a struct, which glslc numbers like one.
+func (e *Emitter) takesBinding(v *program.Variable) bool {
+	return e.p.IsResource(v) || e.p.Rules == dialect.OpenGLSPIRV && e.p.Types.Base(v.Type).IsStruct()
+}
+
 func (e *Emitter) resourceKind(v *program.Variable) ResourceKind {
 	switch base := e.p.Types.Base(v.Type); {
 	case v.Storage == types.Buffer:

@@ -40,6 +40,7 @@ type Options struct {
 	Target        target.Env
 	EntryPoint    string // the name that main gets; empty for "main"
 	Library       bool   // export every function, and make no entry point
+	AutoBindings  bool   // without it, a resource that has no binding gets zero
 	AutoLocations bool   // for OpenGL, this also gives samplers locations
 	// Debug keeps every variable as one, for a debugger to show.
 	Debug bool

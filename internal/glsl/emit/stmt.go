@@ -57,9 +57,9 @@ func (e *Emitter) declare(v *program.Variable) {
 		e.variables[v.Index] = variable{}
 		e.initialize(v)
 	default:
-		e.variables[v.Index] = variable{id: e.local(v)}
-		if e.p.Rules == dialect.Relaxed && !e.p.Types.Holds(v.Type, types.HoldsOpaque|types.HoldsOther) {
-			e.Store(e.variables[v.Index].id, e.Null(e.typeOf(v.Type)))
+		e.variables[v.Index] = variable{}
+		if e.p.Rules == dialect.Relaxed && v.Uses&program.Named != 0 && !e.p.Types.Holds(v.Type, types.HoldsOpaque|types.HoldsOther) {
+			e.Store(e.variable(v).id, e.Null(e.typeOf(v.Type)))
 		}
 	}
 }
