@@ -5,9 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"syscall"
 
 	"github.com/goshade/goshade/internal/fileio"
@@ -15,9 +13,6 @@ import (
 
 // disk reads includes from the machine's files.
 type disk struct{}
-
-// readBuffers spares each small include a large buffer of its own.
-var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func (disk) Folder(path string) string {
 	if folder, _ := filepath.Split(path); folder != "" {
@@ -34,12 +29,10 @@ func (d disk) Read(folder, name string) (path string, text []byte, err error) {
 	if clean := filepath.Clean(path); !strings.Contains(path, "..") || d.Same(clean, path) {
 		path = clean
 	}
-	buffer := readBuffers.Get().(*[]byte)
-	defer readBuffers.Put(buffer)
-	if *buffer, err = fileio.Read(*buffer, path); errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR) {
+	if text, err = fileio.Read(nil, path); errors.Is(err, syscall.ENOTDIR) || errors.Is(err, syscall.EISDIR) {
 		err = fs.ErrNotExist
 	}
-	return path, slices.Clone(*buffer), err
+	return path, text, err
 }
 
 func (disk) Same(a, b string) bool {

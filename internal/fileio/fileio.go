@@ -1,5 +1,5 @@
 // Package fileio reads and replaces whole files with few system calls. In a batch of small
-// shaders, the calls that package os adds cost as much as a tenth of the compiling.
+// shaders, reading and writing take a quarter of the time.
 package fileio
 
 import (
@@ -19,45 +19,60 @@ const MaxSize = 1 << 30
 
 var errTooLarge = errors.New("it is larger than 1 GiB")
 
-// firstRead holds most shaders whole.
-const firstRead = 32 << 10
-
 // Read returns the contents of a file or pipe, in buffer's memory if they fit.
 func Read(buffer []byte, path string) ([]byte, error) {
-	f, err := open(path, os.O_RDONLY, 0)
+	mode, size, err := status(path)
+	var f io.ReadCloser
+	switch {
+	case err != nil:
+	case !mode.IsRegular() || size == 0: // files that the system makes up claim to be empty
+		f, err = os.Open(path)
+		size = unknownSize
+	case size > MaxSize:
+		err = errTooLarge
+	default:
+		f, err = openRegular(path, os.O_RDONLY, 0)
+	}
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	return readAll(buffer, f, func() int { return sizeOf(f) })
+	return readAll(buffer, f, int(size))
 }
 
 // ReadAll is Read for a stream.
-func ReadAll(buffer []byte, r io.Reader) ([]byte, error) {
-	return readAll(buffer, r, func() int { return 0 })
-}
+func ReadAll(buffer []byte, r io.Reader) ([]byte, error) { return readAll(buffer, r, unknownSize) }
 
-// readAll asks for the size only when the buffer proves too small.
-func readAll(buffer []byte, r io.Reader, size func() int) ([]byte, error) {
-	data := slices.Grow(buffer[:0], firstRead)
+const (
+	unknownSize = -1
+	leastGrowth = 32 << 10
+)
+
+// readAll does not ask for the end of the file if it gets just the expected size, with room to spare.
+func readAll(buffer []byte, r io.Reader, expected int) ([]byte, error) {
+	data := slices.Grow(buffer[:0], expected+1)
 	for {
+		if len(data) == cap(data) {
+			data = slices.Grow(data, max(min(len(data), MaxSize+1-len(data)), leastGrowth))
+		}
 		n, err := r.Read(data[len(data):cap(data)])
 		switch data = data[:len(data)+n]; {
 		case len(data) > MaxSize:
 			return nil, errTooLarge
-		case err == io.EOF:
+		case err == io.EOF || len(data) == expected:
 			return data, nil
 		case err != nil:
 			return nil, err
-		case len(data) < cap(data):
-			continue
 		}
-		whole := size()
-		if whole > MaxSize {
-			return nil, errTooLarge
-		}
-		data = slices.Grow(data, max(whole-len(data)+1, len(data)))
 	}
+}
+
+func portableStatus(path string) (fs.FileMode, int64, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return 0, 0, err
+	}
+	return info.Mode(), info.Size(), nil
 }
 
 // Write gives a file new contents in one step: if the process fails or is killed, the file is
@@ -68,7 +83,7 @@ func Write(path string, data []byte) error {
 
 // WritePieces is Write for contents that need not be in memory all at once.
 func WritePieces(path string, data iter.Seq[[]byte]) error {
-	mode, err := lstat(path)
+	mode, _, err := status(path)
 	switch {
 	case err != nil:
 		return replace(path, data, 0o666)
@@ -79,7 +94,11 @@ func WritePieces(path string, data iter.Seq[[]byte]) error {
 			return WritePieces(resolved, data)
 		}
 	}
-	return writeTo(path, os.O_CREATE|os.O_TRUNC, 0o666, data)
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666)
+	if err != nil {
+		return err
+	}
+	return writeAndClose(f, data)
 }
 
 // namesStream reports whether a link such as /dev/stdout stands for a file that is already
@@ -92,8 +111,11 @@ func namesStream(path string) bool {
 func replace(path string, data iter.Seq[[]byte], permissions fs.FileMode) error {
 	folder, _ := filepath.Split(path)
 	temporary := folder + ".goshade-" + strconv.FormatUint(rand.Uint64(), 36)
-	err := writeTo(temporary, os.O_CREATE|os.O_EXCL, permissions, data)
-	if err == nil {
+	f, err := openRegular(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
+	if err != nil {
+		return err
+	}
+	if err = writeAndClose(f, data); err == nil {
 		err = rename(temporary, path)
 	}
 	if err != nil {
@@ -102,11 +124,7 @@ func replace(path string, data iter.Seq[[]byte], permissions fs.FileMode) error 
 	return err
 }
 
-func writeTo(path string, flags int, permissions fs.FileMode, data iter.Seq[[]byte]) error {
-	f, err := open(path, os.O_WRONLY|flags, permissions)
-	if err != nil {
-		return err
-	}
+func writeAndClose(f io.WriteCloser, data iter.Seq[[]byte]) error {
 	for piece := range data {
 		if _, err := f.Write(piece); err != nil {
 			f.Close()

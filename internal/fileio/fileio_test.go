@@ -11,7 +11,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	folder := t.TempDir()
 	path := filepath.Join(folder, "out")
 	var buffer []byte
-	for _, size := range []int{0, 1, firstRead, firstRead + 1, 5 * firstRead, 3} {
+	for _, size := range []int{0, 1, leastGrowth, leastGrowth + 1, 5 * leastGrowth, 3} {
 		want := bytes.Repeat([]byte{byte(size)}, size)
 		err := Write(path, want)
 		if err == nil {

@@ -1,4 +1,4 @@
-//go:build !unix
+//go:build !linux
 
 package fileio
 
@@ -7,24 +7,10 @@ import (
 	"os"
 )
 
-func open(path string, flags int, permissions fs.FileMode) (*os.File, error) {
+func openRegular(path string, flags int, permissions fs.FileMode) (*os.File, error) {
 	return os.OpenFile(path, flags, permissions)
 }
 
-func sizeOf(f *os.File) int {
-	info, err := f.Stat()
-	if err != nil {
-		return 0
-	}
-	return int(min(info.Size(), MaxSize+1))
-}
-
-func lstat(path string) (fs.FileMode, error) {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return 0, err
-	}
-	return info.Mode(), nil
-}
+func status(path string) (fs.FileMode, int64, error) { return portableStatus(path) }
 
 func rename(from, to string) error { return os.Rename(from, to) }
