@@ -46,7 +46,7 @@ func TestImportsResolveAsGoBuildDoes(t *testing.T) {
 	t.Setenv("GOPROXY", "off")
 	root := writeTree(t, map[string]string{
 		"app/go.mod":       "module app\ngo 1.26\nrequire lib v0.0.0\nreplace lib => ../lib\n",
-		"app/k.go":         kernel(`"cmp"; "lib/deep"`, "_ = cmp.Compare(deep.Twice(c.Global.X), three)"),
+		"app/k.go":         kernel(`"cmp"; "slices"; "lib/deep"`, "a := [2]int{cmp.Compare(deep.Twice(c.Global.X), three)}; slices.Reverse(a[:]); _ = slices.Max(a[:])"),
 		"app/host.go":      "package k\nimport (\"fmt\"; \"os\")\nconst three = 3\nfunc host() { fmt.Fprintln(os.Stdout, os.O_RDWR) }\n",
 		"app/tool.go":      "//go:build ignore\n\npackage main\n",
 		"app/k_plan9.go":   "package k\nconst three = 4\n",

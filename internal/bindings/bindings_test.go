@@ -68,7 +68,7 @@ func wantLines(t *testing.T, text string, lines ...string) {
 	t.Helper()
 	for _, line := range lines {
 		if !strings.Contains(strings.Join(strings.Fields(text), " "), line) {
-			t.Errorf("no %q in:\n%s", line, text[:strings.Index(text, "[]uint32{")])
+			t.Errorf("no %q in:\n%s", line, strings.Split(text, "[]uint32{")[0])
 		}
 	}
 }

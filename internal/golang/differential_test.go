@@ -72,7 +72,10 @@ func runNatively(t *testing.T, kernels string, names []string, input []byte) []b
 
 func TestGeneratedProgramsMatchNativeGo(t *testing.T) {
 	input := make([]byte, outBytes+recordBytes)
-	rand.NewChaCha8([32]byte{}).Read(input)
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range input {
+		input[i] = byte(random.Uint32())
+	}
 	var names, sources []string
 	for i := range *seedCount {
 		names, sources = append(names, fmt.Sprint("K", *firstSeed+i)), append(sources, generateKernel(*firstSeed+i))
@@ -80,7 +83,7 @@ func TestGeneratedProgramsMatchNativeGo(t *testing.T) {
 	native := runNatively(t, strings.Join(sources, ""), names, input)
 	onEachDevice(t, func(t *testing.T, device *run.Device) {
 		for i, source := range sources {
-			if strings.HasSuffix(t.Name(), "vulkan") && i%8 != 7 {
+			if onVulkan(t) && i%8 != 7 {
 				continue // a driver takes far longer over each
 			}
 			want := native[i*len(input):][:len(input)]

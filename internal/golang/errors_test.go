@@ -12,7 +12,8 @@ import (
 // wantError checks that the only error is on the line that has "//!", and holds the text.
 func wantError(t *testing.T, source, text string) {
 	t.Helper()
-	line := 1 + strings.Count(source[:strings.Index(source, "//!")], "\n")
+	before, _, _ := strings.Cut(source, "//!")
+	line := 1 + strings.Count(before, "\n")
 	_, err := gosource.Compile(t.Context(), "shader.go", shader(source), nil)
 	refusal, ok := errors.AsType[*goshade.Error](err)
 	if !ok || len(refusal.Diagnostics) != 1 || refusal.Diagnostics[0].Line != line || !strings.Contains(err.Error(), text) {

@@ -73,16 +73,16 @@ func (c *compiler) defineGlobal(object *types.Var, pos token.Pos) *global {
 	}
 	c.enter(callSite{pos: pos, callee: object})
 	defer c.leave()
-	names, functions := len(c.m.Sections[ir.Names]), len(c.m.Functions)
+	names, annotations, functions := len(c.m.Sections[ir.Names]), len(c.m.Sections[ir.Annotations]), len(c.m.Functions)
 	f, built := c.begin("init."+name, object.Pos())
 	initial := f.initialValue(object, t)
 	operands := []ir.Word{ir.Word(r.class)}
-	if ir.IsConstant(c.m.Op(initial)) {
+	if ir.IsConstant(c.m.Op(initial)) && f.regionCount == 0 && len(c.m.Sections[ir.Annotations]) == annotations {
 		operands = append(operands, initial)
 	}
 	r.id = c.m.Add(grammar.OpVariable, c.m.Pointer(r.class, t.id), operands...)
 	c.m.Name(r.id, name)
-	if len(operands) > 1 { // the function and its name are not needed
+	if len(operands) > 1 { // nothing but its name refers to the function, which is not needed
 		c.m.Functions = slices.Delete(c.m.Functions, functions, functions+1)
 		c.m.Sections[ir.Names] = slices.Delete(c.m.Sections[ir.Names], names, names+1)
 		return g

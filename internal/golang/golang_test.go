@@ -48,6 +48,8 @@ func onEachDevice(t *testing.T, test func(*testing.T, *run.Device)) {
 	})
 }
 
+func onVulkan(t *testing.T) bool { return strings.Contains(t.Name(), "/vulkan") }
+
 func execute(t *testing.T, device *run.Device, job run.Job) *run.Result {
 	t.Helper()
 	result, err := device.Run(t.Context(), job)
@@ -87,6 +89,9 @@ func TestKernelsMatchNativeGo(t *testing.T) {
 		}
 		onEachDevice(t, func(t *testing.T, device *run.Device) {
 			for _, name := range slices.Sorted(maps.Keys(kernels.All)) {
+				if goal == goshade.ForSpeed && onVulkan(t) {
+					return // it takes long, and the optimizer has tests of its own there
+				}
 				t.Run(fmt.Sprint(name, "/O", goal), func(t *testing.T) {
 					native, io := newIO(), newIO()
 					if err := gpu.Dispatch(gpu.Grid{}, kernels.All[name], native); err != nil || native.Out[0] == 0 {
@@ -139,6 +144,14 @@ func TestWhatPanicsInGoIsAnErrorInRun(t *testing.T) {
 		_, err := run.CPU().Run(t.Context(), run.Job{Module: module, Bind: map[string]any{"Out": make([]uint32, 8)}})
 		if fault, ok := errors.AsType[*run.Fault](err); !ok || fault.Line != 4 {
 			t.Errorf("%s: got %v, want a fault on line 4", statement, err)
+		}
+	}
+}
+
+func BenchmarkCompileReduction(b *testing.B) {
+	for b.Loop() {
+		if _, err := gosource.CompilePackage(b.Context(), "../../examples/go/reduce", nil); err != nil {
+			b.Fatal(err)
 		}
 	}
 }

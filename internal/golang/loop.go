@@ -103,7 +103,8 @@ func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
 	over := f.rangeOperand(s)
 	name, _ := s.Value.(*ast.Ident)
 	wantsElements := s.Value != nil && (name == nil || name.Name != "_")
-	index, times := over.t, ir.ID(0)
+	var times ir.ID
+	index := over.t
 	if over.t.kind == kindInt {
 		times = f.load(over)
 	} else {

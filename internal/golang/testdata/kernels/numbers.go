@@ -11,9 +11,16 @@ type integer interface {
 	~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64
 }
 
+var (
+	counts   = [...]uint32{0, 7, 8, 16, 31, 32, 63, 64, 1 << 31}
+	patterns = [...]uint64{0, 1, 0x80, 0xfedc_ba98_0000_0000, 0x0123_4567_89ab_cdef, math.MaxUint64}
+	reals    = [...]float64{-2.5, -0.4, 0.5, 3.5, 6.25}
+)
+
 func edges[T integer](io *IO, least T) {
 	one := T(io.In[1])
-	values := [...]T{least, least - one, -one, one * 7, -one * 7}
+	all := [...]T{least, least - one, -one, one * 7, -one * 7}
+	values := all[:io.In[len(all)]] // a driver would take long to unroll the loops
 	var sum uint64
 	for _, a := range values {
 		for _, b := range values {
@@ -21,8 +28,7 @@ func edges[T integer](io *IO, least T) {
 				sum = sum*31 + uint64(r)
 			}
 		}
-		for _, n := range [...]uint32{0, 7, 8, 16, 31, 32, 63, 64, 1 << 31} {
-			n *= io.In[1]
+		for _, n := range counts[:io.In[len(counts)]] {
 			sum = sum*31 + uint64(a<<n) + uint64(a>>n) + uint64(a>>(uint64(n)<<32)) + uint64(a<<uint8(n))
 		}
 		sum += uint64(a>>5) + uint64(a/3) + uint64(a%3) + uint64(int8(a)) + uint64(uint16(a)) + uint64(int32(a))
@@ -58,8 +64,7 @@ func Floats(c gpu.Compute, io *IO) {
 
 //gpu:compute size=1
 func Bits(c gpu.Compute, io *IO) {
-	for _, wide := range [...]uint64{0, 1, 0x80, 0xfedc_ba98_0000_0000, 0x0123_4567_89ab_cdef, math.MaxUint64} {
-		wide += uint64(io.In[0])
+	for _, wide := range patterns[:io.In[len(patterns)]] {
 		x := uint32(wide)
 		var sum uint64
 		for _, n := range [...]int{
@@ -84,8 +89,7 @@ func Bits(c gpu.Compute, io *IO) {
 
 //gpu:compute size=1
 func Math(c gpu.Compute, io *IO) {
-	for _, x := range [...]float64{-2.5, -0.4, 0.5, 3.5, 6.25} {
-		x += float64(io.In[0])
+	for _, x := range reals[:io.In[len(reals)]] {
 		whole, fraction := math.Modf(x)
 		for _, r := range [...]float64{
 			math.Abs(x), math.Floor(x), math.Ceil(x), math.Trunc(x), math.Round(x), math.RoundToEven(x), math.Sqrt(x * x),
