@@ -66,7 +66,8 @@ func (m *Module) Intern(op grammar.Op, typ ID, args ...Word) ID {
 // Reintern makes Intern find exactly what the module holds now. Call it before building on
 // a decoded module, and after removing or changing globals.
 func (m *Module) Reintern() {
-	m.interned, m.imports = m.interned.emptied(), m.imports[:0]
+	m.interned = m.interned.emptied()
+	m.imports = slices.DeleteFunc(m.imports, func(set importedSet) bool { return !slices.Contains(m.Sections[Imports], set.id) })
 	decorated := make([]bool, m.Len())
 	for _, annotation := range m.Sections[Annotations] {
 		decorated[m.Arg(annotation, 0)] = true

@@ -114,6 +114,7 @@ func (o *Optimizer) Run(ctx context.Context, m *ir.Module, options Options) erro
 	}
 	if o.Goal != None && o.readTraits() {
 		o.budget = baseBudget + 4*m.Len()
+		o.promoter.allowance = 4 * o.budget
 		indexOnce.Do(indexRules)
 		o.readMarks()
 		m.Reintern()

@@ -10,6 +10,10 @@ import (
 // promoter turns variables into SSA values, by the method of Cytron and others: phis go on
 // the iterated dominance frontier of the stores, and a walk down the dominator tree names values.
 type promoter struct {
+	// allowance is how many more operands the module's new phis may have. Many variables
+	// that meet after one wide switch would need a quadratic number.
+	allowance int
+
 	blocks []promoterBlock
 	links  []link // all lists; entry zero ends each
 	work   []int32
@@ -110,21 +114,16 @@ func (o *Optimizer) placePhis(list []variable) {
 			}
 		}
 	}
-	// Many variables that meet at one wide switch would need a quadratic number of operands.
-	allowance := 1<<16 + 16*sizeOf(o.f.Blocks)
 	for i := range list {
-		if v := &list[i]; v.chosen {
-			if allowance -= o.findJoins(v); allowance < 0 {
-				v.chosen = false
-			} else {
-				o.makePhis(v)
-			}
+		v := &list[i]
+		if v.chosen = v.chosen && o.findJoins(v); v.chosen {
+			o.makePhis(v)
 		}
 	}
 }
 
-// findJoins lists the blocks where a variable needs a phi, and returns their operand count.
-func (o *Optimizer) findJoins(v *variable) (operands int) {
+// findJoins lists the blocks where a variable needs a phi, and reports whether those are affordable.
+func (o *Optimizer) findJoins(v *variable) bool {
 	p := &o.promoter
 	p.work, p.joins = p.work[:0], p.joins[:0]
 	for at := v.stores; at != 0; at = p.links[at].next {
@@ -141,19 +140,19 @@ func (o *Optimizer) findJoins(v *variable) (operands int) {
 			if block.queued != v.id {
 				block.queued, p.work = v.id, append(p.work, join)
 			}
-			operands += len(o.flow.Preds(join))
-			v.chosen = v.chosen && 2*len(o.flow.Preds(join)) <= ir.MaxOperands
+			edges := len(o.flow.Preds(join))
+			if edges > min(p.allowance, ir.MaxOperands/2) {
+				return false
+			}
+			p.allowance -= edges
 		}
 	}
-	return operands
+	return true
 }
 
 func (o *Optimizer) makePhis(v *variable) {
 	p := &o.promoter
 	for _, join := range p.joins {
-		if !v.chosen {
-			return
-		}
 		o.words = ir.Zeroed(o.words, 2*len(o.flow.Preds(join)))
 		id := o.inst(o.f.Blocks[join].Insts[0], grammar.OpPhi, v.typ, o.words...)
 		o.mark(id, o.marks.Get(v.id)&(relaxed|nonUniform))
