@@ -82,12 +82,11 @@ type assembler struct {
 
 // current is the state of the instruction being assembled.
 type current struct {
-	info      *grammar.Instruction
-	begin     int       // in the text
-	typ, last symbolRef // the result type, and the latest id operand
-	selector  numberType
-	raw       bool // a !number has been seen, so the grammar no longer applies
-	nested    bool // the operands of an extended or specialization instruction have been read
+	info        *grammar.Instruction
+	begin       int       // in the text
+	first, last symbolRef // of its id operands; the first is the result type, if it has one
+	raw         bool      // a !number has been seen, so the grammar no longer applies
+	nested      bool      // the operands of an extended or specialization instruction have been read
 }
 
 func (a *assembler) emit(word uint32)        { a.out = binary.LittleEndian.AppendUint32(a.out, word) }
@@ -99,6 +98,7 @@ func (a *assembler) instruction() {
 		a.unknownInstruction()
 		return
 	}
+	numeric := a.numeric
 	result := a.head()
 	if a.info == nil {
 		return
@@ -106,12 +106,11 @@ func (a *assembler) instruction() {
 	first := len(a.out)
 	a.emit(0)
 	if a.info.HasType {
-		a.operand(grammar.KindIdResultType)
-		a.typ = a.last
+		a.idOperand(grammar.KindIdResultType)
 	}
 	var defined symbolRef
 	if a.info.HasResult {
-		defined = a.reference(result, a.begin)
+		defined = a.reference(result, numeric, a.begin)
 	}
 	args := len(a.out)
 	a.operands(a.info.Operands)
@@ -175,7 +174,7 @@ func (a *assembler) define(s *symbol, args []byte) {
 	switch op := a.info.Op; {
 	case a.info.HasType:
 		if !s.isType {
-			s.number = a.list[a.typ].number
+			s.number = a.list[a.first].number
 		}
 	case op == grammar.OpExtInstImport:
 		name, _, _ := bytes.Cut(args, []byte{0})

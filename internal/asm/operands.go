@@ -14,14 +14,23 @@ func (a *assembler) operands(operands []grammar.Operand) {
 			i++
 			continue
 		}
-		if operand.Kind.IsID() && a.atID() {
-			a.id()
+		if operand.Kind.IsID() {
+			a.idOperand(operand.Kind)
 		} else {
 			a.operand(operand.Kind)
 		}
 		if operand.Quantifier != grammar.Variadic {
 			i++
 		}
+	}
+}
+
+// idOperand is operand with a short cut for the usual case.
+func (a *assembler) idOperand(kind grammar.Kind) {
+	if a.atID() {
+		a.id()
+	} else {
+		a.operand(kind)
 	}
 }
 
@@ -53,16 +62,17 @@ func (a *assembler) literal(kind grammar.Kind) {
 	case grammar.KindLiteralString:
 		a.quoted()
 	case grammar.KindLiteralContextDependentNumber:
-		if typ := a.list[a.typ]; typ.isType && typ.number.width != 0 {
+		if typ := a.list[a.first]; typ.isType && typ.number.width != 0 {
 			a.emitNumber(typ.number)
 		} else {
 			a.failf("the type of %v must be an integer or float type that is declared above it", a.info.Op)
 		}
 	case grammar.KindPairLiteralIntegerIdRef:
-		if a.selector.width == 0 || a.selector.isFloat() {
+		selector := a.list[a.first].number
+		if selector.width == 0 || selector.isFloat() {
 			a.failf("the selector of %v must be an integer that is defined above it", a.info.Op)
 		}
-		a.emitNumber(a.selector)
+		a.emitNumber(selector)
 		a.operand(grammar.KindIdRef)
 	case grammar.KindLiteralExtInstInteger:
 		a.extended()
@@ -76,15 +86,19 @@ func (a *assembler) literal(kind grammar.Kind) {
 }
 
 func (a *assembler) id() {
-	isFirst := a.last == 0
-	if a.last = a.reference(a.token, a.at); isFirst {
-		a.selector = a.list[a.last].number
+	if a.last = a.reference(a.token, a.numeric, a.at); a.first == 0 {
+		a.first = a.last
 	}
 	a.advance()
 }
 
-// reference emits the id for a %name.
-func (a *assembler) reference(token []byte, at int) symbolRef {
+// reference emits the id for a %name. The scanner may have found it to be numeric.
+func (a *assembler) reference(token []byte, numeric uint32, at int) symbolRef {
+	if numeric != 0 && int(numeric) < a.limit {
+		ref := a.findNumeric(numeric)
+		a.emit(a.list[ref].id)
+		return ref
+	}
 	if token[0] != '%' {
 		a.failAt(at, "expected an id such as %%name, found %.60q", token)
 		return 0

@@ -19,11 +19,12 @@ func (e *Error) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Colum
 
 // scanner splits text into words. It stands on one token and knows where the next begins.
 type scanner struct {
-	text  []byte
-	token []byte // empty at the end of the text, and after an error
-	at    int    // of token
-	next  int
-	err   *Error
+	text    []byte
+	token   []byte // empty at the end of the text, and after an error
+	at      int    // of token
+	numeric uint32 // if the token is a short numeric id such as %12, its number, and otherwise zero
+	next    int
+	err     *Error
 }
 
 var endsWord = [256]bool{' ': true, '\t': true, '\r': true, '\n': true, ';': true, '=': true, '(': true, ')': true, ',': true}
@@ -36,9 +37,11 @@ func (s *scanner) start(text []byte) {
 
 func (s *scanner) advance() {
 	text, end := s.text, s.next
-	s.at = end
+	s.at, s.numeric = end, 0
 	switch {
 	case end == len(text):
+	case text[end] == '%' && end+9 <= len(text):
+		end = s.shortID(end + 1)
 	case text[end] == '"':
 		if end = closingQuote(text, end) + 1; end > len(text) {
 			s.failf("the string has no closing quote")
@@ -60,6 +63,20 @@ const eachByte = 0x0101010101010101
 // below marks the first byte of eight that is less than limit, and perhaps later ones.
 func below(eight uint64, limit byte) uint64 {
 	return (eight - eachByte*uint64(limit)) &^ eight & (eachByte * 0x80)
+}
+
+// shortID reads the name of an id, and the number that it usually is, from one load.
+func (s *scanner) shortID(at int) (end int) {
+	digits := binary.LittleEndian.Uint64(s.text[at:]) ^ eachByte*'0'
+	count := bits.TrailingZeros64(((digits+eachByte*(0x80-10))|digits)&(eachByte*0x80)) / 8
+	if count == 0 || count == 8 || byte(digits) == 0 || !endsWord[s.text[at+count]] {
+		return wordEnd(s.text, at)
+	}
+	digits <<= 64 - 8*count
+	pairs := (digits*10 + digits>>8) & 0x00ff00ff00ff00ff
+	fours := (pairs*100 + pairs>>16) & 0x0000ffff0000ffff
+	s.numeric = uint32(fours*10000 + fours>>32)
+	return at + count
 }
 
 // wordEnd looks at eight bytes at a time, since a loop over bytes mispredicts once for every word.
@@ -149,5 +166,5 @@ func (s *scanner) failAt(at int, format string, args ...any) {
 		before := s.text[:at]
 		s.err = &Error{1 + bytes.Count(before, []byte{'\n'}), at - bytes.LastIndexByte(before, '\n'), fmt.Sprintf(format, args...)}
 	}
-	s.token, s.at, s.next = nil, len(s.text), len(s.text)
+	s.token, s.numeric, s.at, s.next = nil, 0, len(s.text), len(s.text)
 }

@@ -32,8 +32,8 @@ type symbols struct {
 	preserve bool // numeric names are their own ids, and the others get theirs at the end
 	bound    uint32
 	list     []symbol
-	numeric  []symbolRef // by value: generated text has little else, and this spares it the hashing
-	limit    int         // of numeric's length, which keeps memory in proportion to the text
+	byValue  []symbolRef // for numeric names: generated text has little else, and this spares it the hashing
+	limit    int         // of byValue's length, which keeps memory in proportion to the text
 	named    map[string]symbolRef
 }
 
@@ -43,6 +43,7 @@ func newSymbols(textBytes int, preserve bool) symbols {
 		preserve: preserve,
 		bound:    1,
 		list:     make([]symbol, 1, 1+textBytes/bytesPerResult),
+		byValue:  make([]symbolRef, 0, textBytes/bytesPerResult),
 		limit:    textBytes / 4,
 		named:    map[string]symbolRef{},
 	}
@@ -51,13 +52,7 @@ func newSymbols(textBytes int, preserve bool) symbols {
 // find returns the symbol for a name, or zero if that is not a valid one.
 func (s *symbols) find(name []byte) symbolRef {
 	if value, ok := smallDecimal(name); ok && value != 0 && int(value) < s.limit {
-		if int(value) >= len(s.numeric) {
-			s.numeric = slices.Grow(s.numeric, 2*int(value)-len(s.numeric))[:2*value]
-		}
-		if s.numeric[value] == 0 {
-			s.numeric[value] = s.add(value)
-		}
-		return s.numeric[value]
+		return s.findNumeric(value)
 	}
 	if ref, found := s.named[string(name)]; found {
 		return ref
@@ -72,6 +67,17 @@ func (s *symbols) find(name []byte) symbolRef {
 	ref := s.add(uint32(value))
 	s.named[string(name)] = ref
 	return ref
+}
+
+func (s *symbols) findNumeric(value uint32) symbolRef {
+	if int(value) >= len(s.byValue) {
+		s.byValue = slices.Grow(s.byValue, int(value)+1-len(s.byValue))
+		s.byValue = s.byValue[:cap(s.byValue)]
+	}
+	if s.byValue[value] == 0 {
+		s.byValue[value] = s.add(value)
+	}
+	return s.byValue[value]
 }
 
 func isNameByte(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' }
