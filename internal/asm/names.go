@@ -30,10 +30,16 @@ func (n *names) appendName(out []byte, id ir.ID) []byte {
 	if int(id) < len(n.spans) && n.spans[id].end != 0 {
 		return append(out, n.arena[n.spans[id].start:n.spans[id].end]...)
 	}
-	if int(id) < len(n.numbers) && (n.numbers[id] != 0 || id == 0) {
+	if int(id) < len(n.numbers) && (n.numbers[id] != 0 || n.isZero(id)) {
 		return appendDecimal(out, n.numbers[id])
 	}
 	return appendDecimal(append(out, "undefined_"...), uint32(id))
+}
+
+// isZero reports whether an ID that has no number stands for the id 0, which a damaged binary can use.
+func (n *names) isZero(id ir.ID) bool {
+	_, decoded := n.m.DecodedBound()
+	return id == 0 || decoded && n.m.Op(id) == ir.OpPending
 }
 
 // appendDecimal works out eight digits side by side, in the bytes of one word. Most of a
