@@ -2,8 +2,10 @@ package spirv_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -39,8 +41,9 @@ func wantValid(t *testing.T, module *spirv.Module, env string) {
 // wantText checks that the disassembly has the pieces, in order.
 func wantText(t *testing.T, module *spirv.Module, pieces ...string) {
 	t.Helper()
-	rest, found := module.String(), false
+	rest := module.String()
 	for _, piece := range pieces {
+		var found bool
 		if _, rest, found = strings.Cut(rest, piece); !found {
 			t.Fatalf("%q is missing or out of order in\n%v", piece, module)
 		}
@@ -136,10 +139,11 @@ func TestOperandsPickTheirEncoding(t *testing.T) {
 func TestOnlyUndecoratedTypesAndConstantsAreInterned(t *testing.T) {
 	b := spirv.NewBuilder(spirv.Version1_0)
 	f32, stride := b.TypeFloat(32), spirv.DecorationArrayStride(4)
-	if f32 != b.TypeFloat(32) || b.Float(1) != b.FloatOf(f32, 1) || b.TypeRuntimeArray(f32) != b.TypeRuntimeArray(f32) {
+	array, block, spec := b.TypeRuntimeArray(f32), b.TypeStruct(f32), b.SpecConstant(f32, 0)
+	if f32 != b.TypeFloat(32) || b.Float(1) != b.FloatOf(f32, 1) || array != b.TypeRuntimeArray(f32) {
 		t.Error("equal types or constants differ")
 	}
-	if b.TypeStruct(f32) == b.TypeStruct(f32) || b.TypeRuntimeArray(f32, stride) == b.TypeRuntimeArray(f32) || b.SpecConstant(f32, 0) == b.SpecConstant(f32, 0) {
+	if block == b.TypeStruct(f32) || array == b.TypeRuntimeArray(f32, stride) || spec == b.SpecConstant(f32, 0) {
 		t.Error("what may be decorated was merged")
 	}
 }
@@ -200,5 +204,16 @@ func TestMisuseIsReportedWithItsCall(t *testing.T) {
 func TestCodeNeedsAFunction(t *testing.T) {
 	if _, err := spirv.NewBuilder(spirv.Version1_0).Return().Finish(); err == nil || !strings.Contains(err.Error(), "must stand in a function") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestValidationNamesTheLineOfGo(t *testing.T) {
+	var line int
+	module := finish(t, compute(func(b *spirv.Builder) {
+		_, _, line, _ = runtime.Caller(0)
+		b.FAdd(b.TypeFloat(32), b.Float(1), b.Int(1))
+	}))
+	if err, want := module.Validate(spirv.ValidateOptions{}), fmt.Sprintf("builder_test.go:%d", line+1); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }

@@ -144,6 +144,6 @@ func ungroup(m *ir.Module) {
 		}
 	}
 	for _, section := range [...]ir.Section{ir.Names, ir.Annotations} {
-		m.Sections[section] = slices.DeleteFunc(m.Sections[section], func(id ir.ID) bool { return isGroup(id) || isGroup(m.Arg(id, 0)) })
+		m.Sections[section] = slices.DeleteFunc(m.Sections[section], func(id ir.ID) bool { return isGroup(id) || isGroup(m.Target(id)) })
 	}
 }

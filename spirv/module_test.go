@@ -98,6 +98,9 @@ func FuzzDecode(f *testing.F) {
 	for _, data := range examples(f) {
 		f.Add(data)
 	}
+	misplaced, _ := spirv.Assemble(`OpName %a "a" OpCapability RayTracingKHR %g = OpDecorationGroup OpExtension "SPV_X"`, spirv.AssembleOptions{})
+	data, _ := misplaced.Encode()
+	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		module, err := spirv.Decode(data)
 		if err == nil && !bytes.Equal(encode(t, module), data) {

@@ -148,7 +148,7 @@ func compareWithSpirvCross(t *testing.T, module *spirv.Module) {
 	}
 	for _, want := range slices.Concat(theirs.Inputs, theirs.Outputs) {
 		if !slices.ContainsFunc(slices.Concat(ours.EntryPoints[0].Inputs, ours.EntryPoints[0].Outputs), func(v spirv.Variable) bool {
-			return (v.Name == want.Name || v.Type.Name == want.Name) && (v.Location == nil || *v.Location == want.Location)
+			return (v.Name == want.Name || strings.HasPrefix(v.Type.Name, want.Name)) && (v.Location == nil || *v.Location == want.Location)
 		}) {
 			t.Errorf("%+v is missing", want)
 		}

@@ -145,6 +145,7 @@ func TestTextMayBeSavedInAnyUsualWay(t *testing.T) {
 func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"OpNop\n  OpFoo":          `2:3: unknown opcode "OpFoo"`,
+		"\x1b[90m; SPIR-V":        "1:1: the text has a terminal's colour codes",
 		"hello":                   `1:1: expected an opcode, found "hello"`,
 		"%a =":                    "1:5: expected an opcode, found the end of the text",
 		"OpTypeVoid":              "1:1: OpTypeVoid has a result",

@@ -136,6 +136,9 @@ func (a *assembler) head() (result []byte) {
 		a.advance()
 		a.advance()
 	}
+	if bytes.HasPrefix(a.token, []byte{'\x1b'}) {
+		a.failf("the text has a terminal's colour codes; disassemble with --no-color")
+	}
 	if !a.atOpcode() {
 		a.failf("expected an opcode, found %s", a.found())
 		return nil

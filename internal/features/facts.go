@@ -110,7 +110,7 @@ func (d *Deriver) constant(id ir.ID) (value uint32, known bool) {
 func (d *Deriver) annotation(id ir.ID) {
 	m := d.m
 	d.grammarNeeds(id)
-	target := &d.facts[m.Arg(id, 0)]
+	target := &d.facts[m.Target(id)]
 	switch m.Op(id) {
 	case grammar.OpDecorate:
 		switch grammar.Decoration(m.Arg(id, 1)) {

@@ -70,7 +70,7 @@ func (m *Module) Reintern() {
 	m.imports = slices.DeleteFunc(m.imports, func(set importedSet) bool { return !slices.Contains(m.Sections[Imports], set.id) })
 	decorated := make([]bool, m.Len())
 	for _, annotation := range m.Sections[Annotations] {
-		decorated[m.Arg(annotation, 0)] = true
+		decorated[m.Target(annotation)] = true
 		if op := m.Op(annotation); op == grammar.OpGroupDecorate || op == grammar.OpGroupMemberDecorate {
 			for _, target := range m.Refs(annotation) {
 				decorated[target] = true

@@ -17,3 +17,12 @@ func (x *Index) MemberNames(target ID) iter.Seq2[int, string] {
 		}
 	}
 }
+
+// Target returns what a name or a decoration is about. A damaged module may have other
+// instructions among those, so the answer is zero if the first operand is no ID.
+func (m *Module) Target(annotation ID) ID {
+	if kinds := m.Kinds(annotation); len(kinds) == 0 || !kinds[0].IsID() {
+		return 0
+	}
+	return m.Arg(annotation, 0)
+}
