@@ -146,6 +146,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"OpNop\n  OpFoo":          `2:3: unknown opcode "OpFoo"`,
 		"\x1b[90m; SPIR-V":        "1:1: the text has a terminal's colour codes",
+		"!1 = OpLabel":            "1:1: expected an id",
 		"hello":                   `1:1: expected an opcode, found "hello"`,
 		"%a =":                    "1:5: expected an opcode, found the end of the text",
 		"OpTypeVoid":              "1:1: OpTypeVoid has a result",
@@ -207,6 +208,7 @@ func TestColorChangesNoText(t *testing.T) {
 // FuzzAssemble checks that whatever can be decoded comes back from its disassembly.
 func FuzzAssemble(f *testing.F) {
 	f.Add(sample(f))
+	f.Add([]byte("OpSwitch !0 0"))
 	f.Add([]byte("%t = OpTypeInt 16 0 %c = OpConstant %t !0x10000 OpSwitch %t %c !1 %c !0x10000 OpUnknown(0, 1)"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		data, err := Assemble(text, Options{})

@@ -94,7 +94,7 @@ func (a *assembler) set(at int, word uint32) { binary.LittleEndian.PutUint32(a.o
 
 func (a *assembler) instruction() {
 	a.current = current{begin: a.at}
-	if a.token[0] == '!' || string(a.token) == "OpUnknown" {
+	if a.token[0] == '!' && !a.atResult() || string(a.token) == "OpUnknown" {
 		a.unknownInstruction()
 		return
 	}
