@@ -1,6 +1,6 @@
 // Bench times goshade beside the Khronos tools, on the same work in one run. From the project's root:
 //
-//	go run ./bench [-shaders FOLDER] [-runs N]
+//	go run ./bench [-shaders FOLDER] [-runs N] [-profile FILE]
 //
 // It looks for the peers in $PEERS/bin and on PATH, and races the fastest copy of each.
 // Without them it prints goshade's own figures.
@@ -21,13 +21,14 @@ func main() {
 	log.SetFlags(0)
 	shaders := flag.String("shaders", filepath.Join("examples", "glsl"), "the `folder` of .vert, .frag and .comp files")
 	runs := flag.Int("runs", 5, "how many times to repeat each measure; the best counts")
+	profile := flag.String("profile", "", "only write a CPU profile of compiling to this `file`, for a profile-guided build")
 	flag.Parse()
-	if err := run(*shaders, max(*runs, 1)); err != nil {
+	if err := run(*shaders, *profile, max(*runs, 1)); err != nil {
 		log.Fatal("bench: ", err)
 	}
 }
 
-func run(folder string, runs int) error {
+func run(folder, profile string, runs int) error {
 	scratch, err := os.MkdirTemp(memoryFolder(), "goshade-bench")
 	if err != nil {
 		return err
@@ -48,6 +49,9 @@ func run(folder string, runs int) error {
 	work, err := r.prepare(folder)
 	if err != nil {
 		return err
+	}
+	if profile != "" {
+		return r.writeProfile(profile, work)
 	}
 	fmt.Printf("%d shaders from %s; %s, %s/%s, %d cores; best of %d\n\n",
 		len(work.texts), folder, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)

@@ -2,13 +2,10 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"io"
 	"runtime"
 	"time"
-
-	"github.com/goshade/goshade"
 )
 
 func (r *race) report(out io.Writer, w *workload) {
@@ -65,11 +62,8 @@ func (r *race) reportAPI(out io.Writer, w *workload) {
 		lines = 0
 		for i := range batchSize {
 			s := w.texts[i%len(w.texts)]
-			result, err := goshade.Compile(context.Background(), s.name, s.text, nil)
-			if err == nil {
-				_, err = result.Module.Encode()
-			}
-			r.err, lines = cmp.Or(r.err, err), lines+s.lines()
+			r.compile(s, nil)
+			lines += s.lines()
 		}
 		elapsed := time.Since(start)
 		best = min(cmp.Or(best, elapsed), elapsed)

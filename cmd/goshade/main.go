@@ -39,6 +39,7 @@ type action interface {
 }
 
 func main() {
+	growStack(0)
 	delayCollector()
 	os.Exit(execute(&console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args))
 }

@@ -49,3 +49,16 @@ func expectInput(size int) {
 		}
 	})
 }
+
+// growStack enlarges the stack in one step while it is shallow. Each later growth would copy
+// every frame, and fault in the tables that describe them: 40 pages for a small shader.
+//
+//go:noinline
+func growStack(index int) byte {
+	if index == 0 {
+		return 0
+	}
+	var room [48 << 10]byte
+	room[index] = 1
+	return room[index/2]
+}
