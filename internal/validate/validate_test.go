@@ -3,6 +3,7 @@ package validate
 import (
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"strings"
 	"testing"
@@ -294,6 +295,28 @@ func BenchmarkValidate(b *testing.B) {
 	for b.Loop() {
 		if err := v.Validate(m, options); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestShortcutsNeverChangeTheVerdict(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	var v Validator
+	for _, e := range examples {
+		original := e.module(t)
+		for range 20 {
+			m := original.Clone()
+			mutate(m, random)
+			data, _ := m.Encode()
+			m, err := ir.Decode(data)
+			if err != nil {
+				continue
+			}
+			quick := v.Validate(m, e.options())
+			m.DefineRaw(m.Reserve(), grammar.OpNop, 0, nil, nil) // turns the shortcuts off
+			if full := v.Validate(m, e.options()); (quick == nil) != (full == nil) {
+				t.Errorf("%s: %v with shortcuts, %v without", e.name, quick, full)
+			}
 		}
 	}
 }

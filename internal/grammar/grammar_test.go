@@ -1,0 +1,84 @@
+package grammar
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestEveryEntryIsFoundByItsNumberAndName(t *testing.T) {
+	for _, in := range Instructions() {
+		if in.Op.String() != in.Name {
+			t.Errorf("opcode %d is %v, want %s", in.Op, in.Op, in.Name)
+		}
+	}
+	for k, info := range Kinds() {
+		for _, e := range info.Enumerants {
+			if found := Kind(k).Enumerant(e.Value); found == nil || found != Kind(k).Named(e.Name) {
+				t.Errorf("%s %s is not found", info.Name, e.Name)
+			}
+		}
+	}
+	for _, set := range ExtSets() {
+		for _, in := range set.Instructions {
+			if found := FindExtSet(set.Name).Instruction(in.Op); found == nil || found.Name != in.Name {
+				t.Errorf("%s of %s is not found", in.Name, set.Name)
+			}
+		}
+	}
+}
+
+func TestUnknownNumbersAreSpelledAsNumbers(t *testing.T) {
+	got := fmt.Sprint(Op(65000), " ", StorageClass(77), " ", MemoryAccessVolatile|MemoryAccessAligned|1<<30)
+	if want := "Op65000 77 Volatile|Aligned|1073741824"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestVersionedSetsAreFoundByPrefix(t *testing.T) {
+	if FindExtSet("NonSemantic.ClspvReflection.5") == nil || FindExtSet("GLSL.std.4500") != nil {
+		t.Error("only a set whose name ends in a dot takes a suffix")
+	}
+}
+
+// The decoder skips Classify when the count is in this range.
+func TestIDRangesAgreeWithClassify(t *testing.T) {
+	for _, in := range Instructions() {
+		for n := int(in.MinIDs); n <= min(int(in.MaxIDs), int(in.MinIDs)+3); n++ {
+			kinds := make([]Kind, n)
+			err := Classify(kinds, in.Op, make([]uint32, n), Context{})
+			if all := fmt.Sprint(kinds); err != nil || all != fmt.Sprint(make([]Kind, n)) {
+				t.Errorf("%s with %d operands: %s, %v", in.Name, n, all, err)
+			}
+		}
+	}
+}
+
+func TestClassifyFollowsParametersAndContext(t *testing.T) {
+	glsl := Context{Set: FindExtSet(SetGLSL)}
+	for _, test := range []struct {
+		op      Op
+		words   []uint32
+		context Context
+		want    string
+	}{
+		{OpLoad, []uint32{1, uint32(MemoryAccessAligned | MemoryAccessMakePointerVisible), 4, 2}, Context{}, "[IdRef MemoryAccess LiteralInteger IdScope]"},
+		{OpEntryPoint, []uint32{0, 1, 0x61616161, 0, 2}, Context{}, "[ExecutionModel IdRef LiteralString LiteralString IdRef]"},
+		{OpSwitch, []uint32{1, 2, 0, 0, 3}, Context{CaseWords: 2}, "[IdRef IdRef LiteralContextDependentNumber LiteralContextDependentNumber IdRef]"},
+		{OpSpecConstantOp, []uint32{uint32(OpCompositeExtract), 1, 0}, Context{}, "[LiteralSpecConstantOpInteger IdRef LiteralInteger]"},
+		{OpExtInst, []uint32{1, uint32(GLSLPow), 2, 3}, glsl, "[IdRef LiteralExtInstInteger IdRef IdRef]"},
+		{OpExtInst, []uint32{1, uint32(GLSLPow), 2}, glsl, "ends before its IdRef operand"},
+		{OpExtInst, []uint32{1, 999}, glsl, "which GLSL.std.450 lacks"},
+		{OpDecorate, []uint32{1, uint32(DecorationFlat), 0}, Context{}, "1 operand words too many"},
+	} {
+		kinds := make([]Kind, len(test.words))
+		err := Classify(kinds, test.op, test.words, test.context)
+		got := fmt.Sprint(kinds)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, test.want) {
+			t.Errorf("%v %v: got %s, want %s", test.op, test.words, got, test.want)
+		}
+	}
+}
