@@ -125,6 +125,8 @@ var examples = []example{
 	{name: "conversion to the same width", body: "%x = OpFConvert %float %f", fault: "must change"},
 	{name: "bitcast size", body: "%x = OpBitcast %float %iv2", fault: "bits in the operand"},
 	{name: "extended operand", body: "%x = OpExtInst %vec2 %glsl FMax %v2 %f", fault: "operand 'y'"},
+	{name: "undefined id in unknown set", head: `OpExtension "SPV_KHR_non_semantic_info"  %set = OpExtInstImport "NonSemantic.Mine"`,
+		body: "%x = OpExtInst %void %set 1 %nothing", fault: "never defined"},
 	{name: "type as value", body: "%x = OpFNegate %float %float", fault: "is not a value"},
 	{name: "construction", body: "%x = OpCompositeConstruct %vec4 %v2 %f %f  %y = OpCompositeExtract %float %x 3"},
 	{name: "too few components", body: "%x = OpCompositeConstruct %vec4 %v2 %f", fault: "expected 4, found 3"},

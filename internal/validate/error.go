@@ -128,8 +128,11 @@ func (c *checker) operandName(n int) string {
 		return "the result"
 	}
 	operands := c.op.Info().Operands
-	if c.op == grammar.OpExtInst {
-		operands = c.ExtSet(c.Arg(c.inst, 0)).Instruction(grammar.ExtOp(c.Arg(c.inst, 1))).Operands
+	if c.op == grammar.OpExtInst && len(c.args) < len(c.Args(c.inst)) { // its rule sees only the set's own operands
+		operands = nil
+		if extended := c.ExtSet(c.Arg(c.inst, 0)).Instruction(grammar.ExtOp(c.Arg(c.inst, 1))); extended != nil {
+			operands = extended.Operands
+		}
 	}
 	if n < len(operands) && operands[n].Name != "" && operands[n].Quantifier != grammar.Variadic {
 		return "operand '" + strings.ReplaceAll(operands[n].Name, "~", "") + "'"

@@ -23,7 +23,7 @@ type rule struct {
 type place uint8
 
 const (
-	inBlock place = 1 << iota >> 1 // zero, as most are
+	inBlock place = iota
 	global
 	anywhere
 	structural // only where the module's or a function's layout calls for it

@@ -127,14 +127,15 @@ func TestBuiltModulesAreChecked(t *testing.T) {
 		return b.Emit(grammar.OpFNegate, b.Float(32), operands...)
 	}
 	for fault, body := range map[string]func(b *ir.Builder){
-		"":               func(b *ir.Builder) { b.Store(b.Local(b.Float(32)), negate(b, b.ConstFloat(1))) },
-		"never defined":  func(b *ir.Builder) { negate(b, b.NewInst(grammar.OpUndef, b.Float(32))) },
-		"ends before":    func(b *ir.Builder) { negate(b) },
-		"not an ID":      func(b *ir.Builder) { negate(b, 1<<30) },
-		"twice":          func(b *ir.Builder) { b.Place(negate(b, b.ConstFloat(1))) },
-		"or lacks one":   func(b *ir.Builder) { b.Emit(grammar.OpFNegate, 0, b.ConstFloat(1)) },
-		"is undefined":   func(b *ir.Builder) { b.Place(b.Reserve()) },
-		"opcode is unkn": func(b *ir.Builder) { b.Emit(9, 0) },
+		"":                   func(b *ir.Builder) { b.Store(b.Local(b.Float(32)), negate(b, b.ConstFloat(1))) },
+		"never defined":      func(b *ir.Builder) { negate(b, b.NewInst(grammar.OpUndef, b.Float(32))) },
+		"ends before":        func(b *ir.Builder) { negate(b) },
+		"not an ID":          func(b *ir.Builder) { negate(b, 1<<30) },
+		"'Set' is not an ID": func(b *ir.Builder) { b.Emit(grammar.OpExtInst, b.Void(), 1<<30, 1) },
+		"twice":              func(b *ir.Builder) { b.Place(negate(b, b.ConstFloat(1))) },
+		"or lacks one":       func(b *ir.Builder) { b.Emit(grammar.OpFNegate, 0, b.ConstFloat(1)) },
+		"is undefined":       func(b *ir.Builder) { b.Place(b.Reserve()) },
+		"opcode is unkn":     func(b *ir.Builder) { b.Emit(9, 0) },
 	} {
 		wantFault(t, fault, Module(built(body), Options{}), fault)
 	}
