@@ -185,7 +185,7 @@ func (t *Tree) readEdges(b int32) {
 			target.Early = target.Early || len(succs) > 1 || t.ConstructAt(b) != target.Owner
 		}
 	}
-	t.Irregular = t.Irregular || onward > 1 && n.Kind != Selection && n.Kind != Switch
+	t.Irregular = t.Irregular || onward > 1 && n.Kind != Selection && n.Kind != Switch || n.Kind == Loop && n.Latch == None
 }
 
 // trimPhis applies replacements to the block's phis, and drops the operands of lost edges.

@@ -125,3 +125,22 @@ func (o *Optimizer) splatBits(id ir.ID) (uint64, bool) {
 	}
 	return 0, false
 }
+
+// insertConstant returns a constant with one part replaced, or zero if a composite on the path has more than limit parts.
+func insertConstant(m *ir.Module, part, composite ir.ID, path []ir.Word, limit int) ir.ID {
+	if len(path) == 0 {
+		return part
+	}
+	n := partCount(m, m.Type(composite))
+	if knownPart(m, composite, 0) == 0 || int(path[0]) >= n || n > limit {
+		return 0
+	}
+	parts := make([]ir.Word, n)
+	for i := range parts {
+		parts[i] = knownPart(m, composite, i)
+	}
+	if parts[path[0]] = insertConstant(m, part, parts[path[0]], path[1:], limit); parts[path[0]] == 0 {
+		return 0
+	}
+	return m.Intern(grammar.OpConstantComposite, m.Type(composite), parts...)
+}

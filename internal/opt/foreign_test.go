@@ -75,6 +75,12 @@ func TestModulesOfOtherProducers(t *testing.T) {
 			%early = OpLabel OpReturnValue %v
 			%step = OpLabel  %next = OpFSub %float %v %one  %more = OpFOrdLessThan %bool %one %next OpBranchConditional %more %head %done
 			%done = OpLabel  %r = OpFMul %float %next %next OpReturnValue %r`, "OpFunction=1 OpLoopMerge=1 OpVariable=2"},
+		{"hidden loads and stores", `%glsl = OpExtInstImport "GLSL.std.450" -- ;types
+			%local = OpTypePointer Function %float
+			-- %y = OpFunctionCall %float %f %one` + storeY + `OpFunctionEnd
+			%f = OpFunction %float None %formula  %p = OpFunctionParameter %float  %top = OpLabel
+			%a = OpVariable %local Function  %b = OpVariable %local Function
+			%fraction = OpExtInst %float %glsl Modf %p %a  OpCopyMemory %b %a  %r = OpLoad %float %b OpReturnValue %r`, "OpExtInst=0 Function=0 %float_1=2"},
 		{"line marks", `-- %file = OpString "a.frag" -- OpLine %file 3 0  %dead = OpFNegate %float %x
 			OpLine %file 4 0  %y = OpFMul %float %x %x` + storeY, "OpLine=1 4=1"},
 		{"debug information", `OpExtension "SPV_KHR_non_semantic_info" %set = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"

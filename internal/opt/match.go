@@ -1,85 +1,16 @@
 package opt
 
 import (
-	"sync"
-
 	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/opt/rules"
 )
-
-// rule rewrites what matches a pattern.
-type rule struct{ pattern, result *term }
-
-type termKind uint8
-
-const (
-	instruction termKind = iota
-	anyValue
-	anyBool
-	anyConstant
-	number
-	truth
-)
-
-// term is a node of a pattern or of a result.
-type term struct {
-	kind  termKind
-	slot  uint8 // of what matches any value
-	value int8  // of a number or truth
-	eval.Instruction
-	args []*term
-}
-
-func op(code grammar.Op) func(...*term) *term {
-	return func(args ...*term) *term { return &term{Instruction: eval.Instruction{Op: code}, args: args} }
-}
-
-func glsl(code grammar.ExtOp) func(...*term) *term {
-	return func(args ...*term) *term {
-		return &term{Instruction: eval.Instruction{Op: grammar.OpExtInst, Ext: code}, args: args}
-	}
-}
-
-// domain says what a group of rules works on.
-type domain uint8
-
-const (
-	integers domain = iota
-	booleans
-	exactFloats
-	finiteFloats
-)
-
-var ruleGroups = [...]func() []rule{
-	integers: integerRules, booleans: booleanRules, exactFloats: exactFloatRules, finiteFloats: finiteFloatRules,
-}
-
-type indexedRule struct {
-	rule
-	domain domain
-}
-
-// ruleIndex lists the rules by the opcode at the root of their pattern.
-type ruleIndex [grammar.OpBitCount][]indexedRule
-
-var (
-	indexOnce   sync.Once
-	rulesByRoot *ruleIndex
-)
-
-func indexRules() {
-	rulesByRoot = new(ruleIndex)
-	for i, group := range ruleGroups {
-		for _, r := range group() {
-			rulesByRoot[r.pattern.Op] = append(rulesByRoot[r.pattern.Op], indexedRule{r, domain(i)})
-		}
-	}
-}
 
 // matcher holds what a pattern's terms have matched.
 type matcher struct {
-	bound   [7]ir.ID
+	rules   *rules.Index
+	bound   [rules.Slots]ir.ID
 	forbids marks // of the instructions that the pattern takes in
 	gains   marks // which one of those has, and so the result must
 	loses   marks // which one lacks, and so the result may not have
@@ -87,21 +18,21 @@ type matcher struct {
 
 // applyRules is like rewrite, for the table of rules.
 func (o *Optimizer) applyRules(id ir.ID) ir.ID {
-	code := o.m.Op(id)
-	if int(code) >= len(rulesByRoot) {
+	code, state := o.m.Op(id), &o.walk.matcher
+	if int(code) >= len(state.rules) {
 		return 0
 	}
-	ext, state := o.glslOp(id), &o.walk.matcher
-	for i := range rulesByRoot[code] {
-		r := &rulesByRoot[code][i]
-		if r.pattern.Ext != ext || r.domain >= exactFloats && o.traits.floatControls || r.domain == finiteFloats && o.traits.invariant {
+	ext := o.glslOp(id)
+	for i := range state.rules[code] {
+		r := &state.rules[code][i]
+		if r.Pattern.Ext != ext || r.Domain >= rules.ExactFloats && o.traits.floatControls || r.Domain == rules.FiniteFloats && o.traits.invariant {
 			continue
 		}
-		if *state = (matcher{forbids: pinned}); r.domain == finiteFloats {
+		if *state = (matcher{rules: state.rules, forbids: pinned}); r.Domain == rules.FiniteFloats {
 			state.forbids |= precise
 		}
-		if o.matchInstruction(r.pattern, id) {
-			value := o.build(r.result, id)
+		if o.matchInstruction(r.Pattern, id) {
+			value := o.build(r.Result, id)
 			if value == id {
 				o.marks.Set(id, o.marks.Get(id)&^state.loses|state.gains)
 			}
@@ -113,31 +44,31 @@ func (o *Optimizer) applyRules(id ir.ID) ir.ID {
 	return 0
 }
 
-func (o *Optimizer) match(t *term, id ir.ID) bool {
+func (o *Optimizer) match(t *rules.Term, id ir.ID) bool {
 	m := o.m
-	switch t.kind {
-	case instruction:
+	switch t.Kind {
+	case rules.Instruction:
 		return m.Op(id) == t.Op && o.glslOp(id) == t.Ext && o.matchInstruction(t, id)
-	case number, truth:
+	case rules.Number, rules.Truth:
 		if !o.isConstant(id) {
 			return false
 		}
 		bits, splat := o.splatBits(id)
 		want, ok := o.literalBits(t, m.Type(id))
 		return splat && ok && bits == want
-	case anyConstant:
+	case rules.AnyConstant:
 		if !o.isConstant(id) {
 			return false
 		}
 	}
-	bound := &o.walk.matcher.bound[t.slot]
+	bound := &o.walk.matcher.bound[t.Slot]
 	if *bound == 0 {
 		*bound = id
 	}
 	return *bound == id
 }
 
-func (o *Optimizer) matchInstruction(t *term, id ir.ID) bool {
+func (o *Optimizer) matchInstruction(t *rules.Term, id ir.ID) bool {
 	state, args := &o.walk.matcher, o.operands(id)
 	if o.has(id, state.forbids) {
 		return false
@@ -146,13 +77,13 @@ func (o *Optimizer) matchInstruction(t *term, id ir.ID) bool {
 	state.loses |= relaxed &^ o.marks.Get(id)
 	if isCommutative(t.Op) {
 		before := state.bound
-		if o.match(t.args[0], args[0]) && o.match(t.args[1], args[1]) {
+		if o.match(t.Args[0], args[0]) && o.match(t.Args[1], args[1]) {
 			return true
 		}
 		state.bound = before
-		return o.match(t.args[0], args[1]) && o.match(t.args[1], args[0])
+		return o.match(t.Args[0], args[1]) && o.match(t.Args[1], args[0])
 	}
-	for i, arg := range t.args {
+	for i, arg := range t.Args {
 		if !o.match(arg, args[i]) {
 			return false
 		}
@@ -161,32 +92,32 @@ func (o *Optimizer) matchInstruction(t *term, id ir.ID) bool {
 }
 
 // literalBits returns what a number or truth is in a scalar or vector type.
-func (o *Optimizer) literalBits(t *term, typ ir.ID) (uint64, bool) {
+func (o *Optimizer) literalBits(t *rules.Term, typ ir.ID) (uint64, bool) {
 	n, ok := o.numeric(typ)
-	if !ok || n.Cols != 1 || (n.Scalar == eval.Bool) != (t.kind == truth) {
+	if !ok || n.Cols != 1 || (n.Scalar == eval.Bool) != (t.Kind == rules.Truth) {
 		return 0, false
 	}
 	if n.Scalar.IsFloat() {
-		return n.Scalar.FromFloat(float64(t.value)), true
+		return n.Scalar.FromFloat(float64(t.Value)), true
 	}
-	return uint64(t.value) & n.Scalar.Mask(), true
+	return uint64(t.Value) & n.Scalar.Mask(), true
 }
 
 // build makes a rule's result in place of the instruction that matched, or returns zero if
 // the types do not allow it: integers may differ in sign, and a condition in size.
-func (o *Optimizer) build(t *term, id ir.ID) ir.ID {
+func (o *Optimizer) build(t *rules.Term, id ir.ID) ir.ID {
 	m, typ := o.m, o.m.Type(id)
 	if _, ok := o.numeric(typ); !ok {
 		return 0
 	}
-	if t.kind != instruction {
+	if t.Kind != rules.Instruction {
 		return o.ofType(typ, o.operand(t, typ))
 	}
 	words := make([]ir.Word, 0, 5)
 	if t.Op == grammar.OpExtInst {
 		words = append(words, m.Arg(id, 0), ir.Word(t.Ext))
 	}
-	for _, arg := range t.args {
+	for _, arg := range t.Args {
 		value := o.operand(arg, typ)
 		if value == 0 || t.Op != grammar.OpSelect && m.Components(m.Type(value)) != m.Components(typ) {
 			return 0
@@ -197,19 +128,19 @@ func (o *Optimizer) build(t *term, id ir.ID) ir.ID {
 }
 
 // operand returns the value of a term that needs no new instruction, or zero.
-func (o *Optimizer) operand(t *term, typ ir.ID) ir.ID {
-	switch t.kind {
-	case number, truth:
+func (o *Optimizer) operand(t *rules.Term, typ ir.ID) ir.ID {
+	switch t.Kind {
+	case rules.Number, rules.Truth:
 		if bits, ok := o.literalBits(t, typ); ok {
 			return o.m.Splat(typ, bits)
 		}
 		return 0
-	case instruction:
+	case rules.Instruction:
 		operands := make([]ir.ID, 0, 2)
-		for _, arg := range t.args {
+		for _, arg := range t.Args {
 			operands = append(operands, o.operand(arg, typ))
 		}
 		return o.foldOn(t.Instruction, typ, operands...)
 	}
-	return o.walk.matcher.bound[t.slot]
+	return o.walk.matcher.bound[t.Slot]
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/goshade/goshade/internal/flow"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/opt/rules"
 )
 
 type pass struct {
@@ -115,7 +116,7 @@ func (o *Optimizer) Run(ctx context.Context, m *ir.Module, options Options) erro
 	if o.Goal != None && o.readTraits() {
 		o.budget = baseBudget + 4*m.Len()
 		o.promoter.allowance = 4 * o.budget
-		indexOnce.Do(indexRules)
+		o.walk.matcher.rules = rules.All()
 		o.readMarks()
 		m.Reintern()
 		o.optimizeFunctions()

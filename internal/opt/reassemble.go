@@ -72,6 +72,9 @@ func (o *Optimizer) reassembleWhole(id ir.ID) ir.ID {
 			args[1] = m.Arg(base, 1)
 			return id
 		}
+		if o.isConstant(args[0]) && o.isConstant(args[1]) {
+			return insertConstant(m, args[0], args[1], args[2:], maxLanes)
+		}
 	}
 	return 0
 }

@@ -84,6 +84,11 @@ func (o *Optimizer) visit(id ir.ID) {
 // improve returns the value that stands for the instruction: itself, another, or zero to drop it.
 func (o *Optimizer) improve(id ir.ID) ir.ID {
 	m := o.m
+	if op := m.Op(id); op == grammar.OpCopyMemory {
+		o.expandCopy(id)
+	} else if op == grammar.OpExtInst {
+		o.expandOutParameter(id)
+	}
 	switch m.Op(id) {
 	case grammar.OpLoad:
 		return o.visitLoad(id)

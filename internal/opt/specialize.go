@@ -133,7 +133,7 @@ func foldSpecOp(m *ir.Module, f *folder, op grammar.Op, typ ir.ID, args []ir.Wor
 		}
 		return value
 	case grammar.OpCompositeInsert:
-		return insertConstant(m, args[0], args[1], args[2:])
+		return insertConstant(m, args[0], args[1], args[2:], ir.MaxOperands)
 	case grammar.OpVectorShuffle:
 		parts, left := slices.Clone(args[2:]), ir.Word(m.Components(m.Type(args[0])))
 		for i, lane := range parts {
@@ -153,22 +153,4 @@ func foldSpecOp(m *ir.Module, f *folder, op grammar.Op, typ ir.ID, args []ir.Wor
 		}
 	}
 	return f.fold(m, eval.Instruction{Op: op}, typ, args)
-}
-
-func insertConstant(m *ir.Module, part, composite ir.ID, path []ir.Word) ir.ID {
-	if len(path) == 0 {
-		return part
-	}
-	n := partCount(m, m.Type(composite))
-	if int(path[0]) >= n || n > ir.MaxOperands {
-		return 0
-	}
-	parts := make([]ir.Word, n)
-	for i := range parts {
-		parts[i] = knownPart(m, composite, i)
-	}
-	if parts[path[0]] = insertConstant(m, part, parts[path[0]], path[1:]); parts[path[0]] == 0 {
-		return 0
-	}
-	return m.Intern(grammar.OpConstantComposite, m.Type(composite), parts...)
 }

@@ -1,16 +1,16 @@
-package opt
+package rules
 
 import "github.com/goshade/goshade/internal/grammar"
 
 // A rule's pattern is written with these: x, y and z match any value, p and q any boolean,
-// and c and d any constant. A number matches a scalar, or a vector of that number.
+// and c and d any constant. The operands of a commutative instruction match in either order.
 var (
-	x, y, z = &term{kind: anyValue}, &term{kind: anyValue, slot: 1}, &term{kind: anyValue, slot: 2}
-	p, q    = &term{kind: anyBool, slot: 3}, &term{kind: anyBool, slot: 4}
-	c, d    = &term{kind: anyConstant, slot: 5}, &term{kind: anyConstant, slot: 6}
+	x, y, z = &Term{Kind: AnyValue}, &Term{Kind: AnyValue, Slot: 1}, &Term{Kind: AnyValue, Slot: 2}
+	p, q    = &Term{Kind: AnyBool, Slot: 3}, &Term{Kind: AnyBool, Slot: 4}
+	c, d    = &Term{Kind: AnyConstant, Slot: 5}, &Term{Kind: AnyConstant, Slot: 6}
 
-	zero, one, minusOne = &term{kind: number}, &term{kind: number, value: 1}, &term{kind: number, value: -1}
-	yes, no             = &term{kind: truth, value: 1}, &term{kind: truth}
+	zero, one, minusOne = &Term{Kind: Number}, &Term{Kind: Number, Value: 1}, &Term{Kind: Number, Value: -1}
+	yes, no             = &Term{Kind: Truth, Value: 1}, &Term{Kind: Truth}
 )
 
 // The result of a rule is a term of the pattern, a number, or one instruction, whose operands
