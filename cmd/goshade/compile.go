@@ -160,7 +160,9 @@ func (a *compileAction) compilePipeline(c *console, inputs []input, units []*uni
 	if err != nil {
 		return err
 	}
-	compiler.ShareInterface(stages)
+	if err := compiler.ShareInterface(stages); err != nil {
+		return err
+	}
 	modules := make([]*ir.Module, len(units))
 	for i, u := range units {
 		if modules[i], err = u.Emit(); err != nil {

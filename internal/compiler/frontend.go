@@ -19,8 +19,30 @@ type frontend = glsl.Frontend
 
 // CheckPipeline checks that stages, each of which has passed Check, fit together.
 func CheckPipeline(stages []*Compiler) error {
-	return ErrRefused
+	glsl.CheckPipeline(frontends(stages))
+	return outcomeOf(stages)
 }
 
-// ShareInterface gives relaxed stages one uniform block and matching locations. Call it between Check and Emit.
-func ShareInterface(stages []*Compiler) {}
+// ShareInterface gives relaxed stages one uniform block and matching locations, if they fit
+// together. Call it between Check and Emit.
+func ShareInterface(stages []*Compiler) error {
+	glsl.ShareInterface(frontends(stages))
+	return outcomeOf(stages)
+}
+
+func frontends(stages []*Compiler) []*frontend {
+	list := make([]*frontend, len(stages))
+	for i, c := range stages {
+		list[i] = &c.frontend
+	}
+	return list
+}
+
+func outcomeOf(stages []*Compiler) error {
+	for _, c := range stages {
+		if err := c.outcome(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -44,11 +44,12 @@ type Frontend struct {
 	options Options
 	files   *diag.Files
 	list    *diag.List
+	relaxed bool // the program has been rewritten for Vulkan
 }
 
 // Check adds the shader's faults to the list, and reports whether it has none.
 func (f *Frontend) Check(ctx context.Context, source *preprocess.Result, options *Options, list *diag.List) bool {
-	f.options, f.files, f.list = *options, source.Files, list
+	f.options, f.files, f.list, f.relaxed = *options, source.Files, list, false
 	return f.checker.Check(ctx, source, check.Options{
 		Target: options.Target, AutoLocations: options.AutoLocations, AutoBindings: options.AutoBindings,
 		Library: options.Library, Imports: options.Imports, AllWarnings: options.AllWarnings, Limits: options.Limits,
@@ -58,6 +59,9 @@ func (f *Frontend) Check(ctx context.Context, source *preprocess.Result, options
 // Emit returns the module for the shader that Check has just accepted. It is valid until the
 // next Check. If the shader has no form in SPIR-V, Emit adds an error to the list and returns nil.
 func (f *Frontend) Emit() *ir.Module {
+	if !f.relax() {
+		return nil
+	}
 	o := &f.options
 	m := f.emitter.Run(&f.checker.Program, emit.Options{
 		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,

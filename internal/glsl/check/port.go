@@ -34,7 +34,7 @@ func (c *Checker) checkPort(v *program.Variable, legacy bool) {
 	}
 	typ := c.PortType(v)
 	c.checkPortValue(&v.Qualifiers, typ, v.Name, v.Pos)
-	if legacy && c.Types.Holds(typ, holdsInt|types.HoldsStruct) && !c.Enabled.Has(dialect.EXT_gpu_shader4) &&
+	if legacy && c.Rules != dialect.Relaxed && c.Types.Holds(typ, holdsInt|types.HoldsStruct) && !c.Enabled.Has(dialect.EXT_gpu_shader4) &&
 		(!c.Meets(unsignedIntegers) || c.Types.Holds(typ, types.HoldsStruct)) {
 		c.errorf(v.Pos, "an attribute or a varying cannot be %s", c.typeName(typ))
 	}
@@ -87,7 +87,7 @@ func (c *Checker) checkPortShape(v *program.Variable) bool {
 // checkPortValue checks a port that is no block, or a member of one that is.
 func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name string, pos diag.Pos) {
 	isInput := q.Storage == types.Input
-	needsFlat := isInput && c.Stage == dialect.Fragment ||
+	needsFlat := isInput && c.Stage == dialect.Fragment && c.Rules != dialect.Relaxed ||
 		!isInput && c.Stage == dialect.Vertex && c.IsES() && c.Version == 300 && c.Rules == dialect.OpenGL
 	switch {
 	case c.Types.Holds(typ, holdsBool) && !q.Flags.Has(types.PerTask):

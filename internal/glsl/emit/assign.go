@@ -107,7 +107,7 @@ func (e *Emitter) assignBindings() {
 				continue
 			}
 			count, base := uint32(1), uint32(0)
-			switch kind := e.resourceKind(v); {
+			switch kind := KindOf(e.p, v); {
 			case kind == ResourceSampler && e.options.CombineSamplers:
 				continue
 			case kind != NumResourceKinds:
@@ -128,14 +128,14 @@ func (e *Emitter) assignBindings() {
 	}
 }
 
-// resourceKind returns NumResourceKinds for what has no binding base, as in glslc.
 // takesBinding reports whether v is a resource or, for OpenGL, a struct, which glslc numbers like one.
 func (e *Emitter) takesBinding(v *program.Variable) bool {
 	return e.p.IsResource(v) || e.p.Rules == dialect.OpenGLSPIRV && e.p.Types.Base(v.Type).IsStruct()
 }
 
-func (e *Emitter) resourceKind(v *program.Variable) ResourceKind {
-	switch base := e.p.Types.Base(v.Type); {
+// KindOf returns the kind of a resource, or NumResourceKinds if it has no binding base, as in glslc.
+func KindOf(p *program.Program, v *program.Variable) ResourceKind {
+	switch base := p.Types.Base(v.Type); {
 	case v.Storage == types.Buffer:
 		return ResourceStorageBuffer
 	case base.IsStruct():

@@ -51,7 +51,7 @@ func (e *Emitter) call(x *expr) ir.ID {
 				p = e.inTemporary(e.temporary(param.Type, 0), param.Type)
 			}
 			e.push(e.pointer(&p))
-			handles = append(handles, handle{p.class, p.form})
+			handles = append(handles, handle{e.Type(p.base), p.form})
 		case isCopied(param):
 			e.push(e.passCopy(&args[i], param.Type, param.Storage != types.ParamOut))
 		default:

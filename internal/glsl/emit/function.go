@@ -21,8 +21,8 @@ type instance struct {
 
 // handle says how an opaque argument is declared.
 type handle struct {
-	class grammar.StorageClass
-	form  form
+	pointer ir.ID // its type; that of an array may differ from the parameter's in length
+	form    form
 }
 
 // isHandle reports whether a parameter is passed as a pointer to the argument itself.
@@ -58,7 +58,7 @@ func (e *Emitter) functionType(in instance) ir.ID {
 	for _, param := range in.function.Params {
 		switch {
 		case e.isHandle(param) && len(handles) > 0:
-			e.push(e.Pointer(handles[0].class, e.typeIn(param.Type, handles[0].form)))
+			e.push(handles[0].pointer)
 			handles = handles[1:]
 		case isCopied(param):
 			e.push(e.Pointer(grammar.StorageClassFunction, e.typeOf(param.Type)))
