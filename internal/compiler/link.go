@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/link"
 )
@@ -8,6 +9,9 @@ import (
 // link resolves the module's imports from the libraries.
 func (c *Compiler) link(module *ir.Module) error {
 	o := c.options
+	if o.Language.Library {
+		module.Capability(grammar.CapabilityLinkage) // even if it exports nothing
+	}
 	if len(o.Libraries) == 0 {
 		link.NameOverloads(module)
 		return nil

@@ -2,6 +2,8 @@ package link_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -174,4 +176,16 @@ func TestKhronosToolsReadALibrary(t *testing.T) {
 	testenv.RunPeer(t, must(compiled.Module.Encode()), "spirv-val", "-")
 	linked := testenv.RunPeer(t, must(compiled.Module.Encode()), "spirv-link", "--create-library", "-", "-o", "-")
 	wantText(t, must(spirv.Decode(linked)), map[string]int{`"f(float)" Export`: 1, `"f(int)" Export`: 1})
+}
+
+func TestGlslangLibrariesLink(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lib.spv")
+	testenv.RunPeer(t, []byte("#version 450\nfloat mad(float a, inout float b) { b++; return a * b; }"),
+		"glslangValidator", "-V", "--no-link", "--stdin", "-S", "comp", "-o", path)
+	theirs := must(spirv.NewLibrary("theirs", must(spirv.Decode(must(os.ReadFile(path))))))
+	compiled := must(compileGLSL(t, "a.comp", kernel+"float mad(float, inout float); void main() { o[0] = mad(o[1], o[2]); }",
+		goshade.Options{Libraries: []*spirv.Library{theirs}}))
+	if got := resultOf(t, compiled.Module); got != "[8 2 4 4]" {
+		t.Errorf("got %s", got)
+	}
 }

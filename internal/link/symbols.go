@@ -66,8 +66,11 @@ func (l *linker) resolve() []symbol {
 		if s.defines() {
 			continue
 		}
-		if at := slices.IndexFunc(known[s.name], func(other symbol) bool { return s.typeOf(m) == other.typeOf(m) }); at >= 0 {
-			m.Replace(s.id, known[s.name][at].id)
+		candidates := known[s.name]
+		if at := slices.IndexFunc(candidates, func(other symbol) bool { return s.typeOf(m) == other.typeOf(m) }); at >= 0 {
+			m.Replace(s.id, candidates[at].id)
+		} else if at := slices.IndexFunc(candidates, func(other symbol) bool { return l.passesByPointer(s, other) }); at >= 0 {
+			m.Replace(s.id, l.adapt(s, candidates[at]))
 		} else {
 			known[s.name] = append(known[s.name], s)
 		}
