@@ -6,7 +6,9 @@ import (
 	"github.com/goshade/goshade/internal/opt"
 )
 
-func (o *Options) rewrites() bool { return !o.Lower.Empty() || o.Optimize.Goal != opt.None || o.Optimize.Strip }
+func (o *Options) rewrites() bool {
+	return !o.Lower.Empty() || o.Optimize.Goal != opt.None || o.Optimize.Strip
+}
 
 // rewrite lowers and then optimizes. Both trust the module, so one that may be invalid is checked first.
 func (c *Compiler) rewrite(m *ir.Module) error {

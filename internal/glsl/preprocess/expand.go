@@ -123,13 +123,13 @@ func (p *Preprocessor) popFrame() {
 
 // replace starts the expansion of an identifier and returns true, or else leaves in t the token to keep.
 func (p *Preprocessor) replace(t *token.Token) bool {
-	switch meaning := p.meaningOf(t.Name); {
-	case meaning == noMacro:
+	switch p.meaningOf(t.Name) {
+	case noMacro:
 		if p.inCondition && p.names.Text(t.Name) == "defined" {
 			p.replaceDefined(t)
 		}
 		return false
-	case meaning == reserved:
+	case reserved:
 		if value := p.predefined(p.names.Text(t.Name), t.Pos); strings.HasPrefix(value, `"`) {
 			t.Kind, t.Name = token.String, p.names.Intern(value[1:len(value)-1])
 		} else if value != "" {

@@ -115,6 +115,9 @@ func (in *input) atLineEnd() bool { return in.at >= in.end || in.text[in.at] == 
 func (p *Preprocessor) skipLine() {
 	in := p.in
 	at := in.at
+	if end := in.lineEnd(at); bytes.IndexByte(in.text[at:end], '/') < 0 {
+		at = end // only a comment could hide the line's end
+	}
 	for ; at < in.end && in.text[at] != '\n'; at++ {
 		switch in.text[at] {
 		case '/':

@@ -87,7 +87,8 @@ func (p *Preprocessor) isDefined(name token.Name) bool {
 func (p *Preprocessor) predefined(name string, pos diag.Pos) string {
 	d := &p.result.Dialect
 	desktop := d.Profile != dialect.ES
-	value, defined := "1", false
+	value := "1"
+	var defined bool
 	switch name {
 	case "__LINE__":
 		return strconv.Itoa(p.files.Locate(pos).Line)
