@@ -212,3 +212,22 @@ func TestTypeOfDescribesOnlyNumbersVectorsAndMatrices(t *testing.T) {
 		}
 	}
 }
+
+func TestElementaryFunctionsRoundAlmostAsPackageMathDoes(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	special := []float64{0, math.Copysign(0, -1), 1, -1, 2, 3, 0.5, math.Pi, math.Inf(1), math.Inf(-1), math.NaN(), 1e-45, 3e38, 128, -149}
+	pick := func() uint64 {
+		return [...]uint64{Float32.FromFloat(special[random.IntN(len(special))]), uint64(random.Uint32()), narrow(random.NormFloat64() * 20)}[random.IntN(3)]
+	}
+	for op, p := range glsl {
+		const samples = 20000
+		inexact := 0
+		for i := 0; p.single != nil && i < samples; i++ {
+			a, b := pick(), pick()
+			got, want := p.single(a, b), Float32.FromFloat(p.real(wide(a), wide(b), 0))
+			if inexact += int(truth(got != want)); max(got, want)-min(got, want) > 1 || inexact > samples/1000 {
+				t.Fatalf("instruction %d of %v and %v gives %v, want %v", op, wide(a), wide(b), wide(got), wide(want))
+			}
+		}
+	}
+}

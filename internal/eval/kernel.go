@@ -9,6 +9,8 @@ type primitive struct {
 	real  func(a, b, c float64) float64               // the caller rounds the result
 	test  func(a, b float64) bool
 
+	single func(a, b uint64) uint64 // takes the place of real for Float32
+
 	// loop is a quicker way to the same results, NaN payloads aside, when no type involved
 	// is other than Bool or 32 bits wide; or for any type, if anyWidth is set.
 	loop     Loop
@@ -37,6 +39,8 @@ func (k Kernel) One(a, b, c uint64) uint64 {
 		return p.bits(k.in, k.out, a, b, c)
 	case p.bits != nil:
 		return p.bits(k.in, k.out, a, b, c) & k.mask()
+	case p.single != nil && k.in == Float32 && k.out == Float32:
+		return p.single(a, b)
 	case p.test != nil:
 		return truth(p.test(k.in.ToFloat(a), k.in.ToFloat(b)))
 	}
@@ -54,6 +58,9 @@ func (k Kernel) mask() uint64 {
 func (k Kernel) Loop() Loop {
 	if k.p.anyWidth || k.p.loop != nil && k.in.Bits() == 32 && (k.out.Bits() == 32 || k.out == Bool) {
 		return k.p.loop
+	}
+	if single := k.p.single; single != nil && k.in == Float32 && k.out == Float32 {
+		return func(d, a, b, _ []uint64) { walk2(d, a, b, single) }
 	}
 	return func(d, a, b, c []uint64) {
 		for i := range d {

@@ -98,8 +98,8 @@ var glsl = [...]primitive{
 
 	grammar.GLSLRadians: {arity: 1, real: func(a, _, _ float64) float64 { return a * (math.Pi / 180) }},
 	grammar.GLSLDegrees: {arity: 1, real: func(a, _, _ float64) float64 { return a * (180 / math.Pi) }},
-	grammar.GLSLSin:     {arity: 1, real: func(a, _, _ float64) float64 { return math.Sin(a) }},
-	grammar.GLSLCos:     {arity: 1, real: func(a, _, _ float64) float64 { return math.Cos(a) }},
+	grammar.GLSLSin:     {arity: 1, single: sine, real: func(a, _, _ float64) float64 { return math.Sin(a) }},
+	grammar.GLSLCos:     {arity: 1, single: cosine, real: func(a, _, _ float64) float64 { return math.Cos(a) }},
 	grammar.GLSLTan:     {arity: 1, real: func(a, _, _ float64) float64 { return math.Tan(a) }},
 	grammar.GLSLAsin:    {arity: 1, real: func(a, _, _ float64) float64 { return math.Asin(a) }},
 	grammar.GLSLAcos:    {arity: 1, real: func(a, _, _ float64) float64 { return math.Acos(a) }},
@@ -112,11 +112,11 @@ var glsl = [...]primitive{
 	grammar.GLSLAtanh:   {arity: 1, real: func(a, _, _ float64) float64 { return math.Atanh(a) }},
 	grammar.GLSLAtan2:   {arity: 2, real: func(a, b, _ float64) float64 { return math.Atan2(a, b) }},
 
-	grammar.GLSLPow:         {arity: 2, real: func(a, b, _ float64) float64 { return math.Pow(a, b) }},
-	grammar.GLSLExp:         {arity: 1, real: func(a, _, _ float64) float64 { return math.Exp(a) }},
-	grammar.GLSLLog:         {arity: 1, real: func(a, _, _ float64) float64 { return math.Log(a) }},
-	grammar.GLSLExp2:        {arity: 1, real: func(a, _, _ float64) float64 { return math.Exp2(a) }},
-	grammar.GLSLLog2:        {arity: 1, real: func(a, _, _ float64) float64 { return math.Log2(a) }},
+	grammar.GLSLPow:         {arity: 2, single: power, real: func(a, b, _ float64) float64 { return math.Pow(a, b) }},
+	grammar.GLSLExp:         {arity: 1, single: naturalPower, real: func(a, _, _ float64) float64 { return math.Exp(a) }},
+	grammar.GLSLLog:         {arity: 1, single: naturalLogarithm, real: func(a, _, _ float64) float64 { return math.Log(a) }},
+	grammar.GLSLExp2:        {arity: 1, single: binaryPower, real: func(a, _, _ float64) float64 { return math.Exp2(a) }},
+	grammar.GLSLLog2:        {arity: 1, single: binaryLogarithm, real: func(a, _, _ float64) float64 { return math.Log2(a) }},
 	grammar.GLSLSqrt:        {arity: 1, loop: sqrt32, real: func(a, _, _ float64) float64 { return math.Sqrt(a) }},
 	grammar.GLSLInverseSqrt: {arity: 1, loop: inverseSqrt32, real: func(a, _, _ float64) float64 { return 1 / math.Sqrt(a) }},
 
