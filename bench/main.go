@@ -40,7 +40,7 @@ func run(folder, profile string, runs int) error {
 		return err
 	}
 	defer os.RemoveAll(programs)
-	build := exec.Command("go", "build", "-o", programs, "./cmd/goshade", "./bench/floor")
+	build := exec.Command("go", "build", "-o", programs, "./cmd/goshade", "./cmd/goshade-vulkan", "./bench/floor")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building goshade from the project's root: %w\n%s", err, output)
@@ -57,6 +57,7 @@ func run(folder, profile string, runs int) error {
 		len(work.texts), folder, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
 	r.report(table, work)
+	r.reportRunning(table)
 	if r.err != nil {
 		return r.err
 	}

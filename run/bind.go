@@ -22,28 +22,11 @@ type assignment struct {
 	value any
 }
 
-func find(s *job.Shader, name string) (job.Target, error) {
-	switch found := s.Find(name); len(found) {
-	case 0:
-		return job.Target{}, marshal.Unknown("variable", name, func(yield func(string) bool) {
-			for t := range s.Targets() {
-				if isPlain := t.Name == t.Variable.Name || !strings.Contains(t.Name, "."); isPlain && !yield(t.Name) {
-					return
-				}
-			}
-		})
-	case 1:
-		return found[0], nil
-	default:
-		return job.Target{}, fmt.Errorf("%q could mean a part of %s or of %s; be more precise", name, found[0].Variable.Name, found[1].Variable.Name)
-	}
-}
-
 func bind(j *job.Job, values map[string]any) error {
 	j.Bound, j.Data = make([]job.Range, len(j.Bindings)), make([][]byte, len(j.Variables))
 	resources, inputs := make([][]assignment, len(j.Bindings)), map[*job.Variable][]assignment{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		switch t, err := find(j.Shader, name); {
+		switch t, err := marshal.Find(j.Shader, name); {
 		case err != nil:
 			return err
 		case t.Binding != nil:

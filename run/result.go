@@ -67,7 +67,7 @@ func (r *Result) find(name string) (p place, err error) {
 		return p, errors.New("the result is empty")
 	}
 	base, subscript, indexed := strings.Cut(name, "[")
-	t, err := find(r.job.Shader, base)
+	t, err := marshal.Find(r.job.Shader, base)
 	if err != nil {
 		return p, err
 	}

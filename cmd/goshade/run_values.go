@@ -43,6 +43,12 @@ func (a *runAction) completeJob(c *console, path string) error {
 	if err != nil {
 		return inFile(path, err)
 	}
+	for _, save := range a.saves { // before a long run, not after it
+		name, _, _ := strings.Cut(save.name, "[")
+		if _, err := marshal.Find(shader, name); err != nil {
+			return inFile(path, err)
+		}
+	}
 	wantsPicture := hasSuffix(a.output, ".png") || slices.ContainsFunc(a.saves, func(p pair) bool { return hasSuffix(p.value, ".png") })
 	if shader.Stage == grammar.ExecutionModelFragment && j.Width == 0 && wantsPicture {
 		j.Width, j.Height = defaultWidth, defaultHeight
@@ -51,7 +57,11 @@ func (a *runAction) completeJob(c *console, path string) error {
 		if j.Bind[named.name] != nil {
 			continue
 		}
-		if j.Bind[named.name], err = a.valueFor(c, shader, named.name); err != nil {
+		target, err := marshal.Find(shader, named.name)
+		if err != nil {
+			return inFile(path, err)
+		}
+		if j.Bind[named.name], err = a.valueFor(c, target); err != nil {
 			return inFile(path, marshal.Within(named.name, err))
 		}
 	}
@@ -62,7 +72,8 @@ func (a *runAction) completeJob(c *console, path string) error {
 }
 
 // valueFor combines all that the flags give for a name.
-func (a *runAction) valueFor(c *console, shader *jobs.Shader, name string) (any, error) {
+func (a *runAction) valueFor(c *console, target jobs.Target) (any, error) {
+	name := target.Name
 	var values []any
 	for _, bind := range a.binds {
 		if bind.name == name {
@@ -80,15 +91,11 @@ func (a *runAction) valueFor(c *console, shader *jobs.Shader, name string) (any,
 			return nil, err
 		}
 	}
-	found := shader.Find(name)
-	if len(found) != 1 {
-		return values, nil // running says what is wrong with the name
-	}
-	isImage := found[0].Type.Kind == jobs.Opaque && found[0].Binding.Kind != jobs.SamplerOnly
+	isImage := target.Type.Kind == jobs.Opaque && target.Binding != nil && target.Binding.Kind != jobs.SamplerOnly
 	if set >= 0 && !isImage {
 		return nil, errors.New("--image is only for images")
 	}
-	if _, isList := first(values).(jsonText); found[0].Arrayed && (!isList || len(values) > 1) {
+	if _, isList := first(values).(jsonText); target.Arrayed && (!isList || len(values) > 1) {
 		for i := 0; i < len(values) && isImage; i++ {
 			values[i] = imageFrom(settings, values[i:i+1])
 		}
@@ -154,7 +161,10 @@ func (c *console) readValue(text string) (any, error) {
 		return jsonText(data), nil
 	case hasSuffix(path, ".png"):
 		picture, err := decodePNG(data)
-		return picture, inFile(path, err)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s as a PNG: %w", path, err)
+		}
+		return picture, nil
 	}
 	return data, nil
 }
@@ -162,7 +172,7 @@ func (c *console) readValue(text string) (any, error) {
 func decodePNG(data []byte) (image.Image, error) {
 	const mostPixels = 1 << 28
 	if size, err := png.DecodeConfig(bytes.NewReader(data)); err == nil && int64(size.Width)*int64(size.Height) > mostPixels {
-		return nil, fmt.Errorf("the picture is too large, at %dx%d", size.Width, size.Height)
+		return nil, fmt.Errorf("it is too large, at %dx%d", size.Width, size.Height)
 	}
 	return png.Decode(bytes.NewReader(data))
 }

@@ -75,16 +75,46 @@ func (s *session) checkLimits() {
 	s.limit("maxFramebufferWidth", limits.MaxFramebufferWidth, s.Width)
 	s.limit("maxFramebufferHeight", limits.MaxFramebufferHeight, s.Height)
 	s.limit("maxMemoryAllocationCount", limits.MaxMemoryAllocationCount, len(s.Buffers)+len(s.Images)+1)
-	shared := 0
+	s.checkVariables()
+	s.checkDescriptors()
+}
+
+func (s *session) checkVariables() {
+	limits, shared := &s.owner.limits, 0
 	for _, v := range s.Variables {
-		if v.Used && v.Class == grammar.StorageClassWorkgroup && s.Index.Has(v.Type.ID, grammar.DecorationBlock) {
-			shared = max(shared, v.Type.Size) // blocks overlap
-		} else if v.Used && v.Class == grammar.StorageClassWorkgroup {
+		switch {
+		case !v.Used || v.BuiltIn:
+		case v.Class == grammar.StorageClassInput:
+			first, _ := s.Index.Value(v.ID, grammar.DecorationLocation)
+			s.limit("maxFragmentInputComponents", limits.MaxFragmentInputComponents, 4*s.endLocation(v.Type, int(first)))
+		case v.Class != grammar.StorageClassWorkgroup:
+		case s.Index.Has(v.Type.ID, grammar.DecorationBlock): // blocks overlap
+			shared = max(shared, v.Type.Size)
+		default:
 			shared += v.Type.Size
 		}
 	}
 	s.limit("maxComputeSharedMemorySize", limits.MaxComputeSharedMemorySize, shared)
-	s.checkDescriptors()
+}
+
+// endLocation returns the location after all that an input of the type takes.
+func (s *session) endLocation(t *job.Type, first int) int {
+	const locationBytes = 16
+	switch t.Kind {
+	case job.Array, job.Matrix:
+		return first + t.Len*s.endLocation(t.Elem, 0)
+	case job.Struct:
+		end, next := first, first
+		for i, member := range t.Members {
+			if own, placed := s.Index.MemberValue(t.ID, i, grammar.DecorationLocation); placed {
+				next = int(own)
+			}
+			next = s.endLocation(member.Type, next)
+			end = max(end, next)
+		}
+		return end
+	}
+	return first + (t.Size+locationBytes-1)/locationBytes
 }
 
 func (s *session) checkDescriptors() {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/job"
@@ -36,4 +37,22 @@ func Specialize(module *ir.Module, values map[string]any) (set []job.SpecConstan
 		set = append(set, constant)
 	}
 	return set, nil
+}
+
+// Find returns the one thing that a name stands for.
+func Find(s *job.Shader, name string) (job.Target, error) {
+	switch found := s.Find(name); len(found) {
+	case 0:
+		return job.Target{}, Unknown("variable", name, func(yield func(string) bool) {
+			for t := range s.Targets() {
+				if isPlain := t.Name == t.Variable.Name || !strings.Contains(t.Name, "."); isPlain && !yield(t.Name) {
+					return
+				}
+			}
+		})
+	case 1:
+		return found[0], nil
+	default:
+		return job.Target{}, fmt.Errorf("%q could mean a part of %s or of %s; be more precise", name, found[0].Variable.Name, found[1].Variable.Name)
+	}
 }
