@@ -96,6 +96,8 @@ func TestEachCheckTripsAndItsCorrectedTwinDoesNot(t *testing.T) {
 
 func TestOnlyTheLastValueOfAnOutputMustBeDefined(t *testing.T) {
 	const source = "layout(location = 0) out vec2 color;\nvoid main() { vec2 v; v.x = 1.0;\ncolor = v;\nif (gl_FragCoord.x < 2.0) color.y = 0.0; }"
+	const partly = "layout(location = 0) out vec4 color; void main() { vec4 was = color; was.xy = vec2(1); color = was; }"
+	mustRun(t, run.CPU(), run.Job{Module: compile(t, "check.frag", partly)})
 	job := run.Job{Module: compile(t, "check.frag", source), Width: 2}
 	mustRun(t, run.CPU(), job)
 	job.Width = 3

@@ -43,8 +43,10 @@ func (s seeder) number(scalar eval.Scalar) any {
 
 func (s seeder) value(t *job.Type) any {
 	const runtimeLength = 256
-	if t.Kind == job.Number || t.Kind == job.Pointer {
+	if t.Kind == job.Number {
 		return s.number(t.Scalar)
+	} else if t.Kind == job.Pointer {
+		return nil
 	}
 	list := make([]any, t.Parts())
 	if t.Kind == job.Array && t.Len == 0 {
@@ -53,7 +55,7 @@ func (s seeder) value(t *job.Type) any {
 	members := values{}
 	for i := range list {
 		list[i] = s.value(t.Part(i).Type)
-		members[t.Part(i).Name] = list[i]
+		members[cmp.Or(t.Part(i).Name, fmt.Sprint(i))] = list[i]
 	}
 	if t.Kind == job.Struct {
 		return members
@@ -115,7 +117,7 @@ func seededJob(module *spirv.Module) (run.Job, error) {
 		if binding.Used && !v.Arrayed {
 			j.Bind[name] = s.resource(binding)
 		} else if binding.Used {
-			list := make([]any, v.Count)
+			list := make([]any, cmp.Or(v.Count, 4))
 			for i := range list {
 				list[i] = s.resource(binding)
 			}

@@ -6,6 +6,7 @@ import (
 	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/job"
 )
 
 // instruction compiles anything but a terminator.
@@ -15,6 +16,8 @@ func (c *compiler) instruction(id ir.ID) {
 	op, args, t := c.m.Op(id), c.m.Args(id), c.TypeOf(id)
 	if t != nil && t.Slots > maxSteps {
 		c.spend(t.Slots)
+	} else if t != nil && t.Kind == job.Other && c.m.Op(t.ID) != grammar.OpTypeVoid {
+		c.lack(op.String() + " of an " + c.m.Op(t.ID).String())
 	}
 	switch op {
 	case grammar.OpNop, grammar.OpLine, grammar.OpNoLine, grammar.OpSelectionMerge, grammar.OpLoopMerge, grammar.OpUndef, grammar.OpAssumeTrueKHR:

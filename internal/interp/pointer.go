@@ -190,8 +190,25 @@ func (c *compiler) store(p *pointer, value []reg) {
 		c.storeMemory(p, value)
 		return
 	}
-	c.storeCells(p, p.cells, value)
 	if p.writers != nil {
-		c.storeCells(p, p.writers, slices.Repeat([]reg{c.Constant(uint64(c.inst))}, len(value)))
+		c.noteWriter(p, value)
+	}
+	c.storeCells(p, p.cells, value)
+}
+
+// noteWriter records the current instruction as the writer of an output's numbers. Storing
+// back what one holds is no write: that is how compilers assign to a part of a vector.
+func (c *compiler) noteWriter(p *pointer, value []reg) {
+	writer := c.Constant(uint64(c.inst))
+	cells, fixed := c.span(p, p.cells)
+	if !fixed {
+		c.storeCells(p, p.writers, slices.Repeat([]reg{writer}, len(value)))
+		return
+	}
+	writers, _ := c.span(p, p.writers)
+	for i, r := range cells {
+		if held := c.contents[r]; held.epoch != c.epoch || held.value != value[i] {
+			c.writeCells(writers[i:i+1], []reg{writer})
+		}
 	}
 }

@@ -43,6 +43,10 @@ func (c *compiler) subgroup(op grammar.Op, args []ir.Word) []reg {
 		return c.scan(core(grammar.OpBitwiseAnd), grammar.GroupOperationReduce, args)
 	case grammar.OpGroupNonUniformAny:
 		return c.scan(core(grammar.OpBitwiseOr), grammar.GroupOperationReduce, args)
+	case grammar.OpGroupNonUniformQuadAllKHR:
+		return []reg{c.scanOne(core(grammar.OpBitwiseAnd), eval.Bool, grammar.GroupOperationReduce, 4, c.scalar(args[0]))}
+	case grammar.OpGroupNonUniformQuadAnyKHR:
+		return []reg{c.scanOne(core(grammar.OpBitwiseOr), eval.Bool, grammar.GroupOperationReduce, 4, c.scalar(args[0]))}
 	case grammar.OpGroupNonUniformAllEqual:
 		return c.allEqual(args[0])
 	case grammar.OpGroupNonUniformBallot:
