@@ -5,7 +5,7 @@ import "github.com/goshade/goshade/internal/dialect"
 var (
 	plainOpenGL   = need{Rules: underPlainOpenGL}
 	compatibility = need{Desktop: 110, DesktopRemoved: 140, Rules: underPlainOpenGL,
-		Or: &need{Extensions: extensions{dialect.ARB_compatibility}, Rules: underPlainOpenGL}}
+		Or: &need{Extensions: extensions{dialect.ARB_compatibility}, Rules: underPlainOpenGL, Or: &relaxedDesktop}}
 	noise = need{Desktop: 110, Rules: underPlainOpenGL}
 )
 

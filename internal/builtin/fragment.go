@@ -8,7 +8,7 @@ import (
 )
 
 var (
-	fragmentColors   = need{DesktopRemoved: 420, ESRemoved: 300}
+	fragmentColors   = need{DesktopRemoved: 420, ESRemoved: 300, Or: &relaxed}
 	sampleShading    = need{Desktop: 400, ES: 320, Extensions: extensions{dialect.ARB_sample_shading, dialect.OES_sample_variables}}
 	dualSources      = need{Extensions: extensions{dialect.EXT_blend_func_extended}}
 	shadingRates     = need{Extensions: extensions{dialect.EXT_fragment_shading_rate}}

@@ -19,7 +19,7 @@ var (
 	shadowSamplers   = need{Desktop: 110, ES: 300, Extensions: extensions{dialect.EXT_shadow_samplers}}
 	samplers1DArray  = need{Desktop: 130, Extensions: extensions{dialect.EXT_texture_array, dialect.EXT_gpu_shader4}}
 	samplers2DArray  = need{Desktop: 130, ES: 300, Extensions: extensions{dialect.EXT_texture_array, dialect.EXT_gpu_shader4}}
-	rectangles       = need{Desktop: 140, Extensions: extensions{dialect.ARB_texture_rectangle, dialect.EXT_gpu_shader4}}
+	rectangles       = need{Desktop: 140, Extensions: extensions{dialect.ARB_texture_rectangle, dialect.EXT_gpu_shader4}, Or: &relaxedDesktop}
 	samplersMS       = need{Desktop: 150, ES: 310, Extensions: extensions{dialect.ARB_texture_multisample}}
 	samplersMSArray  = need{Desktop: 150, ES: 320, Extensions: extensions{dialect.ARB_texture_multisample, dialect.OES_texture_storage_multisample_2d_array}}
 	bufferSamplers   = need{Desktop: 140, ES: 320, Extensions: extensions{dialect.EXT_texture_buffer, dialect.OES_texture_buffer, dialect.ARB_texture_buffer_object, dialect.EXT_gpu_shader4}}

@@ -29,6 +29,10 @@ var (
 	desktopOnly = need{Desktop: 110}
 	vulkanOnly  = need{Rules: dialect.UnderVulkan}
 
+	// Drivers keep what later versions removed, so relaxed shaders have it in all.
+	relaxed        = need{Rules: dialect.UnderRelaxed}
+	relaxedDesktop = need{Desktop: 110, Rules: dialect.UnderRelaxed}
+
 	// When compiling, glslc has many constants and casts without the version or the
 	// extension that they belong to, and shaders rely on that.
 	compiled    = need{Rules: dialect.UnderSPIRV}

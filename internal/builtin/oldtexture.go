@@ -12,7 +12,7 @@ import (
 var oldTextureArea = area{derive: deriveOldLookups}
 
 var (
-	oldLookups = need{DesktopRemoved: 420, ESRemoved: 300, Rules: underPlainOpenGL}
+	oldLookups = need{DesktopRemoved: 420, ESRemoved: 300, Rules: underPlainOpenGL, Or: &relaxed}
 	// Before 1.30 a level of detail can be given only where none can be computed.
 	oldLods = need{Desktop: 130, Extensions: extensions{dialect.ARB_shader_texture_lod, dialect.EXT_gpu_shader4},
 		Or: &need{Stages: dialect.InVertexStages}}

@@ -134,7 +134,7 @@ var vertexArea = area{
 		{"gl_ViewID_OVR", "in uint", grammar.BuiltInViewIndex, vertexStages | fragment, &need{Extensions: extensions{dialect.OVR_multiview, dialect.OVR_multiview2}}},
 	},
 	// The primitive that OpenGL is given decides the number, so a check takes the highest.
-	constants: []constants{{types.Int, &need{Stages: geometry, Rules: dialect.UnderOpenGL, And: &geometryShader4}, []constant{{"gl_VerticesIn", value{6}}}}},
+	constants: []constants{{types.Int, &need{Stages: geometry, Rules: underPlainOpenGL, And: &geometryShader4}, []constant{{"gl_VerticesIn", value{6}}}}},
 	functions: []function{
 		{"EmitVertex", "void()", once, &need{Stages: geometry}, op(grammar.OpEmitVertex)},
 		{"EndPrimitive", "void()", once, &need{Stages: geometry}, op(grammar.OpEndPrimitive)},

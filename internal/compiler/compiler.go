@@ -47,6 +47,7 @@ type Compiler struct {
 	preprocessor preprocess.Preprocessor
 	preOptions   preprocess.Options
 	source       *preprocess.Result // nil for a module from elsewhere
+	guess        dialect.Standard   // for a shader that has no #version
 	language     Language
 	frontend     frontend
 	translation  Translation // of a language other than GLSL
@@ -56,7 +57,7 @@ type Compiler struct {
 // Start begins a compilation. The input's text must not change until the next.
 func (c *Compiler) Start(ctx context.Context, input Input, options *Options) {
 	c.ctx, c.input, c.options, c.source = ctx, input, options, nil
-	c.translation = Translation{}
+	c.translation, c.guess = Translation{}, dialect.Standard{}
 	c.list.Reset()
 	c.includes.reset(input.Source, options)
 }
@@ -78,7 +79,7 @@ func (c *Compiler) Preprocess() (*preprocess.Result, error) {
 	o := c.options
 	c.preOptions = preprocess.Options{
 		Rules: o.Rules(), Stage: c.input.Stage, DefaultStage: c.defaultStage(),
-		Standard: o.Standard, DefaultStandard: o.DefaultStandard, Before: c.preOptions.Before[:0],
+		Standard: o.Standard, DefaultStandard: cmp.Or(o.DefaultStandard, c.guess), Before: c.preOptions.Before[:0],
 	}
 	if !o.PlainGL {
 		c.preOptions.SPIRV = o.Language.Target.SPIRV
@@ -108,8 +109,7 @@ func (c *Compiler) defaultStage() dialect.Stage {
 	return c.input.FallbackStage
 }
 
-// Check preprocesses and checks the shader.
-func (c *Compiler) Check() error {
+func (c *Compiler) check() error {
 	if source, err := c.Preprocess(); source.Stopped {
 		return err
 	}

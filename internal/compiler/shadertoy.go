@@ -17,10 +17,29 @@ uniform highp vec4 iMouse;
 uniform highp vec4 iDate;
 uniform highp float iChannelTime[4];
 uniform highp vec3 iChannelResolution[4];
+#ifdef SHADERTOY_CHANNEL0
+uniform highp SHADERTOY_CHANNEL0 iChannel0;
+#else
 uniform highp sampler2D iChannel0;
+#endif
+#ifdef SHADERTOY_CHANNEL1
+uniform highp SHADERTOY_CHANNEL1 iChannel1;
+#else
 uniform highp sampler2D iChannel1;
+#endif
+#ifdef SHADERTOY_CHANNEL2
+uniform highp SHADERTOY_CHANNEL2 iChannel2;
+#else
 uniform highp sampler2D iChannel2;
+#endif
+#ifdef SHADERTOY_CHANNEL3
+uniform highp SHADERTOY_CHANNEL3 iChannel3;
+#else
 uniform highp sampler2D iChannel3;
+#endif
+#if __VERSION__ == 100
+#define iGlobalTime iTime
+#endif
 precision highp float;
 precision highp int;
 `

@@ -88,6 +88,9 @@ func (c *Checker) useWorkgroupSize(pos diag.Pos) expr {
 }
 
 func (c *Checker) builtinConstant(row *builtin.Variable, pos diag.Pos) expr {
+	if row.Name == "gl_VerticesIn" && c.Rules == dialect.Relaxed {
+		return c.inputVertices(pos)
+	}
 	var components [3]uint64
 	for i := range row.Type.Rows() {
 		components[i] = uint64(c.constantComponent(row, i))

@@ -2,6 +2,7 @@ package check
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
@@ -78,7 +79,7 @@ func (c *Checker) checkEntryPoint() {
 	}
 	for _, required := range requiredLayouts {
 		if required.stages.Has(c.Stage) && !c.Layout.Has(required.id) {
-			c.errorf(c.lastPos(), "a %v shader must declare %s", c.Stage, required.form)
+			c.errorf(c.lastPos(), "a %v shader must declare %s%s", c.Stage, strings.TrimSuffix(required.form, ";"), c.lacks(lateLayouts))
 		}
 	}
 }
@@ -158,7 +159,7 @@ func (c *Checker) checkCalls() {
 
 func (c *Checker) requireBody(site program.CallSite, live bool) {
 	if f := site.Callee; live && !f.Defined && f != c.Main && f.Instruction == nil && c.emitsSPIRV() && !c.options.Imports && !c.options.Library {
-		c.errorf(site.Pos, "'%s' is called but has no body", c.signature(candidate{function: f}))
+		c.errorf(site.Pos, "'%s' is called but has no body%s", c.signature(candidate{function: f}), c.lacks(sharedStages))
 	}
 }
 

@@ -160,7 +160,7 @@ var layoutRows = [...]layoutRow{
 
 	{"origin_upper_left", types.Origin, uint32(g.ExecutionModeOriginUpperLeft), in, onVariable, coordConventions},
 	{"pixel_center_integer", types.PixelCenter, uint32(g.ExecutionModePixelCenterInteger), in, onVariable,
-		&need{Rules: dialect.UnderOpenGL | dialect.UnderOpenGLSPIRV, And: coordConventions}},
+		&need{Rules: dialect.UnderAnyOpenGL, And: coordConventions}},
 	{"depth_any", types.Depth, uint32(g.ExecutionModeDepthReplacing), out, onVariable, conservativeDepth},
 	{"depth_greater", types.Depth, uint32(g.ExecutionModeDepthGreater), out, onVariable, conservativeDepth},
 	{"depth_less", types.Depth, uint32(g.ExecutionModeDepthLess), out, onVariable, conservativeDepth},

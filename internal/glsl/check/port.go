@@ -187,9 +187,9 @@ func (c *Checker) claim(taken claim) {
 		}
 		switch at := max(other.first, taken.first); {
 		case other.components&taken.components != 0:
-			c.errorf(taken.pos, "location %d is already in use", at)
+			c.errorf(taken.pos, "location %d is already in use%s", at, c.lacksAliases(taken.storage))
 		case other.kind.IsFloat() != taken.kind.IsFloat() || other.kind.Bits() != taken.kind.Bits() || other.interpolate != taken.interpolate:
-			c.errorf(taken.pos, "what shares location %d must have the same kind of components and the same interpolation", at)
+			c.errorf(taken.pos, "what shares location %d must have the same kind of components and the same interpolation%s", at, c.lacksAliases(taken.storage))
 		default:
 			continue
 		}

@@ -92,8 +92,6 @@ func (s *shader) portBuiltins() {
 			s.substitute(v, s.binary(token.Sub, types.Int, named(s.add(*v), 0), named(base, 0)))
 		case v.Builtin.Decoration == grammar.BuiltInFragCoord && s.Layout.Has(types.PixelCenter):
 			s.substitute(v, s.binary(token.Sub, vec4, named(s.add(*v), 0), s.vector(0.5, 0.5, 0, 0)))
-		case v.Name == "gl_VerticesIn":
-			s.substitute(v, s.integer(s.verticesIn()))
 		case strings.HasPrefix(v.Name, "gl_BoundingBox"): // only a hint
 			makePrivate(v)
 		default:
@@ -144,20 +142,6 @@ func (s *shader) expandFtransform() {
 		}
 		return s.binary(token.Mul, vec4, named(matrix, x.Pos), named(vertex, x.Pos))
 	})
-}
-
-func (s *shader) verticesIn() uint32 {
-	switch grammar.ExecutionMode(s.Layout.Value(types.InputPrimitive)) {
-	case grammar.ExecutionModeInputPoints:
-		return 1
-	case grammar.ExecutionModeInputLines:
-		return 2
-	case grammar.ExecutionModeInputLinesAdjacency:
-		return 4
-	case grammar.ExecutionModeInputTrianglesAdjacency:
-		return 6
-	}
-	return 3
 }
 
 // sizeInnerArray ends gl_TexCoordIn[][] or gl_ClipDistanceIn[][] at its highest index.

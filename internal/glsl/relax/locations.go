@@ -89,7 +89,10 @@ func locate(links []link) {
 	var taken []span
 	for _, l := range links {
 		l.matchLengths()
-		taken = append(taken, l.settle()...)
+		taken = append(taken, l[0].spans()...)
+	}
+	for _, l := range links {
+		taken = l.settle(taken)
 	}
 	slices.SortFunc(taken, func(a, b span) int { return cmp.Compare(a.first, b.first) })
 	next := uint32(0)
@@ -110,23 +113,36 @@ func locate(links []link) {
 
 type span struct{ first, end uint32 }
 
-// settle gives both ends of a link the locations that its output asks for, and returns them.
-// Where only an input asks, they may be another output's, so the link is numbered afresh.
-func (l link) settle() (taken []span) {
-	first := l[0]
+// spans returns the locations that a port asks for.
+func (u use) spans() (spans []span) {
 	note := func(q *types.Qualifiers, typ types.Type) {
 		if location, found := q.Layout.Get(types.Location); found {
-			taken = append(taken, span{location, location + first.Types.Locations(typ)})
+			spans = append(spans, span{location, location + u.Types.Locations(typ)})
 		}
 	}
-	note(&first.v.Qualifiers, first.PortType(first.v))
-	if block := first.Block(first.v); block != nil {
+	note(&u.v.Qualifiers, u.PortType(u.v))
+	if block := u.Block(u.v); block != nil {
 		for i := range block.Members {
 			note(&block.Members[i].Qualifiers, block.Members[i].Type)
 		}
 	}
-	for _, u := range l[1:] {
-		u.copyLocations(first)
+	return spans
+}
+
+// settle gives both ends of a link the locations that its output asks for or else, if they
+// are free, those that its input does. It returns what is taken then.
+func (l link) settle(taken []span) []span {
+	leader, input := l[0], l[len(l)-1]
+	isTaken := func(wanted span) bool {
+		return slices.ContainsFunc(taken, func(s span) bool { return s.first < wanted.end && wanted.first < s.end })
+	}
+	if wanted := input.spans(); leader.NeedsLocation(leader.v) && !slices.ContainsFunc(wanted, isTaken) {
+		leader, taken = input, append(taken, wanted...)
+	}
+	for _, u := range l {
+		if u != leader {
+			u.copyLocations(leader)
+		}
 	}
 	return taken
 }
