@@ -1,8 +1,33 @@
 package lower
 
-import "github.com/goshade/goshade/internal/grammar"
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/ir"
+)
 
 // The instructions of SPV_INTEL_shader_integer_functions2.
+
+func isIntegerFunction(op grammar.Op) bool {
+	return op >= grammar.OpUCountLeadingZerosINTEL && op <= grammar.OpUMul32x16INTEL
+}
+
+// dropIntegerFunctions removes the capability and the extension if no instruction needs them.
+func dropIntegerFunctions(m *ir.Module) {
+	for id := range m.All() {
+		if isIntegerFunction(m.Op(id)) {
+			return
+		}
+	}
+	m.Sections[ir.Capabilities] = slices.DeleteFunc(m.Sections[ir.Capabilities], func(id ir.ID) bool {
+		return m.Op(id) == grammar.OpCapability && grammar.Capability(m.Arg(id, 0)) == grammar.CapabilityIntegerFunctions2INTEL
+	})
+	m.Sections[ir.Extensions] = slices.DeleteFunc(m.Sections[ir.Extensions], func(id ir.ID) bool {
+		return m.Op(id) == grammar.OpExtension && m.Text(id, 0) == "SPV_INTEL_shader_integer_functions2"
+	})
+	m.Reintern()
+}
 
 func countLeadingZeros(e *expander, args []value) value {
 	v := args[0]

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/diag"
-	"github.com/goshade/goshade/internal/features"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -141,13 +140,13 @@ func (s Set) rowFor(m *ir.Module, id ir.ID) *lowering {
 			return s.find(op, grammar.ExtOp(m.Arg(id, 1)))
 		}
 	case op >= grammar.OpIAddCarry && op <= grammar.OpSMulExtended || op >= grammar.OpBitFieldInsert && op <= grammar.OpBitCount ||
-		op >= grammar.OpUCountLeadingZerosINTEL:
+		isIntegerFunction(op):
 		return s.find(op, 0)
 	}
 	return nil
 }
 
-// Run lowers a valid module in place, and drops the capabilities and extensions that it no longer needs.
+// Run lowers a valid module in place, and drops the capability and extension that it makes needless.
 func Run(m *ir.Module, set Set) {
 	if set.Empty() {
 		return
@@ -171,7 +170,5 @@ func Run(m *ir.Module, set Set) {
 			block.Insts = e.Take()
 		}
 	}
-	if e != nil {
-		features.Prune(m)
-	}
+	dropIntegerFunctions(m)
 }

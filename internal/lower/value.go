@@ -79,12 +79,12 @@ type value struct {
 	e       *expander
 	id      ir.ID
 	literal uint64
-	real    float64
+	float   float64
 }
 
 func bits(literal uint64) value { return value{literal: literal} }
 
-func number(real float64) value { return value{real: real} }
+func number(float float64) value { return value{float: float} }
 
 var allOnes = value{literal: 1<<64 - 1}
 
@@ -98,7 +98,7 @@ func (v value) like(other value) value {
 		return other
 	}
 	if t, _ := eval.TypeOf(v.e.Module, v.typ()); t.Scalar.IsFloat() {
-		other.literal = t.Scalar.FromFloat(other.real)
+		other.literal = t.Scalar.FromFloat(other.float)
 	}
 	return value{e: v.e, id: v.e.Splat(v.typ(), other.literal)}
 }

@@ -148,7 +148,7 @@ func (o *Optimizer) joinable(head, last int32) int32 {
 func (o *Optimizer) joinFrom(head int32) {
 	m, blocks := o.m, o.f.Blocks
 	label, loopMerge := blocks[head].Label, m.Merge(&blocks[head])
-	list, last := append(o.list[:0], blocks[head].Insts[:flow.BodyEnd(m, &blocks[head])]...), head
+	o.list = append(o.list[:0], blocks[head].Insts[:flow.BodyEnd(m, &blocks[head])]...)
 	var ending []ir.ID
 	for next := o.joinable(head, head); next != flow.None; {
 		block := &blocks[next]
@@ -160,13 +160,13 @@ func (o *Optimizer) joinFrom(head int32) {
 		}
 		m.Replace(block.Label, label) // in phis
 		end := flow.BodyEnd(m, block)
-		list, ending, last = append(list, block.Insts[:end]...), block.Insts[end:], next
-		next = o.joinable(head, last)
+		o.list, ending = append(o.list, block.Insts[:end]...), block.Insts[end:]
+		next = o.joinable(head, next)
 		block.Insts = nil
 	}
 	if loopMerge != 0 {
-		list = append(list, loopMerge)
+		o.list = append(o.list, loopMerge)
 	}
-	o.list = append(list, ending...)
+	o.list = append(o.list, ending...)
 	o.setInsts(&blocks[head], o.list)
 }

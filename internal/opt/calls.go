@@ -100,10 +100,8 @@ func (o *Optimizer) searchCalls(root int32) {
 }
 
 func (o *Optimizer) eachCallee(f *ir.Function, visit func(int32)) {
-	if len(o.m.Functions) == 1 {
-		if o.calls.functions[0].entry { // which nothing may call
-			return
-		}
+	if len(o.m.Functions) == 1 && o.calls.functions[0].entry { // which nothing may call
+		return
 	}
 	for i := range f.Blocks {
 		for _, id := range f.Blocks[i].Insts {

@@ -156,7 +156,7 @@ func (o *Optimizer) measure(fn *function) {
 	if !o.isWorthInlining(fn) || !o.enter(fn.Function) || !o.unifyReturns() {
 		return
 	}
-	fn.shape = shape{true, true, true, sizeOf(fn.Blocks), o.flow.Depth, len(o.inliner.sites)}
+	fn.shape = shape{measured: true, inlinable: true, plain: true, size: sizeOf(fn.Blocks), depth: o.flow.Depth, sites: len(o.inliner.sites)}
 	for b := range fn.Blocks {
 		o.inliner.sites = append(o.inliner.sites, o.siteOf(b))
 		goesOn := len(o.flow.Succs(int32(b))) > 0 || o.isReturn(fn.Blocks[b].Terminator())

@@ -154,7 +154,7 @@ func (o *Optimizer) markFor(annotation ir.ID) marks {
 	return mark & own
 }
 
-func (o *Optimizer) has(id ir.ID, any marks) bool { return o.marks.Get(id)&any != 0 }
+func (o *Optimizer) has(id ir.ID, oneOf marks) bool { return o.marks.Get(id)&oneOf != 0 }
 
 func (o *Optimizer) mark(id ir.ID, more marks) {
 	if more != 0 {

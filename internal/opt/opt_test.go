@@ -106,6 +106,7 @@ func TestNeedlessWorkGoes(t *testing.T) {
 		{"struct parts", "struct S { float a; int b[2]; };--\nS s; s.a = u; s.b[1] = n; x = s.a; i = s.b[1];", "Function=0 OpCompositeInsert=0"},
 		{"a part that stays in memory", "struct S { float a; float b[3]; };--\nS s; s.a = u; s.b[n] = w; x = s.a + s.b[i];", "OpVariable=4 OpStore=2"},
 		{"global variable", "float g;--\ng = u; x = g;", "Private=0"},
+		{"capability of dead code", "double d = double(u) * 3.0;", "Float64=0"},
 		{"unread array", "float a[4]; a[n] = u; a[i] += w;", "OpStore=0 OpLoad=0"},
 		{"swizzles", "vec4 a = k; a.xy = a.yx; v = vec4(a.xyz, 1.0);", "OpVectorShuffle=1 OpCompositeExtract=0 OpCompositeInsert=0"},
 		{"known branch", "int a = 1; if (a > 2) x = u; else y = w;", "OpLabel=1 OpStore=1"},

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/goshade/goshade/internal/features"
 	"github.com/goshade/goshade/internal/flow"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -94,6 +95,7 @@ type Optimizer struct {
 	walk      walk
 	liveness  liveness
 	sweeper   sweeper
+	features  features.Deriver
 }
 
 // Run optimizes a valid module in place. After an error the module is of no use.
@@ -122,6 +124,7 @@ func (o *Optimizer) Run(ctx context.Context, m *ir.Module, options Options) erro
 		o.optimizeFunctions()
 		start := o.now()
 		o.finish(m)
+		o.pruneCapabilities()
 		o.trace("sweep", start, true, m.Clone)
 	}
 	if hadLines && !o.Strip {

@@ -61,21 +61,22 @@ func (p *promoter) push(list *int32, item int32) bool {
 
 // promoteVariables replaces the loads and stores of variables by values and phis.
 func (o *Optimizer) promoteVariables() (changed bool) {
-	list, p, any := o.scanVariables(), &o.promoter, false
+	list, p := o.scanVariables(), &o.promoter
+	isChosen := func(v variable) bool { return v.chosen }
 	for i := range list {
 		v := &list[i]
 		v.chosen = !v.escapes && !v.dynamic && (v.partStores == 0 || partCount(o.m, v.typ) <= maxParts)
-		v.current, v.stores, any = o.m.Arg(v.id, 1), 0, any || v.chosen
+		v.current, v.stores = o.m.Arg(v.id, 1), 0
 		changed = !v.chosen && o.initializeTable(v) || changed
 	}
-	if !any {
+	if !slices.ContainsFunc(list, isChosen) {
 		return changed
 	}
 	p.blocks, p.links, p.phis = ir.Zeroed(p.blocks, len(o.f.Blocks)), append(p.links[:0], link{}), p.phis[:0]
 	if len(o.f.Blocks) > 1 {
 		o.placePhis(list)
 	}
-	if !slices.ContainsFunc(list, func(v variable) bool { return v.chosen }) {
+	if !slices.ContainsFunc(list, isChosen) {
 		return changed
 	}
 	p.undo, p.scopes = p.undo[:0], p.scopes[:0]

@@ -16,15 +16,15 @@ const (
 // splitVariables replaces struct and array variables by one variable for each part.
 func (o *Optimizer) splitVariables() (changed bool) {
 	for range maxSplitLevels {
-		list, any := o.scanVariables(), false
+		list, found := o.scanVariables(), false
 		o.variables.parts = o.variables.parts[:0]
 		for i := range list {
 			if v := &list[i]; o.shouldSplit(v) {
 				o.makeParts(v)
-				any = true
+				found = true
 			}
 		}
-		if !any {
+		if !found {
 			break
 		}
 		for b := range o.f.Blocks {

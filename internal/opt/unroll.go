@@ -42,8 +42,8 @@ func (o *Optimizer) unrollLoops() bool {
 		blocks = o.appendUnrolled(append(blocks, o.f.Blocks[next:plan.header]...), plan)
 		next = o.flow.Nodes[plan.header].Merge
 	}
-	o.blocks = append(blocks, o.f.Blocks[next:]...)
-	o.f.Blocks, o.reshaped = append(o.f.Blocks[:0], o.blocks...), true
+	blocks = append(blocks, o.f.Blocks[next:]...)
+	o.f.Blocks, o.blocks, o.reshaped = append(o.f.Blocks[:0], blocks...), blocks, true
 	o.flow.Legalize(o.m, o.f)
 	return true
 }
