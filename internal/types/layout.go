@@ -34,6 +34,9 @@ const (
 	HitObjectRecord
 	DescriptorHeap
 	DescriptorStride
+	DescriptorSize
+	HeapOffset // numbered as Size.Spec is
+	BufferType
 	TileAttachment
 	Bank
 	MemberOffset

@@ -115,6 +115,7 @@ func (s Storage) String() string {
 		Uniform: "uniform", Buffer: "buffer", Shared: "shared", TaskPayload: "taskPayloadSharedEXT",
 		RayPayload: "rayPayloadEXT", RayPayloadIn: "rayPayloadInEXT", HitAttribute: "hitAttributeEXT",
 		CallableData: "callableDataEXT", CallableDataIn: "callableDataInEXT", HitObjectAttributeNV: "hitObjectAttributeNV",
-		HitObjectAttribute: "hitObjectAttributeEXT", TileImage: "tileImageEXT", IntrinsicStorage: "spirv_storage_class",
+		HitObjectAttribute: "hitObjectAttributeEXT", TileImage: "tileImageEXT",
+		ResourceHeap: "resourceheap", SamplerHeap: "samplerheap", IntrinsicStorage: "spirv_storage_class",
 	}[s]
 }

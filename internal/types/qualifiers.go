@@ -29,9 +29,14 @@ const (
 	HitObjectAttributeNV
 	HitObjectAttribute
 	TileImage
+	ResourceHeap
+	SamplerHeap
 	IntrinsicStorage // spirv_storage_class(...)
 	NumStorages
 )
+
+// IsHeap reports whether the storage is that of a heap block.
+func (s Storage) IsHeap() bool { return s == ResourceHeap || s == SamplerHeap }
 
 // Precision is a precision qualifier. A greater one is more precise.
 type Precision uint8

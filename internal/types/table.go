@@ -52,11 +52,13 @@ type Generic struct {
 	Params    []Size      // those that are numbers, in the order of the source
 }
 
-// Reference is the type that a block with the layout buffer_reference names.
+// Reference is the type that a block with the layout buffer_reference or buffer_type names.
 type Reference struct {
 	Name  string
 	Block Type // Invalid while it is only declared
 	Align uint32
+	// Descriptor marks a buffer_type, which is an opaque handle in a heap and not an address.
+	Descriptor bool
 }
 
 // Intrinsic is a type given as a SPIR-V instruction.
@@ -291,7 +293,7 @@ func (t *Table) Summary(typ Type) Summary {
 		return t.Struct(typ).Summary
 	case typ == AtomicCounter:
 		return Summary{Components: 1, Content: HoldsOpaque | HoldsAtomicCounter}
-	case typ.IsOpaque():
+	case typ.IsOpaque() || typ.Kind() == KindReference && t.Reference(typ).Descriptor:
 		return Summary{Components: 1, Content: HoldsOpaque}
 	case typ.HasArithmetic():
 		return Summary{Components: max(t.Length(typ).Value, 1), Content: 1<<typ.Scalar() | HoldsOther}

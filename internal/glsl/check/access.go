@@ -118,7 +118,7 @@ func (c *Checker) index(s *syntax.Expr) expr {
 	case !isInteger(index.Type):
 		return c.errorf(pos, "an index must be an integer, and this is %s", c.typeName(index.Type))
 	case object.Type.Kind() == types.KindReference:
-		return c.offsetReference(object, index, false, s.Pos)
+		return c.offsetReference(c.read(object), index, false, s.Pos)
 	case element == types.Invalid:
 		return c.errorf(s.Pos, "%s cannot be indexed", c.typeName(object.Type))
 	case index.Kind == program.Constant:
@@ -185,7 +185,7 @@ func (c *Checker) isRuntimeArray(e *expr) bool {
 }
 
 func (c *Checker) endsInRuntimeArray(block *types.Struct) bool {
-	return block.Block.Storage == types.Buffer ||
+	return block.Block.Storage == types.Buffer || block.Block.Storage.IsHeap() ||
 		block.Block.Storage == types.Uniform && c.Enabled.Has(dialect.EXT_uniform_buffer_unsized_array)
 }
 
@@ -241,7 +241,7 @@ func (c *Checker) length(object expr, pos diag.Pos) expr {
 		return c.afterEffects(object, c.constant(types.Int, pos, uint64(size.Value)))
 	case typ.IsCooperative():
 		return c.node(expr{Kind: program.Length, Type: types.Int, Pos: pos, Traits: program.Spec}, object)
-	case c.isRuntimeArray(&object):
+	case c.isRuntimeArray(&object) && !c.origin(&object).storage.IsHeap():
 		return c.node(expr{Kind: program.Length, Type: types.Int, Pos: pos, Precision: types.High}, object)
 	}
 	return c.errorf(pos, "%s has no size yet, so it has no length()", c.describe(&object))

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -34,17 +35,15 @@ func (c *Checker) blockDeclaration(d *syntax.Decl) {
 	s := c.structs.New(types.Struct{Name: c.text(d.Type.Name), Pos: d.Type.Pos})
 	c.checkBlockQualifiers(&q, d)
 	var reference *types.Reference
-	if q.Layout.Has(types.BufferReference) {
+	if q.Layout.Has(types.BufferReference) || q.Layout.Has(types.BufferType) {
 		reference = c.declareReference(d.Type.Name, &d.Type, &q) // first, for members that point to their own kind
 	}
-	if s.Block, s.Members = q, c.memberList(d.Members, &q); s.Members == nil {
+	s.Block = q
+	typ := c.blockType(s, d)
+	if s.Members == nil {
 		return
 	}
-	for i := range s.Members {
-		c.inheritFromBlock(&s.Members[i], &q)
-	}
 	v := c.newVariable(program.Variable{Pos: d.Type.Pos, Qualifiers: q})
-	typ := c.withinLimits(c.Types.NewStruct(s), s.Pos)
 	if v.Type = typ; d.Names != nil {
 		v.Name, v.Type = c.text(d.Names[0].Name), c.arrayOf(typ, d.Names[0].Dims)
 	}
@@ -55,8 +54,10 @@ func (c *Checker) blockDeclaration(d *syntax.Decl) {
 	if reference != nil {
 		if reference.Block = typ; d.Names == nil {
 			return
+		} else if reference.Descriptor {
+			c.errorf(d.Names[0].Pos, "a buffer_type has no instance; make it a member of a resourceheap block")
 		}
-	} else {
+	} else if d.Type.Name != 0 {
 		c.declareBlockName(d, q.Storage)
 	}
 	c.declareInstance(d, s, v)
@@ -64,6 +65,17 @@ func (c *Checker) blockDeclaration(d *syntax.Decl) {
 		c.checkInstance(s, v)
 	}
 	c.Globals = append(c.Globals, v)
+}
+
+// blockType gives a block its members.
+func (c *Checker) blockType(s *types.Struct, d *syntax.Decl) types.Type {
+	if s.Members = c.memberList(d.Type.Members, &s.Block); s.Members == nil {
+		return types.Invalid
+	}
+	for i := range s.Members {
+		c.inheritFromBlock(&s.Members[i], &s.Block)
+	}
+	return c.withinLimits(c.Types.NewStruct(s), s.Pos)
 }
 
 func (c *Checker) checkBlockQualifiers(q *types.Qualifiers, d *syntax.Decl) {
@@ -96,6 +108,8 @@ func (c *Checker) inheritPacking(q *types.Qualifiers) {
 	switch {
 	case c.Rules == dialect.OpenGL:
 		packing = types.PackingShared
+	case q.Storage.IsHeap():
+		packing = uint32(layout.Scalar)
 	case q.Layout.Has(types.PushConstant):
 		defaults = slices.DeleteFunc(slices.Clone(defaults), func(item types.LayoutItem) bool { return item.ID == types.Packing })
 	case q.Storage == types.Uniform:
@@ -124,6 +138,8 @@ func (c *Checker) checkMembers(s *types.Struct, typ types.Type) {
 		}
 		c.checkFormat(&member.Qualifiers, member.Type, member.Pos)
 		switch element := c.Types.Element(member.Type); {
+		case s.Block.Storage.IsHeap() && c.Types.Holds(member.Type, types.HoldsOpaque):
+			c.checkHeapMember(s.Block.Storage, member.Type, member.Pos)
 		case c.Types.Holds(member.Type, types.HoldsOpaque) && (!c.bindless() || c.Types.Holds(member.Type, types.HoldsAtomicCounter)),
 			c.Types.Base(member.Type).IsCooperative():
 			c.errorf(member.Pos, "a block cannot hold %s", c.typeName(member.Type))
@@ -136,7 +152,7 @@ func (c *Checker) checkMembers(s *types.Struct, typ types.Type) {
 			c.checkPortValue(&member.Qualifiers, member.Type, member.Name, member.Pos)
 		}
 	}
-	if typ != types.Invalid {
+	if typ != types.Invalid && s.Content&types.HoldsOpaque == 0 { // a descriptor's size is not known
 		c.checkOffsets(s, typ)
 	}
 }
@@ -199,8 +215,8 @@ func (c *Checker) declareInstance(d *syntax.Decl, s *types.Struct, v *program.Va
 		return
 	}
 	index := 0
-	for i := range d.Members {
-		for _, name := range d.Members[i].Names {
+	for i := range d.Type.Members {
+		for _, name := range d.Type.Members[i].Names {
 			sym := symbol{kind: memberSymbol, name: name.Name, pos: name.Pos, ref: v.Index, member: uint32(index)}
 			if index++; v.Type == types.Invalid || index > len(s.Members) {
 				sym.kind = badSymbol
@@ -230,6 +246,10 @@ func (c *Checker) checkInstance(s *types.Struct, v *program.Variable) {
 		c.checkBinding(v)
 		c.checkSingleBlock(v, types.PushConstant)
 		c.checkSingleBlock(v, types.ShaderRecord)
+	case types.ResourceHeap, types.SamplerHeap:
+		if v.Type.IsArray() {
+			c.errorf(v.Pos, "a heap block cannot be an array")
+		}
 	case types.Shared:
 	default:
 		c.checkPayload(v)
@@ -297,7 +317,6 @@ func (c *Checker) forwardReference(d *syntax.Decl) {
 }
 
 func (c *Checker) declareReference(name token.Name, at *syntax.TypeSpec, q *types.Qualifiers) *types.Reference {
-	const defaultAlign = 16
 	r := &types.Reference{Name: c.text(name)}
 	earlier := c.local(name)
 	if typ := types.Type(earlier.ref); earlier.kind == typeSymbol && typ.Kind() == types.KindReference && c.Types.Reference(typ).Block == types.Invalid {
@@ -305,8 +324,11 @@ func (c *Checker) declareReference(name token.Name, at *syntax.TypeSpec, q *type
 	} else {
 		c.declare(symbol{kind: typeSymbol, name: name, pos: at.Pos, ref: uint32(c.Types.NewReference(r))})
 	}
-	if r.Align = q.Layout.Value(types.BufferReferenceAlign); r.Align == 0 {
-		r.Align = defaultAlign
-	}
+	describeReference(r, q)
 	return r
+}
+
+func describeReference(r *types.Reference, q *types.Qualifiers) {
+	const defaultAlign = 16
+	r.Align, r.Descriptor = cmp.Or(q.Layout.Value(types.BufferReferenceAlign), defaultAlign), !q.Layout.Has(types.BufferReference)
 }

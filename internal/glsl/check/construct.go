@@ -46,7 +46,7 @@ func (c *Checker) reinterprets(from, to types.Type) bool {
 		return false
 	}
 	isAddress := func(typ types.Type) bool {
-		return typ.Kind() == types.KindReference || typ == types.Uint64 || typ == uvec2 && c.Meets(addressAsVector)
+		return typ.Kind() == types.KindReference && !c.Types.Reference(typ).Descriptor || typ == types.Uint64 || typ == uvec2 && c.Meets(addressAsVector)
 	}
 	isHandle := func(typ types.Type) bool { return typ.IsImage() && c.bindless() }
 	return isAddress(from) && isAddress(to) ||

@@ -204,8 +204,8 @@ func (c *Checker) checkVariable(v *program.Variable, d *syntax.Decl) {
 		c.checkPort(v, hasKeyword(d.Qualifiers, syntax.Attribute) || hasKeyword(d.Qualifiers, syntax.Varying))
 	case types.Uniform:
 		c.checkUniform(v)
-	case types.Buffer:
-		c.errorf(v.Pos, "a buffer variable must be a member of a block")
+	case types.Buffer, types.ResourceHeap, types.SamplerHeap:
+		c.errorf(v.Pos, "a %v variable must be a member of a block", v.Storage)
 	case types.Temporary, types.Global, types.Shared:
 		c.requireArithmetic(v.Type, v.Pos, "a variable outside uniform and buffer storage that holds")
 		c.checkConstantID(v)
@@ -244,6 +244,8 @@ func (c *Checker) checkOpaque(v *program.Variable) {
 	case base.IsCooperative() && v.Storage > types.Global:
 		c.errorf(v.Pos, "a cooperative type cannot be declared '%v'", v.Storage)
 	case !c.Types.Holds(v.Type, types.HoldsOpaque):
+	case base.Kind() == types.KindReference:
+		c.errorf(v.Pos, "a buffer_type can only be a member of a resourceheap block")
 	case base.Kind() == types.KindHandle && base != types.AccelerationStructure:
 		if v.Storage > types.Global || v.Flags.Has(types.Const) {
 			c.errorf(v.Pos, "%s can only be a local or a global variable", c.typeName(base))

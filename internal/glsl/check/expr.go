@@ -55,6 +55,8 @@ func (c *Checker) read(e expr) expr {
 	switch {
 	case e.Traits&program.Unreadable != 0 && !c.Types.Base(e.Type).IsOpaque():
 		return c.errorf(e.Pos, "%s cannot be read: it is %s", c.describe(&e), c.whyUnreadable(&e))
+	case e.Type.Kind() >= types.KindArray && c.Types.Holds(e.Type, types.HoldsOpaque) && c.origin(&e).storage.IsHeap():
+		return c.errorf(e.Pos, "%s holds descriptors, so only its parts can be used", c.describe(&e))
 	case e.Type == types.Function:
 		return c.errorf(e.Pos, "'%s' is a function, and is not called", c.Functions[e.Ref].Name)
 	case c.Types.Holds(e.Type, types.HoldsUnsized):

@@ -79,7 +79,7 @@ func (c *Checker) layoutRow(arg *syntax.Argument, storage types.Storage, at plac
 }
 
 func formatLayout(name string) (row layoutRow, known bool) {
-	row = layoutRow{name: name, id: types.Format, storages: uniform | 1<<types.ParamIn, places: onVariable | onMember}
+	row = layoutRow{name: name, id: types.Format, storages: uniform | heap | 1<<types.ParamIn, places: onVariable | onMember}
 	for _, f := range &formatRows {
 		if f.name == name {
 			row.value, row.need = uint32(f.format), f.need
@@ -137,6 +137,7 @@ var layoutRanges = [...]struct {
 	{id: types.Align, most: 1 << 30, powerOfTwo: true},
 	{id: types.BufferReferenceAlign, most: 1 << 30, powerOfTwo: true},
 	{id: types.DescriptorStride, most: 1 << 30, powerOfTwo: true},
+	{id: types.DescriptorSize, most: 1 << 30, powerOfTwo: true},
 	{id: types.Stream, most: 3},
 	{id: types.XfbBuffer, most: 255, limit: "gl_MaxTransformFeedbackBuffers"},
 	{id: types.LocalSizeX, least: 1, most: 1<<31 - 1},
@@ -150,6 +151,9 @@ var layoutExpressions = &need{Desktop: 440, Extensions: exts{dialect.ARB_enhance
 
 func (c *Checker) layoutValue(arg *syntax.Argument, id types.LayoutID) (uint32, bool) {
 	name := c.text(arg.Name)
+	if id == types.HeapOffset {
+		return c.heapOffset(&arg.Value)
+	}
 	if id == types.SecondaryViewOffset { // the only one with a sign
 		return uint32(c.integer(c.value(&arg.Value))), true
 	}

@@ -31,7 +31,8 @@ const (
 	buffer   storageSet = 1 << types.Buffer
 	global   storageSet = 1 << types.Global
 	resource            = uniform | buffer
-	laidOut             = resource | 1<<types.Shared
+	heap     storageSet = 1<<types.ResourceHeap | 1<<types.SamplerHeap
+	laidOut             = resource | heap | 1<<types.Shared
 	located  storageSet = 1<<types.RayPayload | 1<<types.RayPayloadIn | 1<<types.CallableData | 1<<types.CallableDataIn |
 		1<<types.HitObjectAttribute | 1<<types.HitObjectAttributeNV | 1<<types.TileImage | 1<<types.IntrinsicStorage
 )
@@ -73,19 +74,20 @@ var (
 	coordConventions  = &need{Desktop: 150, Extensions: exts{dialect.ARB_fragment_coord_conventions}, Stages: dialect.InFragment}
 	conservativeDepth = &need{Desktop: 420, Stages: dialect.InFragment, Extensions: exts{
 		dialect.ARB_conservative_depth, dialect.AMD_conservative_depth, dialect.EXT_conservative_depth}}
-	interlocks  = &need{Stages: dialect.InFragment, Extensions: exts{dialect.ARB_fragment_shader_interlock, dialect.NV_fragment_shader_interlock}}
-	rateLocks   = &need{And: interlocks, Extensions: exts{dialect.NV_shading_rate_image}}
-	earlyLate   = &need{Stages: dialect.InFragment, Extensions: exts{dialect.AMD_shader_early_and_late_fragment_tests}}
-	tileImages  = &need{Stages: dialect.InFragment, Extensions: exts{dialect.EXT_shader_tile_image}}
-	tileShading = &need{Extensions: exts{dialect.QCOM_tile_shading}}
-	quadControl = &need{Extensions: exts{dialect.EXT_shader_quad_control}}
-	derivesNV   = &need{Stages: dialect.InCompute, Extensions: exts{dialect.NV_compute_shader_derivatives}}
-	derivesKHR  = &need{Stages: dialect.InWorkgroups, Extensions: exts{dialect.KHR_compute_shader_derivatives}}
-	references  = &need{Extensions: exts{dialect.EXT_buffer_reference}}
-	heaps       = &need{Extensions: exts{dialect.EXT_descriptor_heap}}
-	banks       = &need{Extensions: exts{dialect.NV_push_constant_bank}}
-	handles     = &need{Extensions: exts{dialect.ARB_bindless_texture}}
-	blending    = &need{Stages: dialect.InFragment, ES: 320, Extensions: exts{dialect.KHR_blend_equation_advanced}}
+	interlocks      = &need{Stages: dialect.InFragment, Extensions: exts{dialect.ARB_fragment_shader_interlock, dialect.NV_fragment_shader_interlock}}
+	rateLocks       = &need{And: interlocks, Extensions: exts{dialect.NV_shading_rate_image}}
+	earlyLate       = &need{Stages: dialect.InFragment, Extensions: exts{dialect.AMD_shader_early_and_late_fragment_tests}}
+	tileImages      = &need{Stages: dialect.InFragment, Extensions: exts{dialect.EXT_shader_tile_image}}
+	tileShading     = &need{Extensions: exts{dialect.QCOM_tile_shading}}
+	quadControl     = &need{Extensions: exts{dialect.EXT_shader_quad_control}}
+	derivesNV       = &need{Stages: dialect.InCompute, Extensions: exts{dialect.NV_compute_shader_derivatives}}
+	derivesKHR      = &need{Stages: dialect.InWorkgroups, Extensions: exts{dialect.KHR_compute_shader_derivatives}}
+	references      = &need{Extensions: exts{dialect.EXT_buffer_reference}}
+	heaps           = &need{Extensions: exts{dialect.EXT_descriptor_heap}}
+	structuredHeaps = &need{Extensions: exts{dialect.EXT_structured_descriptor_heap}}
+	banks           = &need{Extensions: exts{dialect.NV_push_constant_bank}}
+	handles         = &need{Extensions: exts{dialect.ARB_bindless_texture}}
+	blending        = &need{Stages: dialect.InFragment, ES: 320, Extensions: exts{dialect.KHR_blend_equation_advanced}}
 )
 
 var layoutRows = [...]layoutRow{
@@ -199,6 +201,9 @@ var layoutRows = [...]layoutRow{
 	{"primitive_culling", types.PrimitiveCulling, 1, global | in, onDefault, &need{Extensions: exts{dialect.EXT_ray_flags_primitive_culling}}},
 	{"descriptor_heap", types.DescriptorHeap, 1, resource, onWhole, heaps},
 	{"descriptor_stride", types.DescriptorStride, number, resource, onWhole, heaps},
+	{"buffer_type", types.BufferType, 1, resource, onBlock, structuredHeaps},
+	{"heap_offset", types.HeapOffset, number, heap, onBlock, structuredHeaps},
+	{"descriptor_size", types.DescriptorSize, number, heap | uniform, onMember, structuredHeaps},
 	{"bank", types.Bank, number, uniform, onBlock, banks},
 	{"member_offset", types.MemberOffset, number, uniform, onBlock, banks},
 

@@ -29,7 +29,7 @@ func (c *Checker) origin(e *expr) (o origin) {
 			o.flags |= member.Flags
 			o.format = max(o.format, grammar.ImageFormat(member.Layout.Value(types.Format)))
 			if object.Kind() == types.KindReference {
-				o.storage, o.isMemory = types.Buffer, true
+				o.storage, o.isMemory = c.Types.Struct(c.Types.Reference(object).Block).Block.Storage, true
 				return o
 			}
 		case program.Swizzle:
@@ -82,6 +82,8 @@ func (c *Checker) whyReadOnly(e *expr, o *origin) string {
 		return "the swizzle names a component twice"
 	case o.storage == types.Input:
 		return "it is an input"
+	case o.storage.IsHeap():
+		return "it is in a heap"
 	case o.storage == types.Uniform:
 		return "it is a uniform"
 	case e.Type.Kind() > types.KindNumeric && c.Types.Holds(e.Type, types.HoldsOpaque) && !c.bindless():

@@ -257,6 +257,9 @@ func (c *Checker) referenceArithmetic(op token.Kind, x, y expr, pos diag.Pos) ex
 }
 
 func (c *Checker) offsetReference(reference, count expr, backwards bool, pos diag.Pos) expr {
+	if reference.Type == types.Invalid {
+		return expr{}
+	}
 	bytes, op := c.byteOffset(reference.Type, count, pos), token.Add
 	if backwards {
 		op = token.Sub

@@ -57,6 +57,8 @@ var qualifierRows = [syntax.NumKeywords]qualifierRow{
 	syntax.HitObjectAttribute:   {storage: types.HitObjectAttribute, stages: tracesRays},
 	syntax.HitObjectAttributeNV: {storage: types.HitObjectAttributeNV, stages: tracesRays},
 	syntax.TileImage:            {storage: types.TileImage, stages: dialect.InFragment},
+	syntax.ResourceHeap:         {storage: types.ResourceHeap},
+	syntax.SamplerHeap:          {storage: types.SamplerHeap},
 	syntax.SPIRVStorageClass:    {storage: types.IntrinsicStorage},
 
 	syntax.LowP:      {precision: types.Low, order: orderPrecision},
@@ -239,11 +241,11 @@ func (c *Checker) memberQualifiers(d *syntax.Decl, block *types.Qualifiers) type
 	q := c.words(d.Qualifiers)
 	if block == nil {
 		for _, word := range d.Qualifiers {
-			if qualifierRows[word.Keyword].precision == types.NoPrecision && word.Keyword != syntax.Precise && !c.bindless() {
+			if qualifierRows[word.Keyword].precision == types.NoPrecision && word.Keyword != syntax.Precise && !c.qualifiesMembers() {
 				c.errorf(word.Pos, "a member of a struct cannot be qualified with '%v'", word.Keyword)
 			}
 		}
-		if c.bindless() {
+		if c.qualifiesMembers() {
 			q.Storage = types.Uniform
 			c.qualifyFurther(&q, d.Qualifiers, onMember)
 		}
@@ -251,6 +253,7 @@ func (c *Checker) memberQualifiers(d *syntax.Decl, block *types.Qualifiers) type
 	}
 	switch {
 	case q.Storage == types.Temporary || q.Storage == block.Storage && !hasKeyword(d.Qualifiers, syntax.Varying):
+	case block.Storage.IsHeap() && resource.has(q.Storage):
 	case q.Storage == types.ParamIn && block.Storage == types.Input, q.Storage == types.ParamOut && block.Storage == types.Output:
 	default:
 		c.errorf(d.Pos, "a member's storage qualifier can only repeat its block's, '%v'", block.Storage)
@@ -260,6 +263,9 @@ func (c *Checker) memberQualifiers(d *syntax.Decl, block *types.Qualifiers) type
 	c.qualifyFurther(&q, d.Qualifiers, onMember)
 	return q
 }
+
+// qualifiesMembers reports whether a struct may hold images, which need formats and memory qualifiers.
+func (c *Checker) qualifiesMembers() bool { return c.bindless() || c.Meets(structuredHeaps) }
 
 // forbid reports the first of the forbidden flags that is present.
 func (c *Checker) forbid(flags, forbidden types.Flags, pos diag.Pos, what string) {

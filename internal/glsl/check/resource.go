@@ -75,17 +75,6 @@ func (c *Checker) checkBinding(v *program.Variable) {
 	}
 }
 
-func (c *Checker) checkHeapVariable(v *program.Variable) {
-	switch {
-	case v.Layout.Has(types.Binding) || v.Layout.Has(types.Set) || v.Layout.Has(types.PushConstant):
-		c.errorf(v.Pos, "what is in a descriptor heap has no set or binding, and is no push constant")
-	case !v.Type.IsArray() || c.Types.Element(v.Type).IsArray():
-		c.errorf(v.Pos, "what is in a descriptor heap must be declared as an array of one dimension")
-	case c.Types.Base(v.Type).Kind() == types.KindSampledImage && c.Types.Base(v.Type).Dim() != types.DimBuffer:
-		c.errorf(v.Pos, "a descriptor heap holds textures and samplers apart, not combined")
-	}
-}
-
 const counterBytes = 4
 
 // placeCounter gives an atomic counter its offset. A variable with no type only sets the next one.

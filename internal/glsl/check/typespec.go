@@ -157,11 +157,7 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 	mark, count := c.members.Mark(), 0
 	for i := range decls {
 		d := &decls[i]
-		q := c.memberQualifiers(d, block)
-		if d.Type.Keyword == syntax.Struct && (block != nil || c.Version != 110 && c.Rules == dialect.OpenGL || c.AtLeast(0, 300)) {
-			c.errorf(d.Type.Pos, "a struct cannot be defined inside a struct or a block")
-		}
-		base := c.exactTypeOf(&d.Type)
+		q, base := c.memberHead(d, block)
 		for _, name := range d.Names {
 			member := types.Member{Name: c.text(name.Name), Pos: name.Pos, Type: c.arrayOf(base, name.Dims), Qualifiers: q}
 			member.Precision = c.precisionOf(member.Type, q.Precision, name.Pos)
@@ -172,7 +168,7 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 				member.Type = c.errorf(name.Pos, "the member '%s' needs an array size", member.Name).Type
 			case block == nil:
 				c.checkName(name.Name, name.Pos)
-				if c.bindless() {
+				if c.qualifiesMembers() {
 					c.checkFormat(&member.Qualifiers, member.Type, name.Pos)
 				}
 			}
@@ -189,6 +185,19 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 		return nil
 	}
 	return members
+}
+
+// memberHead returns the qualifiers and the type that a declaration's members share.
+func (c *Checker) memberHead(d *syntax.Decl, block *types.Qualifiers) (types.Qualifiers, types.Type) {
+	switch {
+	case d.Type.Keyword == syntax.InlineBlock && block != nil && block.Storage.IsHeap():
+		return types.Qualifiers{Storage: block.Storage}, c.inlineBlock(d)
+	case d.Type.Keyword == syntax.InlineBlock:
+		return types.Qualifiers{}, c.errorf(d.Type.Pos, "only a heap block can have a block inside it").Type
+	case d.Type.Keyword == syntax.Struct && (block != nil || c.Version != 110 && c.Rules == dialect.OpenGL || c.AtLeast(0, 300)):
+		c.errorf(d.Type.Pos, "a struct cannot be defined inside a struct or a block")
+	}
+	return c.memberQualifiers(d, block), c.exactTypeOf(&d.Type)
 }
 
 func (c *Checker) checkDistinct(members []types.Member) {

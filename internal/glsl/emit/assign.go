@@ -107,10 +107,7 @@ func (e *Emitter) assignBindings() {
 				continue
 			}
 			count, base := uint32(1), uint32(0)
-			switch kind := KindOf(e.p, v); {
-			case kind == ResourceSampler && e.options.CombineSamplers:
-				continue
-			case kind != NumResourceKinds:
+			if kind := KindOf(e.p, v); kind != NumResourceKinds {
 				base = e.options.BindingBase[kind]
 			}
 			if e.p.Rules == dialect.OpenGLSPIRV {
@@ -130,7 +127,7 @@ func (e *Emitter) assignBindings() {
 
 // takesBinding reports whether v is a resource or, for OpenGL, a struct, which glslc numbers like one.
 func (e *Emitter) takesBinding(v *program.Variable) bool {
-	return e.p.IsResource(v) || e.p.Rules == dialect.OpenGLSPIRV && e.p.Types.Base(v.Type).IsStruct()
+	return e.p.IsResource(v) || e.p.Rules == dialect.OpenGLSPIRV && e.options.AutoBindings && e.p.Types.Base(v.Type).IsStruct()
 }
 
 // KindOf returns the kind of a resource, or NumResourceKinds if it has no binding base, as in glslc.

@@ -44,9 +44,10 @@ func (e *Emitter) call(x *expr) ir.ID {
 	e.push(0)
 	for i, param := range f.Params {
 		switch {
+		case e.isDropped(param.Type):
 		case e.isHandle(param):
 			var p place
-			if e.locate(&args[i], &p); p.isValue || p.heap != nil || e.Op(p.base) == grammar.OpUntypedAccessChainKHR {
+			if e.locate(&args[i], &p); p.isValue || p.heap != nil || p.untyped != 0 {
 				e.errorf("a function of the shader's own can be given only a %s that is a variable or an element of one", e.p.Types.Name(param.Type))
 				p = e.inTemporary(e.temporary(param.Type, 0), param.Type)
 			}

@@ -9,6 +9,9 @@ import (
 
 func (e *Emitter) construct(x *expr) ir.ID {
 	args, mark := e.p.Operands(x), e.gather()
+	if x.Type.Kind() == types.KindSampledImage && e.options.CombineSamplers {
+		return e.value(&args[0])
+	}
 	for i := range args {
 		e.push(e.value(&args[i]))
 	}
@@ -32,7 +35,7 @@ func (e *Emitter) construct(x *expr) ir.ID {
 }
 
 func (e *Emitter) combine(typ types.Type, parts []ir.Word) ir.ID {
-	if e.Op(e.typeOf(typ)) != grammar.OpTypeSampledImage || e.options.CombineSamplers {
+	if e.Op(e.typeOf(typ)) != grammar.OpTypeSampledImage {
 		return parts[0]
 	}
 	return e.Emit(grammar.OpSampledImage, e.typeOf(typ), parts...)

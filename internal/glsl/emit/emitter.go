@@ -42,13 +42,13 @@ type Options struct {
 	Library       bool   // export every function, and make no entry point
 	AutoBindings  bool   // without it, a resource that has no binding gets zero
 	AutoLocations bool   // for OpenGL, this also gives samplers locations
+	// CombineSamplers makes each texture a combined sampler, and drops the samplers.
+	CombineSamplers bool
 	// Debug keeps every variable as one, for a debugger to show.
 	Debug bool
 	// PreserveBindings gives an automatic binding to a resource that nothing uses, too.
 	PreserveBindings bool
-	// CombineSamplers makes each texture a combined sampler. Separate samplers are left unused and unbound.
-	CombineSamplers bool
-	BindingBase     [NumResourceKinds]uint32
+	BindingBase      [NumResourceKinds]uint32
 }
 
 // Emitter emits one program after another. The zero value is ready to use.
@@ -80,14 +80,15 @@ type moduleState struct {
 	specDepth   int // above zero, operations are specialization constants
 	function    *program.Function
 
-	numeric    [numNumericTypes]ir.ID
-	smallInts  [8]ir.ID
-	constants  map[constantKey]ir.ID // of arrays and structs
-	tables     map[ir.ID]ir.ID       // the variable that holds a constant, so that it can be indexed
-	builtins   []ir.ID
-	heaps      map[heapKey]ir.ID
-	nonUniform []ir.ID
-	precise    []ir.ID
+	numeric     [numNumericTypes]ir.ID
+	smallInts   [8]ir.ID
+	constants   map[constantKey]ir.ID // of arrays and structs
+	tables      map[ir.ID]ir.ID       // the variable that holds a constant, so that it can be indexed
+	builtins    []ir.ID
+	heaps       map[heapKey]ir.ID
+	heapExtents map[heapExtentKey]heapExtent
+	nonUniform  []ir.ID
+	precise     []ir.ID
 }
 
 // Run returns the program's module, which is valid until the next call. It returns nil after

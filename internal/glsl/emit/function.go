@@ -57,6 +57,7 @@ func (e *Emitter) functionType(in instance) ir.ID {
 	e.push(e.typeOf(in.function.Result))
 	for _, param := range in.function.Params {
 		switch {
+		case e.isDropped(param.Type):
 		case e.isHandle(param) && len(handles) > 0:
 			e.push(handles[0].pointer)
 			handles = handles[1:]
@@ -108,8 +109,13 @@ func (e *Emitter) sortDeclarationsFirst() {
 
 func (e *Emitter) declareParams(in instance, functionType ir.ID) {
 	handles := in.handles
-	for i, param := range in.function.Params {
-		state := variable{id: e.Param(e.Arg(functionType, 1+i)), isValue: !isCopied(param)}
+	count := 0
+	for _, param := range in.function.Params {
+		if e.isDropped(param.Type) {
+			continue
+		}
+		count++
+		state := variable{id: e.Param(e.Arg(functionType, count)), isValue: !isCopied(param)}
 		if e.isHandle(param) && len(handles) > 0 {
 			state.isValue, state.form, handles = false, handles[0].form, handles[1:]
 		}

@@ -24,7 +24,8 @@ type place struct {
 	swizzled types.Type // the type with the swizzle, or Invalid if there is none
 	selected [4]uint8
 
-	heap *program.Variable // set until the first index into a descriptor heap
+	heap    *program.Variable // set until the first index into a descriptor heap
+	untyped ir.ID             // if base is an untyped pointer, the type that it is taken to point to
 }
 
 func (p *place) result() types.Type {
@@ -60,6 +61,10 @@ func (e *Emitter) locateVariable(v *program.Variable, p *place) {
 		*p = place{typ: v.Type, flags: v.Flags, heap: v}
 		return
 	}
+	if v.Storage.IsHeap() {
+		e.locateHeapBlock(v, p)
+		return
+	}
 	state := e.variable(v)
 	state.reached = true
 	*p = place{base: state.id, isValue: state.isValue, typ: v.Type, form: state.form, flags: v.Flags}
@@ -84,6 +89,10 @@ func (e *Emitter) inTemporary(pointer ir.ID, typ types.Type) place {
 // dereference moves from a reference to the block that it points to.
 func (e *Emitter) dereference(p *place) {
 	r := e.p.Types.Reference(p.typ)
+	if r.Descriptor {
+		e.openBuffer(p, r.Block)
+		return
+	}
 	var flags types.Flags
 	if p.isValue || p.class == grammar.StorageClassFunction || p.class == grammar.StorageClassPrivate {
 		flags, p.flags = p.flags&types.Memory, p.flags&^types.Memory // they are about what the variable points to
@@ -108,7 +117,7 @@ func (e *Emitter) selectMember(p *place, n int) {
 		p.align |= uint32(e.p.Types.StructLayout(p.typ, p.form.Arrangement).Offsets[n])
 	}
 	e.descend(p, e.index(n), member.Type)
-	p.form.Arrangement = p.form.Of(member)
+	p.form = p.form.of(member)
 }
 
 func (e *Emitter) descend(p *place, index ir.ID, typ types.Type) {
@@ -208,9 +217,13 @@ func (e *Emitter) selectComponents(p *place, x *expr) {
 // pointer returns the pointer to a place in memory, without its swizzle.
 func (e *Emitter) pointer(p *place) ir.ID {
 	if p.depth > 0 {
-		var room [1 + len(p.chain)]ir.Word
-		typ := e.Pointer(p.class, e.typeIn(p.typ, p.form))
-		p.base, p.depth = e.Emit(grammar.OpAccessChain, typ, append(append(room[:0], p.base), p.chain[:p.depth]...)...), 0
+		var room [2 + len(p.chain)]ir.Word
+		words, pointee := append(append(room[:0], p.untyped, p.base), p.chain[:p.depth]...), e.typeIn(p.typ, p.form)
+		if p.depth = 0; p.untyped != 0 {
+			p.base, p.untyped = e.Emit(grammar.OpUntypedAccessChainKHR, e.Type(p.base), words...), pointee
+		} else {
+			p.base = e.Emit(grammar.OpAccessChain, e.Pointer(p.class, pointee), words[1:]...)
+		}
 	}
 	if p.heap != nil {
 		e.errorf("'%s' is in a descriptor heap, so it can only be indexed", p.heap.Name)

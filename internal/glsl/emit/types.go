@@ -14,10 +14,16 @@ import (
 type form struct {
 	types.Arrangement
 	format grammar.ImageFormat
-	depth  bool // a texture is sampled with comparison
+	size   uint32 // of a descriptor in a heap, if the shader gives it
+	depth  bool   // a texture is sampled with comparison
 }
 
 func (f form) laidOut() bool { return f.Rules != layout.None }
+
+// of returns the form of a member of something that has this form.
+func (f form) of(member *types.Member) form {
+	return form{Arrangement: f.Of(member), format: grammar.ImageFormat(member.Layout.Value(types.Format)), size: member.Layout.Value(types.DescriptorSize)}
+}
 
 // derivedType remembers the SPIR-V type for one form of a type from the Table.
 type derivedType struct {
@@ -78,6 +84,8 @@ func (e *Emitter) typeIn(typ types.Type, f form) ir.ID {
 		return e.simpleType(typ, f)
 	case typ.IsGeneric():
 		return e.genericType(e.stored(typ, f))
+	case kind == types.KindReference && e.p.Types.Reference(typ).Descriptor:
+		return e.bufferDescriptor(e.p.Types.Reference(typ).Block)
 	case kind == types.KindReference:
 		return e.referenceType(typ)
 	case kind == types.KindIntrinsic:
@@ -142,16 +150,28 @@ func (e *Emitter) arrayType(typ types.Type, f form) ir.ID {
 	if !f.laidOut() {
 		return e.remember(typ, f, e.Intern(op, 0, args...))
 	}
+	var stride ir.ID
+	if e.p.Types.Holds(typ, types.HoldsOpaque) { // before the type, as the operand of its decoration must be
+		stride = e.heapStride(array.Element, f)
+	}
 	id := e.Add(op, 0, args...)
-	_, stride := e.p.Types.Extent(typ, f.Arrangement)
-	e.Decorate(id, grammar.DecorationArrayStride, ir.Word(stride))
+	if e.p.Types.Holds(typ, types.HoldsOpaque) {
+		e.Add(grammar.OpDecorateId, 0, id, ir.Word(grammar.DecorationArrayStrideIdEXT), stride)
+	} else {
+		_, bytes := e.p.Types.Extent(typ, f.Arrangement)
+		e.Decorate(id, grammar.DecorationArrayStride, ir.Word(bytes))
+	}
 	return e.remember(typ, f, id)
 }
 
 func (e *Emitter) structType(typ types.Type, f form) ir.ID {
 	s, mark := e.p.Types.Struct(typ), e.gather()
 	for i := range s.Members {
-		e.push(e.typeIn(s.Members[i].Type, form{Arrangement: f.Of(&s.Members[i])}))
+		e.push(e.typeIn(s.Members[i].Type, f.of(&s.Members[i])))
+	}
+	var heapOffsets []ir.ID
+	if f.laidOut() && s.Content&types.HoldsOpaque != 0 {
+		heapOffsets, _ = e.heapLayout(s, f)
 	}
 	members := e.take(mark)
 	if id := e.known(typ, f); id != 0 { // a member has led back here, through a reference
@@ -161,7 +181,7 @@ func (e *Emitter) structType(typ types.Type, f form) ir.ID {
 	if s.Name != "" {
 		e.Name(id, s.Name)
 	}
-	if s.IsBlock() {
+	if s.IsBlock() && (!s.Block.Storage.IsHeap() || s.Content&types.HoldsUnsized != 0) {
 		e.decorateBlock(id, &s.Block)
 	}
 	var offsets []uint64
@@ -170,8 +190,12 @@ func (e *Emitter) structType(typ types.Type, f form) ir.ID {
 	}
 	for i := range s.Members {
 		member := &s.Members[i]
-		if e.MemberName(id, i, member.Name); f.laidOut() {
+		if e.MemberName(id, i, member.Name); heapOffsets != nil {
+			e.Add(grammar.OpMemberDecorateIdEXT, 0, id, ir.Word(i), ir.Word(grammar.DecorationOffsetIdEXT), heapOffsets[i])
+		} else if f.laidOut() {
 			e.DecorateMember(id, i, grammar.DecorationOffset, ir.Word(offsets[i]))
+		}
+		if f.laidOut() {
 			e.decorateMatrix(id, i, e.p.Types.Base(member.Type), f.Of(member))
 		}
 		e.decorate(decorated{id, i}, &member.Qualifiers, member.Type, member.Builtin)
@@ -260,11 +284,11 @@ func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {
 	case types.KindAtomicCounter:
 		return e.typeOf(types.Uint)
 	case types.KindTexture, types.KindImage:
-		if e.options.CombineSamplers && typ.Kind() == types.KindTexture && typ.Dim() != types.DimBuffer {
-			return e.Intern(grammar.OpTypeSampledImage, 0, e.imageType(typ, 0))
-		}
 		if f.depth {
 			typ |= types.Type(types.Shadow)
+		}
+		if e.options.CombineSamplers && typ.Kind() == types.KindTexture && typ.Dim() != types.DimBuffer {
+			return e.Intern(grammar.OpTypeSampledImage, 0, e.imageType(typ, 0))
 		}
 		return e.imageType(typ, f.format)
 	case types.KindSampledImage:

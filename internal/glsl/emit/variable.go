@@ -61,19 +61,24 @@ func (e *Emitter) storageClass(q *types.Qualifiers, base types.Type) grammar.Sto
 
 // beyondBufferBlocks are the extensions that the older form of buffers, BufferBlock, cannot serve.
 var beyondBufferBlocks = &dialect.Need{Extensions: []dialect.Extension{
-	dialect.EXT_shader_8bit_storage, dialect.EXT_shader_explicit_arithmetic_types_int8, dialect.EXT_buffer_reference,
+	dialect.EXT_shader_8bit_storage, dialect.EXT_shader_explicit_arithmetic_types_int8, dialect.EXT_buffer_reference, dialect.EXT_structured_descriptor_heap,
 }}
 
 // declareGlobals declares what the host and other stages can see, whether it is used or not.
 func (e *Emitter) declareGlobals() {
 	e.assignLocations()
 	for _, v := range e.p.Globals {
-		visible := v.Storage != types.Global && v.Storage != types.Shared || v.Layout.Has(types.ConstantID)
+		visible := v.Storage != types.Global && v.Storage != types.Shared && !v.Storage.IsHeap() && !e.isDropped(v.Type) || v.Layout.Has(types.ConstantID)
 		if visible && v.Builtin == nil && !v.Layout.Has(types.DescriptorHeap) && (!e.options.Library || v.Layout.Has(types.ConstantID)) {
 			e.At = v.Pos
 			e.variable(v)
 		}
 	}
+}
+
+// isDropped reports whether the type is that of samplers, and textures have taken their job.
+func (e *Emitter) isDropped(typ types.Type) bool {
+	return e.options.CombineSamplers && e.p.Types.Base(typ).Kind() == types.KindSampler
 }
 
 // variable returns what v has become, and declares it if this is its first use.

@@ -43,9 +43,8 @@ func (p *Parser) qualified(d *Decl, global bool) {
 		d.Kind = Requalify
 	case hasQualifiers && p.atName() && (next == token.Semicolon || next == token.Comma):
 		d.Kind, d.Names = Requalify, p.declaratorList(false)
-	case p.atName() && next == token.LeftBrace:
-		d.Kind, d.Type = Block, TypeSpec{Pos: p.tok.Pos, Name: p.name("a block's name")}
-		if d.Members = p.members(); p.tok.Kind == token.Ident {
+	case p.atName() && next == token.LeftBrace || p.atInlineBlock(d.Qualifiers):
+		if d.Kind, d.Type = Block, p.inlineBlock(); p.tok.Kind == token.Ident {
 			d.Names = p.declarators.List(p.declarator(false))
 		}
 	default:
@@ -128,7 +127,11 @@ func (p *Parser) members() []Decl {
 	for more := p.enter(); more; more = p.tok.Kind != token.RightBrace && !p.failed {
 		d := Decl{Kind: Variables, Pos: p.tok.Pos}
 		d.Qualifiers = p.qualifierList()
-		d.Type = p.typeSpec()
+		if p.atInlineBlock(d.Qualifiers) {
+			d.Type = p.inlineBlock()
+		} else {
+			d.Type = p.typeSpec()
+		}
 		d.Names = p.declaratorList(false)
 		if p.semicolon("the member"); len(d.Names) > 0 {
 			p.decls.Push(d)
@@ -137,6 +140,19 @@ func (p *Parser) members() []Decl {
 	p.leave()
 	p.expect(token.RightBrace)
 	return p.decls.Finish(mark)
+}
+
+func (p *Parser) atInlineBlock(qualifiers []Qualifier) bool {
+	return len(qualifiers) > 0 && p.dialect.Meets(heaps) && (p.tok.Kind == token.LeftBrace || p.atName() && p.peek(1).Kind == token.LeftBrace)
+}
+
+func (p *Parser) inlineBlock() TypeSpec {
+	t := TypeSpec{Pos: p.tok.Pos, Keyword: InlineBlock}
+	if p.atName() {
+		t.Name = p.name("a block's name")
+	}
+	t.Members = p.members()
+	return t
 }
 
 func (p *Parser) typeSpec() TypeSpec {

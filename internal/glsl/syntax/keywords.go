@@ -15,6 +15,7 @@ const (
 	NoKeyword Keyword = iota
 	TypeName
 	Struct
+	InlineBlock // no word: a TypeSpec has it for a block that a member declares
 	SPIRVType
 	KeywordTrue
 	KeywordFalse
@@ -62,6 +63,8 @@ const (
 	HitObjectAttribute
 	HitObjectAttributeNV
 	TileImage
+	ResourceHeap
+	SamplerHeap
 	Layout
 	LowP
 	MediumP
@@ -137,10 +140,14 @@ var (
 	rayTracingNV = &need{Extensions: exts{dialect.NV_ray_tracing}}
 	meshNV       = &need{Extensions: exts{dialect.NV_mesh_shader}}
 	mesh         = &need{Extensions: exts{dialect.EXT_mesh_shader}}
+	heaps        = &need{Extensions: exts{dialect.EXT_structured_descriptor_heap}}
 	intrinsics   = &need{Extensions: exts{dialect.EXT_spirv_intrinsics}}
 )
 
 var keywords = [NumKeywords]keywordRow{
+	ResourceHeap: {name: "resourceheap", need: heaps},
+	SamplerHeap:  {name: "samplerheap", need: heaps},
+
 	Struct:           {name: "struct"},
 	KeywordTrue:      {name: "true"},
 	KeywordFalse:     {name: "false"},
@@ -281,8 +288,8 @@ func findKeyword(name string) (keyword Keyword, reserved *need) {
 // Keywords yields the spelling of each keyword but the type names.
 func Keywords() iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, row := range keywords[Struct:] {
-			if !yield(row.name) {
+		for _, row := range &keywords {
+			if row.name != "" && !yield(row.name) {
 				return
 			}
 		}

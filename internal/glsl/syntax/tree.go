@@ -57,11 +57,11 @@ func (e *Expr) Start() diag.Pos {
 // TypeSpec is a type as written.
 type TypeSpec struct {
 	Pos     diag.Pos
-	Keyword Keyword // TypeName, Struct, SPIRVType, or NoKeyword for a declared name
+	Keyword Keyword // TypeName, Struct, InlineBlock, SPIRVType, or NoKeyword for a declared name
 	Name    token.Name
 	Builtin *builtin.TypeName
 	Args    []Argument // in angle brackets, or of spirv_type
-	Members []Decl     // of a struct
+	Members []Decl     // of a struct or a block
 	Dims    []Expr     // array sizes, outermost first
 }
 
@@ -88,7 +88,7 @@ const (
 	EmptyDecl                 // a lone semicolon
 	Variables                 // Qualifiers Type Names; there may be no names
 	Function                  // Qualifiers Type Names[0] (Members) Body
-	Block                     // Qualifiers Type.Name {Members} and at most one name
+	Block                     // Qualifiers Type.Name {Type.Members} and at most one name
 	Requalify                 // Qualifiers Names, with no type; there may be no names
 	DefaultPrecision          // precision Qualifiers[0] Type
 	ExecutionMode             // Qualifiers[0], which is spirv_execution_mode or its _id form
@@ -104,7 +104,7 @@ type Decl struct {
 	Attributes []Argument
 	Type       TypeSpec
 	Names      []Declarator
-	Members    []Decl
+	Members    []Decl // a function's parameters
 	Body       *Stmt
 }
 
