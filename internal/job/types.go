@@ -164,7 +164,9 @@ func (s *Shader) declareType(id ir.ID) (*Type, error) {
 		return s.declareList(id, Array, 0), nil
 	case grammar.OpTypeArray:
 		length := s.Values[m.Arg(id, 1)]
-		if len(length) != 1 || length[0]-1 >= MaxBytes {
+		if len(length) != 1 {
+			return nil, Unsupportedf("the length of an array depends on what only a driver knows")
+		} else if length[0]-1 >= MaxBytes {
 			return nil, fmt.Errorf("after specialization, the length of an array is not between 1 and %d", MaxBytes)
 		}
 		return s.declareList(id, Array, int(length[0])), nil

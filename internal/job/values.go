@@ -35,7 +35,7 @@ func SpecConstants(m *ir.Module) (list []SpecConstant) {
 // declareConstant returns the slots of a constant, or nil if it has none that can be known.
 func (s *Shader) declareConstant(id ir.ID) []uint64 {
 	m, t := s.Module, s.Types[s.Module.Type(id)]
-	if t.Slots > MaxSlots {
+	if t.Slots > MaxSlots || t.Kind == Other {
 		return nil
 	}
 	if number, ok := s.Index.Value(id, grammar.DecorationSpecId); ok {
