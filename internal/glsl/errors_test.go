@@ -1,0 +1,127 @@
+package glsl_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/goshade/goshade"
+)
+
+// A mistake is a shader with '@' before the token at fault. It gets #version 450 unless it
+// has a version, and an empty main unless it has one.
+type mistake struct{ stage, source, message string }
+
+func inMain(statements, message string) mistake {
+	return mistake{"frag", "void main() { vec2 v; int i; " + statements + " }", message}
+}
+
+var mistakes = []mistake{
+	inMain("i = @1\n i = 2;", "expected ';' after the expression"),
+	inMain("i = (1 + 2@; i = 3;", "expected ')', found ';'"),
+	inMain("int a = 1 + @; a++;", "expected an expression"),
+	inMain("for (int j = 0; j < @; j++) { i++; } i++;", "expected an expression"),
+	inMain("int @class;", "'class' is a reserved word"),
+	inMain("float length2; i = @lenght2; i = lenght2;", "did you mean 'length2'?"),
+	inMain("i = @09;", "octal"),
+	inMain("i = @4294967296;", "does not fit in 32 bits"),
+	inMain("i = @1ul;", "GL_ARB_gpu_shader_int64"),
+	inMain("float f = v.@z;", "vec2 has no component 'z'"),
+	inMain("v.@xg;", "mixes the sets"),
+	inMain("v.xx @= v;", "names a component twice"),
+	inMain("i @= 1.5;", "cannot convert float to int"),
+	inMain("i @+= 1.5;", "cannot be assigned to int"),
+	inMain("v @+ vec3(1);", "does not apply to vec2 and vec3"),
+	inMain("v[@2];", "out of range for vec2"),
+	inMain("if (@i) {}", "a condition must be a bool"),
+	inMain("const int k = 1; k@++;", "it is constant"),
+	inMain("int @i;", "already declared"),
+	inMain("float a[@i];", "constant integer expression"),
+	inMain("@vec3(v);", "needs 3 components"),
+	inMain("vec2(v, @1);", "too many arguments"),
+	inMain("@dot(v, 1);", "no overload of 'dot' takes (vec2, int)"),
+	inMain("@EmitVertex();", "only in geometry shaders"),
+	inMain("i = @gl_VertexIndex;", "only in vertex shaders"),
+	inMain("@subgroupElect();", "#extension GL_KHR_shader_subgroup_basic"),
+	inMain("atomicAdd(@i, 1);", "in a buffer or in shared memory"),
+	inMain("@continue;", "inside a loop"),
+	inMain("switch (i) { case 1: case @1: break; }", "already has a label for 1"),
+	inMain("return @1;", "is void"),
+	{"frag", "#version 330\nvoid main() { @fma(1.0, 2.0, 3.0); }", "#version 400"},
+	{"frag", "#version 310 es\nvoid main() { float @f; float g; }", "no default precision"},
+	{"frag", "#version 310 es\nvoid main() { mediump float f = @1; }", "cannot convert int to float"},
+	{"rgen", "#version 460\n@rayPayloadEXT float p;", "#extension GL_EXT_ray_tracing"},
+	{"frag", "int @f() {}", "has no return statement"},
+	{"frag", "void g(); void f() { g(); } void g() { @f(); } void main() { f(); }", "recursive"},
+	{"frag", "void g(); void main() { @g(); }", "has no body"},
+	{"frag", "void f(int a, float b); void f(float a, int b); void main() { @f(1, 1); }", "ambiguous"},
+	{"frag", "void f(out int a) {} void main() { f(@1); }", "cannot assign"},
+	{"frag", "layout(location = 0) in int @i;", "must be flat"},
+	{"frag", "layout(location = 0) in mat2 m; layout(location = 1) in vec2 @v;", "location 1 is already in use"},
+	{"frag", "layout(location = 0, component = 2) in vec3 @v;", "does not fit"},
+	{"frag", "out vec4 @color;", "-fauto-map-locations"},
+	{"frag", "uniform sampler2D @s;", "-fauto-bind-uniforms"},
+	{"frag", "uniform float @f;", "must be in a block"},
+	{"frag", "layout(@locaton = 0) in;", "did you mean 'location'?"},
+	{"frag", "layout(binding = 0) uniform U { layout(offset = 4) vec4 @v; };", "multiple of its alignment, 16"},
+	{"frag", "layout(binding = 0) uniform U { vec4 v; layout(offset = 8) float @f; };", "overlaps 'v'"},
+	{"frag", "layout(binding = 0) uniform U { float f; }; void main() { f @= 1.0; }", "it is a uniform"},
+	{"frag", "layout(binding = 0) writeonly buffer B { float f; }; void main() { float g = @f; }", "writeonly"},
+	{"frag", "layout(binding = 0, r32i) uniform image2D @i;", "does not suit"},
+	{"comp", "#extension GL_EXT_shader_16bit_storage : enable\nlayout(binding = 0) buffer B { float16_t h; }; void main() { h @+ h; }", "GL_EXT_shader_explicit_arithmetic_types_float16"},
+	{"comp", "layout(local_size_x = 2) in; @layout(local_size_x = 3) in;", "contradicts"},
+	{"vert", "void main() { @discard; }", "only in fragment shaders"},
+	{"vert", "layout(location = 0, xfb_offset = 0) out vec2 a; layout(location = 1, xfb_offset = 4) out float @b;", "overlaps"},
+	{"geom", "layout(lines) in; layout(location = 0) in float @a[3];", "this stage gives it 2"},
+	{"geom", "layout(points) in; layout(points) out; void @main() {}", "max_vertices"},
+	{"tesc", "layout(vertices = 3) out; void main() { gl_out[0].gl_Position @= vec4(0); }", "gl_InvocationID"},
+	{"tesc", "layout(vertices = 3) out; void main() { if (gl_PrimitiveID == 0) @barrier(); }", "flow control"},
+}
+
+var mistakesInOpenGL = []mistake{
+	{"vert", "#version 110\nvoid main() { float f = @1; }", "cannot convert int to float"},
+	{"vert", "#version 120\nvoid main() { int i = 1 @% 2; }", "#version 130"},
+	{"vert", "#version 120\nfloat a[@2][2];", "GL_ARB_arrays_of_arrays"},
+	{"vert", "#version 130\nout @flat vec4 v;", "#version 420"},
+	{"vert", "#version 150\nvoid main() { @gl_ModelViewMatrix; }", "gl_ModelViewMatrix"},
+	{"frag", "#version 300 es\nvoid @sin(int i) {}", "built-in function"},
+	{"frag", "#version 130\nout vec4 c; void @main() { c = gl_FragColor = vec4(1); }", "cannot write both"},
+	{"frag", "#version 400\nsubroutine void T(); subroutine(@T) int f() { return 1; }", "does not have the result"},
+}
+
+func TestEachMistakeGetsOneMessageAtItsPlace(t *testing.T) {
+	for dialect, list := range map[goshade.Dialect][]mistake{goshade.Standard: mistakes, goshade.PlainOpenGL: mistakesInOpenGL} {
+		for _, m := range list {
+			before, after, _ := strings.Cut(complete(m.source), "@")
+			line, column := strings.Count(before, "\n")+1, len(before)-strings.LastIndexByte(before, '\n')
+			result, _ := goshade.Check(t.Context(), "test."+m.stage, []byte(before+after), &goshade.Options{Dialect: dialect})
+			if got := result.Diagnostics; len(got) == 0 || len(got) > 1 ||
+				got[0].Line != line || got[0].Column != column || !strings.Contains(got[0].Message, m.message) {
+				t.Errorf("%s\nwant one error at %d:%d with %q, got:\n%v", m.source, line, column, m.message, got)
+			}
+		}
+	}
+}
+
+func complete(source string) string {
+	if !strings.HasPrefix(source, "#version") {
+		source = "#version 450\n" + source
+	}
+	if !strings.Contains(source, "main()") {
+		source += "\nvoid main() {}"
+	}
+	return source
+}
+
+func TestLimitsAreErrors(t *testing.T) {
+	const deep = 30000
+	for source, message := range map[string]string{
+		"int i = " + strings.Repeat("(", deep) + "1" + strings.Repeat(")", deep) + ";": "nested more than 1000",
+		"int i; int j = i" + strings.Repeat(" + i", deep) + ";":                        "more than 20000 levels",
+		"int a" + strings.Repeat("[1]", deep) + ";":                                    "nested more than 255",
+		"float a[1 << 20][1 << 20];":                                                   "more than 268435456 components",
+	} {
+		if _, err := goshade.Check(t.Context(), "test.frag", []byte(complete(source)), nil); err == nil || !strings.Contains(err.Error(), message) {
+			t.Errorf("%.40s: want %q, got %.200v", source, message, err)
+		}
+	}
+}

@@ -1,0 +1,82 @@
+package glsl_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/goshade/goshade"
+	"github.com/goshade/goshade/run"
+)
+
+const kernelHead = `#version 460
+#extension GL_EXT_shader_explicit_arithmetic_types : enable
+#extension GL_EXT_scalar_block_layout : enable
+layout(binding = 0) buffer Results { int o[16]; int zero; };
+`
+
+// Each body writes its results to o. The variable zero is 0, and no constant.
+var meanings = []struct {
+	name, globals, body string
+	want                []int32
+}{
+	{"precedence", "", "o[0] = 1 + 2 * 3 << 1 | zero; o[1] = int(zero == 0 || zero == 1 && zero == 2); o[2] = -zero - -3;", []int32{14, 1, 3}},
+	{"literals", "", "o[0] = 010; o[1] = 0xffffffff; o[2] = int(1e2); o[3] = int(.5 * 4.); o[4] = int(3000000000u >> 30);", []int32{8, -1, 100, 2, 2}},
+	{"increments", "", "int i = zero; o[0] = i++; o[1] = ++i; o[2] = i--; o[3] = i; vec2 v = vec2(i); v++; o[4] = int(v.y);", []int32{0, 2, 2, 1, 2}},
+	{"the target of a compound assignment is evaluated once", "", "int i = zero; int a[3] = int[](1, 2, 3); a[i++] += 10; o[0] = a[0]; o[1] = a[1]; o[2] = i;", []int32{11, 2, 1}},
+	{"a copy keeps the old value", "", "int a = zero + 1; int b = a; a = 5; o[0] = b; o[1] = a;", []int32{1, 5}},
+	{"parameters are copies", "int f(int x) { x += 2; return x; }", "int a = zero; o[0] = f(a); o[1] = a;", []int32{2, 0}},
+	{"out arguments convert on the way back", "void f(out int x) { x = -3; }", "float a; f(a); o[0] = int(a * 2.0);", []int32{-6}},
+	{"swizzles compose", "", "ivec4 v = ivec4(1, 2, 3, 4) + zero; v.wzy.xz = ivec2(8, 9); o[0] = v.w; o[1] = v.y; o[2] = v.zyx[zero]; o[3] = v.x.xx.y;", []int32{8, 9, 3, 1}},
+	{"constructors take components in order", "", "vec2 a = vec2(1, 2) + zero; mat2 m = mat2(a.y, a, 7); ivec3 v = ivec3(m); o[0] = v.x; o[1] = v.y; o[2] = v.z; o[3] = int(m[1][1]); o[4] = int(a);", []int32{2, 1, 2, 7, 1}},
+	{"a larger matrix is filled from the identity", "", "mat3 m = mat3(mat2(zero + 5)); const mat3 k = mat3(mat2(5)); o[0] = int(m[1][1]); o[1] = int(m[2][2]); o[2] = int(m[2][0]); o[3] = int(m == k);", []int32{5, 1, 0, 1}},
+	{"matrix products", "const mat3x2 k = mat3x2(1, 2, 3, 4, 5, 6);", "mat3x2 m = k + zero; o[0] = int((m * vec3(1, 10, 100)).y); o[1] = int((vec2(1, 10) * m).z); o[2] = int((k * vec3(1, 10, 100)).y); o[3] = int((m * transpose(m))[0][1]); o[4] = int((12.0 / m)[1][1]);", []int32{642, 65, 642, 44, 3}},
+	{"integers extend by their own sign", "", "int8_t s = int8_t(zero - 1); uint8_t u = uint8_t(s); o[0] = int(u); o[1] = int(uint(s) >> 28); o[2] = int(int64_t(uint(zero - 1)) >> 31); o[3] = int(uint8_t(int8_t(-1)));", []int32{255, 15, 1, 255}},
+	{"booleans convert", "", "o[0] = int(bool(zero - 0.5)); o[1] = int(bvec2(ivec2(zero, 2)).y); o[2] = int(float(zero == 0) * 3.0); o[3] = int(bool(-0.0));", []int32{1, 1, 3, 0}},
+	{"half constants round in their own precision", "", "o[0] = int(2048.0hf + 1.0hf); o[1] = int(float16_t(zero + 2048) + 1.0hf);", []int32{2048, 2048}},
+	{"structs compare member by member", "struct S { float f; ivec2 v[2]; };", "S a = S(0.0, ivec2[](ivec2(1), ivec2(zero))), b = a; b.f = -0.0; o[0] = int(a == b); b.v[1].y = 1; o[1] = int(a != b);", []int32{1, 1}},
+	{"a constant table takes a variable index", "const int t[2][2] = {{1, 2}, {3, 4}};", "o[0] = t[zero + 1][zero]; o[1] = t[1][zero + 1]; o[2] = int[](5, 6)[zero + 1];", []int32{3, 4, 6}},
+	{"only one arm of a conditional runs", "int n; int f() { return ++n; }", "n = 0; o[0] = zero == 0 ? f() : f() + 10; o[1] = n; zero == 1 ? f() : 0; o[2] = n;", []int32{1, 1, 1}},
+	{"loops", "", "int n = 0; for (int i = zero; ; i++) { if (i == 1) continue; if (i > 3) break; n += i; } o[0] = n; do { n++; continue; } while (n < 3); o[1] = n; while (bool more = n < 9) n++; o[2] = n;", []int32{5, 6, 9}},
+	{"a label can jump past a declaration", "", "switch (zero + 1) { case 0: int a = 5; case 1: a = 7; o[0] = a; break; default: o[0] = 9; }", []int32{7}},
+	{"globals are initialized in order", "int a = zero + 2; int b = a * 3;", "o[0] = b;", []int32{6}},
+	{"an unsized array ends at its highest index", "int a[];", "a[3] = 4; a[0] = 1; o[0] = a[3] + a[0];", []int32{5}},
+	{"length has its operand's effects", "", "int a[2][3], i = zero; o[0] = a[i++].length(); o[1] = i;", []int32{3, 1}},
+	{"specialization constants compute", "layout(constant_id = 1) const int k = -7; const uint u = uint(k) >> 28; const ivec2 v = ivec2(k, 2).yx * 2;", "o[0] = int(u); o[1] = v.y; o[2] = k < 0 && u > 1u ? 1 : 2; o[3] = int(uint64_t(uint(k)) >> 31);", []int32{15, -14, 1, 1}},
+	{"built-in calls fold", "const int a[int(max(2.0, floor(3.5)))] = int[](1, 2, 3);", "o[0] = a.length(); const uint p = packUnorm4x8(vec4(0, 0.5, 1, 0)); o[1] = int(p);", []int32{3, 0xff8000}},
+	{"a long array is copied between layouts", "layout(binding = 1, std140) buffer Wide { bool wide[300]; };", "bool a[300]; for (int i = 0; i < 300; i++) a[i] = i == 299; wide = a; bool b[300] = wide; o[0] = int(b[299]); o[1] = int(b[zero]);", []int32{1, 0}},
+}
+
+func TestShadersMeanWhatTheSpecificationSays(t *testing.T) {
+	for _, c := range meanings {
+		t.Run(c.name, func(t *testing.T) {
+			source := kernelHead + c.globals + "\nvoid main() {" + c.body + "}"
+			for _, options := range []goshade.Options{{}, {Optimize: goshade.ForSpeed}, {TargetEnv: "vulkan1.3", Debug: true}} {
+				if got := results(t, source, &options)[:len(c.want)]; !slices.Equal(got, c.want) {
+					t.Errorf("with %+v: got %v, want %v", options, got, c.want)
+				}
+			}
+		})
+	}
+}
+
+func results(t *testing.T, source string, options *goshade.Options) []int32 {
+	t.Helper()
+	compiled, err := goshade.Compile(t.Context(), "test.comp", []byte(source), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	bind := map[string]any{"0.0": make([]byte, 17*4)}
+	if strings.Contains(source, "binding = 1") {
+		bind["0.1"] = make([]byte, 300*16)
+	}
+	result, err := run.CPU().Run(t.Context(), run.Job{Module: compiled.Module, Bind: bind})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var o []int32
+	if err := result.Read("o", &o); err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
