@@ -2,6 +2,7 @@ package grammar
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -47,8 +48,8 @@ func TestIDRangesAgreeWithClassify(t *testing.T) {
 		for n := int(in.MinIDs); n <= min(int(in.MaxIDs), int(in.MinIDs)+3); n++ {
 			kinds := make([]Kind, n)
 			err := Classify(kinds, in.Op, make([]uint32, n), Context{})
-			if all := fmt.Sprint(kinds); err != nil || all != fmt.Sprint(make([]Kind, n)) {
-				t.Errorf("%s with %d operands: %s, %v", in.Name, n, all, err)
+			if err != nil || !slices.Equal(kinds, make([]Kind, n)) {
+				t.Errorf("%s with %d operands: %v, %v", in.Name, n, kinds, err)
 			}
 		}
 	}
@@ -73,7 +74,7 @@ func TestClassifyFollowsParametersAndContext(t *testing.T) {
 	} {
 		kinds := make([]Kind, len(test.words))
 		err := Classify(kinds, test.op, test.words, test.context)
-		got := fmt.Sprint(kinds)
+		got := fmt.Sprintf("%v", kinds)
 		if err != nil {
 			got = err.Error()
 		}

@@ -19,6 +19,9 @@ type rule struct {
 	variant  variant // tells check which of its opcodes this is
 }
 
+// variant tells a rule's check which of its opcodes an instruction is.
+type variant uint16
+
 // place says where an instruction may stand, once the annotations have ended.
 type place uint8
 

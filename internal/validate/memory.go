@@ -102,11 +102,11 @@ func (c *checker) root(address ir.ID) ir.ID {
 }
 
 // memoryAccess checks the optional memory operands at n, for the pointers read and written,
-// either of which may be zero. It returns the index of what follows them.
-func (c *checker) memoryAccess(n int, read, written, data ir.ID) int {
+// either of which may be zero.
+func (c *checker) memoryAccess(n int, read, written, data ir.ID) {
 	physical := c.pointsInto(read, grammar.StorageClassPhysicalStorageBuffer) || c.pointsInto(written, grammar.StorageClassPhysicalStorageBuffer)
 	if n >= len(c.args) && !physical {
-		return n
+		return
 	}
 	var mask grammar.MemoryAccess
 	if n < len(c.args) {
@@ -133,7 +133,6 @@ func (c *checker) memoryAccess(n int, read, written, data ir.ID) int {
 	if mask&grammar.MemoryAccessNonPrivatePointer != 0 {
 		c.require(c.shared(read) && c.shared(written), "NonPrivatePointer needs a storage class that invocations share")
 	}
-	return n + bits.OnesCount32(uint32(mask&(grammar.MemoryAccessAliasScopeINTELMask|grammar.MemoryAccessNoAliasINTELMask)))
 }
 
 func (c *checker) pointsInto(address ir.ID, class grammar.StorageClass) bool {

@@ -41,19 +41,3 @@ func (c *checker) arrayResult(length uint64, element want) {
 func (c *checker) threePositions() { c.arrayResult(3, vec3) }
 func (c *checker) twoPositions()   { c.arrayResult(2, vec3) }
 func (c *checker) twoRadii()       { c.arrayResult(2, f32) }
-
-func (c *checker) taskPayload() {
-	if len(c.args) > 3 {
-		c.wantVariable(3, grammar.StorageClassTaskPayloadWorkgroupEXT, grammar.StorageClassTaskPayloadWorkgroupEXT)
-	}
-}
-
-func (c *checker) setMeshOutputs() { c.function.meshOutputs = c.inst }
-
-// meshCounts checks the current OpSetMeshOutputsEXT against an entry point's modes.
-func (c *checker) meshCounts(e *entry) {
-	vertices, _ := c.ConstBits(c.args[0])
-	primitives, _ := c.ConstBits(c.args[1])
-	c.atMost("vertices for the mode OutputVertices", int(e.vertices), int(vertices))
-	c.atMost("primitives for the mode OutputPrimitivesEXT", int(e.primitives), int(primitives))
-}
