@@ -155,7 +155,8 @@ func (c *checker) builtInType(n *note, typ ir.ID, variable bool) {
 		return
 	}
 	c.require(!n.has(decLocation|decComponent), "a built-in cannot have a Location or a Component")
-	c.require(n.builtIn != grammar.BuiltInTessLevelOuter && n.builtIn != grammar.BuiltInTessLevelInner || n.has(decPatch), "a tessellation level must be decorated Patch")
+	c.require(n.builtIn != grammar.BuiltInTessLevelOuter && n.builtIn != grammar.BuiltInTessLevelInner || n.has(decPatch),
+		"a tessellation level must be decorated Patch")
 	r := ruleOfBuiltIn(n.builtIn)
 	if r == nil || c.fitsBuiltIn(r, typ) || variable && r.arrayed && c.Op(typ) == grammar.OpTypeArray && c.fitsBuiltIn(r, c.Arg(typ, 0)) {
 		c.require(n.builtIn != grammar.BuiltInVertexId, "Vulkan has VertexIndex in place of VertexId")

@@ -41,7 +41,8 @@ func (c *checker) construct() {
 		return
 	}
 	c.arithmeticType()
-	c.require(len(c.args) >= 2 || c.has(grammar.CapabilityLongVectorEXT) || c.Op(c.typ) == grammar.OpTypeVectorIdEXT, "a vector is constructed from at least two constituents")
+	c.require(len(c.args) >= 2 || c.has(grammar.CapabilityLongVectorEXT) || c.Op(c.typ) == grammar.OpTypeVectorIdEXT,
+		"a vector is constructed from at least two constituents")
 	expected, known := c.length(c.typ)
 	var total uint64
 	for n := range c.args {

@@ -28,7 +28,8 @@ func (c *checker) cooperativeMatrixType() {
 		c.need("a cooperative matrix of this type", enabling)
 	}
 	scope, known := c.ConstBits(c.args[matrixScope])
-	c.require(!known || !c.vulkan || grammar.Scope(scope) == grammar.ScopeWorkgroup || grammar.Scope(scope) == grammar.ScopeSubgroup, "in Vulkan, a cooperative matrix's scope is Workgroup or Subgroup")
+	c.require(!known || !c.vulkan || grammar.Scope(scope) == grammar.ScopeWorkgroup || grammar.Scope(scope) == grammar.ScopeSubgroup,
+		"in Vulkan, a cooperative matrix's scope is Workgroup or Subgroup")
 	if known && grammar.Scope(scope) == grammar.ScopeWorkgroup && c.op == grammar.OpTypeCooperativeMatrixKHR {
 		c.sizeIsKnown()
 	}
@@ -66,7 +67,8 @@ func (c *checker) matrixMemory() {
 	}
 	if c.op == grammar.OpCooperativeMatrixLoadKHR || c.op == grammar.OpCooperativeMatrixStoreKHR {
 		order, known := c.ConstBits(c.args[layoutOperand])
-		c.require(!known || order > uint64(grammar.CooperativeMatrixLayoutColumnMajorKHR) || len(c.args) > layoutOperand+1, "this layout needs a stride")
+		c.require(!known || order > uint64(grammar.CooperativeMatrixLayoutColumnMajorKHR) || len(c.args) > layoutOperand+1,
+			"this layout needs a stride")
 		if order := grammar.CooperativeMatrixLayout(order); order == grammar.CooperativeMatrixLayoutRowBlockedInterleavedARM || order == grammar.CooperativeMatrixLayoutColumnBlockedInterleavedARM {
 			c.need("an interleaved layout", grammar.CapabilityCooperativeMatrixLayoutsARM)
 		}
@@ -95,7 +97,8 @@ func (c *checker) matrixMulAdd() {
 	agree("K", a, matrixColumns, b, matrixRows)
 	for i, typ := range [...]ir.ID{a, b, sum, product} {
 		use, known := c.ConstBits(c.Arg(typ, matrixUse))
-		c.require(!known || use == min(uint64(i), uint64(grammar.CooperativeMatrixUseMatrixAccumulatorKHR)), "the matrices' uses are A, B and accumulator")
+		c.require(!known || use == min(uint64(i), uint64(grammar.CooperativeMatrixUseMatrixAccumulatorKHR)),
+			"the matrices' uses are A, B and accumulator")
 	}
 }
 
@@ -170,8 +173,10 @@ func (c *checker) matrixReduce() {
 	from, mask := c.argType(0), grammar.CooperativeMatrixReduce(c.args[1])
 	c.require(mask <= grammar.CooperativeMatrixReduce2x2, "a 2x2 reduction excludes Row and Column")
 	c.require(!c.differ(c.Arg(from, matrixScope), c.Arg(c.typ, matrixScope)), "the result has the scope of the matrix")
-	c.require(mask != grammar.CooperativeMatrixReduceRow || !c.differ(c.Arg(from, matrixRows), c.Arg(c.typ, matrixRows)), "reducing each row keeps the number of rows")
-	c.require(mask != grammar.CooperativeMatrixReduceColumn || !c.differ(c.Arg(from, matrixColumns), c.Arg(c.typ, matrixColumns)), "reducing each column keeps the number of columns")
+	c.require(mask != grammar.CooperativeMatrixReduceRow || !c.differ(c.Arg(from, matrixRows), c.Arg(c.typ, matrixRows)),
+		"reducing each row keeps the number of rows")
+	c.require(mask != grammar.CooperativeMatrixReduceColumn || !c.differ(c.Arg(from, matrixColumns), c.Arg(c.typ, matrixColumns)),
+		"reducing each column keeps the number of columns")
 	for _, typ := range [...]ir.ID{from, c.typ} {
 		use, known := c.ConstBits(c.Arg(typ, matrixUse))
 		c.require(!known || grammar.CooperativeMatrixUse(use) == grammar.CooperativeMatrixUseMatrixAccumulatorKHR, "only accumulators are reduced")

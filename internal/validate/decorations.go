@@ -9,7 +9,8 @@ import (
 func (c *checker) decorate() {
 	target, kind := c.args[0], grammar.Decoration(c.args[1])
 	takesID := len(c.args) > 2 && c.Kinds(c.inst)[2].IsID()
-	c.require(takesID == (c.op == grammar.OpDecorateId) || kind >= grammar.DecorationAliasScopeINTEL, "OpDecorateId is for the decorations that take ids, and for no others")
+	c.require(takesID == (c.op == grammar.OpDecorateId) || kind >= grammar.DecorationAliasScopeINTEL,
+		"OpDecorateId is for the decorations that take ids, and for no others")
 	c.anyDecoration(kind)
 	if c.Op(target) == grammar.OpDecorationGroup {
 		return
@@ -24,7 +25,8 @@ func (c *checker) decorate() {
 	case grammar.DecorationBuiltIn:
 		c.decoratedBuiltIn(target)
 	case grammar.DecorationComponent:
-		c.require(c.pointsInto(target, grammar.StorageClassInput) || c.pointsInto(target, grammar.StorageClassOutput), "Component is for inputs and outputs")
+		c.require(c.pointsInto(target, grammar.StorageClassInput) || c.pointsInto(target, grammar.StorageClassOutput),
+			"Component is for inputs and outputs")
 		c.componentDecoration(c.Pointee(c.Type(target)), uint64(c.args[2]))
 	case grammar.DecorationNonWritable, grammar.DecorationNonReadable:
 		c.accessDecoration(target, kind)
@@ -41,14 +43,16 @@ func (c *checker) decorate() {
 	case grammar.DecorationUniformId:
 		c.executionScope(2)
 	case grammar.DecorationLinkageAttributes:
-		c.require(c.Op(target) != grammar.OpVariable || len(c.Args(target)) == 1 || !c.noteOf(target).has(decImport), "an imported variable cannot have an initializer")
+		c.require(c.Op(target) != grammar.OpVariable || len(c.Args(target)) == 1 || !c.noteOf(target).has(decImport),
+			"an imported variable cannot have an initializer")
 	}
 }
 
 func (c *checker) decorateMember() {
 	structure, member, kind := c.args[0], int(c.args[1]), grammar.Decoration(c.args[2])
 	c.anyDecoration(kind)
-	c.require((c.op == grammar.OpMemberDecorateIdEXT) == (kind == grammar.DecorationOffsetIdEXT), "OpMemberDecorateIdEXT is for OffsetIdEXT, and for nothing else")
+	c.require((c.op == grammar.OpMemberDecorateIdEXT) == (kind == grammar.DecorationOffsetIdEXT),
+		"OpMemberDecorateIdEXT is for OffsetIdEXT, and for nothing else")
 	switch kind {
 	case grammar.DecorationOffsetIdEXT:
 		c.want(3, i32|constant)
@@ -89,7 +93,8 @@ func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
 	case grammar.DecorationRowMajor, grammar.DecorationColMajor, grammar.DecorationMatrixStride:
 		return "a member of a struct"
 	case grammar.DecorationSpecId:
-		return unless(op >= grammar.OpSpecConstantTrue && op <= grammar.OpSpecConstant || op == grammar.OpSpecConstantDataKHR || op == grammar.OpSpecConstantStringAMDX, "a scalar specialization constant")
+		return unless(op >= grammar.OpSpecConstantTrue && op <= grammar.OpSpecConstant || op == grammar.OpSpecConstantDataKHR || op == grammar.OpSpecConstantStringAMDX,
+			"a scalar specialization constant")
 	case grammar.DecorationBlock, grammar.DecorationBufferBlock, grammar.DecorationGLSLShared, grammar.DecorationGLSLPacked, grammar.DecorationCPacked:
 		return unless(op == grammar.OpTypeStruct, "a struct type")
 	case grammar.DecorationArrayStrideIdEXT:
@@ -115,7 +120,8 @@ func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
 	case grammar.DecorationRelaxedPrecision:
 		return unless(c.facts[target].role != roleType, "anything but a type")
 	case grammar.DecorationNoSignedWrap, grammar.DecorationNoUnsignedWrap:
-		return unless(op == grammar.OpIAdd || op == grammar.OpISub || op == grammar.OpIMul || op == grammar.OpShiftLeftLogical || op == grammar.OpSNegate || op == grammar.OpExtInst, "integer arithmetic")
+		return unless(op == grammar.OpIAdd || op == grammar.OpISub || op == grammar.OpIMul || op == grammar.OpShiftLeftLogical || op == grammar.OpSNegate || op == grammar.OpExtInst,
+			"integer arithmetic")
 	}
 	return ""
 }

@@ -120,7 +120,8 @@ func (c *checker) usedVariable(variable ir.ID, e *entry) {
 	}
 	if class == grammar.StorageClassPushConstant {
 		e.pushConstants++
-		c.require(e.pushConstants == 1 || c.has(grammar.CapabilityPushConstantBanksNV), "in Vulkan, an entry point uses at most one push constant block")
+		c.require(e.pushConstants == 1 || c.has(grammar.CapabilityPushConstantBanksNV),
+			"in Vulkan, an entry point uses at most one push constant block")
 	}
 	for n := range c.builtInsOf(variable) {
 		c.builtInUse(n, variable, e)
@@ -167,7 +168,8 @@ func (c *checker) entryInterface(e *entry) {
 	if workgroup.blocks > 0 {
 		c.need("a Block in Workgroup", grammar.CapabilityWorkgroupMemoryExplicitLayoutKHR)
 		c.require(!workgroup.plain, "if one Workgroup variable of an entry point is a Block, all must be")
-		c.require(workgroup.blocks == 1 || !workgroup.unaliased || c.has(grammar.CapabilityUntypedPointersKHR), "several Workgroup blocks must all be Aliased")
+		c.require(workgroup.blocks == 1 || !workgroup.unaliased || c.has(grammar.CapabilityUntypedPointersKHR),
+			"several Workgroup blocks must all be Aliased")
 	}
 }
 

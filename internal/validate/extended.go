@@ -20,7 +20,8 @@ func (c *checker) isDebugInfo(id ir.ID) bool {
 
 func (c *checker) importSet() {
 	if c.isNonSemantic(c.inst) {
-		c.require(c.Version >= grammar.V1_6 || c.hasExtension("SPV_KHR_non_semantic_info"), "before SPIR-V 1.6, a non-semantic set needs the extension SPV_KHR_non_semantic_info")
+		c.require(c.Version >= grammar.V1_6 || c.hasExtension("SPV_KHR_non_semantic_info"),
+			"before SPIR-V 1.6, a non-semantic set needs the extension SPV_KHR_non_semantic_info")
 	} else {
 		c.require(c.ExtSet(c.inst) != nil, "the extended instruction set is unknown")
 	}
@@ -130,7 +131,8 @@ var glslRules = [...]*rule{
 func (c *checker) frexpStruct() {
 	fraction, exponent := c.pair()
 	c.sameType("the result's first member", c.argType(0), fraction)
-	c.require(c.is(exponent, ints|bits16&bits32) && c.sameCount(exponent, fraction), "the result's second member has a 32-bit integer for each component")
+	c.require(c.is(exponent, ints|bits16&bits32) && c.sameCount(exponent, fraction),
+		"the result's second member has a 32-bit integer for each component")
 }
 
 func (c *checker) interpolant() {

@@ -170,7 +170,8 @@ func (c *checker) blockOrder() {
 func (c *checker) functionCall() {
 	callee := c.wantRole(0, roleFunction)
 	signature := c.Arg(callee, 1)
-	c.require(int(signature) < c.Len() && c.facts[signature].role == roleType && c.Op(signature) == grammar.OpTypeFunction, "the callee has no function type")
+	c.require(int(signature) < c.Len() && c.facts[signature].role == roleType && c.Op(signature) == grammar.OpTypeFunction,
+		"the callee has no function type")
 	types := c.Args(signature)
 	c.sameType("the result", types[0], c.typ)
 	c.equal("arguments", len(types)-1, len(c.args)-1)

@@ -56,8 +56,10 @@ func (c *checker) accessible(i *imageType, v variant) {
 	switch {
 	case v&(samples|gathers) != 0:
 		c.require(!i.multisampled, "a multisampled image cannot be sampled or gathered from")
-		c.require(v&gathers == 0 || i.dim == grammar.Dim2D || i.dim == grammar.DimCube || i.dim == grammar.DimRect, "a gather needs a 2D, Cube or Rect image")
-		c.require(v&projective == 0 || !i.arrayed && (i.dim <= grammar.Dim3D || i.dim == grammar.DimRect), "a projection needs a 1D, 2D, 3D or Rect image that is not arrayed")
+		c.require(v&gathers == 0 || i.dim == grammar.Dim2D || i.dim == grammar.DimCube || i.dim == grammar.DimRect,
+			"a gather needs a 2D, Cube or Rect image")
+		c.require(v&projective == 0 || !i.arrayed && (i.dim <= grammar.Dim3D || i.dim == grammar.DimRect),
+			"a projection needs a 1D, 2D, 3D or Rect image that is not arrayed")
 	case v&fetches != 0:
 		c.require(i.dim != grammar.DimCube && i.sampled == sampledImage, "a fetch needs an image that has Sampled 1 and is not a Cube")
 	case i.dim == grammar.DimSubpassData:

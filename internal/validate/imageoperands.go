@@ -76,7 +76,8 @@ func (c *checker) imageOperands(i *imageType, v variant, n int) {
 			c.perAxis(i, n, ints|bits32|constant)
 		case grammar.ImageOperandsOffset:
 			c.perAxis(i, n, ints|bits32)
-			c.require(!c.vulkan || v&gathers != 0 || c.options.AllowOffsetTextureOperand, "in Vulkan, only a gather takes an offset that is not constant, without an optional feature")
+			c.require(!c.vulkan || v&gathers != 0 || c.options.AllowOffsetTextureOperand,
+				"in Vulkan, only a gather takes an offset that is not constant, without an optional feature")
 		case grammar.ImageOperandsConstOffsets:
 			c.want(n, anArray|constant)
 			length, _ := c.length(c.argType(n))
@@ -101,10 +102,12 @@ func (c *checker) texelSign(i *imageType, v variant, mask grammar.ImageOperands)
 	const both = grammar.ImageOperandsSignExtend | grammar.ImageOperandsZeroExtend
 	c.require(mask&both != both, "SignExtend and ZeroExtend exclude each other")
 	if mask&both != 0 && v&(writes|sparse) == 0 {
-		c.require(c.is(c.typ, integer) && (mask&grammar.ImageOperandsZeroExtend == 0 || c.is(c.typ, unsigned)), "SignExtend is for integers, and ZeroExtend for unsigned ones")
+		c.require(c.is(c.typ, integer) && (mask&grammar.ImageOperandsZeroExtend == 0 || c.is(c.typ, unsigned)),
+			"SignExtend is for integers, and ZeroExtend for unsigned ones")
 	}
 	if c.vulkan && i.format >= grammar.ImageFormatRgba32i {
 		signed := mask&grammar.ImageOperandsSignExtend != 0 || mask&grammar.ImageOperandsZeroExtend == 0 && c.IsSigned(i.texel)
-		c.require(signed == (i.format < grammar.ImageFormatRgba32ui || i.format == grammar.ImageFormatR64i), "the signedness of the access differs from that of the image's format")
+		c.require(signed == (i.format < grammar.ImageFormatRgba32ui || i.format == grammar.ImageFormatR64i),
+			"the signedness of the access differs from that of the image's format")
 	}
 }

@@ -55,7 +55,8 @@ func (c *checker) imageTypeDeclaration() {
 	if !c.is(c.wantRole(0, roleType), void) || c.vulkan {
 		c.wantTypeOperand(0, numeric|scalar)
 	}
-	c.require(c.args[2] <= 2 && c.args[3] <= 1 && c.args[4] <= 1 && i.sampled <= storageImage, "Depth and Sampled are at most 2, and Arrayed and MS at most 1")
+	c.require(c.args[2] <= 2 && c.args[3] <= 1 && c.args[4] <= 1 && i.sampled <= storageImage,
+		"Depth and Sampled are at most 2, and Arrayed and MS at most 1")
 	if c.is(i.texel, integer|bits64) {
 		c.need("an image of 64-bit integers", grammar.CapabilityInt64ImageEXT)
 	}

@@ -50,7 +50,8 @@ func (c *checker) dereference(n int, what string, data ir.ID) {
 		c.require(!c.contains(data, hasRuntimeArray), "a runtime array cannot be loaded or stored whole")
 		c.require(c.shape(data)&formOther == 0, "an aggregate of 8- or 16-bit types needs the capability Int8, Int16 or Float16 to move whole")
 	}
-	c.require(c.Op(c.args[n]) != grammar.OpUndef || c.addressing != grammar.AddressingModelLogical, "an undefined logical pointer cannot be followed")
+	c.require(c.Op(c.args[n]) != grammar.OpUndef || c.addressing != grammar.AddressingModelLogical,
+		"an undefined logical pointer cannot be followed")
 }
 
 func (c *checker) load() {

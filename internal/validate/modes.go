@@ -147,7 +147,8 @@ func (c *checker) executionMode() {
 	c.unique = append(c.unique, c.inst)
 	switch mode {
 	case grammar.ExecutionModeTileShadingRateQCOM:
-		c.require(bits.OnesCount32(uint32(c.args[2])) == 1 && bits.OnesCount32(uint32(c.args[3])) == 1, "a tile shading rate's width and height are powers of two")
+		c.require(bits.OnesCount32(uint32(c.args[2])) == 1 && bits.OnesCount32(uint32(c.args[3])) == 1,
+			"a tile shading rate's width and height are powers of two")
 	case grammar.ExecutionModeOriginLowerLeft, grammar.ExecutionModePixelCenterInteger:
 		c.require(!c.vulkan, "Vulkan has neither OriginLowerLeft nor PixelCenterInteger")
 	case grammar.ExecutionModeOutputVertices, grammar.ExecutionModeOutputPrimitivesEXT:
@@ -185,7 +186,8 @@ func (c *checker) modeCombinations(e *entry) {
 	}
 	c.require(!c.vulkan || e.stage&workgroups == 0 || e.modes&sizeModes != 0 || c.workgroupSize,
 		"in Vulkan, a compute, task or mesh shader needs LocalSize, LocalSizeId or the built-in WorkgroupSize")
-	c.require(e.stage&(compute|fragment) != 0 || !c.has(grammar.CapabilityTileShadingQCOM), "the capability TileShadingQCOM is for compute and fragment shaders")
+	c.require(e.stage&(compute|fragment) != 0 || !c.has(grammar.CapabilityTileShadingQCOM),
+		"the capability TileShadingQCOM is for compute and fragment shaders")
 	if e.localSize != 0 && !c.workgroupSize {
 		c.at(e.localSize)
 		c.localSize(e.modes)

@@ -79,7 +79,8 @@ func (c *checker) preamble() {
 	c.require(c.hasMemoryModel, "the module has no OpMemoryModel")
 	c.require(len(c.Sections[ir.EntryPoints]) > 0 || c.has(grammar.CapabilityLinkage) || c.has(grammar.CapabilityGraphARM),
 		"a module needs an OpEntryPoint, unless it has the capability Linkage")
-	c.require(!c.has(grammar.CapabilityBindlessTextureNV) || c.handleBits != 0, "the capability BindlessTextureNV needs OpSamplerImageAddressingModeNV")
+	c.require(!c.has(grammar.CapabilityBindlessTextureNV) || c.handleBits != 0,
+		"the capability BindlessTextureNV needs OpSamplerImageAddressingModeNV")
 	c.gatherDecorations()
 }
 

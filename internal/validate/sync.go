@@ -13,7 +13,8 @@ func (c *checker) constantWord(n int) (value uint32, known bool) {
 	word, known := c.ConstBits(c.args[n])
 	if !known && c.shader {
 		c.want(n, constant)
-		c.require(c.hasAny(grammar.CapabilityCooperativeMatrixKHR, grammar.CapabilityCooperativeMatrixNV), "in a shader, scopes and memory semantics cannot be specialized")
+		c.require(c.hasAny(grammar.CapabilityCooperativeMatrixKHR, grammar.CapabilityCooperativeMatrixNV),
+			"in a shader, scopes and memory semantics cannot be specialized")
 	}
 	return uint32(word), known
 }
@@ -80,7 +81,8 @@ func (c *checker) semantics(n int) {
 	s := grammar.MemorySemantics(value)
 	order := s & memoryOrders
 	c.require(order&(order-1) == 0, "memory semantics have at most one order")
-	c.require(order != grammar.MemorySemanticsSequentiallyConsistent || !c.vulkan && c.model != grammar.MemoryModelVulkan, "Vulkan has no SequentiallyConsistent order")
+	c.require(order != grammar.MemorySemanticsSequentiallyConsistent || !c.vulkan && c.model != grammar.MemoryModelVulkan,
+		"Vulkan has no SequentiallyConsistent order")
 	c.require(s&grammar.MemorySemanticsUniformMemory == 0 || c.shader, "UniformMemory needs the capability Shader")
 	c.require(s&modelFeatures == 0 || c.has(grammar.CapabilityVulkanMemoryModel), "these memory semantics need the capability VulkanMemoryModel")
 	c.require(s&grammar.MemorySemanticsVolatile == 0 || c.op.Info().Class == grammar.ClassAtomic, "Volatile semantics are only for atomics")
@@ -154,7 +156,8 @@ func (c *checker) compareExchange() {
 		c.require((equal^unequal)&grammar.MemorySemanticsVolatile == 0, "both semantics are Volatile, or neither")
 		stronger := unequal&acquiring != 0 && equal&memoryOrders == 0 || unequal&^equal&grammar.MemorySemanticsSequentiallyConsistent != 0
 		c.require(!stronger, "the unequal semantics cannot be stronger than the equal ones")
-		c.require(!c.vulkan && c.model != grammar.MemoryModelVulkan || unequal&^equal&(vulkanMemory|grammar.MemorySemanticsMakeVisible) == 0, "the unequal semantics cannot cover more than the equal ones")
+		c.require(!c.vulkan && c.model != grammar.MemoryModelVulkan || unequal&^equal&(vulkanMemory|grammar.MemorySemanticsMakeVisible) == 0,
+			"the unequal semantics cannot cover more than the equal ones")
 	}
 }
 
@@ -175,7 +178,8 @@ func (c *checker) reduction() {
 }
 
 func (c *checker) ballotBitCount() {
-	c.require(!c.vulkan || grammar.GroupOperation(c.args[1]) <= grammar.GroupOperationExclusiveScan, "in Vulkan, a ballot's bits are counted by Reduce or a scan")
+	c.require(!c.vulkan || grammar.GroupOperation(c.args[1]) <= grammar.GroupOperationExclusiveScan,
+		"in Vulkan, a ballot's bits are counted by Reduce or a scan")
 }
 
 func (c *checker) broadcast() {

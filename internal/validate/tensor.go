@@ -74,7 +74,8 @@ func (c *checker) tensorAccess() {
 		data = c.argType(2)
 	}
 	c.sameType("the element", c.Arg(tensor, 0), c.unarrayed(data))
-	c.require(c.is(c.Arg(coordinates, 0), anInt) && !c.differ(c.Arg(coordinates, 1), c.Arg(tensor, 1)), "the coordinates are one integer for each dimension")
+	c.require(c.is(c.Arg(coordinates, 0), anInt) && !c.differ(c.Arg(coordinates, 1), c.Arg(tensor, 1)),
+		"the coordinates are one integer for each dimension")
 }
 
 func (c *checker) tensorSize() {

@@ -28,10 +28,12 @@ func (c *checker) variable() {
 	if declared := c.StorageClass(c.typ); declared != class {
 		c.mismatch("the storage class differs from that of the result type", declared.String(), class.String())
 	}
-	c.require((class == grammar.StorageClassFunction) == (c.block != 0), "the variables of a function, and no others, have the storage class Function")
+	c.require((class == grammar.StorageClassFunction) == (c.block != 0),
+		"the variables of a function, and no others, have the storage class Function")
 	if c.block == 0 {
 		c.variables = append(c.variables, c.inst)
-		c.require(class != grammar.StorageClassGeneric && class != grammar.StorageClassPhysicalStorageBuffer, "no variable can have this storage class")
+		c.require(class != grammar.StorageClassGeneric && class != grammar.StorageClassPhysicalStorageBuffer,
+			"no variable can have this storage class")
 	}
 	if c.op == grammar.OpUntypedVariableKHR {
 		if len(c.args) == 1 {
