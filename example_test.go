@@ -51,7 +51,7 @@ func ExampleCheck() {
 	}
 	// Output:
 	// error in line 2
-	// typo.vert:2:2: error: unknown directive #defin; did you mean "define"?
+	// typo.vert:2:2: error: unknown directive #defin; did you mean 'define'?
 	//     2 | #defin SIZE 4
 	//       |  ^~~~~
 }

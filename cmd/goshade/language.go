@@ -108,7 +108,7 @@ func (s *sourceSettings) setLimits(text string) error {
 		name := words[0]
 		switch {
 		case keys[name] == "":
-			return fmt.Errorf("unknown limit %q%s", name, diag.Suggest(name, maps.Keys(keys)))
+			return fmt.Errorf("unknown limit '%s'%s", name, diag.Suggest(name, maps.Keys(keys)))
 		case len(words) == 1:
 			return fmt.Errorf("the limit %q has no value", name)
 		}

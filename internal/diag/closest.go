@@ -65,7 +65,7 @@ func replacementCost(a, b byte) int {
 // Suggest returns the end of a message that proposes the closest candidate, or "" if none is near.
 func Suggest(name string, candidates iter.Seq[string]) string {
 	if closest := Closest(name, candidates); closest != "" {
-		return "; did you mean \"" + closest + "\"?"
+		return "; did you mean '" + closest + "'?"
 	}
 	return ""
 }

@@ -62,7 +62,7 @@ func (fs *Files) macroChain(pos Pos) []Report {
 		e := fs.expansionAt(pos)
 		f := fs.FileAt(e.definition)
 		name := f.Text[e.definition-f.Base:]
-		note := Message{Note, e.definition + pos - e.base, "in the expansion of macro \"" + string(name[:tokenLength(name)]) + "\""}
+		note := Message{Note, e.definition + pos - e.base, "in the expansion of macro '" + string(name[:tokenLength(name)]) + "'"}
 		chain, pos = append(chain, note), e.site
 	}
 	slices.Reverse(chain)

@@ -48,9 +48,9 @@ func FindStandard(number, profile string) (Standard, error) {
 	case slices.Contains(desktopVersions[:], version):
 		return desktopStandard(version, profile)
 	case profile == ES.String():
-		return Standard{320, ES}, fmt.Errorf("there is no GLSL ES version %q; the versions are 100, 300, 310 and 320", number)
+		return Standard{320, ES}, fmt.Errorf("there is no GLSL ES version '%s'; the versions are 100, 300, 310 and 320", number)
 	}
-	return Standard{460, Core}, fmt.Errorf("there is no GLSL version %q; the versions are 110 to 150, 330, and 400 to 460", number)
+	return Standard{460, Core}, fmt.Errorf("there is no GLSL version '%s'; the versions are 110 to 150, 330, and 400 to 460", number)
 }
 
 func esStandard(version uint16, profile string) (s Standard, err error) {
@@ -58,7 +58,7 @@ func esStandard(version uint16, profile string) (s Standard, err error) {
 	case version == 100 && profile != "":
 		err = errors.New("version 100 takes no profile")
 	case version != 100 && profile != ES.String():
-		err = fmt.Errorf("version %d needs the profile \"es\"", version)
+		err = fmt.Errorf("version %d needs the profile 'es'", version)
 	}
 	return Standard{version, ES}, err
 }
@@ -75,7 +75,7 @@ func desktopStandard(version uint16, profile string) (s Standard, err error) {
 	case profile == Compatibility.String():
 		s.Profile = Compatibility
 	case profile != Core.String():
-		err = fmt.Errorf("the profile of version %d is \"core\" or \"compatibility\", not %q", version, profile)
+		err = fmt.Errorf("the profile of version %d is 'core' or 'compatibility', not '%s'", version, profile)
 	}
 	return s, err
 }

@@ -136,7 +136,7 @@ func (p *Preprocessor) startExpression(pos diag.Pos) evaluator {
 // finish reports whether the whole line was a good expression.
 func (e *evaluator) finish(directive string) bool {
 	if len(e.tokens) > 0 {
-		e.fail(e.tokens[0].Pos, "unexpected %q in #%s", e.spell(e.tokens[0]), directive)
+		e.fail(e.tokens[0].Pos, "unexpected '%s' in #%s", e.spell(e.tokens[0]), directive)
 	}
 	e.giveBack(e.buffer)
 	return !e.failed
@@ -272,11 +272,11 @@ func (e *evaluator) operand(t token.Token, live bool) int64 {
 		}
 		return value
 	case text == "defined":
-		e.fail(t.Pos, `"defined" needs the name of a macro, alone or in parentheses`)
+		e.fail(t.Pos, "'defined' needs the name of a macro, alone or in parentheses")
 	case t.Kind != token.Ident:
-		e.fail(t.Pos, "expected an expression, not %q", text)
+		e.fail(t.Pos, "expected an expression, not '%s'", text)
 	case live && e.strictES():
-		e.fail(t.Pos, "%q is not a defined macro, and GLSL ES does not take that as 0", text)
+		e.fail(t.Pos, "'%s' is not a defined macro, and GLSL ES does not take that as 0", text)
 	}
 	return 0
 }

@@ -95,7 +95,7 @@ func (p *Preprocessor) setStage(words []string, pos diag.Pos) {
 	}
 	switch stage := dialect.FindStage(words[2]); {
 	case stage == dialect.NoStage:
-		p.stop(pos, "unknown shader stage %q", words[2])
+		p.stop(pos, "unknown shader stage '%s'", words[2])
 	case p.stageSet && stage != p.result.Dialect.Stage:
 		p.list.Errorf(pos, "an earlier #pragma made this a %v shader", p.result.Dialect.Stage)
 	default:

@@ -168,7 +168,7 @@ func (p *Preprocessor) readArguments(c *call) bool {
 		t, ok := p.take()
 		switch {
 		case !ok:
-			p.stop(c.site.Pos, "the arguments of macro %q are not closed before the next directive or the end of the input", p.spell(c.site))
+			p.stop(c.site.Pos, "the arguments of macro '%s' are not closed before the next directive or the end of the input", p.spell(c.site))
 			return false
 		case t.Kind == token.Ident:
 			p.markIfActive(&t)
@@ -189,7 +189,7 @@ func (p *Preprocessor) readArguments(c *call) bool {
 	}
 	if given != len(c.params) {
 		// Whatever stood in for the call would only bring more errors.
-		p.stop(c.site.Pos, "the macro %q takes %s, not %d", p.spell(c.site), diag.Count(len(c.params), "argument"), given)
+		p.stop(c.site.Pos, "the macro '%s' takes %s, not %d", p.spell(c.site), diag.Count(len(c.params), "argument"), given)
 		p.list.Notef(c.pos, "it is defined here")
 		return false
 	}
@@ -296,7 +296,7 @@ func (p *Preprocessor) paste(left *token.Token, right token.Token, pos diag.Pos,
 		kind, end = punctuator(text, 0)
 	}
 	if end != len(text)-len(padding) {
-		p.pedantic(pos, "pasting %q and %q does not give one token", p.spell(*left), p.spell(right))
+		p.pedantic(pos, "pasting '%s' and '%s' does not give one token", p.spell(*left), p.spell(right))
 		return false
 	}
 	*left = token.Token{Kind: kind, Flags: left.Flags & spaceBefore, Pos: pos}

@@ -22,13 +22,13 @@ func (p *Preprocessor) include(directive diag.Pos) {
 		return
 	}
 	if p.options.Includer == nil {
-		p.stop(pos, "cannot include %q: this compilation has no files to read", name)
+		p.stop(pos, "cannot include '%s': this compilation has no files to read", name)
 		return
 	}
 	source, err := p.options.Includer.Include(name, quoted, p.in.file.Name)
 	switch p.checkCancelled(); {
 	case err != nil:
-		p.stop(pos, "cannot include %q: %v", name, err)
+		p.stop(pos, "cannot include '%s': %v", name, err)
 	case p.onceOnly[source.Name]:
 	case p.depth > MaxIncludeDepth:
 		p.reportTooDeep(source.Name, pos)

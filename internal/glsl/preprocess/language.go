@@ -67,11 +67,11 @@ func (p *Preprocessor) extension(pos diag.Pos) {
 	enables := d.Behavior == "require" || d.Behavior == "enable"
 	switch {
 	case !enables && d.Behavior != "warn" && d.Behavior != "disable":
-		p.list.Errorf(behaviorPos, "an extension's behavior is require, enable, warn or disable, not %q", d.Behavior)
+		p.list.Errorf(behaviorPos, "an extension's behavior is require, enable, warn or disable, not '%s'", d.Behavior)
 		p.skipLine()
 		return
 	case enables && d.Extension == "all":
-		p.list.Errorf(behaviorPos, `the behavior of "all" can only be warn or disable`)
+		p.list.Errorf(behaviorPos, "the behavior of 'all' can only be warn or disable")
 	case p.plainGL() && len(p.result.Tokens) > 0:
 		p.list.Errorf(pos, "#extension must come before all declarations")
 		fallthrough

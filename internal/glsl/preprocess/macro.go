@@ -129,15 +129,15 @@ func (p *Preprocessor) macroName(directive string, line []token.Token, pos diag.
 	}
 	switch name, pos := p.spell(line[0]), line[0].Pos; {
 	case name == "defined":
-		p.list.Errorf(pos, `"defined" cannot be the name of a macro`)
+		p.list.Errorf(pos, "'defined' cannot be the name of a macro")
 		return 0, false
 	case p.enabled.Has(dialect.EXT_spirv_intrinsics): // whose headers stand in for the compiler's own
 	case strings.HasPrefix(name, "GL_"):
-		p.pedantic(pos, "cannot #%s %q: names that start with GL_ are reserved", directive, name)
+		p.pedantic(pos, "cannot #%s '%s': names that start with GL_ are reserved", directive, name)
 	case isStandardMacro(name) && (p.strictES() || p.plainGL()):
-		p.list.Errorf(pos, "cannot #%s the predefined macro %q", directive, name)
+		p.list.Errorf(pos, "cannot #%s the predefined macro '%s'", directive, name)
 	case strings.Contains(name, "__") && !p.relaxed():
-		p.list.Warnf(pos, "%q: names with two underscores in a row are reserved", name)
+		p.list.Warnf(pos, "'%s': names with two underscores in a row are reserved", name)
 	}
 	return line[0].Name, true
 }
@@ -197,7 +197,7 @@ func (p *Preprocessor) readParams(m *macro, line []token.Token) (rest []token.To
 		}
 		name := line[0].Name
 		if p.paramOf[name] != 0 {
-			p.list.Errorf(line[0].Pos, "the macro has two parameters named %q", p.names.Text(name))
+			p.list.Errorf(line[0].Pos, "the macro has two parameters named '%s'", p.names.Text(name))
 			return nil, false
 		}
 		p.params = append(p.params, name)
@@ -258,11 +258,11 @@ func (p *Preprocessor) checkRedefinition(m *macro) {
 		if p.relaxed() {
 			return
 		}
-		p.list.Errorf(m.pos, "the macro %q is already defined differently", name)
+		p.list.Errorf(m.pos, "the macro '%s' is already defined differently", name)
 		p.list.Notef(p.macros[old-firstMacro].pos, "the earlier definition is here")
 	case old == reserved && name == "VULKAN" && p.isDefined(m.name):
 		if len(m.body) != 1 || m.function || p.spell(m.body[0]) != p.predefined(name, 0) {
-			p.pedantic(m.pos, "the macro %q is predefined differently", name)
+			p.pedantic(m.pos, "the macro '%s' is predefined differently", name)
 		}
 	}
 }

@@ -103,27 +103,27 @@ func doubling(first string) string {
 func TestEachMistakeGetsOneMessage(t *testing.T) {
 	for _, c := range [][2]string{
 		{"#version 451", "s:1:10: there is no GLSL version"},
-		{"#version 310", `s:1:10: version 310 needs the profile "es"`},
+		{"#version 310", "s:1:10: version 310 needs the profile 'es'"},
 		{"#version 130", "s:1:10: SPIR-V for Vulkan needs GLSL version 140"},
 		{"#version 450 compatibility", "s:1:10: SPIR-V does not have the compatibility profile"},
 		{"// #version\nvoid", "s:2:1: the shader does not start with a #version line"},
 		{"\n#version 310 es", "s:2:10: in GLSL ES, #version must be on the first line"},
 		{"#version 450\n#version 450", "s:2:2: #version must come once"},
-		{"#defin A", `s:2:2: unknown directive #defin; did you mean "define"?`},
+		{"#defin A", "s:2:2: unknown directive #defin; did you mean 'define'?"},
 		{"#define GL_x", "s:2:9: cannot #define"},
-		{"#define A 1\n#define A 2", "s:3:9: the macro \"A\" is already defined differently"},
+		{"#define A 1\n#define A 2", "s:3:9: the macro 'A' is already defined differently"},
 		{"#define F(a,a)", "s:2:13: the macro has two parameters"},
 		{"#define F(a", "s:2:11: expected a comma"},
 		{"#define F(a) a ##", "s:2:16: ## needs a token on each side"},
-		{"#define F(a) a##+\nF(x)", `s:3:1: pasting "x" and "+"`},
-		{"#define F(a) a\nF(1,2)", "s:3:1: the macro \"F\" takes 1 argument, not 2"},
-		{"#define F(a) a\nF(1", "s:3:1: the arguments of macro \"F\" are not closed"},
+		{"#define F(a) a##+\nF(x)", "s:3:1: pasting 'x' and '+'"},
+		{"#define F(a) a\nF(1,2)", "s:3:1: the macro 'F' takes 1 argument, not 2"},
+		{"#define F(a) a\nF(1", "s:3:1: the arguments of macro 'F' are not closed"},
 		{"#if 1 +\n#endif", "s:2:7: the directive ends"},
 		{"#if 1 % 0\n#endif", "s:2:7: division by zero"},
 		{"#if 1.0\n#endif", "s:2:5: a directive takes only integers"},
-		{"#if defined(A\n#endif", `s:2:5: "defined" needs`},
-		{"#if 1 2\n#endif", `s:2:7: unexpected "2" in #if`},
-		{"#version 310 es\n#if A\n#endif", `s:2:5: "A" is not a defined macro`},
+		{"#if defined(A\n#endif", "s:2:5: 'defined' needs"},
+		{"#if 1 2\n#endif", "s:2:7: unexpected '2' in #if"},
+		{"#version 310 es\n#if A\n#endif", "s:2:5: 'A' is not a defined macro"},
 		{"#if 1", "s:2:2: this conditional has no #endif"},
 		{"#else", "s:2:2: #else without #if"},
 		{"#if 1\n#else\n#else\n#endif", "s:4:2: #else after #else"},
@@ -135,12 +135,12 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 		{"a # b", "s:2:3: stray #"},
 		{"\"a", "s:2:1: this string is not closed"},
 		{"/* a", "s:2:1: this comment is never closed"},
-		{"#extension GL_EXT_ray_qurey : require", `s:2:12: extension not supported: GL_EXT_ray_qurey; did you mean "GL_EXT_ray_query"?`},
+		{"#extension GL_EXT_ray_qurey : require", "s:2:12: extension not supported: GL_EXT_ray_qurey; did you mean 'GL_EXT_ray_query'?"},
 		{"#extension GL_ARB_shader_subroutine : require", "s:2:12: extension not supported: GL_ARB_shader_subroutine; Vulkan lacks"},
-		{"#extension all : enable", "s:2:18: the behavior of \"all\""},
+		{"#extension all : enable", "s:2:18: the behavior of 'all'"},
 		{"#extension GL_EXT_multiview", "s:2:28: expected #extension NAME : BEHAVIOR"},
 		{"#pragma shader_stage(vertex)\n#pragma shader_stage(compute)", "s:3:9: an earlier #pragma made this a vertex shader"},
-		{"#include \"none.h\"", `s:2:10: cannot include "none.h"`},
+		{"#include \"none.h\"", "s:2:10: cannot include 'none.h'"},
 		{"#include \"loop.h\"", "loop.h:1:10: loop.h includes itself without end"},
 		{"#include \"open.h\"\n#endif", "open.h:1:2: this conditional has no #endif"},
 		{"#if 1\n#include \"close.h\"\n#endif", "close.h:1:2: #endif without #if"},
@@ -216,10 +216,10 @@ func TestMessagesShowMacrosAndIncludes(t *testing.T) {
 	const want = `bad.h:3:10: error: the character @ is not allowed outside a comment
     3 | 	int a = OUTER;
       | 	        ^~~~~
-bad.h:2:15: note: in the expansion of macro "OUTER"
+bad.h:2:15: note: in the expansion of macro 'OUTER'
     2 | #define OUTER INNER(1)
       |               ^~~~~
-bad.h:1:20: note: in the expansion of macro "INNER"
+bad.h:1:20: note: in the expansion of macro 'INNER'
     1 | #define INNER(x) x @
       |                    ^
 s:2:10: note: bad.h is included from here
