@@ -115,7 +115,7 @@ func TestCancellingStopsACompile(t *testing.T) {
 func FuzzCompile(f *testing.F) {
 	for _, name := range append(examples, "examples/glsl/sunset.glsl") {
 		source, _ := shaders.ReadFile(name)
-		for dialect := range goshade.Relaxed {
+		for dialect := range goshade.PlainOpenGL {
 			f.Add(name, source, int(dialect))
 		}
 	}

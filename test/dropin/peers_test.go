@@ -80,7 +80,7 @@ func TestFlagsDoWhatGlslangValidatorsDo(t *testing.T) {
 		"-V -DPLACE=3 -DFAR -Ilib src/a.vert", "-V -DFAR -UFAR src/a.vert", "-V -e other --sep main src/a.vert", "-V -e main src/a.vert",
 		"-V -x src/a.vert -o x.h", "-V --vn words src/a.vert -o x.h", "-V --depfile x.d src/a.vert", "-V -g src/a.vert", "-V -Os -g src/a.vert",
 		"--target-env vulkan1.2 src/a.vert", "--target-env vulkan1.1 --target-env spirv1.4 src/a.vert", "-V -l src/a.vert src/limit.frag",
-		"-V --amb --aml --sub 5 src/auto.frag", "-V --iy --nan-clamp src/a.vert",
+		"-V --amb --aml --sub 5 src/auto.frag", "-V -R --amb src/loose.frag", "-V --iy --nan-clamp src/a.vert",
 		"src/old.frag", "src/bad.frag", "src/old.frag -o x.bin", "-dumpversion",
 	})
 }
