@@ -84,26 +84,28 @@ func (e *example) module(t testing.TB) *ir.Module {
 
 // Parts that several examples share.
 const (
-	bound      = "OpDecorate %v DescriptorSet 0  OpDecorate %v Binding 0 "
-	blockNotes = bound + "OpDecorate %S Block  OpMemberDecorate %S 0 Offset 0 "
-	uniform    = " %p = OpTypePointer Uniform %S  %v = OpVariable %p Uniform "
-	storage    = " %p = OpTypePointer StorageBuffer %S  %v = OpVariable %p StorageBuffer "
-	texture    = " %sampled = OpTypeSampledImage %image  %p = OpTypePointer UniformConstant %sampled  %v = OpVariable %p UniformConstant "
-	texture2D  = "%image = OpTypeImage %float 2D 0 0 0 1 Unknown" + texture
-	sample     = "%t = OpLoad %sampled %v  %x = "
-	shared     = "%p = OpTypePointer Workgroup %uint  %v = OpVariable %p Workgroup "
-	twoInputs  = " %pa = OpTypePointer Input %A  %a = OpVariable %pa Input  %pb = OpTypePointer Input %float  %b = OpVariable %pb Input"
-	loop       = "OpBranch %head  %head = OpLabel  OpLoopMerge %end %next None  OpBranchConditional %true %body %end  %body = OpLabel "
-	loopEnd    = " %next = OpLabel  OpBranch %head  %end = OpLabel"
-	ifThen     = "OpSelectionMerge %end None  OpBranchConditional %true %then %end  %then = OpLabel "
-	meshHead   = `OpCapability MeshShadingEXT  OpExtension "SPV_EXT_mesh_shader"`
-	rayHead    = `OpCapability RayTracingKHR  OpExtension "SPV_KHR_ray_tracing"`
-	longHead   = `OpCapability LongVectorEXT  OpExtension "SPV_EXT_long_vector"`
-	halfHead   = "OpCapability StorageBuffer16BitAccess"
-	halfBuffer = "%half = OpTypeFloat 16  %S = OpTypeStruct %half  %ph = OpTypePointer StorageBuffer %half" + storage
-	loadHalf   = "%q = OpAccessChain %ph %v %0u  %h = OpLoad %half %q "
-	addresses  = "OpCapability Int64  OpCapability PhysicalStorageBufferAddresses"
-	address    = "%ulong = OpTypeInt 64 0  %at = OpConstant %ulong 64  %p = OpTypePointer PhysicalStorageBuffer %float"
+	bound         = "OpDecorate %v DescriptorSet 0  OpDecorate %v Binding 0 "
+	blockNotes    = bound + "OpDecorate %S Block  OpMemberDecorate %S 0 Offset 0 "
+	uniform       = " %p = OpTypePointer Uniform %S  %v = OpVariable %p Uniform "
+	storage       = " %p = OpTypePointer StorageBuffer %S  %v = OpVariable %p StorageBuffer "
+	texture       = " %sampled = OpTypeSampledImage %image  %p = OpTypePointer UniformConstant %sampled  %v = OpVariable %p UniformConstant "
+	texture2D     = "%image = OpTypeImage %float 2D 0 0 0 1 Unknown" + texture
+	sample        = "%t = OpLoad %sampled %v  %x = "
+	shared        = "%p = OpTypePointer Workgroup %uint  %v = OpVariable %p Workgroup "
+	twoInputs     = " %pa = OpTypePointer Input %A  %a = OpVariable %pa Input  %pb = OpTypePointer Input %float  %b = OpVariable %pb Input"
+	loop          = "OpBranch %head  %head = OpLabel  OpLoopMerge %end %next None  OpBranchConditional %true %body %end  %body = OpLabel "
+	loopEnd       = " %next = OpLabel  OpBranch %head  %end = OpLabel"
+	ifThen        = "OpSelectionMerge %end None  OpBranchConditional %true %then %end  %then = OpLabel "
+	meshHead      = `OpCapability MeshShadingEXT  OpExtension "SPV_EXT_mesh_shader"`
+	rayHead       = `OpCapability RayTracingKHR  OpExtension "SPV_KHR_ray_tracing"`
+	longHead      = `OpCapability LongVectorEXT  OpExtension "SPV_EXT_long_vector"`
+	overlapping   = "OpDecorate %S Block  OpMemberDecorate %S 0 Offset 0  OpMemberDecorate %S 1 Offset 4"
+	behindAddress = " %S = OpTypeStruct %vec2 %float  %ps = OpTypePointer PhysicalStorageBuffer %S"
+	halfHead      = "OpCapability StorageBuffer16BitAccess"
+	halfBuffer    = "%half = OpTypeFloat 16  %S = OpTypeStruct %half  %ph = OpTypePointer StorageBuffer %half" + storage
+	loadHalf      = "%q = OpAccessChain %ph %v %0u  %h = OpLoad %half %q "
+	addresses     = "OpCapability Int64  OpCapability PhysicalStorageBufferAddresses"
+	address       = "%ulong = OpTypeInt 64 0  %at = OpConstant %ulong 64  %p = OpTypePointer PhysicalStorageBuffer %float"
 )
 
 func input(typ string) string {
@@ -162,6 +164,9 @@ var examples = []example{
 		body: "%q = OpAccessChain %pf %v %1u", fault: "out of range"},
 	{name: "aligned address", env: "vulkan1.2", head: addresses, globals: address, body: "%q = OpConvertUToPtr %p %at  %x = OpLoad %float %q Aligned 4"},
 	{name: "address with no alignment", env: "vulkan1.2", head: addresses, globals: address, body: "%q = OpConvertUToPtr %p %at  %x = OpLoad %float %q", fault: "Aligned"},
+	{name: "overlap behind an address", env: "vulkan1.2", head: addresses, notes: overlapping, globals: address + behindAddress,
+		body: "%q = OpConvertUToPtr %ps %at", fault: "at least 8"},
+	{name: "overlap that nothing points to", env: "vulkan1.2", head: addresses, notes: overlapping, globals: address + behindAddress},
 	{name: "laid out local", env: "vulkan1.2", notes: "OpDecorate %A ArrayStride 4", globals: "%A = OpTypeArray %float %2u  %p = OpTypePointer Function %A",
 		body: "%x = OpVariable %p Function", fault: "stride decorations"},
 

@@ -10,8 +10,12 @@ import (
 	"github.com/goshade/goshade/internal/ir"
 )
 
-// pointerResult checks that the current instruction may make a pointer, and notes global variables.
+// pointerResult checks that the current instruction may make a pointer, and notes global variables and addresses.
 func (c *checker) pointerResult(f *fact) {
+	if f.traits&hasAddress != 0 && !c.ownNote(c.typ).addressed {
+		c.noteOf(c.typ).addressed = true
+		c.addressTypes = append(c.addressTypes, c.typ)
+	}
 	switch c.op {
 	case grammar.OpVariable, grammar.OpUntypedVariableKHR:
 		if c.block == 0 {

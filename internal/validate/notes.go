@@ -24,6 +24,9 @@ type note struct {
 	locations            uint32
 	layout               checkedLayout
 
+	// Of a pointer type.
+	addressed bool // it is in checker.addressTypes
+
 	// Of a global variable.
 	lastUser int32 // the first block of the last function that used it
 	listedBy int32 // the last entry point that listed it

@@ -23,14 +23,9 @@ func (c *checker) resources() {
 			c.buffer(class, c.unarrayed(data))
 		}
 	}
-	if c.addressing != grammar.AddressingModelPhysicalStorageBuffer64 {
-		return
-	}
-	for _, id := range c.Sections[ir.Globals] {
-		if c.Op(id) == grammar.OpTypePointer && c.StorageClass(id) == grammar.StorageClassPhysicalStorageBuffer {
-			c.at(id)
-			c.buffer(grammar.StorageClassPhysicalStorageBuffer, c.Pointee(id))
-		}
+	for _, typ := range c.addressTypes {
+		c.at(typ)
+		c.buffer(grammar.StorageClassPhysicalStorageBuffer, c.Pointee(typ))
 	}
 }
 
@@ -42,7 +37,8 @@ type blockRules struct {
 
 func (c *checker) buffer(class grammar.StorageClass, data ir.ID) {
 	n, o := c.noteOf(data), &c.options
-	if !n.has(decAnyBlock) && (class != grammar.StorageClassPhysicalStorageBuffer || !c.vulkan || !c.contains(data, hasLayout)) {
+	addressed := class == grammar.StorageClassPhysicalStorageBuffer && c.vulkan && (c.Op(data) == grammar.OpTypeStruct || c.contains(data, hasLayout))
+	if !n.has(decAnyBlock) && !addressed {
 		return
 	}
 	rules := blockRules{layout.Std430, o.RelaxBlockLayout || o.Env.Version >= 11}

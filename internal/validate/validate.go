@@ -75,16 +75,17 @@ type checker struct {
 	current
 	body
 
-	facts     []fact // by ID
-	notes     []note
-	functions []function // as in Module.Functions
-	calls     []call
-	uses      []use
-	limits    []limited
-	variables []ir.ID // the global ones
-	unique    []ir.ID // instructions that must differ from each other
-	late      []ir.ID // instructions whose operands may be defined anywhere
-	matched   map[[2]ir.ID]bool
+	facts        []fact // by ID
+	notes        []note
+	functions    []function // as in Module.Functions
+	calls        []call
+	uses         []use
+	limits       []limited
+	variables    []ir.ID // the global ones
+	unique       []ir.ID // instructions that must differ from each other
+	late         []ir.ID // instructions whose operands may be defined anywhere
+	addressTypes []ir.ID // pointers to PhysicalStorageBuffer that some value has as its type
+	matched      map[[2]ir.ID]bool
 
 	// Scratch space.
 	numbers         []uint64
@@ -105,7 +106,7 @@ func (c *checker) reset(m *ir.Module, options Options) {
 	c.facts, c.notes = ir.Zeroed(c.facts, m.Len()), append(c.notes[:0], note{})
 	c.functions = ir.Zeroed(c.functions, len(m.Functions))
 	c.calls, c.uses, c.limits, c.members = c.calls[:0], c.uses[:0], c.limits[:0], c.members[:0]
-	c.variables, c.unique, c.late = c.variables[:0], c.unique[:0], c.late[:0]
+	c.variables, c.unique, c.late, c.addressTypes = c.variables[:0], c.unique[:0], c.late[:0], c.addressTypes[:0]
 	clear(c.matched)
 }
 
