@@ -165,7 +165,7 @@ func (c *Checker) claimLocation(q *types.Qualifiers, typ types.Type, pos diag.Po
 	words := uint32(base.Rows() * max(base.Scalar().Bits()/32, 1))
 	switch simple := base.IsScalar() || base.IsVector(); {
 	case first >= maxLocations && c.emitsSPIRV():
-		c.errorf(pos, "a location must be below %d", maxLocations)
+		c.errorf(pos, "a location must be below %d%s", maxLocations, c.lacks("higher ones"))
 	case hasComponent && !simple:
 		c.errorf(pos, "'component' is only for scalars and vectors, and arrays of them")
 	case hasComponent && component+words > 4:

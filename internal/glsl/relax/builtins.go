@@ -95,7 +95,6 @@ func (s *shader) portBuiltins() {
 		case strings.HasPrefix(v.Name, "gl_BoundingBox"): // only a hint
 			makePrivate(v)
 		default:
-			s.sizeInnerArray(v)
 			s.portVarying(v)
 		}
 	}
@@ -142,22 +141,6 @@ func (s *shader) expandFtransform() {
 		}
 		return s.binary(token.Mul, vec4, named(matrix, x.Pos), named(vertex, x.Pos))
 	})
-}
-
-// sizeInnerArray ends gl_TexCoordIn[][] or gl_ClipDistanceIn[][] at its highest index.
-func (s *shader) sizeInnerArray(v *variable) {
-	inner := s.Types.Element(v.Type)
-	if !s.Types.IsUnsized(inner) {
-		return
-	}
-	length := uint32(1)
-	s.rewrite(func(x expr) expr {
-		if x.Kind == program.Index && s.Operand(&x, 0).Type == inner && s.root(x) == v && s.Operand(&x, 1).Kind == program.Constant {
-			length = max(length, uint32(s.Values[s.Operand(&x, 1).Ref])+1)
-		}
-		return x
-	})
-	v.Type = s.Types.ArrayOf(s.withLength(inner, length), s.Types.Length(v.Type))
 }
 
 // portVarying makes an ordinary input or output of one from the compatibility profile.

@@ -40,7 +40,9 @@ func (s *shader) counterBuffer(counters []*variable) *variable {
 	first := counters[0]
 	q := types.Qualifiers{Storage: types.Buffer, Layout: without(first.Layout, types.Offset).With(types.Packing, uint32(layout.Std430))}
 	block := &types.Struct{Name: counterBlockPrefix + strconv.Itoa(int(first.Layout.Value(types.Binding))), Pos: first.Pos, Block: q}
-	slices.SortFunc(counters, func(a, b *variable) int { return cmp.Compare(a.Layout.Value(types.Offset), b.Layout.Value(types.Offset)) })
+	slices.SortFunc(counters, func(a, b *variable) int {
+		return cmp.Compare(a.Layout.Value(types.Offset), b.Layout.Value(types.Offset))
+	})
 	for _, v := range counters {
 		member := types.Member{Name: v.Name, Pos: v.Pos, Type: types.Uint}
 		member.Storage, member.Layout = types.Buffer, types.Layout{{ID: types.Offset, Value: v.Layout.Value(types.Offset)}}

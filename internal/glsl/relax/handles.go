@@ -57,7 +57,9 @@ func (s *shader) isCompound(typ types.Type) bool {
 	return !s.isHandle(typ) && (s.Types.Holds(typ, types.HoldsOpaque) || s.isHandle(s.Types.Base(typ)))
 }
 
-func isParameter(v *variable) bool { return v.Storage >= types.ParamIn && v.Storage <= types.ParamInOut }
+func isParameter(v *variable) bool {
+	return v.Storage >= types.ParamIn && v.Storage <= types.ParamInOut
+}
 
 func (s *shader) needsSplitting(v *variable) bool {
 	return v.Type.Kind() >= types.KindArray && (isParameter(v) || v.Storage == types.Uniform || v.Storage == types.Buffer) &&
