@@ -74,53 +74,89 @@ func corpus(t *testing.T) (shaders []corpusShader) {
 }
 
 var (
-	tokens = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|#[^\n]*|\s+|[\w.]*\d[\w.]*|\w+|[-+*/<>=!&|^%]+|.`)
-	// splices are tokens that a shader may lack, and that reach other rules.
-	splices = strings.Fields(`flat const in out uniform buffer shared patch readonly writeonly invariant precise highp mediump
-		bool int uint double mat3 ivec4 bvec2 void sampler2D image2D 0 1 5 -1 1.5 4000 [] [2] .x .length() break; return; discard;`)
+	tokens = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|#[^\n]*|\s+|\d[\w.]*|\w+|[-+*/<>=!&|^%]+|.`)
+	// classes are the tokens that can stand in for each other, with some that a shader may lack.
+	classes = []struct {
+		pattern *regexp.Regexp
+		extra   []string
+	}{
+		{regexp.MustCompile(`^\d`), strings.Fields("0 1 2 3 5 1.5 4000 1u")},
+		{regexp.MustCompile(`^(\w*(vec|mat)\d\w*|u?int\w*|float\w*|double|bool|\w*(sampler|image|texture)(\d|Cube|Buffer)\w*)$`),
+			strings.Fields("bool int uint double mat3 ivec4 bvec2 float[2] sampler2D image2D dvec3 mat2x4")},
+		{regexp.MustCompile(`^(in|out|inout|uniform|buffer|shared|const|flat|patch|readonly|writeonly|\w+p|std\d+)$`),
+			strings.Fields("flat const in out uniform buffer shared patch readonly coherent volatile invariant precise mediump centroid sample scalar")},
+		{regexp.MustCompile(`^[-+*/<>=!&|^%]`), strings.Fields("+ * / % << == < && = += *= ,")},
+		{regexp.MustCompile(`^\w`), strings.Fields("true gl_Layer gl_PrimitiveID gl_ClipDistance gl_SampleID x length break discard")},
+		{regexp.MustCompile(`^[^\s/]`), strings.Fields("[] [2] .x .yx .length() ;return; ;break;")},
+	}
 )
 
-// mutate replaces, drops, repeats or inserts one token, and says what it did.
-func mutate(source string, random *rand.Rand) (mutant, change string) {
-	parts := tokens.FindAllString(source, -1)
-	var code []int
-	for i, part := range parts {
-		if strings.TrimSpace(part) != "" && !strings.HasPrefix(part, "//") && !strings.HasPrefix(part, "/*") {
-			code = append(code, i)
+// mutate replaces a token by another of its class, or adds or drops one, and shows where.
+func mutate(parts []string, class []int, random *rand.Rand) (mutant, change string) {
+	at := random.IntN(len(parts))
+	for class[at] < 0 {
+		at = random.IntN(len(parts))
+	}
+	extra := classes[class[at]].extra
+	other := extra[random.IntN(len(extra))]
+	for range 20 {
+		if i := random.IntN(len(parts)); class[i] == class[at] && parts[i] != parts[at] {
+			other = parts[i]
 		}
 	}
-	at, other := code[random.IntN(len(code))], parts[code[random.IntN(len(code))]]
-	if random.IntN(2) == 0 {
-		other = splices[random.IntN(len(splices))]
+	if random.IntN(3) == 0 {
+		other = extra[random.IntN(len(extra))]
 	}
-	parts[at] = [...]string{other, other, other, "", other + " " + parts[at], parts[at] + " " + other}[random.IntN(6)]
-	return strings.Join(parts, ""), strings.Join(parts[max(at-12, 0):at], "") + "«" + parts[at] + "»" + strings.Join(parts[at+1:min(at+9, len(parts))], "")
+	other = [...]string{other, other, other, other, "", other + " " + parts[at]}[random.IntN(6)]
+	before, after := strings.Join(parts[:at], ""), strings.Join(parts[at+1:], "")
+	return before + other + after, before[max(len(before)-70, 0):] + "«" + other + "»" + after[:min(len(after), 40)]
+}
+
+// split returns a shader's tokens and the class of each, which is negative for spaces and comments.
+func split(source string) (parts []string, class []int) {
+	parts = tokens.FindAllString(source, -1)
+	for _, part := range parts {
+		found := -1
+		for i := len(classes) - 1; i >= 0 && !strings.HasPrefix(part, "//") && !strings.HasPrefix(part, "/*"); i-- {
+			if classes[i].pattern.MatchString(part) {
+				found = i
+			}
+		}
+		class = append(class, found)
+	}
+	return parts, class
 }
 
 func TestWhatIsAcceptedIsValid(t *testing.T) {
 	testenv.Peer(t, "spirv-val")
 	shaders, random, accepted := corpus(t), rand.New(rand.NewPCG(*mutantSeed, 0)), 0
-	for range *mutants {
+	const perShader = 50
+	for range *mutants / perShader {
 		shader := shaders[random.IntN(len(shaders))]
 		source, err := os.ReadFile(shader.path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		mutant, change := mutate(string(source), random)
-		result, err := goshade.Compile(t.Context(), filepath.Base(shader.path), []byte(mutant), &shader.options)
-		if errors.Is(err, goshade.ErrInternal) {
-			t.Errorf("%s: %q: %v", filepath.Base(shader.path), change, err)
-		}
-		if err != nil {
-			continue
-		}
-		if accepted++; accepted%*askPeer == 0 {
-			t.Run(filepath.Base(shader.path), func(t *testing.T) {
-				t.Logf("%q", change)
-				spirvVal(t, result, shader.options.TargetEnv)
-			})
+		name := filepath.Base(shader.path)
+		parts, class := split(string(source))
+		for range perShader {
+			mutant, change := mutate(parts, class, random)
+			result, err := goshade.Compile(t.Context(), name, []byte(mutant), &shader.options)
+			if errors.Is(err, goshade.ErrInternal) {
+				t.Errorf("%s: %q: %v", name, change, err)
+			}
+			if err != nil {
+				continue
+			}
+			if accepted++; accepted%*askPeer == 0 {
+				t.Run(name, func(t *testing.T) {
+					t.Logf("%q", change)
+					spirvVal(t, result, shader.options.TargetEnv)
+				})
+			}
 		}
 	}
+	t.Logf("%d mutants were accepted", accepted)
 	if accepted == 0 {
 		t.Error("no mutant was accepted")
 	}

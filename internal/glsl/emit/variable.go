@@ -67,6 +67,9 @@ var beyondBufferBlocks = &dialect.Need{Extensions: []dialect.Extension{
 // declareGlobals declares what the host and other stages can see, whether it is used or not.
 func (e *Emitter) declareGlobals() {
 	e.assignLocations()
+	if e.p.WorkgroupSize.IsSpec() && !e.options.Library {
+		e.constantOf(&e.p.WorkgroupSize) // Vulkan wants it ahead of any cooperative matrix that spans the workgroup
+	}
 	for _, v := range e.p.Globals {
 		visible := v.Storage != types.Global && v.Storage != types.Shared && !v.Storage.IsHeap() && !e.isDropped(v.Type) || v.Layout.Has(types.ConstantID)
 		if visible && v.Builtin == nil && !v.Layout.Has(types.DescriptorHeap) && (!e.options.Library || v.Layout.Has(types.ConstantID)) {
