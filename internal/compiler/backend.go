@@ -56,7 +56,7 @@ func (c *Compiler) validate(module *ir.Module) error {
 	switch {
 	case !ok:
 		return err
-	case !c.sourceCanBeInvalid(module):
+	case !c.sourceCanBeInvalid(module) && !hasChosenOperands(module, broken.ID):
 		return &Fault{"the module is invalid: " + broken.Error()}
 	}
 	pos := diag.Pos(0)
@@ -76,6 +76,13 @@ func (c *Compiler) sourceCanBeInvalid(module *ir.Module) bool {
 	usesIntrinsics := func(d preprocess.Directive) bool { return d.Enabled.Has(dialect.EXT_spirv_intrinsics) }
 	return module.Locator == nil || c.translation.Unvouched || len(c.options.Libraries) > 0 ||
 		c.source != nil && slices.ContainsFunc(c.source.Directives, usesIntrinsics)
+}
+
+// hasChosenOperands reports whether an instruction is an extension's, made for a call in the source.
+// Those have rules on the values of their operands, such as sizes that must agree, which only the validator knows.
+func hasChosenOperands(module *ir.Module, id ir.ID) bool {
+	const firstExtensionOpcode = 4096
+	return module.Op(id) >= firstExtensionOpcode && module.Op(id) != ir.OpPending && module.Pos(id) != 0
 }
 
 // Encode appends a module's binary form.

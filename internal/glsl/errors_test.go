@@ -84,7 +84,7 @@ var mistakesInOpenGL = []mistake{
 	{"vert", "#version 130\nout @flat vec4 v;", "#version 420"},
 	{"vert", "#version 150\nvoid main() { @gl_ModelViewMatrix; }", "gl_ModelViewMatrix"},
 	{"frag", "#version 300 es\nvoid @sin(int i) {}", "built-in function"},
-	{"frag", "#version 130\nout vec4 c; void @main() { c = gl_FragColor = vec4(1); }", "cannot write both"},
+	{"frag", "#version 130\nout vec4 c; void @main() { c = gl_FragColor = vec4(1); }", "cannot use both"},
 	{"frag", "#version 400\nsubroutine void T(); subroutine(@T) int f() { return 1; }", "does not have the result"},
 }
 

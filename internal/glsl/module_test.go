@@ -106,4 +106,3 @@ func spirvVal(t *testing.T, result *goshade.Result, env string) {
 	testenv.RunPeer(t, binary, "spirv-val", "--target-env", env, "--scalar-block-layout", "--workgroup-scalar-block-layout",
 		"--allow-localsizeid", "--allow-offset-texture-operand", "--allow-vulkan-32-bit-bitwise", "-")
 }
-

@@ -85,6 +85,8 @@ func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {
 	case builtin.Out, builtin.InOut:
 		if !c.write(&arg, arg.Pos) {
 			return expr{}
+		} else if c.Types.Holds(arg.Type, types.HoldsUnsized) {
+			return c.read(arg)
 		}
 		return arg
 	case builtin.Atomic, builtin.Buffer, builtin.Interpolant, builtin.Object:

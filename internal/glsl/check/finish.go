@@ -174,7 +174,7 @@ func (c *Checker) checkExclusiveOutputs() {
 	var legacy, own *program.Variable
 	for _, v := range c.Globals {
 		switch {
-		case v.Storage != types.Output || v.Uses&program.Written == 0:
+		case v.Storage != types.Output || v.Uses&program.Written == 0 && (!c.emitsSPIRV() || v.Builtin == nil && !v.Layout.Has(types.Location)):
 			continue
 		case v.Builtin == nil:
 			own = v
@@ -186,7 +186,7 @@ func (c *Checker) checkExclusiveOutputs() {
 			legacy = v
 		}
 		if legacy != nil && own != nil {
-			c.errorf(c.lastPos(), "a shader cannot write both '%s' and '%s'", legacy.Name, own.Name)
+			c.errorf(c.lastPos(), "a shader cannot use both '%s' and '%s'", legacy.Name, own.Name)
 			return
 		}
 	}

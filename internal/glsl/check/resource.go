@@ -21,6 +21,8 @@ func (c *Checker) checkUniform(v *program.Variable) {
 		c.errorf(v.Pos, "the uniform '%s' needs layout(location = ...), or the flag -fauto-map-locations", v.Name)
 	case !c.Types.Holds(base, types.HoldsOpaque) && !isResource && (v.Layout.Has(types.Binding) || v.Layout.Has(types.Set)):
 		c.errorf(v.Pos, "only blocks and opaque types have a binding")
+	case !isResource && v.Flags.Has(types.Memory):
+		c.forbid(v.Flags, types.Memory, v.Pos, "a uniform outside a block")
 	case base != types.AtomicCounter && v.Layout.Has(types.Offset):
 		c.errorf(v.Pos, "only members of blocks and atomic counters have an offset")
 	case v.Layout.Has(types.Bindless) && !base.IsImage():

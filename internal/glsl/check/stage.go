@@ -94,6 +94,8 @@ func (c *Checker) checkOutputCount(item types.LayoutItem, pos diag.Pos) {
 	switch c.Stage {
 	case dialect.TessControl:
 		least, most = 1, c.limit("gl_MaxPatchVertices", 0)
+	case dialect.Mesh:
+		least = 1
 	case dialect.Geometry:
 		most = c.limit("gl_MaxGeometryOutputVertices", 0)
 	}

@@ -69,6 +69,9 @@ func (e *Emitter) noteLocations(taken *spans, v *program.Variable) {
 			taken.add(span{uint32(v.Storage), first, first + e.p.Types.Locations(typ)})
 		}
 	}
+	if v.Builtin != nil && e.p.Stage == dialect.Fragment && v.Builtin.Decoration == types.NoBuiltIn && v.Storage == types.Output {
+		note(e.builtinQualifiers(v), v.Type)
+	}
 	note(&v.Qualifiers, e.p.PortType(v))
 	if block := e.p.Block(v); block != nil {
 		for i := range block.Members {

@@ -53,6 +53,9 @@ func (e *Emitter) shuffle(vector ir.ID, p *place) ir.ID {
 }
 
 func (e *Emitter) loadStored(p *place) ir.ID {
+	if p.class == grammar.StorageClassOutput && e.executionModel() == grammar.ExecutionModelMeshEXT {
+		e.errorf("a mesh shader cannot read its outputs")
+	}
 	var room [4]ir.Word
 	pointer := e.pointer(p)
 	return e.Emit(grammar.OpLoad, e.typeIn(p.typ, p.form), e.memoryOperands(append(room[:0], pointer), p, false)...)
