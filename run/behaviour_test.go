@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/marshal"
 	"github.com/goshade/goshade/internal/testenv"
 	"github.com/goshade/goshade/run"
@@ -26,7 +25,7 @@ type example struct {
 	Interpreted   bool // lavapipe cannot run it, or Vulkan lets it give other results
 }
 
-func loadExample(t *testing.T, path string, optimize goshade.Optimization) (e example, job run.Job) {
+func loadExample(t *testing.T, path string) (e example, job run.Job) {
 	t.Helper()
 	source, err := os.ReadFile(path)
 	if err != nil {
@@ -38,7 +37,7 @@ func loadExample(t *testing.T, path string, optimize goshade.Optimization) (e ex
 		t.Fatal(err)
 	}
 	job = run.Job{Bind: values{}, Spec: values{}, Groups: e.Groups, Width: e.Width, Height: e.Height, Instances: e.Instances}
-	job.Module = compileFor(t, filepath.Base(path), string(source), optimize)
+	job.Module = compile(t, filepath.Base(path), string(source))
 	for name, value := range e.Bind {
 		job.Bind[name] = value
 	}
@@ -60,7 +59,7 @@ func eachExample(t *testing.T, test func(t *testing.T, path string)) {
 
 func TestInterpreterGivesStatedResultsCheckedOrNot(t *testing.T) {
 	eachExample(t, func(t *testing.T, path string) {
-		e, job := loadExample(t, path, goshade.NoOptimization)
+		e, job := loadExample(t, path)
 		checked := everything(t, mustRun(t, run.CPU(), job))
 		if e.Want != nil {
 			if path := differ(checked, parsed(t, e.Want), e.Tolerance); path != "" {
@@ -77,7 +76,7 @@ func TestInterpreterGivesStatedResultsCheckedOrNot(t *testing.T) {
 func TestLavapipeGivesTheInterpretersResults(t *testing.T) {
 	device := lavapipe(t)
 	eachExample(t, func(t *testing.T, path string) {
-		e, job := loadExample(t, path, goshade.NoOptimization)
+		e, job := loadExample(t, path)
 		if e.Interpreted {
 			return
 		}

@@ -13,19 +13,14 @@ import (
 
 type values = map[string]any
 
-// compileFor takes a shader without its #version, and numbers its lines from one.
-func compileFor(t testing.TB, name, source string, optimize goshade.Optimization) *spirv.Module {
+// compile takes a shader without its #version, and numbers its lines from one.
+func compile(t testing.TB, name, source string) *spirv.Module {
 	t.Helper()
-	result, err := goshade.Compile(t.Context(), name, []byte("#version 460\n#line 1\n"+source), &goshade.Options{TargetEnv: "vulkan1.2", Optimize: optimize})
+	result, err := goshade.Compile(t.Context(), name, []byte("#version 460\n#line 1\n"+source), &goshade.Options{TargetEnv: "vulkan1.2"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	return result.Module
-}
-
-func compile(t testing.TB, name, source string) *spirv.Module {
-	t.Helper()
-	return compileFor(t, name, source, goshade.NoOptimization)
 }
 
 var shared struct {

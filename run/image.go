@@ -177,7 +177,7 @@ func (m Image) format(declared job.ImageType) (job.Format, error) {
 	if pictures := m.pictures(); declared.Depth && !declared.Storage && declared.Component.IsFloat() {
 		own = job.Depth
 	} else if !hasOwn && len(pictures) > 0 && declared.Component.IsFloat() && !isDeep(pictures[0].ColorModel()) {
-		own, _ = job.FormatOf(grammar.ImageFormatRgba8)
+		own = job.RGBA8
 	} else if !hasOwn {
 		own = job.WidestFormat(declared.Component)
 	}

@@ -17,6 +17,7 @@ import (
 
 	jobs "github.com/goshade/goshade/internal/job"
 	"github.com/goshade/goshade/internal/remote"
+	"github.com/goshade/goshade/internal/target"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )
@@ -116,6 +117,9 @@ func (a *runAction) run(c *console, operands []string) error {
 		return err
 	}
 	a.job.Entry = a.source.pickEntry(path, a.job.Entry)
+	if !a.source.envGiven && path != "-" && kindOf(path, nil) != assemblyInput { // every device has it, and it allows subgroups
+		a.source.env, a.source.envGiven = target.Parse("vulkan1.2")
+	}
 	module, err := c.loadModule(path, &a.source)
 	if err != nil {
 		return err

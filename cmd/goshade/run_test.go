@@ -117,14 +117,30 @@ func TestRunningGuideHoldsWorkingCommandsAndTheRealExample(t *testing.T) {
 	}
 	inFolder(t, nil)
 	for line := range strings.Lines(string(guide)) {
-		if strings.HasPrefix(line, "goshade run ") && !strings.Contains(line, "--shadertoy") {
-			args := strings.Fields(strings.NewReplacer("'", "", "640x360", "16x9", "40,23", "2,1").Replace(line))[1:]
+		if strings.HasPrefix(line, "goshade run ") {
+			args := strings.Fields(strings.NewReplacer("'", "", "640x360", "16x9", "40,23", "2,1", "--shadertoy", "--shadertoy --size 8x8").Replace(line))[1:]
 			for i, arg := range args {
 				if strings.HasPrefix(arg, "examples/") {
 					args[i] = filepath.Join(root, arg)
 				}
 			}
 			succeed(t, args...)
+		}
+	}
+}
+
+func TestRunShowsAShadertoyTheRightWayUp(t *testing.T) {
+	inFolder(t, map[string]string{
+		"ramp.glsl": "void mainImage(out vec4 c, vec2 p) { c = vec4(floor(2.0 * p.y / iResolution.y), iTime, 0, 0) + texture(iChannel1, p); }",
+		"copy.glsl": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / iChannelResolution[0].xy); }",
+	})
+	succeed(t, "run", "--shadertoy", "ramp.glsl", "--size", "1x2", "--bind", "iTime=1", "-o", "ramp.png")
+	succeed(t, "run", "--shadertoy", "copy.glsl", "--size", "1x2", "--bind", "iChannel0=@ramp.png", "-o", "copy.png")
+	for _, path := range []string{"ramp.png", "copy.png"} {
+		for y, want := range []color.NRGBA{{R: 255, G: 255, A: 255}, {G: 255, A: 255}} {
+			if got := color.NRGBAModel.Convert(readPicture(t, path).At(0, y)); got != want {
+				t.Errorf("row %d of %s is %v, want %v", y, path, got, want)
+			}
 		}
 	}
 }

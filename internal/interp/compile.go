@@ -32,6 +32,7 @@ type compiler struct {
 	contents []content // by register
 	epoch    int32     // contents of another epoch are stale
 	dirty    []reg
+	computed map[expression]reg // in the current block
 
 	places *places
 }
@@ -41,6 +42,11 @@ type content struct {
 	value reg
 	epoch int32
 	dirty bool
+}
+
+type expression struct {
+	kernel   eval.Kernel
+	operands [3]reg
 }
 
 // refusal is the panic that ends compiling.
@@ -132,7 +138,7 @@ func (c *compiler) known(r reg) (bits uint64, ok bool) {
 	return c.registers[r].bits, c.registers[r].kind == constant
 }
 
-// Apply adds a step that runs the kernel, or folds it.
+// Apply adds a step that runs the kernel, unless the result is constant or is at hand.
 func (c *compiler) Apply(k eval.Kernel, x, y, z reg) reg {
 	operands := []reg{x, y, z, 0}
 	in, out := operands[:k.Arity()], operands[3:]
@@ -145,7 +151,13 @@ func (c *compiler) Apply(k eval.Kernel, x, y, z reg) reg {
 	if folds {
 		return c.Constant(k.One(bits[0], bits[1], bits[2]))
 	}
+	e := expression{kernel: k}
+	copy(e.operands[:], in)
+	if earlier, found := c.computed[e]; found {
+		return earlier
+	}
 	out[0] = c.newRegister(register{})
+	c.computed[e] = out[0]
 	c.emit(step{kind: arithmetic, kernel: k, in: in, out: out})
 	return out[0]
 }
@@ -211,6 +223,7 @@ func (c *compiler) flush() {
 func (c *compiler) start(l *label) {
 	l.block, c.blocks = len(c.blocks), append(c.blocks, nil)
 	c.epoch++
+	c.computed = map[expression]reg{}
 }
 
 // value returns the registers of an operand.

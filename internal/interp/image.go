@@ -42,10 +42,16 @@ type operand struct {
 // lookup is a decoded image instruction. Its first input is the handle.
 type lookup struct {
 	job.ImageType
-	in []reg
+	axes int
+	in   []reg
 
 	coordinate, extra                           operand // extra is a depth, a component or a texel
 	bias, lod, dx, dy, offset, sample, leastLod operand
+}
+
+func (c *compiler) newLookup(typ ir.ID, handle reg) *lookup {
+	declared := c.ImageType(typ)
+	return &lookup{ImageType: declared, axes: declared.Axes(), in: []reg{handle}}
 }
 
 func (l *lookup) add(c *compiler, id ir.ID) operand {
@@ -58,8 +64,7 @@ func (l *lookup) add(c *compiler, id ir.ID) operand {
 }
 
 func (c *compiler) decodeLookup(args []ir.Word) *lookup {
-	l := &lookup{ImageType: c.ImageType(c.m.Type(args[0]))}
-	l.add(c, args[0])
+	l := c.newLookup(c.m.Type(args[0]), c.scalar(args[0]))
 	fixed := slices.Index(c.m.Kinds(c.inst), grammar.KindImageOperands)
 	if fixed < 0 {
 		fixed = len(args)
@@ -108,11 +113,13 @@ func (r *request) integer(o operand, i int) int {
 }
 
 // float returns a component of an operand, or zero if there is none.
-func (r *request) float(o operand, i int) float64 {
+func (r *request) float(o operand, i int) float64 { return r.floatIn(r.lane, o, i) }
+
+func (r *request) floatIn(lane int, o operand, i int) float64 {
 	if i >= o.count {
 		return 0
 	}
-	return o.scalar.ToFloat(r.bits(o, i))
+	return o.scalar.ToFloat(*r.w.at(r.s.in[o.first+i], lane))
 }
 
 // convertComponent changes the width of a texel's component.
@@ -178,12 +185,16 @@ func (c *compiler) image(op grammar.Op, args []ir.Word) []reg {
 	if !found {
 		c.lack(op)
 	}
-	return c.eachLookup(derive, c.decodeLookup(args), how.sample)
+	l := c.decodeLookup(args)
+	if l.isPlain(how) {
+		return c.eachLookup(derive, l, (*request).bilinear)
+	}
+	return c.eachLookup(derive, l, how.sample)
 }
 
 // texelIndex returns the index of the texel at integer coordinates, or -1 if there is none.
 func (r *request) texelIndex() int {
-	level, sample, axes := r.integer(r.lod, 0), r.integer(r.sample, 0), r.Axes()
+	level, sample, axes := r.integer(r.lod, 0), r.integer(r.sample, 0), r.axes
 	if uint(level) >= uint(r.image.Levels) || uint(sample) >= uint(r.image.Samples) {
 		return -1
 	}
@@ -245,7 +256,7 @@ func (r *request) size() ([4]uint64, eval.Scalar) {
 	if r.Dim == grammar.DimCube {
 		size[2] = r.image.Layers / cubeFaces
 	} else if r.Arrayed {
-		size[r.Axes()] = r.image.Layers
+		size[r.axes] = r.image.Layers
 	}
 	return triple(size), eval.Uint32
 }
@@ -253,7 +264,7 @@ func (r *request) size() ([4]uint64, eval.Scalar) {
 // texelPointer finds a texel's address, which is null outside the image.
 func (c *compiler) texelPointer(args []ir.Word) *pointer {
 	image := c.pointer(args[0])
-	l := &lookup{ImageType: c.ImageType(image.typ.ID), in: c.load(image)}
+	l := c.newLookup(image.typ.ID, c.load(image)[0])
 	l.coordinate, l.sample = l.add(c, args[1]), l.add(c, args[2])
 	address := c.eachLookup(derive, l, func(r *request) (address [4]uint64, scalar eval.Scalar) {
 		if texel := r.texelIndex(); texel >= 0 {

@@ -44,14 +44,14 @@ type probe struct {
 
 // point returns a lane's coordinates without the layer, and what they were divided by.
 func (p *probe) point(lane int) (at vector, divisor float64) {
-	r, count := *p.request, p.Axes()
-	if r.lane, divisor = lane, 1; p.Dim == grammar.DimCube {
+	count := p.axes
+	if divisor = 1; p.Dim == grammar.DimCube {
 		count = 3
 	} else if p.projects {
-		divisor = r.float(r.coordinate, count)
+		divisor = p.floatIn(lane, p.coordinate, count)
 	}
 	for axis := range count {
-		at[axis] = r.float(r.coordinate, axis) / divisor
+		at[axis] = p.floatIn(lane, p.coordinate, axis) / divisor
 	}
 	return at, divisor
 }
@@ -59,7 +59,7 @@ func (p *probe) point(lane int) (at vector, divisor float64) {
 func (how sampling) sample(r *request) ([4]uint64, eval.Scalar) {
 	p := probe{request: r, sampling: how}
 	point, divisor := p.point(r.lane)
-	layers, axis := r.image.Layers, r.Axes()
+	layers, axis := r.image.Layers, r.axes
 	if p.at = point; r.Dim == grammar.DimCube {
 		p.face, p.at = toFace(point)
 		layers, axis = layers/cubeFaces, 3
@@ -81,10 +81,9 @@ func (how sampling) sample(r *request) ([4]uint64, eval.Scalar) {
 	if how.queries {
 		return [4]uint64{eval.Float32.FromFloat(level), eval.Float32.FromFloat(lod)}, eval.Float32
 	}
-	whole, fraction := math.Modf(level)
-	texel := p.filter(int(whole))
-	if fraction > 0 {
-		texel = blend(texel, p.filter(int(whole)+1), fraction)
+	texel := p.filter(int(level))
+	if fraction := level - math.Floor(level); fraction > 0 {
+		texel = blend(texel, p.filter(int(level)+1), fraction)
 	}
 	return texel, r.image.Format.Component()
 }
@@ -130,17 +129,19 @@ func (p *probe) footprint(point vector, given operand, direction int) float64 {
 		slope = slopeOnFace(p.face, point, slope)
 	}
 	var sum float64
-	for axis := range p.Axes() {
+	for axis := range p.axes {
 		texels := slope[axis] * float64(p.image.Size[axis])
 		sum += float64(texels * texels)
 	}
 	return math.Sqrt(sum)
 }
 
+// far bounds texel coordinates, so that they fit in an int.
+const far = 1 << 29
+
 // corner returns the texel at or before the probe, less shift, and how far past it the probe is.
 func (p *probe) corner(shift float64, firstOffset int) (at [3]int, fraction vector) {
-	const far = 1 << 29
-	for axis := range p.Axes() {
+	for axis := range p.axes {
 		position := float64(p.at[axis]*float64(p.size[axis])) - shift
 		floor := math.Floor(position)
 		at[axis] = clampInt(floor+far, 2*far) - far + p.integer(p.offset, firstOffset+axis)
@@ -153,7 +154,7 @@ func (p *probe) corner(shift float64, firstOffset int) (at [3]int, fraction vect
 
 func (p *probe) filter(level int) job.Texel {
 	p.size, p.first = p.image.Level(level)
-	if !p.sampler.Linear || !p.image.Format.Component().IsFloat() {
+	if !p.sampler.Linear || !p.Component.IsFloat() {
 		at, _ := p.corner(0, 0)
 		if p.Dim == grammar.DimCube {
 			at[0], at[1] = min(max(at[0], 0), p.size[0]-1), min(max(at[1], 0), p.size[1]-1)
@@ -161,27 +162,33 @@ func (p *probe) filter(level int) job.Texel {
 		return p.texel(at)
 	}
 	at, fraction := p.corner(0.5, 0)
-	return p.interpolate(at, fraction, p.Axes()-1)
+	var sum [4]float64
+	for corner := range 1 << p.axes {
+		tap, weight := at, 1.0
+		for axis := range p.axes {
+			if corner>>axis&1 != 0 {
+				tap[axis], weight = tap[axis]+1, weight*fraction[axis]
+			} else {
+				weight *= 1 - fraction[axis]
+			}
+		}
+		if weight == 0 {
+			continue
+		}
+		texel := p.texel(tap)
+		for i := range sum {
+			sum[i] += float64(weight * wide(texel[i]))
+		}
+	}
+	return job.Texel{narrow(sum[0]), narrow(sum[1]), narrow(sum[2]), narrow(sum[3])}
 }
 
-func (p *probe) interpolate(at [3]int, fraction vector, axis int) job.Texel {
-	if axis < 0 {
-		return p.texel(at)
-	}
-	near := p.interpolate(at, fraction, axis-1)
-	if fraction[axis] == 0 {
-		return near
-	}
-	at[axis]++
-	return blend(near, p.interpolate(at, fraction, axis-1), fraction[axis])
-}
+func wide(bits uint64) float64 { return float64(math.Float32frombits(uint32(bits))) }
+func narrow(v float64) uint64  { return uint64(math.Float32bits(float32(v))) }
 
 func blend(a, b job.Texel, weight float64) job.Texel {
 	for i := range a {
-		x, y := math.Float32frombits(uint32(a[i])), math.Float32frombits(uint32(b[i]))
-		if x != y {
-			a[i] = uint64(math.Float32bits(float32(float64(float64(x)*(1-weight)) + float64(float64(y)*weight))))
-		}
+		a[i] = narrow(float64(wide(a[i])*(1-weight)) + float64(wide(b[i])*weight))
 	}
 	return a
 }
@@ -211,14 +218,14 @@ func (p *probe) texel(at [3]int) job.Texel {
 		last := p.size[0] - 1
 		x, y := min(max(at[0], 0), last), min(max(at[1], 0), last)
 		if x != at[0] && y != at[1] { // three faces meet here
-			if !p.image.Format.Component().IsFloat() {
+			if !p.Component.IsFloat() {
 				return p.texel([3]int{x, y})
 			}
 			return blend(blend(p.texel([3]int{at[0], y}), p.texel([3]int{x, at[1]}), 0.5), p.texel([3]int{x, y}), 1.0/3)
 		}
 		face, at = acrossEdge(face, at, p.size[0])
 	} else {
-		for axis := range p.Axes() {
+		for axis := range p.axes {
 			at[axis] = wrap(at[axis], p.size[axis], p.sampler.Wrap[axis])
 			inside = inside && at[axis] >= 0
 		}

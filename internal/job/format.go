@@ -33,6 +33,7 @@ type formatInfo struct {
 }
 
 var formats = [...]formatInfo{
+	{"rgba8", grammar.ImageFormatRgba8, 37, unorm, [4]uint8{8, 8, 8, 8}},
 	{"rgba32f", grammar.ImageFormatRgba32f, 109, floating, [4]uint8{32, 32, 32, 32}},
 	{"rg32f", grammar.ImageFormatRg32f, 103, floating, [4]uint8{32, 32}},
 	{"r32f", grammar.ImageFormatR32f, 100, floating, [4]uint8{32}},
@@ -42,7 +43,6 @@ var formats = [...]formatInfo{
 	{"rgba16", grammar.ImageFormatRgba16, 91, unorm, [4]uint8{16, 16, 16, 16}},
 	{"rg16", grammar.ImageFormatRg16, 77, unorm, [4]uint8{16, 16}},
 	{"r16", grammar.ImageFormatR16, 70, unorm, [4]uint8{16}},
-	{"rgba8", grammar.ImageFormatRgba8, 37, unorm, [4]uint8{8, 8, 8, 8}},
 	{"rg8", grammar.ImageFormatRg8, 16, unorm, [4]uint8{8, 8}},
 	{"r8", grammar.ImageFormatR8, 9, unorm, [4]uint8{8}},
 	{"rgba16_snorm", grammar.ImageFormatRgba16Snorm, 92, snorm, [4]uint8{16, 16, 16, 16}},
@@ -77,8 +77,11 @@ var formats = [...]formatInfo{
 	{"d32f", grammar.ImageFormatUnknown, 126, floating, [4]uint8{32}},
 }
 
-// Depth is the format of images that are compared with.
-const Depth = Format(len(formats) - 1)
+// The formats that are treated specially.
+const (
+	RGBA8 Format = 0
+	Depth        = Format(len(formats) - 1) // of images that are compared with
+)
 
 // FormatNamed finds a format by its name in GLSL, or "d32f".
 func FormatNamed(name string) (Format, bool) {

@@ -1,6 +1,8 @@
 package job
 
 import (
+	"math"
+
 	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -126,7 +128,22 @@ func average(block *[8]Texel) (mean Texel) {
 }
 
 // Get reads the texel with that index.
-func (m *Image) Get(index int) Texel { return m.Format.decode(m.Data[index*m.Format.Bytes():]) }
+func (m *Image) Get(index int) Texel {
+	switch { // the commonest formats first
+	case m.Format == RGBA8:
+		bytes := m.Data[index*4:][:4]
+		return Texel{fromByte(bytes[0]), fromByte(bytes[1]), fromByte(bytes[2]), fromByte(bytes[3])}
+	case formats[m.Format].bits[3] == 32:
+		data := m.Data[index*16:][:16]
+		return Texel{Get(data, 4), Get(data[4:], 4), Get(data[8:], 4), Get(data[12:], 4)}
+	}
+	return m.Format.decode(m.Data[index*m.Format.Bytes():])
+}
+
+// fromByte multiplies in 64 bits, which rounds to the same Float32 as dividing.
+func fromByte(b byte) uint64 {
+	return uint64(math.Float32bits(float32(float64(b) * (1.0 / math.MaxUint8))))
+}
 
 // Set writes the texel with that index.
 func (m *Image) Set(index int, texel Texel) { m.Format.encode(m.Data[index*m.Format.Bytes():], texel) }
