@@ -65,10 +65,12 @@ func (c *Checker) read(e expr) expr {
 	return e
 }
 
-// readLeniently is read where glslc overlooks writeonly. Builds that rely on that get a warning.
+// readLeniently is read where glslc overlooks writeonly. Builds rely on that, and on silence.
 func (c *Checker) readLeniently(e expr) expr {
 	if e.Traits&program.Unreadable != 0 && e.Type.IsNumeric() && c.emitsSPIRV() && c.origin(&e).flags.Has(types.WriteOnly) {
-		c.list.Warnf(e.Pos, "%s is writeonly, so reading it is undefined", c.describe(&e))
+		if c.options.AllWarnings {
+			c.list.Warnf(e.Pos, "%s is writeonly, so reading it is undefined", c.describe(&e))
+		}
 		return e
 	}
 	return c.read(e)
