@@ -79,7 +79,7 @@ func deriveGroupFunctions(c *collector) {
 		for i := range groupOperators[set] {
 			for operation, scan := range scans {
 				if g := &groupOperators[set][i]; c.wants(g.name, "Invocations", scan, suffix) {
-					c.function(&function{"", "T(T)", numbers&^(i8|u8) | shortOnly, &ballotsAMD, g.body(grammar.GroupOperation(operation))})
+					c.function(&function{"", "T(T)", numbers&^(i8|u8) | shortOnly, &ballotsAMD, perComponent{g.body(grammar.GroupOperation(operation))}})
 				}
 			}
 		}

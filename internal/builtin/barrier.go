@@ -96,7 +96,7 @@ func (b fence) emit(c *Invocation) ir.ID {
 	if b.scope == grammar.ScopeDevice {
 		scope = c.deviceScope()
 	} else {
-		scope = c.scope(b.scope)
+		scope = c.usableScope(b.scope)
 	}
 	if b.memory == counterMemory && c.Dialect.Rules == dialect.Relaxed { // counters are in buffers there
 		b.memory = bufferMemory
@@ -112,7 +112,7 @@ type meeting struct {
 }
 
 func (b meeting) emit(c *Invocation) ir.ID {
-	return c.do(b.op, c.scope(b.scope), c.scope(b.scope), c.ConstUint(uint32(b.semantics)))
+	return c.do(b.op, c.usableScope(b.scope), c.scope(b.scope), c.ConstUint(uint32(b.semantics)))
 }
 
 func barrier(c *Invocation) ir.ID {
@@ -129,18 +129,48 @@ func barrier(c *Invocation) ir.ID {
 type scoped grammar.Op
 
 func (b scoped) emit(c *Invocation) ir.ID {
-	return c.do(grammar.Op(b), c.appendScoped(nil, len(c.Args)-2, c.Args)...)
+	scopes := len(c.Args) - 2
+	if execution := grammar.Scope(c.Args[0]); scopes > 1 && execution != grammar.ScopeWorkgroup && execution != grammar.ScopeSubgroup && c.forVulkan() {
+		return c.fail("can wait only for gl_ScopeWorkgroup or gl_ScopeSubgroup, under Vulkan")
+	}
+	return c.do(grammar.Op(b), c.appendScoped(nil, scopes, c.Args)...)
 }
 
 // appendScoped appends constants for literals: some scopes, then pairs of storage classes and semantics.
 func (c *Invocation) appendScoped(words []ir.Word, scopes int, literals []ir.Word) []ir.Word {
 	for _, scope := range literals[:scopes] {
-		words = append(words, c.ConstUint(uint32(scope)))
+		words = append(words, c.usableScope(grammar.Scope(scope)))
 	}
+	scope := grammar.Scope(literals[scopes-1])
 	for i := scopes; i < len(literals); i += 2 {
-		words = append(words, c.ConstUint(uint32(literals[i]|literals[i+1])))
+		semantics := grammar.MemorySemantics(literals[i] | literals[i+1])
+		if scope == grammar.ScopeInvocation && semantics&orders != 0 && c.forVulkan() {
+			c.fail("cannot acquire or release in gl_ScopeInvocation, under Vulkan")
+		}
+		// Declaring the capability makes the front end choose the Vulkan memory model.
+		if scope == grammar.ScopeQueueFamily || semantics&(makeAvailable|makeVisible|volatile|outputMemory) != 0 ||
+			scope == grammar.ScopeWorkgroup && c.Dialect.Stage == dialect.TessControl && c.forVulkan() {
+			c.Capability(grammar.CapabilityVulkanMemoryModel)
+		}
+		words = append(words, c.ConstUint(uint32(semantics)))
 	}
 	return words
+}
+
+func (c *Invocation) forVulkan() bool { return c.Dialect.Rules != dialect.OpenGLSPIRV }
+
+// usableScope returns a scope's constant, and fails the call if Vulkan lacks that scope here.
+func (c *Invocation) usableScope(scope grammar.Scope) ir.ID {
+	switch stage := c.Dialect.Stage; {
+	case !c.forVulkan():
+	case scope == grammar.ScopeWorkgroup && !(workgroups | tessControl).Has(stage):
+		c.fail("cannot have gl_ScopeWorkgroup in " + stage.String() + " shaders")
+	case scope == grammar.ScopeShaderCallKHR && !dialect.InRayTracing.Has(stage):
+		c.fail("cannot have gl_ScopeShaderCallEXT in " + stage.String() + " shaders")
+	case scope == grammar.ScopeSubgroup && c.Version < grammar.V1_3:
+		c.fail(needsSubgroups)
+	}
+	return c.scope(scope)
 }
 
 func (in *inspection) requireScope(argument int) {

@@ -95,6 +95,9 @@ func (o *Overload) setBody(b body, s eval.Scalar) {
 	case terminating:
 		o.Terminates = true
 		o.setBody(b.body, s)
+	case perComponent:
+		o.setBody(b.body, s)
+		o.body = perComponent{o.body}
 	default:
 		o.body = b
 	}
@@ -170,7 +173,7 @@ func (c *Invocation) splat(typ, scalar ir.ID) ir.ID {
 			return c.Emit(grammar.OpCompositeConstructReplicateEXT, typ, scalar)
 		}
 		count = int(length)
-	} else if count == 1 {
+	} else if c.Op(typ) != grammar.OpTypeVector {
 		return scalar
 	}
 	parts := make([]ir.Word, 0, 4)

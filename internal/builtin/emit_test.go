@@ -219,12 +219,8 @@ func settingFor(o *Overload) (stage int, env target.Env, ok bool) {
 	}) {
 		return 0, env, false
 	}
-	if len(o.Params) > 0 && o.Params[0].Type.Scalar() == eval.Float16 {
-		if o.Params[0].Type.IsImage() {
-			env = target.Any
-		} else if _, isAMD := o.body.(extended); o.Params[0].Mode == Interpolant && !isAMD {
-			return 0, env, false // validators do not know that SPV_AMD_gpu_shader_half_float allows it
-		}
+	if len(o.Params) > 0 && o.Params[0].Type.IsImage() && o.Params[0].Type.Scalar() == eval.Float16 {
+		env = target.Any
 	}
 	for stage := range testStages {
 		if allowsStage(o.Need, testStages[stage].stage) {

@@ -26,9 +26,10 @@ var (
 	interlocksNV = need{Stages: fragment, Extensions: extensions{dialect.NV_fragment_shader_interlock}}
 )
 
-var doubleInterpolants = need{And: &interpolation, Extensions: extensions{dialect.EXT_shader_explicit_arithmetic_types_float64}}
+var sizedInterpolants = need{And: &interpolation, Extensions: extensions{
+	dialect.EXT_shader_explicit_arithmetic_types_float64, dialect.EXT_shader_explicit_arithmetic_types_float16, dialect.AMD_gpu_shader_half_float}}
 
-const doubleInterpolation = lacking("interpolation of doubles")
+const sizedInterpolation = lacking("interpolation functions for floats of other than 32 bits")
 
 var fragmentArea = area{
 	variables: []variable{
@@ -89,12 +90,12 @@ var fragmentArea = area{
 		{"dFdyCoarse", "T(T)", floats, &derivativeControl, derivative(grammar.OpDPdyCoarse)},
 		{"fwidthCoarse", "T(T)", floats, &derivativeControl, derivative(grammar.OpFwidthCoarse)},
 
-		{"interpolateAtCentroid", "T(interpolant T)", f32 | f16 | shortOnly, &interpolation, glsl(grammar.GLSLInterpolateAtCentroid)},
-		{"interpolateAtSample", "T(interpolant T, int)", f32 | f16 | shortOnly, &interpolation, glsl(grammar.GLSLInterpolateAtSample)},
-		{"interpolateAtOffset", "T(interpolant T, S2)", f32 | f16 | shortOnly, &interpolation, steps(interpolateAtOffset)},
-		{"interpolateAtCentroid", "T(interpolant T)", f64 | shortOnly, &doubleInterpolants, doubleInterpolation},
-		{"interpolateAtSample", "T(interpolant T, int)", f64 | shortOnly, &doubleInterpolants, doubleInterpolation},
-		{"interpolateAtOffset", "T(interpolant T, S2)", f64 | shortOnly, &doubleInterpolants, doubleInterpolation},
+		{"interpolateAtCentroid", "T(interpolant T)", f32 | shortOnly, &interpolation, glsl(grammar.GLSLInterpolateAtCentroid)},
+		{"interpolateAtSample", "T(interpolant T, int)", f32 | shortOnly, &interpolation, glsl(grammar.GLSLInterpolateAtSample)},
+		{"interpolateAtOffset", "T(interpolant T, S2)", f32 | shortOnly, &interpolation, glsl(grammar.GLSLInterpolateAtOffset)},
+		{"interpolateAtCentroid", "T(interpolant T)", f16 | f64 | shortOnly, &sizedInterpolants, sizedInterpolation},
+		{"interpolateAtSample", "T(interpolant T, int)", f16 | f64 | shortOnly, &sizedInterpolants, sizedInterpolation},
+		{"interpolateAtOffset", "T(interpolant T, S2)", f16 | f64 | shortOnly, &sizedInterpolants, sizedInterpolation},
 
 		{"beginInvocationInterlockARB", "void()", once, &interlocks, unconditional{op(grammar.OpBeginInvocationInterlockEXT), fragment}},
 		{"endInvocationInterlockARB", "void()", once, &interlocks, unconditional{op(grammar.OpEndInvocationInterlockEXT), fragment}},
@@ -123,11 +124,4 @@ func (b derivative) emit(c *Invocation) ir.ID {
 // single converts floats to 32 bits.
 func (c *Invocation) single(value ir.ID) ir.ID {
 	return c.Emit(grammar.OpFConvert, c.reshape(c.Type(value), c.Float(32)), value)
-}
-
-func interpolateAtOffset(c *Invocation) ir.ID {
-	if c.Width(c.Result) == 16 {
-		c.Args[1] = c.single(c.Args[1])
-	}
-	return c.GLSL(grammar.GLSLInterpolateAtOffset, c.Result, c.Args...)
 }

@@ -34,7 +34,7 @@ var (
 	cubeArrayImages = need{ES: 320, Extensions: extensions{dialect.EXT_texture_cube_map_array, dialect.OES_texture_cube_map_array}, Or: &desktopImages}
 
 	es310      = need{ES: 310}
-	halfTexels = need{Extensions: extensions{dialect.AMD_gpu_shader_half_float_fetch}}
+	halfTexels = need{Extensions: extensions{dialect.AMD_gpu_shader_half_float_fetch}, Rules: dialect.UnderOpenGL | dialect.UnderOpenGLSPIRV}
 	wideTexels = need{Extensions: extensions{dialect.EXT_shader_image_int64}}
 	tileImages = need{Extensions: extensions{dialect.EXT_shader_tile_image}, Rules: dialect.UnderVulkan}
 )

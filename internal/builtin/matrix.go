@@ -149,8 +149,19 @@ func checkStorage(in *inspection) {
 			element := in.Types.Element(in.Args[i].Type)
 			in.require(element.IsNumeric() && !element.IsMatrix() && element.Scalar() != eval.Bool, i,
 				"%s needs an array of numbers or of vectors of them", in.Name)
+			in.requireBuffer(i)
 		}
 	}
+}
+
+func (in *inspection) requireBuffer(argument int) {
+	in.require(in.Args[argument].Storage != types.Uniform, argument, "the array of %s must be in a buffer or in shared memory", in.Name)
+}
+
+func (in *inspection) requireUse(argument int, use grammar.CooperativeMatrixUse) {
+	names := [...]string{"gl_MatrixUseA", "gl_MatrixUseB", "gl_MatrixUseAccumulator"}
+	params := in.typeParams(argument)
+	in.require(len(params) <= matrixUse || agree(params[matrixUse], types.Size{Value: uint32(use)}), argument, "the use of this matrix must be %s", names[use])
 }
 
 func (in *inspection) typeParams(argument int) []types.Size {
@@ -167,10 +178,9 @@ func checkMultiplyAdd(in *inspection) {
 		"a matrix with %d columns cannot be multiplied by one with %d rows", a[matrixColumns].Value, b[matrixRows].Value)
 	in.require(agree(a[matrixRows], sum[matrixRows]) && agree(b[matrixColumns], sum[matrixColumns]), 2,
 		"this matrix must have the size of the product, %d by %d", a[matrixRows].Value, b[matrixColumns].Value)
-	for i, use := range [...]string{"gl_MatrixUseA", "gl_MatrixUseB", "gl_MatrixUseAccumulator"} {
-		params := in.typeParams(i)
-		in.require(len(params) <= matrixUse || agree(params[matrixUse], types.Size{Value: uint32(i)}), i, "the use of this matrix must be %s", use)
-		in.require(agree(params[matrixScope], sum[matrixScope]), i, "the three matrices must have the same scope")
+	for i := range 3 {
+		in.requireUse(i, grammar.CooperativeMatrixUse(i))
+		in.require(agree(in.typeParams(i)[matrixScope], sum[matrixScope]), i, "the three matrices must have the same scope")
 	}
 	if len(in.Args) > 3 {
 		in.require(in.number(3) < 2*uint32(grammar.CooperativeMatrixOperandsSaturatingAccumulationKHR), 3,
@@ -180,12 +190,16 @@ func checkMultiplyAdd(in *inspection) {
 
 func checkTranspose(in *inspection) {
 	to, from := in.typeParams(0), in.typeParams(1)
+	in.requireUse(0, grammar.CooperativeMatrixUseMatrixBKHR)
+	in.requireUse(1, grammar.CooperativeMatrixUseMatrixAccumulatorKHR)
 	in.require(agree(to[matrixRows], from[matrixColumns]) && agree(to[matrixColumns], from[matrixRows]), 0,
 		"this matrix must have the size of the transpose, %d by %d", from[matrixColumns].Value, from[matrixRows].Value)
 }
 
 func checkReduce(in *inspection) {
 	component, combine := types.Scalar(in.Args[1].Type.Scalar()), &in.Args[3]
+	in.requireUse(0, grammar.CooperativeMatrixUseMatrixAccumulatorKHR)
+	in.requireUse(1, grammar.CooperativeMatrixUseMatrixAccumulatorKHR)
 	in.requireRange(2, "reduction", 1, 4)
 	in.require(in.Args[0].Type.Scalar() == component.Scalar(), 0, "both matrices must have the same type of components")
 	in.require(len(combine.Params) == 2 && combine.Params[0] == component && combine.Params[1] == component && combine.Result == component, 3,

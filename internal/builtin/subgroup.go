@@ -24,7 +24,10 @@ var (
 	ballotsARB = need{Extensions: extensions{dialect.ARB_shader_ballot}}
 )
 
-const exchanged = numbers | bools | acrossSubgroups
+const (
+	exchanged      = numbers | bools | acrossSubgroups
+	needsSubgroups = "needs SPIR-V 1.3 for subgroups: compile for vulkan1.1 or later"
+)
 
 var subgroupArea = area{
 	derive: deriveSubgroupFunctions,
@@ -88,8 +91,8 @@ var subgroupArea = area{
 		{"subgroupPartitionNV", "highp uvec4(T)", exchanged | shortOnly, &subgroupPartitions, op(grammar.OpGroupNonUniformPartitionEXT)},
 
 		{"ballotARB", "uint64_t(bool)", once, &ballotsARB, steps(ballotARB)},
-		{"readInvocationARB", "T(T, uint)", f32 | i32 | u32 | shortOnly, &ballotsARB, op(grammar.OpSubgroupReadInvocationKHR)},
-		{"readFirstInvocationARB", "T(T)", f32 | i32 | u32 | shortOnly, &ballotsARB, op(grammar.OpSubgroupFirstInvocationKHR)},
+		{"readInvocationARB", "T(T, uint)", f32 | i32 | u32 | shortOnly, &ballotsARB, perComponent{op(grammar.OpSubgroupReadInvocationKHR)}},
+		{"readFirstInvocationARB", "T(T)", f32 | i32 | u32 | shortOnly, &ballotsARB, perComponent{op(grammar.OpSubgroupFirstInvocationKHR)}},
 	},
 }
 
@@ -180,7 +183,7 @@ func (b inSubgroup) emit(c *Invocation) ir.ID { return c.across(grammar.Op(b), c
 
 func (c *Invocation) across(op grammar.Op, operands ...ir.Word) ir.ID {
 	if info := op.Info(); info.Since > c.Version && len(info.Extensions) == 0 && info.Class == grammar.ClassNonUniform {
-		return c.fail("needs SPIR-V 1.3: compile for vulkan1.1 or later")
+		return c.fail(needsSubgroups)
 	}
 	return c.do(op, append(append(make([]ir.Word, 0, 4), c.scope(grammar.ScopeSubgroup)), operands...)...)
 }
@@ -193,6 +196,22 @@ type scan struct {
 
 func (b scan) emit(c *Invocation) ir.ID {
 	return c.across(b.op, append(append(make([]ir.Word, 0, 3), ir.Word(b.operation)), c.Args...)...)
+}
+
+// perComponent applies an instruction that takes scalars only to each component of the first argument.
+type perComponent struct{ body }
+
+func (b perComponent) emit(c *Invocation) ir.ID {
+	vector, typ := c.Args[0], c.Result
+	if c.Components(typ) == 1 {
+		return b.body.emit(c)
+	}
+	return c.eachPart(func(component ir.ID, i int) ir.ID {
+		c.Args[0], c.Result = c.Extract(vector, i), component
+		part := b.body.emit(c)
+		c.Result = typ
+		return part
+	})
 }
 
 type broadcast grammar.Op

@@ -117,11 +117,24 @@ func checkCreation(in *inspection) {
 			g.Params = append(g.Params, types.Size{Value: next})
 		}
 		g.Params = g.Params[:2+dimensions]
+		in.requirePermutation(g.Params[2:])
+	} else if len(in.Args) > 1 {
+		in.requireRange(1, "clamp mode", 0, 4)
 	}
 	in.result = in.Types.GenericOf(g)
 }
 
+func (in *inspection) requirePermutation(order []types.Size) {
+	var seen [maxTensorDimensions]bool
+	for _, axis := range order {
+		if axis.Spec == 0 && in.require(int(axis.Value) < len(order) && !seen[axis.Value], len(in.Args)-1, "a view must name each dimension once") {
+			seen[axis.Value] = true
+		}
+	}
+}
+
 func checkDecoders(in *inspection) {
+	in.requireBuffer(1)
 	component, decoders := in.Args[0].Type.Scalar(), 0
 	for i := range in.Args {
 		f := &in.Args[i]

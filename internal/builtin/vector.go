@@ -64,6 +64,9 @@ func deriveVectorFunctions(c *collector) {
 	for _, row := range &vectorFunctions {
 		if c.wants(row.name) {
 			body := checked{row.body, checkStorage}
+			if _, isProduct := row.body.(vectorProduct); isProduct {
+				body.rule = checkVectorProduct
+			}
 			c.function(&function{"", strings.ReplaceAll(row.signature, "offset", "uint"), once, &cooperativeVectors, body})
 			c.function(&function{"", strings.ReplaceAll(row.signature, "offset", "uint64_t"), once, &longOffsets, body})
 		}
@@ -86,6 +89,14 @@ func loadVector(c *Invocation) ir.ID {
 
 func storeVector(c *Invocation) ir.ID {
 	return c.do(grammar.OpCooperativeVectorStoreNV, c.vectorOperands([]ir.Word{c.Args[1], c.Args[2], c.Args[0]}, true)...)
+}
+
+func checkVectorProduct(in *inspection) {
+	checkStorage(in)
+	rows := len(in.Args) - 5
+	length := in.Types.Length(in.Args[0].Type)
+	in.require(agree(length, types.Size{Value: in.number(rows), Spec: in.Args[rows].Spec}), rows,
+		"the matrix must have a row for each of the result's %d components", length.Value)
 }
 
 type vectorProduct grammar.Op

@@ -110,10 +110,12 @@ var vertexArea = area{
 		{"gl_PrimitiveID", "out int", grammar.BuiltInPrimitiveId, geometry, nil},
 		{"gl_Layer", "out int", grammar.BuiltInLayer, geometry, nil},
 		{"gl_ViewportIndex", "out int", grammar.BuiltInViewportIndex, geometry, &viewports},
-		{"gl_Layer", "out int", grammar.BuiltInLayer, layerStages | tessControl, &need{Extensions: extensions{
+		{"gl_Layer", "out int", grammar.BuiltInLayer, layerStages, &need{Extensions: extensions{
 			dialect.ARB_shader_viewport_layer_array, dialect.NV_viewport_array2, dialect.AMD_vertex_shader_layer}}},
-		{"gl_ViewportIndex", "out int", grammar.BuiltInViewportIndex, layerStages | tessControl, &need{Extensions: extensions{
+		{"gl_ViewportIndex", "out int", grammar.BuiltInViewportIndex, layerStages, &need{Extensions: extensions{
 			dialect.ARB_shader_viewport_layer_array, dialect.NV_viewport_array2, dialect.AMD_vertex_shader_viewport_index}}},
+		{"gl_Layer gl_ViewportIndex", "patch out int", undecorated, tessControl, &viewportMasks},
+		{"gl_ViewportMask", "patch out int[]", undecorated, tessControl, &viewportMasks},
 		{"gl_PrimitiveShadingRateEXT", "out int", grammar.BuiltInPrimitiveShadingRateKHR, vertex | geometry, &shadingRates},
 
 		{"gl_PositionIn", "in vec4[]", grammar.BuiltInPosition, geometry, &geometryShader4},
