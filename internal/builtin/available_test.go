@@ -70,8 +70,6 @@ func TestAvailabilityFollowsVersionStageRulesAndExtensions(t *testing.T) {
 		{"shadow2DEXT(sampler2DShadow vec3)", "100 frag EXT_shadow_samplers", "100 frag"},
 		{"barrier()", "430 comp; 400 tesc", "460 frag"},
 		{"atomicAdd(float float)", "450 comp EXT_shader_atomic_float; 430 comp NV_shader_atomic_float", "460 comp"},
-		{"subgroupAdd(int8_t)", "450 comp KHR_shader_subgroup_arithmetic EXT_shader_explicit_arithmetic_types_int8 EXT_shader_subgroup_extended_types_int8",
-			"450 comp KHR_shader_subgroup_arithmetic EXT_shader_explicit_arithmetic_types_int8"},
 		{"ftransform()", "120 vert; 150compatibility vert; 140 vert ARB_compatibility", "150 vert; 120 frag; 100 vert"},
 		{"texture2D", "450 frag vulkan", "450 frag; 450 frag relaxed"},
 		{"float16_t", "450 comp EXT_shader_16bit_storage", "460 comp"},

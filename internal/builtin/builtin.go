@@ -33,7 +33,7 @@ type TypeName struct {
 	Widened bool
 }
 
-// Unsized, as a length, marks an array that is sized by use, by redeclaration or by the stage's layout.
+// Unsized is the length of an array that is sized by use, by redeclaration or by the stage's layout.
 const Unsized = -1
 
 // Variable is a built-in variable, constant or block, or a member of one.

@@ -67,7 +67,7 @@ var qualifierWords = [...]struct {
 	{word: "const", storage: types.Global, flags: types.Const},
 	{word: "patch", flags: types.Patch},
 	{word: "perprimitive", flags: types.PerPrimitive},
-	{word: "perview", flags: types.PerView},
+	{word: "perviewNV", flags: types.PerView},
 	{word: "lowp", precision: types.Low},
 	{word: "mediump", precision: types.Medium},
 }

@@ -16,9 +16,9 @@ var meshVertexMembers = []variable{
 	{"gl_PointSize", "float", grammar.BuiltInPointSize, anyStage, nil},
 	{"gl_ClipDistance", "float[..gl_MaxClipDistances]", grammar.BuiltInClipDistance, anyStage, nil},
 	{"gl_CullDistance", "float[..gl_MaxCullDistances]", grammar.BuiltInCullDistance, anyStage, nil},
-	{"gl_PositionPerViewNV", "perview vec4[..gl_MaxMeshViewCountNV]", grammar.BuiltInPositionPerViewNV, anyStage, nil},
-	{"gl_ClipDistancePerViewNV", "perview float[..gl_MaxMeshViewCountNV][]", grammar.BuiltInClipDistancePerViewNV, anyStage, nil},
-	{"gl_CullDistancePerViewNV", "perview float[..gl_MaxMeshViewCountNV][]", grammar.BuiltInCullDistancePerViewNV, anyStage, nil},
+	{"gl_PositionPerViewNV", "perviewNV vec4[..gl_MaxMeshViewCountNV]", grammar.BuiltInPositionPerViewNV, anyStage, nil},
+	{"gl_ClipDistancePerViewNV", "perviewNV float[..gl_MaxMeshViewCountNV][]", grammar.BuiltInClipDistancePerViewNV, anyStage, nil},
+	{"gl_CullDistancePerViewNV", "perviewNV float[..gl_MaxMeshViewCountNV][]", grammar.BuiltInCullDistancePerViewNV, anyStage, nil},
 }
 
 var meshArea = area{
@@ -37,8 +37,8 @@ var meshArea = area{
 			{"gl_Layer", "int", grammar.BuiltInLayer, anyStage, nil},
 			{"gl_ViewportIndex", "int", grammar.BuiltInViewportIndex, anyStage, nil},
 			{"gl_ViewportMask", "int[]", grammar.BuiltInViewportMaskNV, anyStage, nil},
-			{"gl_LayerPerViewNV", "perview int[..gl_MaxMeshViewCountNV]", grammar.BuiltInLayerPerViewNV, anyStage, nil},
-			{"gl_ViewportMaskPerViewNV", "perview int[..gl_MaxMeshViewCountNV][]", grammar.BuiltInViewportMaskPerViewNV, anyStage, nil},
+			{"gl_LayerPerViewNV", "perviewNV int[..gl_MaxMeshViewCountNV]", grammar.BuiltInLayerPerViewNV, anyStage, nil},
+			{"gl_ViewportMaskPerViewNV", "perviewNV int[..gl_MaxMeshViewCountNV][]", grammar.BuiltInViewportMaskPerViewNV, anyStage, nil},
 		}},
 	},
 	variables: []variable{

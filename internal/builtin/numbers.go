@@ -30,15 +30,6 @@ var (
 		eval.Int8: &int8s, eval.Uint8: &int8s, eval.Int16: &int16s, eval.Uint16: &int16s, eval.Int64: &int64s, eval.Uint64: &int64s,
 		eval.BFloat16: &bfloat16s, eval.FloatE5M2: &e5m2s, eval.FloatE4M3: &e4m3s,
 	}
-
-	subgroupInt8s     = need{Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_int8}}
-	subgroupInt16s    = need{Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_int16}}
-	subgroupInt64s    = need{Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_int64}}
-	subgroupTypeNeeds = [len(arithmeticNeeds)]*need{
-		eval.Int8: &subgroupInt8s, eval.Uint8: &subgroupInt8s, eval.Int16: &subgroupInt16s, eval.Uint16: &subgroupInt16s,
-		eval.Int64: &subgroupInt64s, eval.Uint64: &subgroupInt64s,
-		eval.Float16: {Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_float16}},
-	}
 )
 
 var (

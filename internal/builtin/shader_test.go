@@ -113,12 +113,27 @@ func TestCallsCompileToTheirInstructions(t *testing.T) {
 	}
 }
 
+func TestOldLookupsCompileUnderRelaxedRules(t *testing.T) {
+	const source = `uniform sampler2DRect r; uniform sampler2DShadow s;
+void main() { gl_FragColor = texture2DRect(r, gl_FragCoord.xy) * shadow2DProj(s, gl_FragCoord); }`
+	result, err := goshade.Compile(t.Context(), "old.frag", []byte(source), &goshade.Options{Dialect: goshade.Relaxed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"OpImageQuerySizeLod", "OpFDiv %v2float", "OpImageSampleProjDrefImplicitLod %float"} {
+		if text := result.Module.String(); !strings.Contains(text, want) {
+			t.Errorf("no %q in\n%s", want, text)
+		}
+	}
+}
+
 func TestFaultyCallsAreRefused(t *testing.T) {
 	for _, row := range []struct{ name, body, want string }{
 		{"core.frag", "o = textureOffset(s, vec2(0), ivec2(0, 8));", "offset of textureOffset must be from -8 to 7, but is 8"},
 		{"core.frag", "o = textureGradOffset(s, vec2(0), vec2(0), vec2(0), p);", "must be a constant expression"},
 		{"core.frag", "o = textureGather(s, vec2(0), 4);", "component of textureGather must be from 0 to 3"},
 		{"core.frag", "imageAtomicAdd(wide, p, 1);", "must have the format r32i"},
+		{"scopes.comp", "mask = subgroupClusteredAdd(mask, 4);", "needs #extension GL_EXT_shader_subgroup_extended_types_int64"},
 		{"scopes.comp", "u = subgroupClusteredAdd(u, 3);", "power of two"},
 		{"scopes.comp", "u = atomicLoad(u, gl_ScopeDevice, gl_StorageSemanticsBuffer, gl_SemanticsRelease);", "cannot release"},
 		{"scopes.comp", "atomicAdd(u, 1, 9, 0, 0);", "9 is not one of the gl_Scope constants"},

@@ -229,7 +229,7 @@ func (c *collector) overloadOf(row *function, sig *signature, s eval.Scalar) Ove
 		o.Need = both(o.Need, arithmeticNeeds[s])
 	}
 	if row.over&acrossSubgroups != 0 {
-		o.Need = both(o.Need, subgroupTypeNeeds[s])
+		o.rule = checkSubgroupOperands
 	}
 	o.Foldable = c.pure
 	for i := range sig.params {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -20,6 +21,15 @@ var (
 	subgroupQuad       = need{Extensions: extensions{dialect.KHR_shader_subgroup_quad}}
 	subgroupPartitions = need{Extensions: extensions{dialect.NV_shader_subgroup_partitioned}}
 	quadVotes          = need{Extensions: extensions{dialect.EXT_shader_quad_control, dialect.KHR_shader_subgroup_vote}}
+
+	subgroupInt8s     = need{Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_int8}}
+	subgroupInt16s    = need{Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_int16}}
+	subgroupInt64s    = need{Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_int64}}
+	subgroupTypeNeeds = [len(arithmeticNeeds)]*need{
+		eval.Int8: &subgroupInt8s, eval.Uint8: &subgroupInt8s, eval.Int16: &subgroupInt16s, eval.Uint16: &subgroupInt16s,
+		eval.Int64: &subgroupInt64s, eval.Uint64: &subgroupInt64s,
+		eval.Float16: {Extensions: extensions{dialect.EXT_shader_subgroup_extended_types_float16}},
+	}
 
 	ballotsARB = need{Extensions: extensions{dialect.ARB_shader_ballot}}
 )
@@ -82,7 +92,7 @@ var subgroupArea = area{
 		{"subgroupShuffleUp", "T(T, uint)", exchanged, &subgroupRelative, inSubgroup(grammar.OpGroupNonUniformShuffleUp)},
 		{"subgroupShuffleDown", "T(T, uint)", exchanged, &subgroupRelative, inSubgroup(grammar.OpGroupNonUniformShuffleDown)},
 		{"subgroupRotate", "T(T, uint)", exchanged, &subgroupRotate, inSubgroup(grammar.OpGroupNonUniformRotateKHR)},
-		{"subgroupClusteredRotate", "T(T, uint, spec uint)", exchanged, &subgroupRotate, checked{inSubgroup(grammar.OpGroupNonUniformRotateKHR), checkCluster}},
+		{"subgroupClusteredRotate", "T(T, uint, spec uint)", exchanged, &subgroupRotate, inSubgroup(grammar.OpGroupNonUniformRotateKHR)},
 
 		{"subgroupQuadBroadcast", "T(T, uint)", exchanged, &subgroupQuad, broadcast(grammar.OpGroupNonUniformQuadBroadcast)},
 		{"subgroupQuadSwapHorizontal", "T(T)", exchanged, &subgroupQuad, quadSwap(0)},
@@ -150,9 +160,7 @@ func deriveSubgroupFunctions(c *collector) {
 		for i := range subgroupOperators {
 			if g := &subgroupOperators[i]; c.wants(way.prefix, g.name, way.suffix) {
 				row := function{"", way.signature, g.over | acrossSubgroups, way.need, g.body(way.operation)}
-				if way.operation == grammar.GroupOperationClusteredReduce {
-					row.body = checked{row.body, checkCluster}
-				} else if way.suffix != "" {
+				if way.suffix != "" {
 					row.over |= shortOnly
 				}
 				c.function(&row)
@@ -171,9 +179,15 @@ func deriveSubgroupFunctions(c *collector) {
 	}
 }
 
-func checkCluster(in *inspection) {
-	last := len(in.Args) - 1
-	in.require(bits.OnesCount32(in.number(last)) == 1, last, "the size of a cluster must be a power of two")
+// checkSubgroupOperands refuses a type whose extension is off. Were that part of the overload's
+// condition, the value would be widened without a word.
+func checkSubgroupOperands(in *inspection) {
+	if n := subgroupTypeNeeds[in.Params[0].Type.Scalar()]; !in.Dialect.Meets(n) {
+		in.require(false, 0, "%s on %s %s", in.Name, in.Types.Name(in.Args[0].Type), in.Dialect.Explain(n))
+	}
+	if last := len(in.Args) - 1; in.Params[last].Constness != NotConstant {
+		in.require(bits.OnesCount32(in.number(last)) == 1, last, "the size of a cluster must be a power of two")
+	}
 }
 
 // inSubgroup is an instruction whose operands are the subgroup's scope and the arguments.

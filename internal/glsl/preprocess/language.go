@@ -24,6 +24,10 @@ func (p *Preprocessor) readVersion() {
 		p.stop(pos, "%v", err)
 	}
 	p.result.Dialect.Version, p.result.Dialect.Profile = standard.Version, standard.Profile
+	if (p.plainGL() || p.relaxed()) && standard.Profile != dialect.ES { // the one extension that starts enabled
+		p.enabled.Add(dialect.ARB_texture_rectangle)
+		p.result.Dialect.Enabled = p.enabled
+	}
 }
 
 // versionLine returns what #version says, if the file starts with it, and where that is or should be.

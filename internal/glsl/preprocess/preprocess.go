@@ -53,7 +53,7 @@ type Includer interface {
 type Result struct {
 	Tokens     []token.Token // ends with EOF
 	Names      *token.Names
-	Dialect    dialect.Dialect // with no extension enabled
+	Dialect    dialect.Dialect // before any #extension
 	Directives []Directive
 	Files      *diag.Files
 	// Stopped says that an error or a cancellation cut the run short, so the tokens are not worth parsing.

@@ -194,6 +194,7 @@ a
 
 func TestOptionsOverrideTheSource(t *testing.T) {
 	es := dialect.Standard{Version: 310, Profile: dialect.ES}
+	rectangles := dialect.ARB_texture_rectangle.WithImplied()
 	for _, c := range []struct {
 		source  string
 		options Options
@@ -202,7 +203,7 @@ func TestOptionsOverrideTheSource(t *testing.T) {
 		{"#version 450\n#pragma shader_stage(vertex)", Options{}, dialect.Dialect{Version: 450, Stage: dialect.Vertex}},
 		{"#version 450\n#pragma shader_stage(vertex)", Options{Stage: dialect.Mesh, DefaultStandard: es}, dialect.Dialect{Version: 450, Stage: dialect.Mesh}},
 		{"#version 450", Options{Standard: es}, dialect.Dialect{Version: 310, Profile: dialect.ES, Stage: dialect.Fragment}},
-		{"", Options{Rules: dialect.OpenGL}, dialect.Dialect{Rules: dialect.OpenGL, Version: 110, Profile: dialect.Compatibility, Stage: dialect.Fragment}},
+		{"", Options{Rules: dialect.OpenGL}, dialect.Dialect{Rules: dialect.OpenGL, Version: 110, Profile: dialect.Compatibility, Stage: dialect.Fragment, Enabled: rectangles}},
 	} {
 		if result, _ := run(c.source, c.options); result.Dialect != c.want {
 			t.Errorf("%q gave %+v", c.source, result.Dialect)
