@@ -138,6 +138,8 @@ var layoutRanges = [...]struct {
 	{id: types.BufferReferenceAlign, most: 1 << 30, powerOfTwo: true},
 	{id: types.DescriptorStride, most: 1 << 30, powerOfTwo: true},
 	{id: types.DescriptorSize, most: 1 << 30, powerOfTwo: true},
+	{id: types.ShadingRateX, most: 1 << 30, powerOfTwo: true},
+	{id: types.ShadingRateY, most: 1 << 30, powerOfTwo: true},
 	{id: types.Stream, most: 3},
 	{id: types.XfbBuffer, most: 255, limit: "gl_MaxTransformFeedbackBuffers"},
 	{id: types.LocalSizeX, least: 1, most: 1<<31 - 1},

@@ -128,8 +128,8 @@ func (e *Emitter) builtinArgument(param *builtin.Param, arg *expr, access *built
 		return ir.Word(e.p.Values[arg.Ref])
 	case builtin.Out, builtin.InOut:
 		typ := arg.Type
-		if typ.IsNumeric() && param.Type.IsNumeric() {
-			typ = param.Type
+		if typ.HasArithmetic() && param.Type.IsNumeric() {
+			typ = e.p.Types.WithScalar(typ, param.Type.Scalar())
 		}
 		return e.passCopy(arg, typ, param.Mode == builtin.InOut)
 	}
