@@ -17,7 +17,8 @@ var (
 )
 
 // Check preprocesses and checks the shader. If it is relaxed and nothing gives its version, it is
-// taken as the first likely one that accepts it, or else as the one that finds the fewest errors.
+// taken as the first likely one that accepts it, or else as the one of the likeliest profile that finds
+// the fewest errors.
 func (c *Compiler) Check() error {
 	o := c.options
 	if o.Rules() != dialect.Relaxed || o.Standard.Version != 0 || o.DefaultStandard.Version != 0 {
@@ -32,7 +33,7 @@ func (c *Compiler) Check() error {
 		if err := c.checkAs(standard); !errors.Is(err, ErrRefused) || c.list.Errors == 0 || c.source.Dialect.Version != standard.Version {
 			return err
 		}
-		if i == 0 || c.list.Errors < fewest {
+		if i == 0 || c.list.Errors < fewest && standard.Profile == best.Profile {
 			best, fewest = standard, c.list.Errors
 		}
 	}

@@ -123,6 +123,8 @@ func (d *Dialect) Explain(n *Need) string {
 	switch {
 	case n.Or != nil && (!d.underRules(n) || !d.inStage(n) && d.inStage(n.Or)):
 		return d.Explain(n.Or)
+	case d.Rules == Relaxed && !d.underRules(n) && n.Rules.Has(Vulkan):
+		return "is not available in GLSL for OpenGL, which --relaxed takes"
 	case !d.underRules(n):
 		return "is not available " + [...]string{Vulkan: "for Vulkan", OpenGLSPIRV: "in SPIR-V for OpenGL", OpenGL: "in OpenGL", Relaxed: "for Vulkan"}[d.Rules]
 	case !d.inStage(n):

@@ -166,7 +166,7 @@ func (c *Checker) requireBody(site program.CallSite, live bool) {
 // checkExclusiveOutputs checks the built-in outputs of which a shader may write only one.
 func (c *Checker) checkExclusiveOutputs() {
 	if c.Stage != dialect.Fragment {
-		if slices.Contains(c.usedMembers, "gl_ClipVertex") && slices.Contains(c.usedMembers, "gl_ClipDistance") && c.emitsSPIRV() {
+		if slices.Contains(c.usedMembers, "gl_ClipVertex") && slices.Contains(c.usedMembers, "gl_ClipDistance") && c.emitsSPIRV() && c.Rules != dialect.Relaxed {
 			c.errorf(c.lastPos(), "a shader cannot use both gl_ClipVertex and gl_ClipDistance")
 		}
 		return

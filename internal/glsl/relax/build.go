@@ -109,14 +109,18 @@ func (s *shader) block(pos diag.Pos, children ...program.Stmt) program.Stmt {
 	return block
 }
 
-// eachRoot visits the expressions that are no operand of another.
-func (s *shader) eachRoot(visit func(*expr)) {
+func (s *shader) eachStatement(visit func(*program.Stmt)) {
 	for i := range s.Stmts {
-		visit(&s.Stmts[i].Expr)
+		visit(&s.Stmts[i])
 	}
 	for _, f := range s.Functions {
-		visit(&f.Body.Expr)
+		visit(&f.Body)
 	}
+}
+
+// eachRoot visits the expressions that are no operand of another.
+func (s *shader) eachRoot(visit func(*expr)) {
+	s.eachStatement(func(statement *program.Stmt) { visit(&statement.Expr) })
 	for _, v := range s.Variables {
 		visit(&v.Init)
 	}

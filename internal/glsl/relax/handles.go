@@ -33,7 +33,7 @@ type selection struct {
 	typ     types.Type
 	data    expr
 	handles []flatArray
-	number  expr   // which one it is, of all that the variable has at its path
+	number  expr   // which it is, of all that the variable has at its path
 	of      uint32 // how many those are
 }
 
@@ -76,9 +76,15 @@ func (s *shader) splitHandles() {
 		sp.params = append(sp.params, f.Params)
 		f.Params = sp.splitEach(f.Params, sp.takesParts)
 	}
-	if s.List.Errors == 0 {
-		s.rewrite(sp.replace)
+	if s.List.Errors > 0 {
+		return
 	}
+	s.eachStatement(func(statement *program.Stmt) {
+		if statement.Kind == program.Evaluate {
+			statement.Expr = sp.unused(statement.Expr)
+		}
+	})
+	s.rewrite(sp.replace)
 }
 
 // takesParts holds for a plain array of handles too, because it may be given a part of a flat one.
@@ -201,6 +207,8 @@ func (sp *splitter) replace(x expr) expr {
 	switch {
 	case x.Kind == program.Call && slices.ContainsFunc(sp.params[x.Ref], sp.takesParts):
 		return sp.passParts(x)
+	case x.Kind == program.Sequence:
+		return sp.node(x, sp.unused(*sp.Operand(&x, 0)), *sp.Operand(&x, 1))
 	case !x.IsAccess() || sp.isCompound(x.Type) || !sp.isCompound(sp.Operand(&x, 0).Type) || sp.parts[sp.root(x)] == nil:
 		return x
 	case sp.isHandle(x.Type):
@@ -208,6 +216,21 @@ func (sp *splitter) replace(x expr) expr {
 		return sp.handle(&selected, selected.handles[0], x)
 	}
 	return sp.selection(x).data
+}
+
+// unused returns what is left to evaluate of an expression whose value is not wanted. A
+// variable that has been taken apart has no value, so only its indexes are.
+func (sp *splitter) unused(x expr) expr {
+	if sp.parts[sp.root(x)] == nil {
+		return x
+	}
+	rest := sp.integer(0)
+	for ; x.IsAccess(); x = *sp.Operand(&x, 0) {
+		if x.Kind == program.Index {
+			rest = sp.sequence(*sp.Operand(&x, 1), rest)
+		}
+	}
+	return rest
 }
 
 func (sp *splitter) selection(x expr) selection {
@@ -276,7 +299,9 @@ func (sp *splitter) passParts(call expr) expr {
 			sp.List.Errorf(arg.Pos, "Vulkan cannot choose among resources as it runs, so this argument must be a variable or a part of one")
 		default:
 			first, again := sp.evaluatedOnce(arg)
-			args = append(append(args, sp.partsOf(first, sp.parts[param])[0]...), slices.Concat(sp.partsOf(again, sp.parts[param])[1:]...)...)
+			each := sp.partsOf(again, sp.parts[param])
+			each[0] = sp.partsOf(first, sp.parts[param])[0]
+			args = append(args, slices.Concat(each...)...)
 		}
 	}
 	return sp.node(call, args...)

@@ -1,6 +1,7 @@
 package relax_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -62,6 +63,27 @@ func TestStructsOfSamplersAreSplit(t *testing.T) {
 	job := run.Job{Module: m, Bind: bind{
 		"lights": []bind{{"k": 1}, {"k": 100}}, "0.1": reds(1, 2, 3, 4), "0.2": reds(5, 6), "plain": reds(7, 8)}}
 	want(t, execute(t, job, "color"), "[[604,0,8,3]]")
+}
+
+func TestASplitStructCanBeEvaluatedForItsEffects(t *testing.T) {
+	m := compile(t, `frag:430; struct S { sampler2D t[3]; }; uniform S s[2]; out ivec2 o;
+		void main() { int i = -1; s; s[++i]; int n = s[i++].t.length(); o = ivec2(i, n); }`)[0]
+	want(t, execute(t, run.Job{Module: m}, "o"), "[[1,3]]")
+}
+
+func TestWhatOutgrowsSPIRVIsRefused(t *testing.T) {
+	nested, many := "frag:330; struct S0 { sampler2D a, b; };", []byte("frag:uniform float u")
+	for i := range 12 {
+		nested += fmt.Sprintf("struct S%d { S%d a, b; };", i+1, i)
+	}
+	for i := range 1 << 14 {
+		many = fmt.Appendf(many, ", u%d", i)
+	}
+	for source, message := range map[string]string{nested + "uniform S12 s": "separate resources", string(many): "loose uniforms"} {
+		if _, messages := try(t, relaxed(t), source+"; void main() {}"); !strings.Contains(messages, message) {
+			t.Errorf("got %q, which lacks %q", messages, message)
+		}
+	}
 }
 
 func TestArraysOfArraysOfResourcesAreFlattened(t *testing.T) {
@@ -159,7 +181,7 @@ func TestStagesMatchVaryingsByName(t *testing.T) {
 func TestFixedVaryingsPassThroughEveryStage(t *testing.T) {
 	modules := compile(t,
 		`vert:void main() { gl_FrontColor = gl_Color; gl_TexCoord[1] = gl_Vertex; }`,
-		`tesc:400 compatibility; layout(vertices=3) out; void main() { gl_out[gl_InvocationID].gl_FrontColor = gl_in[0].gl_TexCoord[0];
+		`tesc:400 compatibility; layout(vertices=3) out; flat patch out int p; void main() { gl_out[gl_InvocationID].gl_FrontColor = gl_in[0].gl_TexCoord[0];
 			gl_out[gl_InvocationID].gl_Position = gl_in[1].gl_Position; }`,
 		`tese:400 compatibility; layout(triangles) in; void main() { gl_TexCoord[0] = gl_in[0].gl_FrontColor; }`,
 		"geom:150;#extension GL_EXT_geometry_shader4 : enable\n"+`layout(triangles) in; layout(points, max_vertices=3) out;
@@ -167,8 +189,8 @@ func TestFixedVaryingsPassThroughEveryStage(t *testing.T) {
 		`frag:void main() { gl_FragColor = gl_Color; }`)
 	for i, expected := range []string{
 		"gl_Vertex:vec4@0 gl_Color:vec4@1 -> gl_FrontColor:vec4@0 gl_TexCoord:vec4[2]@1",
-		"gl_TexCoord:vec4[32][2]@1 -> gl_FrontColor:vec4[3]@0",
-		"gl_FrontColor:vec4[32]@0 -> gl_TexCoord:vec4[8]@0",
+		"gl_TexCoord:vec4[32][2]@1 -> p:int@0 gl_FrontColor:vec4[3]@1",
+		"gl_FrontColor:vec4[32]@1 -> gl_TexCoord:vec4[8]@0",
 		"gl_TexCoordIn:vec4[3][8]@0 -> gl_FrontColor:vec4@0",
 		"gl_Color:vec4@0 -> gl_FragColor:vec4@0",
 	} {

@@ -15,6 +15,9 @@ import (
 // defaultBlockName is the name that glslang gives the block too, so host code may know it.
 const defaultBlockName = "gl_DefaultUniformBlock"
 
+// maxMembers is the most that SPIR-V allows a struct.
+const maxMembers = 16383
+
 // uniform is a member of the default block.
 type uniform struct {
 	owner *shader // of the declaration, which is the longest if they differ
@@ -45,6 +48,10 @@ func gatherUniforms(shaders []*shader) {
 		}
 	}
 	if uniforms == nil {
+		return
+	} else if len(uniforms) > maxMembers {
+		extra := uniforms[maxMembers]
+		extra.owner.List.Errorf(extra.Pos, "there can be only %d loose uniforms, because they become the members of one block", maxMembers)
 		return
 	}
 	for _, s := range shaders {
