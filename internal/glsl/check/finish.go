@@ -166,7 +166,7 @@ func (c *Checker) requireBody(site program.CallSite, live bool) {
 // checkExclusiveOutputs checks the built-in outputs of which a shader may write only one.
 func (c *Checker) checkExclusiveOutputs() {
 	if c.Stage != dialect.Fragment {
-		if slices.Contains(c.usedMembers, "gl_ClipVertex") && slices.Contains(c.usedMembers, "gl_ClipDistance") && c.emitsSPIRV() && c.Rules != dialect.Relaxed {
+		if slices.Contains(c.usedMembers, "gl_ClipVertex") && slices.Contains(c.usedMembers, "gl_ClipDistance") && !c.takesOpenGL() {
 			c.errorf(c.lastPos(), "a shader cannot use both gl_ClipVertex and gl_ClipDistance")
 		}
 		return
@@ -174,7 +174,7 @@ func (c *Checker) checkExclusiveOutputs() {
 	var legacy, own *program.Variable
 	for _, v := range c.Globals {
 		switch {
-		case v.Storage != types.Output || v.Uses&program.Written == 0 && (!c.emitsSPIRV() || v.Builtin == nil && !v.Layout.Has(types.Location)):
+		case v.Storage != types.Output || v.Uses&program.Written == 0 && (c.takesOpenGL() || v.Builtin == nil && !v.Layout.Has(types.Location)):
 			continue
 		case v.Builtin == nil:
 			own = v

@@ -82,7 +82,7 @@ func (c *Checker) binary(s *syntax.Expr) expr {
 
 func (c *Checker) sequence(s *syntax.Expr) expr {
 	x, y := c.expression(&s.Operands[0]), c.value(&s.Operands[1])
-	if x.Kind == program.Constant && y.Kind == program.Constant && !c.AtLeast(430, 300) && (!c.emitsSPIRV() || c.Rules == dialect.Relaxed) {
+	if x.Kind == program.Constant && y.Kind == program.Constant && !c.AtLeast(430, 300) && c.takesOpenGL() {
 		return y // later versions say that a sequence is never a constant expression
 	}
 	return c.node(expr{Kind: program.Sequence, Type: y.Type, Pos: s.Pos, Precision: y.Precision}, x, y)

@@ -99,7 +99,7 @@ func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name strin
 		c.errorf(pos, "'%s' must be flat, because %s cannot be interpolated", name, c.typeName(typ))
 	case q.Flags.Has(types.Patch) && isInput != (c.Stage == dialect.TessEvaluation):
 		c.errorf(pos, "'patch' is for outputs of tessellation control shaders and inputs of evaluation shaders")
-	case q.Flags.Has(types.Patch) && c.emitsSPIRV() && c.Rules != dialect.Relaxed:
+	case q.Flags.Has(types.Patch) && !c.takesOpenGL():
 		c.forbid(q.Flags, types.Interpolation, pos, "a patch variable")
 	case q.Flags.Has(types.PerPrimitive) && isInput != (c.Stage == dialect.Fragment):
 		c.errorf(pos, "only outputs of mesh shaders and inputs of fragment shaders can be per primitive")

@@ -13,6 +13,9 @@ const (
 	aliasedInputs = "aliased vertex attributes"
 )
 
+// takesOpenGL reports whether the shader is written for OpenGL's own compiler, and not for SPIR-V.
+func (c *Checker) takesOpenGL() bool { return c.Rules == dialect.OpenGL || c.Rules == dialect.Relaxed }
+
 // lacks ends a message, if the shader was written for OpenGL, with the feature that it relies on.
 func (c *Checker) lacks(feature string) string {
 	if c.Rules != dialect.Relaxed {
