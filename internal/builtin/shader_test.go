@@ -127,6 +127,16 @@ void main() { gl_FragColor = texture2DRect(r, gl_FragCoord.xy) * shadow2DProj(s,
 	}
 }
 
+func TestSubgroupsAndScopesNameTheTargetThatTheyNeed(t *testing.T) {
+	for _, body := range []string{"u = gl_NumSubgroups;", "subgroupElect();", "subgroupBarrier();", "atomicAdd(u, 1, gl_ScopeQueueFamily, 0, 0);"} {
+		source := "#version 460\n" + preludes["scopes.comp"] + "\nvoid main() { " + body + " }\n"
+		_, err := goshade.Compile(t.Context(), "scopes.comp", []byte(source), nil)
+		if err == nil || !strings.Contains(err.Error(), "compile for vulkan1.1") {
+			t.Errorf("%s: got %v", body, err)
+		}
+	}
+}
+
 func TestFaultyCallsAreRefused(t *testing.T) {
 	for _, row := range []struct{ name, body, want string }{
 		{"core.frag", "o = textureOffset(s, vec2(0), ivec2(0, 8));", "offset of textureOffset must be from -8 to 7, but is 8"},

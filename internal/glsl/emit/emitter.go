@@ -111,6 +111,9 @@ func (e *Emitter) declares(c grammar.Capability) bool {
 
 func (e *Emitter) emitModule(memoryModel bool) {
 	e.reset(memoryModel)
+	if memoryModel && e.Version < grammar.V1_3 {
+		e.errorf("this shader uses the Vulkan memory model, which needs SPIR-V 1.3: compile for vulkan1.1 or later")
+	}
 	e.declareModule()
 	e.declareGlobals()
 	if e.options.Library {

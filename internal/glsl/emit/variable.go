@@ -176,6 +176,8 @@ func (e *Emitter) sameBuiltin(v *program.Variable, pointer ir.ID) ir.ID {
 func (e *Emitter) builtinQualifiers(v *program.Variable) *types.Qualifiers {
 	q := v.Qualifiers
 	switch {
+	case e.Version < grammar.V1_3 && (v.Builtin.Decoration == grammar.BuiltInNumSubgroups || v.Builtin.Decoration == grammar.BuiltInSubgroupId):
+		e.errorf("'%s' needs SPIR-V 1.3: compile for vulkan1.1 or later", v.Name)
 	case v.Builtin.Decoration != types.NoBuiltIn:
 		if e.changesUnseen(v.Builtin.Decoration) {
 			q.Flags |= types.Volatile
