@@ -71,6 +71,9 @@ func TestIncludesStayInsideTheirFiles(t *testing.T) {
 	if result, err := check("<deep.h>\n#include \"./near.h\"", options); err != nil || !slices.Equal(result.Files, []string{"s/a.vert", "lib/deep.h", "top.h", "s/near.h"}) {
 		t.Errorf("read %v: %v", result.Files, err)
 	}
+	if _, err := check(`"../../top.h"`, &goshade.Options{Files: files, IncludeDirs: []string{"lib/deeper"}}); err != nil {
+		t.Errorf("the search did not go on: %v", err)
+	}
 	for include, want := range map[string]string{
 		`"../../top.h"`: "leads outside", `"/top.h"`: "leads outside", `"..\..\top.h"`: "leads outside", "<near.h>": "no such file in lib",
 	} {

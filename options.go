@@ -2,7 +2,6 @@ package goshade
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -127,8 +126,6 @@ func (o *Options) translate(source compiler.Source) (compiler.Input, *compiler.O
 // includeFS reads includes from an fs.FS.
 type includeFS struct{ files fs.FS }
 
-var errOutside = errors.New("the path leads outside the files that were given")
-
 func (includeFS) Folder(name string) string { return path.Dir(name) }
 
 func (includeFS) Same(a, b string) bool { return path.Clean(a) == path.Clean(b) }
@@ -136,7 +133,7 @@ func (includeFS) Same(a, b string) bool { return path.Clean(a) == path.Clean(b) 
 func (f includeFS) Read(folder, name string) (string, []byte, error) {
 	joined := path.Join(folder, name)
 	if strings.HasPrefix(name, "/") || !fs.ValidPath(joined) {
-		return joined, nil, errOutside
+		return joined, nil, compiler.ErrOutside
 	}
 	text, err := fs.ReadFile(f.files, joined)
 	return joined, text, err

@@ -20,8 +20,10 @@ const settleTime = 40 * time.Millisecond
 // watchedSources returns the paths at which a change could alter a job's result, those of missing files too.
 func watchedSources(inputs []input, units []*unit) []string {
 	var paths []string
-	for i, u := range units {
-		paths = append(paths, inputs[i].path)
+	for _, in := range inputs {
+		paths = append(paths, in.path)
+	}
+	for _, u := range units {
 		if u.started {
 			paths = slices.Concat(paths, u.FilesRead(), u.FilesMissed(), u.sources)
 		}
@@ -52,6 +54,12 @@ func (b *batch) keepWatching(c *console, jobs []*job, do task) error {
 		return fmt.Errorf("--watch: %w", err)
 	}
 	defer watcher.Close()
+	for _, j := range jobs {
+		j.sources = watchedSources(j.inputs, nil)
+	}
+	if _, err := watchFolders(watcher, jobs); err != nil {
+		return fmt.Errorf("--watch: %w", err)
+	}
 	for due := jobs; c.context().Err() == nil; {
 		failure := b.runOnce(c, due, do)
 		added, err := watchFolders(watcher, due)

@@ -13,11 +13,14 @@ type FileSystem interface {
 	// Folder returns the folder that holds a file.
 	Folder(path string) string
 	// Read reads the file that a name means in a folder. It returns the path even with an
-	// error, which is fs.ErrNotExist if the search should go on.
+	// error, which is fs.ErrNotExist or ErrOutside if the search should go on.
 	Read(folder, name string) (path string, text []byte, err error)
 	// Same reports whether two paths lead to one file.
 	Same(a, b string) bool
 }
+
+// ErrOutside is a FileSystem's refusal to leave its root.
+var ErrOutside = errors.New("the path leads outside the files that were given")
 
 // includes searches as glslc does: "name" beside the file that names it and then in the
 // include folders, and <name> only in those.
@@ -43,10 +46,17 @@ func (in *includes) Include(name string, quoted bool, from string) (Source, erro
 	if quoted || strings.HasPrefix(name, "/") {
 		folders = append([]string{in.options.Files.Folder(from)}, folders...)
 	}
+	outside := false
 	for _, folder := range folders {
-		if source, err := in.open(request{folder, name}); !errors.Is(err, fs.ErrNotExist) {
+		source, err := in.open(request{folder, name})
+		if errors.Is(err, ErrOutside) {
+			outside = true
+		} else if !errors.Is(err, fs.ErrNotExist) {
 			return source, err
 		}
+	}
+	if outside {
+		return Source{}, ErrOutside
 	}
 	if len(folders) == 0 {
 		return Source{}, errors.New("<FILE> is looked for only in the include folders, and none is given")
