@@ -122,6 +122,7 @@ func (g *generator) writeFunction(f *function) {
 	count := 1 + g.IntN(5)
 	if f.name == "main" {
 		count += 6
+		g.line("sums[0] = 1u;") // or the buffer might be unused, and optimized away
 	}
 	for range 1 + g.IntN(3) {
 		g.declaration()
