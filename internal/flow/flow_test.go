@@ -39,9 +39,13 @@ func (n *nester) branchIf(yes, no ir.ID, merge ...ir.Word) {
 func (n *nester) statements(depth int) {
 	for i := 0; i < 2 && depth > 0; i++ {
 		body, merge, outer := n.NewLabel(), n.NewLabel(), len(n.exits)
-		switch choice := n.random.IntN(5); {
+		switch choice := n.random.IntN(7); {
 		case choice == 0 && outer > 0:
 			n.branchIf(n.exits[n.random.IntN(outer)], merge)
+		case choice == 3 && outer > 0:
+			n.branchIf(merge, n.exits[n.random.IntN(outer)])
+		case choice == 4 && outer > 0:
+			n.branchIf(n.exits[n.random.IntN(outer)], merge, merge, 0)
 		case choice == 1 && outer > 0:
 			n.branchIf(body, merge, merge, 0)
 			n.open(body)

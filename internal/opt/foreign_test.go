@@ -92,6 +92,19 @@ func TestModulesOfOtherProducers(t *testing.T) {
 	}
 }
 
+func TestFreezingFoldsCompositeExpressions(t *testing.T) {
+	m := foreign(`-- OpDecorate %s SpecId 0 OpDecorate %on SpecId 1 ;types
+		%vec2 = OpTypeVector %float 2  %mat2 = OpTypeMatrix %vec2 2  %null = OpConstantNull %mat2
+		%s = OpSpecConstant %float 2  %on = OpSpecConstantFalse %bool
+		%m = OpSpecConstantOp %mat2 CompositeInsert %s %null 1 0
+		%column = OpSpecConstantOp %vec2 CompositeExtract %m 1
+		%swapped = OpSpecConstantOp %vec2 VectorShuffle %column %column 1 2
+		%part = OpSpecConstantOp %float CompositeExtract %swapped 1
+		%y = OpSpecConstantOp %float Select %on %part %one --` + storeY)
+	options := opt.Options{Goal: opt.Speed, Specs: []opt.Spec{{"0", "5.5"}, {"1", "true"}}, Freeze: true}
+	wantCounts(t, optimize(t, m, options), "OpConstant=1 5.5=1 OpSpecConstantOp=0 OpTypeMatrix=0")
+}
+
 func TestStrippingLeavesNoNamesOrLines(t *testing.T) {
 	m := foreign(`-- %file = OpString "a.frag" OpSource GLSL 450 %file OpName %out "color" -- OpLine %file 4 0 %y = OpFMul %float %x %one` + storeY)
 	wantCounts(t, optimize(t, m, opt.Options{Strip: true}), "OpName=0 OpString=0 OpSource=0 OpLine=0 OpFMul=1")

@@ -138,6 +138,8 @@ func TestMeaningIsKept(t *testing.T) {
 		{"coherent", "layout(binding = 3) coherent buffer C { float c; };--\nc = 1.0; c = 2.0; x = c + c;", "OpStore=3 OpLoad=2"},
 		{"waiting loop", "layout(binding = 3) coherent buffer C { int flag; };--\nwhile (flag == 0) {}", "OpLoopMerge=1"},
 		{"endless loop", "for (;;) {}", "OpLoopMerge=1"},
+		{"no constants of types that are only stored", "#extension GL_EXT_shader_16bit_storage : require\nlayout(binding = 3) buffer C { float16_t c; };--\n" +
+			"float a = 1.5; c = float16_t(a);", "OpFConvert=1 Float16=0"},
 		{"barrier", "shared float s;--\ns = u; barrier(); x = s; barrier(); s = w;", "OpLoad=3 OpStore=3"},
 		{"atomic", "i = 1; atomicAdd(i, 1); j = i;", "OpAtomicIAdd=1 OpLoad=1 OpStore=2"},
 		{"subgroup operations", "float a = u; x = subgroupAdd(a); if (i > 0) a = subgroupAdd(a); y = a;", "OpGroupNonUniformFAdd=2 OpSelect=0"},
@@ -150,6 +152,7 @@ func TestMeaningIsKept(t *testing.T) {
 	})
 	checkExamples(t, "frag", speed, []example{
 		{"derivatives stay in their branch", "float a = u; if (n > 0) a = dFdx(a); x = a;", "OpSelect=0"},
+		{"inputs can be read anywhere", "layout(location = 0) in vec2 p;--\nfloat a = u; if (n > 0) a = p.y; x = a;", "OpSelect=1"},
 		{"sample shading", "int unused = gl_SampleID;", "OpLoad=1"},
 		{"discard in a loop's step", "int f(int a) { if (a > n) discard; return a + 1; }--\nfor (int a = 0; a < 9; a = f(a)) list[a] = u;", "OpFunctionCall=1"},
 		{"sampled image across a call", "layout(binding = 3) uniform texture2D t; layout(binding = 4) uniform sampler s;" +
