@@ -20,8 +20,5 @@ func (m *Module) Lower(names ...string) error {
 			return err
 		}
 	}
-	return m.rewrite(func(twin *ir.Module) error {
-		lower.Run(twin, set)
-		return nil
-	})
+	return m.rewrite(func(twin *ir.Module) error { return lower.Run(twin, set) })
 }

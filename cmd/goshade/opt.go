@@ -119,7 +119,9 @@ func (a *optAction) rewrite(c *console, module *ir.Module) error {
 			}
 		}
 	}
-	lower.Run(module, a.lowerings)
+	if err := lower.Run(module, a.lowerings); err != nil {
+		return err
+	}
 	if err := new(opt.Optimizer).Run(c.context(), module, a.options); err != nil || !a.timePasses {
 		return err
 	}

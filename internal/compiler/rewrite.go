@@ -17,6 +17,9 @@ func (c *Compiler) rewrite(m *ir.Module) error {
 			return err
 		}
 	}
-	lower.Run(m, c.options.Lower)
+	if err := lower.Run(m, c.options.Lower); err != nil {
+		c.list.Errorf(0, "%v", err)
+		return ErrRefused
+	}
 	return c.optimizer.Run(c.ctx, m, c.options.Optimize)
 }

@@ -147,9 +147,10 @@ func (s Set) rowFor(m *ir.Module, id ir.ID) *lowering {
 }
 
 // Run lowers a valid module in place, and drops the capability and extension that it makes needless.
-func Run(m *ir.Module, set Set) {
+// After an error the module is of no use.
+func Run(m *ir.Module, set Set) error {
 	if set.Empty() {
-		return
+		return nil
 	}
 	var e *expander
 	for _, f := range m.Functions {
@@ -163,6 +164,9 @@ func Run(m *ir.Module, set Set) {
 			}
 			for _, id := range block.Insts {
 				if row := set.rowFor(m, id); row != nil {
+					if typ := oddType(m, id); typ != 0 {
+						return fmt.Errorf("cannot lower %s on an %v, whose length is not a literal", row.name, m.Op(typ))
+					}
 					e.lower(id, row)
 				}
 				e.Place(id)
@@ -171,4 +175,15 @@ func Run(m *ir.Module, set Set) {
 		}
 	}
 	dropIntegerFunctions(m)
+	return nil
+}
+
+// oddType returns the type of an operand that is made of numbers but is no plain vector, or zero.
+func oddType(m *ir.Module, id ir.ID) ir.ID {
+	for _, operand := range m.Refs(id) {
+		if typ := m.Type(operand); m.Element(typ, 0) != 0 && m.Op(typ) != grammar.OpTypeVector {
+			return typ
+		}
+	}
+	return 0
 }

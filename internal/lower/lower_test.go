@@ -138,7 +138,9 @@ func lowerBy(t *testing.T, m *ir.Module, names string) *ir.Module {
 		t.Fatal(err)
 	}
 	m = m.Clone()
-	lower.Run(m, set)
+	if err := lower.Run(m, set); err != nil {
+		t.Fatal(err)
+	}
 	if err := validate.Module(m, validate.Permissive(target.Any)); err != nil {
 		t.Fatalf("%v\n%s", err, asm.Text(m, asm.Style{}))
 	}
@@ -346,6 +348,20 @@ func TestOnlyWhatIsNamedIsLowered(t *testing.T) {
 		if text := asm.Disassemble(lowerBy(t, c.m, c.names), asm.Style{}); !strings.Contains(text, c.want) || strings.Contains(text, c.absent) {
 			t.Errorf("%s: want %s and no %s in\n%s", c.names, c.want, c.absent, text)
 		}
+	}
+}
+
+func TestVectorsOfUnknownLengthAreRefused(t *testing.T) {
+	m := module("OpBitCount", "u32x2", "u32x2")
+	vector := m.Type(m.Functions[0].ID)
+	m.Reintern()
+	m.Define(vector, grammar.OpTypeVectorIdEXT, 0, m.Arg(vector, 0), m.ConstUint(2))
+	var set lower.Set
+	if err := set.Add("all"); err != nil {
+		t.Fatal(err)
+	}
+	if err := lower.Run(m, set); err == nil || !strings.Contains(err.Error(), "cannot lower bitCount") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -97,7 +97,7 @@ func (v value) like(other value) value {
 	if other.id != 0 {
 		return other
 	}
-	if t, _ := eval.TypeOf(v.e.Module, v.typ()); t.Scalar.IsFloat() {
+	if t, _ := eval.TypeOf(v.e.Module, v.e.Scalar(v.typ())); t.Scalar.IsFloat() {
 		other.literal = t.Scalar.FromFloat(other.float)
 	}
 	return value{e: v.e, id: v.e.Splat(v.typ(), other.literal)}
