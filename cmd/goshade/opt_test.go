@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -28,6 +29,22 @@ func TestOptFlagsChangeTheModule(t *testing.T) {
 		succeed(t, append(strings.Fields(c.command), "-o", "b.spv")...)
 		if text := succeed(t, "dis", "b.spv"); !strings.Contains(text, c.want) || strings.Contains(text, c.absent) {
 			t.Errorf("%s: want %s and no %s in\n%s", c.command, c.want, c.absent, text)
+		}
+	}
+}
+
+func TestTheOptimizersPageHasCommandsThatWork(t *testing.T) {
+	page, err := os.ReadFile("../../docs/optimizer.md")
+	if err != nil || !strings.Contains(string(page), "\ngoshade opt ") {
+		t.Fatalf("no commands found: %v", err)
+	}
+	inFolder(t, map[string]string{"shader.frag": `#version 450
+		layout(constant_id = 0) const int lights = 1;
+		layout(location = 0) out float color;
+		void main() { color = findMSB(lights); }`})
+	for line := range strings.Lines(string(page)) {
+		if command, ok := strings.CutPrefix(line, "goshade "); ok {
+			succeed(t, strings.Fields(command)...)
 		}
 	}
 }
