@@ -43,9 +43,10 @@ func (s seeder) number(scalar eval.Scalar) any {
 
 func (s seeder) value(t *job.Type) any {
 	const runtimeLength = 256
-	if t.Kind == job.Number {
+	switch t.Kind {
+	case job.Number:
 		return s.number(t.Scalar)
-	} else if t.Kind == job.Pointer {
+	case job.Pointer:
 		return nil
 	}
 	list := make([]any, t.Parts())

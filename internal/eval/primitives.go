@@ -129,7 +129,7 @@ var glsl = [...]primitive{
 	grammar.GLSLSMin: {arity: 2, bits: func(s, _ Scalar, a, b, _ uint64) uint64 { return uint64(min(s.Signed(a), s.Signed(b))) }},
 	grammar.GLSLSMax: {arity: 2, bits: func(s, _ Scalar, a, b, _ uint64) uint64 { return uint64(max(s.Signed(a), s.Signed(b))) }},
 	grammar.GLSLStep: {arity: 2, loop: step32, real: func(a, b, _ float64) float64 { return float64(truth(!(b < a))) }},
-	grammar.GLSLFma:  {arity: 3, loop: fma32, real: func(a, b, c float64) float64 { return math.FMA(a, b, c) }},
+	grammar.GLSLFma:  {arity: 3, loop: fma32, real: math.FMA},
 
 	grammar.GLSLFindILsb: {arity: 1, bits: func(_, _ Scalar, a, _, _ uint64) uint64 { return uint64(bits.Len64(a&-a) - 1) }},
 	grammar.GLSLFindUMsb: {arity: 1, bits: func(_, _ Scalar, a, _, _ uint64) uint64 { return uint64(bits.Len64(a) - 1) }},

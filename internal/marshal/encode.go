@@ -57,7 +57,10 @@ func Parse(text []byte, into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
 	decoder.UseNumber()
 	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(into); errors.Is(err, io.EOF) {
+	err := decoder.Decode(into)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("bad JSON in line %d: %w", 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err)
+	} else if errors.Is(err, io.EOF) {
 		return errors.New("bad JSON: it is empty")
 	} else if err != nil {
 		return fmt.Errorf("bad JSON: %s", strings.TrimPrefix(err.Error(), "json: "))
@@ -131,7 +134,7 @@ func Encode(j *job.Job, buffer *job.Buffer, offset int, t *job.Type, value any) 
 	if v := reflect.ValueOf(value); !isBytes(v) {
 		err = e.grow(int64(offset) + int64(t.Size))
 	}
-	if err == nil {
+	if err == nil && value != nil {
 		err = e.encode(offset, t, reflect.ValueOf(value))
 	}
 	return e.length, err
@@ -156,7 +159,7 @@ func (e *encoder) grow(size int64) error {
 func (e *encoder) encode(offset int, t *job.Type, v reflect.Value) error {
 	v, err := unwrap(v)
 	switch {
-	case err != nil || !v.IsValid():
+	case err != nil || !v.IsValid() && t.Kind != job.Number: // null is no number, because some writers put it for NaN
 		return err
 	case t.Kind == job.Pointer:
 		return e.reference(offset, t.Elem, v)
