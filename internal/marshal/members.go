@@ -68,7 +68,7 @@ func exportedFields(t reflect.Type) (fields []reflect.StructField) {
 
 // isOnlyVector reports whether a Go struct stands for the vector that is the only member of t, and not for t.
 func isOnlyVector(t *job.Type, structure reflect.Type) bool {
-	return len(t.Members) == 1 && t.Part(0).Type.Kind == job.Vector && len(exportedFields(structure)) > 1
+	return len(t.Members) == 1 && t.Part(0).Kind == job.Vector && len(exportedFields(structure)) > 1
 }
 
 // eachField pairs the fields of a Go struct with members: by name, or in order if those have none.
