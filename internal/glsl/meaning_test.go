@@ -28,6 +28,7 @@ var meanings = []struct {
 	{"parameters are copies", "int f(int x) { x += 2; return x; }", "int a = zero; o[0] = f(a); o[1] = a;", []int32{2, 0}},
 	{"out arguments convert on the way back", "void f(out int x) { x = -3; }", "float a; f(a); o[0] = int(a * 2.0);", []int32{-6}},
 	{"swizzles compose", "", "ivec4 v = ivec4(1, 2, 3, 4) + zero; v.wzy.xz = ivec2(8, 9); o[0] = v.w; o[1] = v.y; o[2] = v.zyx[zero]; o[3] = v.x.xx.y;", []int32{8, 9, 3, 1}},
+	{"a scalar's swizzle can be indexed", "", "int k = zero + 3; o[0] = k.xx[1]; o[1] = o[0].xxx[zero];", []int32{3, 3}},
 	{"constructors take components in order", "", "vec2 a = vec2(1, 2) + zero; mat2 m = mat2(a.y, a, 7); ivec3 v = ivec3(m); o[0] = v.x; o[1] = v.y; o[2] = v.z; o[3] = int(m[1][1]); o[4] = int(a);", []int32{2, 1, 2, 7, 1}},
 	{"a larger matrix is filled from the identity", "", "mat3 m = mat3(mat2(zero + 5)); const mat3 k = mat3(mat2(5)); o[0] = int(m[1][1]); o[1] = int(m[2][2]); o[2] = int(m[2][0]); o[3] = int(m == k);", []int32{5, 1, 0, 1}},
 	{"matrix products", "const mat3x2 k = mat3x2(1, 2, 3, 4, 5, 6);", "mat3x2 m = k + zero; o[0] = int((m * vec3(1, 10, 100)).y); o[1] = int((vec2(1, 10) * m).z); o[2] = int((k * vec3(1, 10, 100)).y); o[3] = int((m * transpose(m))[0][1]); o[4] = int((12.0 / m)[1][1]);", []int32{642, 65, 642, 44, 3}},

@@ -44,6 +44,14 @@ var modules = []struct {
 		options: goshade.Options{TargetEnv: "vulkan1.2"}, patterns: []string{"Logical Vulkan", "MakePointerAvailable", "!Coherent"}},
 	{name: "precision", stage: "frag", source: "#version 310 es\nprecision mediump float; layout(location = 0) in float a; layout(location = 1) in highp float b; layout(location = 0) out float c; void main() { c = a * b; }",
 		patterns: []string{"%a RelaxedPrecision", "!%b RelaxedPrecision"}},
+	{name: "a copy in a lower precision leaves its source alone", stage: "frag",
+		source:   `layout(location = 0) in float a; layout(location = 0) out vec2 c; void main() { float h = a * a; mediump float m = h; c = vec2(m, h); }`,
+		patterns: []string{"!RelaxedPrecision"}},
+	{name: "a resource itself can be nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
+		layout(binding = 0) uniform sampler2D t[]; layout(binding = 1, r32i) uniform iimage2D m[]; layout(binding = 2) buffer B { int i; } b[];
+		int f(sampler2D s) { return textureSize(s, 0).x; }
+		void main() { imageAtomicAdd(nonuniformEXT(m[b[0].i]), ivec2(f(nonuniformEXT(t[b[0].i]))), nonuniformEXT(b[b[0].i]).i); }`,
+		patterns: []string{"%s NonUniform", "StorageImageArrayNonUniformIndexing", "StorageBufferArrayNonUniformIndexing"}},
 	{name: "a specialized workgroup size", stage: "comp", source: `layout(local_size_x_id = 3, local_size_y = 2) in; shared int s[gl_WorkGroupSize.x * 2]; void main() { s[0] = 1; }`,
 		patterns: []string{"SpecId 3", "BuiltIn WorkgroupSize", "LocalSize 1 2 1", "OpSpecConstantOp %uint IMul"}},
 	{name: "transform feedback", stage: "vert", source: `layout(location = 0, xfb_buffer = 1, xfb_offset = 0) out B { float a; dvec2 b; };`,

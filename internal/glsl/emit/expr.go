@@ -13,7 +13,12 @@ func (e *Emitter) value(x *expr) ir.ID {
 	if x.Kind == program.Constant || x.IsSpec() && x.Kind != program.Length {
 		return e.constantOf(x)
 	}
-	return e.relax(e.compute(x), x)
+	first := ir.ID(e.Len())
+	id := e.compute(x)
+	if id < first { // an earlier value under another name, which its other users may need in full precision
+		return id
+	}
+	return e.relax(id, x)
 }
 
 func (e *Emitter) compute(x *expr) ir.ID {

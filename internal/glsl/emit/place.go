@@ -38,6 +38,10 @@ func (p *place) result() types.Type {
 // locate evaluates everything in x but the final load, and sets p.
 func (e *Emitter) locate(x *expr, p *place) {
 	switch {
+	case x.Kind == program.NonUniform && e.p.Operand(x, 0).Kind == program.Index && (x.Type.IsOpaque() || isBlock(e.p, x.Type)):
+		if e.locate(e.p.Operand(x, 0), p); p.depth > 0 || p.untyped != 0 { // a resource stays in place, and its pointer is marked
+			e.nonUniform = append(e.nonUniform, e.pointer(p))
+		}
 	case x.IsSpec() && e.specDepth == 0 || x.Kind != program.Var && !x.IsAccess():
 		*p = place{base: e.value(x), isValue: true, typ: x.Type}
 	case x.Kind == program.Var:
@@ -132,11 +136,14 @@ func (e *Emitter) selectElement(p *place, index ir.ID) {
 		e.selectDescriptor(p, index)
 		return
 	}
-	n, isConstant := e.ConstBits(index)
+	if p.typ.IsScalar() { // every component of its swizzle is the scalar itself
+		p.swizzled = types.Invalid
+		return
+	}
 	if p.swizzled != types.Invalid {
 		index = e.throughSwizzle(p, index)
-		n, isConstant = e.ConstBits(index)
 	}
+	n, isConstant := e.ConstBits(index)
 	element := e.p.Types.Element(p.typ)
 	switch {
 	case !p.isValue:
