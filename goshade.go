@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/goshade/goshade/internal/compiler"
+	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -26,15 +27,17 @@ type Result struct {
 	Diagnostics []Diagnostic
 }
 
-// ErrInternal is wrapped by an error that is a fault of goshade's own. Please report it, with the source.
-var ErrInternal = errors.New("goshade: internal error")
+// ErrInternal is wrapped by an error, from any package of this module, that is a fault of
+// goshade's own. Please report it, with the input.
+var ErrInternal = diag.ErrInternal
 
 // Compile makes a validated module from GLSL. The name appears in messages, its suffix (as
 // in "lit.frag") gives the stage, and its folder is where includes are first looked for.
 // Options may be nil.
 //
-// If the shader has errors, the error is an [*Error]. The result is never nil, so that a
-// program that reloads shaders knows which files to watch even then.
+// If the shader has errors, the error is an [*Error]; if ctx ends first, it is the context's
+// cause. The result is never nil, so that a program that reloads shaders knows which files to
+// watch even then.
 func Compile(ctx context.Context, name string, source []byte, options *Options) (*Result, error) {
 	return process(ctx, name, source, options, func(c *compiler.Compiler, result *Result) error {
 		module, err := c.Compile()
@@ -70,7 +73,7 @@ func process(ctx context.Context, name string, source []byte, options *Options, 
 	result = new(Result)
 	input, settings, err := options.translate(compiler.Source{Name: name, Text: source})
 	if err != nil {
-		return result, fmt.Errorf("goshade: %w", err)
+		return result, err
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -85,6 +88,9 @@ func process(ctx context.Context, name string, source []byte, options *Options, 
 
 	if fault, ok := errors.AsType[*compiler.Fault](err); ok {
 		return result, fmt.Errorf("%w in %s: %v", ErrInternal, name, fault.Cause)
+	}
+	if err != nil && ctx.Err() != nil {
+		return result, context.Cause(ctx)
 	}
 	if errors.Is(err, compiler.ErrRefused) {
 		return result, &Error{result.Diagnostics}

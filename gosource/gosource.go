@@ -5,6 +5,7 @@
 package gosource
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -45,7 +46,7 @@ func Compile(ctx context.Context, name string, source []byte, options *Options) 
 func CompilePackage(ctx context.Context, dir string, options *Options) (*goshade.Result, error) {
 	files, err := golang.ReadPackage(ctx, dir)
 	if err != nil {
-		return new(goshade.Result), err
+		return new(goshade.Result), cmp.Or(context.Cause(ctx), err)
 	}
 	return compile(ctx, dir, dir, files, options)
 }

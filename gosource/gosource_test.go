@@ -79,7 +79,7 @@ func TestEntryPointsKeepTheirNamesUnlessAlone(t *testing.T) {
 		if second, _ := again.Module.Encode(); !bytes.Equal(binary, second) {
 			t.Error("two compilations differ")
 		}
-		described, err := result.Module.Reflect(spirv.ReflectOptions{})
+		described, err := result.Module.Reflect(nil)
 		var names []string
 		for _, each := range described.EntryPoints {
 			names = append(names, each.Name)

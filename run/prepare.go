@@ -16,7 +16,7 @@ func prepare(j *Job) (*job.Job, error) {
 	if j.Module == nil {
 		return nil, errors.New("the job has no module")
 	}
-	if err := j.Module.Validate(spirv.ValidateOptions{SkipBlockLayout: true}); err != nil {
+	if err := j.Module.Validate(&spirv.ValidateOptions{SkipBlockLayout: true}); err != nil {
 		return nil, err
 	}
 	module := (*ir.Handle)(j.Module).Module()

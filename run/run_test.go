@@ -177,7 +177,7 @@ func TestLooseUniformsTakeTheirInitialValues(t *testing.T) {
 		%block = OpVariable %toBlock Uniform %out = OpVariable %toVec4 Output
 		%main = OpFunction %void None %function %start = OpLabel %all = OpLoad %Block %block
 		%a = OpCompositeExtract %vec2 %all 0 %b = OpCompositeExtract %float %all 1 %c = OpCompositeExtract %float %all 2
-		%color = OpCompositeConstruct %vec4 %a %b %c OpStore %out %color OpReturn OpFunctionEnd`, spirv.AssembleOptions{})
+		%color = OpCompositeConstruct %vec4 %a %b %c OpStore %out %color OpReturn OpFunctionEnd`, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

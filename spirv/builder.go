@@ -71,14 +71,14 @@ func newBuilder(m *ir.Module) *Builder {
 
 // BuildError is a misuse of a [Builder].
 type BuildError struct {
-	Call   string // the method or function of this package
-	File   string // of its caller
-	Line   int
-	Reason string
+	Call    string // the method or function of this package
+	File    string // of its caller
+	Line    int
+	Message string
 }
 
 func (e *BuildError) Error() string {
-	return fmt.Sprintf("%s:%d: %s: %s", e.File, e.Line, e.Call, e.Reason)
+	return fmt.Sprintf("%s:%d: %s: %s", e.File, e.Line, e.Call, e.Message)
 }
 
 var errZeroBuilder = errors.New("a Builder must come from NewBuilder or Edit")
@@ -94,7 +94,7 @@ func (b *Builder) failf(format string, args ...any) { b.blamef(callSite(), forma
 func (b *Builder) blamef(call site, format string, args ...any) {
 	if b.working() {
 		blamed := call.resolve()
-		blamed.Reason = fmt.Sprintf(format, args...)
+		blamed.Message = fmt.Sprintf(format, args...)
 		b.err = &blamed
 	}
 }

@@ -213,7 +213,7 @@ func TestValidationNamesTheLineOfGo(t *testing.T) {
 		_, _, line, _ = runtime.Caller(0)
 		b.FAdd(b.TypeFloat(32), b.Float(1), b.Int(1))
 	}))
-	if err, want := module.Validate(spirv.ValidateOptions{}), fmt.Sprintf("builder_test.go:%d", line+1); err == nil || !strings.Contains(err.Error(), want) {
+	if err, want := module.Validate(nil), fmt.Sprintf("builder_test.go:%d", line+1); err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

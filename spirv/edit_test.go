@@ -12,7 +12,7 @@ import (
 
 func assemble(t *testing.T, text string) *spirv.Module {
 	t.Helper()
-	module, err := spirv.Assemble(text, spirv.AssembleOptions{Version: spirv.Version1_4})
+	module, err := spirv.Assemble(text, &spirv.AssembleOptions{Version: spirv.Version1_4})
 	if err != nil {
 		t.Fatal(err)
 	}

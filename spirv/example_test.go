@@ -145,7 +145,7 @@ func ExampleModule_Reflect() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	r, err := module.Reflect(spirv.ReflectOptions{})
+	r, err := module.Reflect(nil)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -163,7 +163,7 @@ func ExampleAssemble() {
 	module, err := spirv.Assemble(`
 		%f = OpTypeFloat 32
 		%v = OpTypeVector %f 4
-		%half = OpConstant %f 0x1p-1`, spirv.AssembleOptions{Version: spirv.Version1_3})
+		%half = OpConstant %f 0x1p-1`, &spirv.AssembleOptions{Version: spirv.Version1_3})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -10,6 +10,7 @@ type GraphOptions struct {
 }
 
 // Graph draws a function's blocks and data flow in Graphviz's DOT language.
-func (m *Module) Graph(options GraphOptions) (string, error) {
+func (m *Module) Graph(options *GraphOptions) (string, error) {
+	options = orZero(options)
 	return graph.DOT(m.ir(), options.Function)
 }

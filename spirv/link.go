@@ -31,7 +31,7 @@ type LinkOptions struct {
 // nothing reaches is left out.
 //
 // The error describes every symbol that is unresolved, mismatched or defined twice.
-func Link(options LinkOptions, inputs ...*Library) (*Module, error) {
+func Link(inputs []*Library, options *LinkOptions) (*Module, error) {
 	units := make([]*link.Unit, len(inputs))
 	for i, input := range inputs {
 		if units[i] = (*link.Unit)(input); !units[i].Ready() {
@@ -41,7 +41,7 @@ func Link(options LinkOptions, inputs ...*Library) (*Module, error) {
 	if len(units) == 0 {
 		return nil, errors.New("there is nothing to link")
 	}
-	module, failures := link.Join(units, link.Options{Library: options.Library})
+	module, failures := link.Join(units, link.Options{Library: orZero(options).Library})
 	if module == nil {
 		var all []error
 		for _, failure := range failures {

@@ -2,7 +2,7 @@
 //
 // A [Module] comes from [Decode], from [Assemble], from a [Builder] or from a compiler.
 // No function here panics on a damaged or invalid module. Any number of goroutines may
-// read one module, as long as none changes it.
+// read one module, as long as none changes it. Options may always be nil, for the defaults.
 package spirv
 
 import (
@@ -19,6 +19,13 @@ type Module ir.Handle
 func wrap(m *ir.Module) *Module { return (*Module)(m.Handle()) }
 
 func (m *Module) ir() *ir.Module { return (*ir.Handle)(m).Module() }
+
+func orZero[Options any](options *Options) *Options {
+	if options == nil {
+		return new(Options)
+	}
+	return options
+}
 
 // Version is a version of SPIR-V, as a module's header holds it.
 type Version uint32
@@ -45,11 +52,11 @@ func (m *Module) Clone() *Module { return wrap(m.ir().Clone()) }
 
 // DecodeError says where and why a binary cannot be read.
 type DecodeError struct {
-	Word   int // offset from the start of the binary, in 32-bit words
-	Reason string
+	Word    int // offset from the start of the binary, in 32-bit words
+	Message string
 }
 
-func (e *DecodeError) Error() string { return fmt.Sprintf("word %d: %s", e.Word, e.Reason) }
+func (e *DecodeError) Error() string { return fmt.Sprintf("word %d: %s", e.Word, e.Message) }
 
 // Decode reads a binary in either byte order. It checks only that each instruction fits the
 // grammar, and keeps no reference to data.
@@ -59,7 +66,7 @@ func (e *DecodeError) Error() string { return fmt.Sprintf("word %d: %s", e.Word,
 func Decode(data []byte) (*Module, error) {
 	m, err := ir.Decode(data)
 	if damage, ok := errors.AsType[*ir.DecodeError](err); ok {
-		err = (*DecodeError)(damage)
+		err = &DecodeError{damage.Word, damage.Reason}
 	}
 	if m == nil {
 		return nil, err

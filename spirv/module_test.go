@@ -13,8 +13,8 @@ import (
 
 func examples(t testing.TB) (binaries [][]byte) {
 	for _, build := range []func() (*spirv.Module, error){squareRoots, cutOut, saxpy, func() (*spirv.Module, error) {
-		return spirv.Assemble(editable, spirv.AssembleOptions{})
-	}, func() (*spirv.Module, error) { return spirv.Assemble(specialized, spirv.AssembleOptions{}) }} {
+		return spirv.Assemble(editable, nil)
+	}, func() (*spirv.Module, error) { return spirv.Assemble(specialized, nil) }} {
 		module, err := build()
 		if err != nil {
 			t.Fatal(err)
@@ -72,7 +72,7 @@ func TestDamageIsLocatedAndTheRestShown(t *testing.T) {
 	if damage, ok := errors.AsType[*spirv.DecodeError](err); !ok || damage.Word != len(data)/4-4 || !strings.Contains(module.String(), "OpStore") {
 		t.Errorf("got %v", err)
 	}
-	if _, err := spirv.Assemble("OpNop\nOpNoop", spirv.AssembleOptions{}); !errors.As(err, new(*spirv.SyntaxError)) {
+	if _, err := spirv.Assemble("OpNop\nOpNoop", nil); !errors.As(err, new(*spirv.SyntaxError)) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -82,7 +82,7 @@ func TestGraphKeepsNamesAsText(t *testing.T) {
 		b.If(b.LogicalNot(b.TypeBool(), b.Bool(true)).Named("flag"), func() { b.Return() })
 	})
 	b.Functions()[0].Named("main(\"]; evil")
-	dot, err := finish(t, b).Graph(spirv.GraphOptions{Function: "main"})
+	dot, err := finish(t, b).Graph(&spirv.GraphOptions{Function: "main"})
 	if err != nil || strings.Contains(dot, "; evil") {
 		t.Fatalf("%v\n%s", err, dot)
 	}
@@ -98,7 +98,7 @@ func FuzzDecode(f *testing.F) {
 	for _, data := range examples(f) {
 		f.Add(data)
 	}
-	misplaced, _ := spirv.Assemble(`OpName %a "a" OpCapability RayTracingKHR %g = OpDecorationGroup OpExtension "SPV_X"`, spirv.AssembleOptions{})
+	misplaced, _ := spirv.Assemble(`OpName %a "a" OpCapability RayTracingKHR %g = OpDecorationGroup OpExtension "SPV_X"`, nil)
 	data, _ := misplaced.Encode()
 	f.Add(data)
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -107,8 +107,8 @@ func FuzzDecode(f *testing.F) {
 			t.Error("the bytes changed")
 		}
 		_ = module.String()
-		_, _ = module.Graph(spirv.GraphOptions{})
-		if r, err := module.Reflect(spirv.ReflectOptions{}); err == nil {
+		_, _ = module.Graph(nil)
+		if r, err := module.Reflect(nil); err == nil {
 			if _, err := json.Marshal(r); err != nil {
 				t.Error(err)
 			}

@@ -1,11 +1,13 @@
 package spirv
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/opt"
 )
@@ -15,35 +17,40 @@ type OptimizeOptions struct {
 	ForSize bool // prefer the smaller module: inline less, unroll nothing, and drop unused resources
 	Strip   bool // remove names, source text and line marks
 
-	// Specs sets the defaults of specialization constants. A key is a name or a constant_id,
-	// and a value is a number or a boolean as Go writes them.
-	Specs map[string]string
+	// Spec sets the defaults of specialization constants, by name or by their number in
+	// decimal. A value is a bool, or any Go number that is in the constant's range.
+	Spec map[string]any
 	// FreezeSpecs turns every specialization constant into a constant, and folds what follows.
 	FreezeSpecs bool
 }
 
 // Optimize rewrites the module to do the same with less. It refuses an invalid module with
-// a [*ValidationError]. After any error the module is as it was.
-func (m *Module) Optimize(ctx context.Context, options OptimizeOptions) error {
+// a [*ValidationError], and returns the context's cause if that ends first. After any error
+// the module is as it was.
+func (m *Module) Optimize(ctx context.Context, options *OptimizeOptions) error {
+	options = orZero(options)
 	settings := opt.Options{Goal: opt.Speed, Strip: options.Strip, Freeze: options.FreezeSpecs}
 	if options.ForSize {
 		settings.Goal = opt.Size
 	}
-	for _, name := range slices.Sorted(maps.Keys(options.Specs)) {
-		settings.Specs = append(settings.Specs, opt.Spec{Name: name, Value: options.Specs[name]})
+	for _, name := range slices.Sorted(maps.Keys(options.Spec)) {
+		settings.Specs = append(settings.Specs, opt.Spec{Name: name, Value: fmt.Sprint(options.Spec[name])})
 	}
-	return m.rewrite(func(twin *ir.Module) error { return new(opt.Optimizer).Run(ctx, twin, settings) })
+	return m.rewrite(func(twin *ir.Module) error {
+		err := new(opt.Optimizer).Run(ctx, twin, settings)
+		return cmp.Or(context.Cause(ctx), err)
+	})
 }
 
 // rewrite changes a copy of a valid module, which takes the module's place if it is valid too.
 func (m *Module) rewrite(change func(*ir.Module) error) (err error) {
-	lenient := ValidateOptions{SkipBlockLayout: true, AllowLocalSizeID: true, AllowOffsetTextureOperand: true, AllowAnyWidthBitwise: true}
+	lenient := &ValidateOptions{SkipBlockLayout: true, AllowLocalSizeID: true, AllowOffsetTextureOperand: true, AllowAnyWidthBitwise: true}
 	if err := m.Validate(lenient); err != nil {
 		return err
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("spirv: internal error: %v", cause)
+			err = fmt.Errorf("%w: %v", diag.ErrInternal, cause)
 		}
 	}()
 	twin := m.ir().Clone()

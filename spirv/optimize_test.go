@@ -26,7 +26,7 @@ const bitCounter = `OpCapability Shader
 	OpFunctionEnd`
 
 func assembleBitCounter() *spirv.Module {
-	module, err := spirv.Assemble(bitCounter, spirv.AssembleOptions{})
+	module, err := spirv.Assemble(bitCounter, nil)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -35,7 +35,7 @@ func assembleBitCounter() *spirv.Module {
 
 func ExampleModule_Optimize() {
 	module := assembleBitCounter()
-	options := spirv.OptimizeOptions{Specs: map[string]string{"0": "0xff"}, FreezeSpecs: true}
+	options := &spirv.OptimizeOptions{Spec: map[string]any{"0": 0xff}, FreezeSpecs: true}
 	if err := module.Optimize(context.Background(), options); err != nil {
 		log.Fatal(err)
 	}
@@ -55,11 +55,11 @@ func ExampleModule_Lower() {
 func TestAFailedRewriteLeavesTheModuleAsItWas(t *testing.T) {
 	module := assembleBitCounter()
 	before := module.String()
-	err := module.Optimize(t.Context(), spirv.OptimizeOptions{Specs: map[string]string{"0": "5", "absent": "1"}})
+	err := module.Optimize(t.Context(), &spirv.OptimizeOptions{Spec: map[string]any{"0": 5, "absent": 1}})
 	if err == nil || module.Lower("nothing") == nil || module.String() != before {
 		t.Errorf("%v\n%s", err, module)
 	}
-	if err := new(spirv.Module).Optimize(t.Context(), spirv.OptimizeOptions{}); !errors.As(err, new(*spirv.ValidationError)) {
+	if err := new(spirv.Module).Optimize(t.Context(), nil); !errors.As(err, new(*spirv.ValidationError)) {
 		t.Errorf("an empty module gives %v", err)
 	}
 }

@@ -14,13 +14,14 @@ import (
 
 // ReflectOptions controls [Module.Reflect].
 type ReflectOptions struct {
-	// EntryPoint, if not empty, leaves out the entry points of other names, and what only they use counts as unused.
-	EntryPoint string
+	// Entry, if not empty, leaves out the entry points of other names, and what only they use counts as unused.
+	Entry string
 }
 
 // Reflect describes what the module asks of its host. It does not validate the module.
-func (m *Module) Reflect(options ReflectOptions) (*Reflection, error) {
-	found, err := reflection.Of(m.ir(), options.EntryPoint)
+func (m *Module) Reflect(options *ReflectOptions) (*Reflection, error) {
+	options = orZero(options)
+	found, err := reflection.Of(m.ir(), options.Entry)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func glslc(t *testing.T, path string) *spirv.Module {
 
 func describe(t *testing.T, module *spirv.Module, entry string) *spirv.Reflection {
 	t.Helper()
-	r, err := module.Reflect(spirv.ReflectOptions{EntryPoint: entry})
+	r, err := module.Reflect(&spirv.ReflectOptions{Entry: entry})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -175,7 +175,7 @@ func TestUseIsJudgedByTheChosenEntryPoint(t *testing.T) {
 	if len(r.EntryPoints) != 1 || r.Descriptors[0].Used || !r.Descriptors[1].Used || string(r.Descriptors[0].Type.Members[0].Initial) != "0.5" {
 		t.Errorf("got %+v", r)
 	}
-	if _, err := module.Reflect(spirv.ReflectOptions{EntryPoint: "third"}); err == nil {
+	if _, err := module.Reflect(&spirv.ReflectOptions{Entry: "third"}); err == nil {
 		t.Error("an unknown entry point is no error")
 	}
 }
@@ -187,7 +187,7 @@ func TestEndlessTypesAreRefused(t *testing.T) {
 	}
 	for _, types := range []string{"%s60 = OpTypeStruct %s60 %s60\n", doubling} {
 		module := assemble(t, types+"%p = OpTypePointer Uniform %s60 %v = OpVariable %p Uniform")
-		if _, err := module.Reflect(spirv.ReflectOptions{}); err == nil {
+		if _, err := module.Reflect(nil); err == nil {
 			t.Errorf("no error for %.40s", types)
 		}
 	}

@@ -1,10 +1,6 @@
 package spirv
 
-import (
-	"encoding/json"
-
-	"github.com/goshade/goshade/internal/reflection"
-)
+import "encoding/json"
 
 // Reflection describes what a module asks of its host. Its JSON form is what "goshade reflect" prints.
 //
@@ -68,24 +64,24 @@ type DescriptorType uint32
 
 // The types of descriptor. A module does not say whether a buffer is a dynamic one.
 const (
-	DescriptorSampler               = DescriptorType(reflection.DescriptorSampler)
-	DescriptorCombinedImageSampler  = DescriptorType(reflection.DescriptorCombinedImageSampler)
-	DescriptorSampledImage          = DescriptorType(reflection.DescriptorSampledImage)
-	DescriptorStorageImage          = DescriptorType(reflection.DescriptorStorageImage)
-	DescriptorUniformTexelBuffer    = DescriptorType(reflection.DescriptorUniformTexelBuffer)
-	DescriptorStorageTexelBuffer    = DescriptorType(reflection.DescriptorStorageTexelBuffer)
-	DescriptorUniformBuffer         = DescriptorType(reflection.DescriptorUniformBuffer)
-	DescriptorStorageBuffer         = DescriptorType(reflection.DescriptorStorageBuffer)
-	DescriptorInputAttachment       = DescriptorType(reflection.DescriptorInputAttachment)
-	DescriptorAccelerationStructure = DescriptorType(reflection.DescriptorAccelerationStructure)
-	DescriptorTensor                = DescriptorType(reflection.DescriptorTensor)
+	DescriptorSampler               DescriptorType = 0
+	DescriptorCombinedImageSampler  DescriptorType = 1
+	DescriptorSampledImage          DescriptorType = 2
+	DescriptorStorageImage          DescriptorType = 3
+	DescriptorUniformTexelBuffer    DescriptorType = 4
+	DescriptorStorageTexelBuffer    DescriptorType = 5
+	DescriptorUniformBuffer         DescriptorType = 6
+	DescriptorStorageBuffer         DescriptorType = 7
+	DescriptorInputAttachment       DescriptorType = 10
+	DescriptorAccelerationStructure DescriptorType = 1000150000
+	DescriptorTensor                DescriptorType = 1000460000
 )
 
 // SpecConstant describes a constant that the host may set.
 type SpecConstant struct {
 	Name string `json:"name"`
 	ID   uint32 `json:"id"`
-	// Default is a number, true or false, or one of the strings "NaN", "+Inf" and "-Inf".
+	// Default is a number, true or false, or one of the strings "NaN", "Infinity" and "-Infinity".
 	Default     json.RawMessage `json:"default"`
 	DefaultBits uint64          `json:"defaultBits"`
 	Type        *DataType       `json:"type"`

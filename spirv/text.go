@@ -20,18 +20,19 @@ type AssembleOptions struct {
 // SyntaxError says where and why a text cannot be assembled.
 type SyntaxError struct {
 	Line, Column int // from one; the column counts bytes
-	Reason       string
+	Message      string
 }
 
-func (e *SyntaxError) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Reason) }
+func (e *SyntaxError) Error() string { return fmt.Sprintf("%d:%d: %s", e.Line, e.Column, e.Message) }
 
 // Assemble reads the text form of Khronos's tools. It does not validate.
 //
 // An error is a [*SyntaxError] or, if raw words such as !7 break the grammar, a [*DecodeError].
-func Assemble(text string, options AssembleOptions) (*Module, error) {
+func Assemble(text string, options *AssembleOptions) (*Module, error) {
+	options = orZero(options)
 	data, err := asm.Assemble([]byte(text), asm.Options{Version: grammar.Version(options.Version), PreserveIDs: options.PreserveNumericIDs})
 	if syntax, ok := errors.AsType[*asm.Error](err); ok {
-		return nil, (*SyntaxError)(syntax)
+		return nil, &SyntaxError{syntax.Line, syntax.Column, syntax.Reason}
 	}
 	m, err := Decode(data)
 	if err != nil {
@@ -47,9 +48,10 @@ type DisassembleOptions struct {
 }
 
 // Disassemble returns the module in the text form of Khronos's tools.
-func (m *Module) Disassemble(options DisassembleOptions) string {
-	return asm.Disassemble(m.ir(), asm.Style(options))
+func (m *Module) Disassemble(options *DisassembleOptions) string {
+	options = orZero(options)
+	return asm.Disassemble(m.ir(), asm.Style(*options))
 }
 
 // String returns the disassembly, with friendly names.
-func (m *Module) String() string { return m.Disassemble(DisassembleOptions{}) }
+func (m *Module) String() string { return m.Disassemble(nil) }

@@ -42,7 +42,8 @@ func (e *ValidationError) Error() string {
 
 // Validate returns the module's first fault as a [*ValidationError], or nil if it is valid.
 // Any other error is about the options.
-func (m *Module) Validate(options ValidateOptions) error {
+func (m *Module) Validate(options *ValidateOptions) error {
+	options = orZero(options)
 	env, known := target.Parse(options.TargetEnv)
 	if !known && options.TargetEnv != "" {
 		return fmt.Errorf("unknown target environment %q", options.TargetEnv)

@@ -21,9 +21,9 @@ const sizelessShader = `; Version: 1.0
 	OpFunctionEnd`
 
 func ExampleModule_Validate() {
-	module, _ := spirv.Assemble(sizelessShader, spirv.AssembleOptions{})
-	fmt.Println(module.Validate(spirv.ValidateOptions{}))
-	fmt.Println(module.Validate(spirv.ValidateOptions{TargetEnv: "vulkan1.0"}))
+	module, _ := spirv.Assemble(sizelessShader, nil)
+	fmt.Println(module.Validate(nil))
+	fmt.Println(module.Validate(&spirv.ValidateOptions{TargetEnv: "vulkan1.0"}))
 	// Output:
 	// <nil>
 	// in Vulkan, a compute, task or mesh shader needs LocalSize, LocalSizeId or the built-in WorkgroupSize
@@ -31,9 +31,9 @@ func ExampleModule_Validate() {
 }
 
 func TestValidateTellsBadOptionsFromBadModules(t *testing.T) {
-	module, _ := spirv.Assemble(sizelessShader, spirv.AssembleOptions{})
+	module, _ := spirv.Assemble(sizelessShader, nil)
 	for env, wantFault := range map[string]bool{"vulkan1.3": true, "metal": false} {
-		err := module.Validate(spirv.ValidateOptions{TargetEnv: env})
+		err := module.Validate(&spirv.ValidateOptions{TargetEnv: env})
 		if _, isFault := errors.AsType[*spirv.ValidationError](err); err == nil || isFault != wantFault {
 			t.Errorf("%s: got %v", env, err)
 		}

@@ -22,7 +22,7 @@ type reflectAction struct {
 func (a *reflectAction) flags() []flag {
 	return append([]flag{
 		outputFlag(&a.output),
-		stringFlag("--entry", "NAME", "describe only this entry point, and what it uses", &a.options.EntryPoint),
+		stringFlag("--entry", "NAME", "describe only this entry point, and what it uses", &a.options.Entry),
 	}, a.source.flags()...)
 }
 
@@ -31,12 +31,12 @@ func (a *reflectAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
-	a.options.EntryPoint = a.source.pickEntry(path, a.options.EntryPoint)
+	a.options.Entry = a.source.pickEntry(path, a.options.Entry)
 	module, err := c.loadModule(path, &a.source)
 	if err != nil {
 		return err
 	}
-	description, err := (*spirv.Module)(module.Handle()).Reflect(a.options)
+	description, err := (*spirv.Module)(module.Handle()).Reflect(&a.options)
 	if err != nil {
 		return inFile(path, err)
 	}

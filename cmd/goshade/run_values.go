@@ -27,7 +27,7 @@ const defaultWidth, defaultHeight = 800, 450
 // completeJob turns the flags into the job's values, which depends on what the shader declares.
 func (a *runAction) completeJob(c *console, path string) error {
 	j := &a.job
-	if err := j.Module.Validate(spirv.ValidateOptions{SkipBlockLayout: true}); err != nil {
+	if err := j.Module.Validate(&spirv.ValidateOptions{SkipBlockLayout: true}); err != nil {
 		return inFile(path, err)
 	}
 	j.Spec, j.Bind = map[string]any{}, map[string]any{}

@@ -5,6 +5,8 @@ package job
 import (
 	"context"
 	"io"
+
+	"github.com/goshade/goshade/internal/diag"
 )
 
 // Job is a shader and all that it runs on. A device changes its buffers, images and outputs in place.
@@ -78,3 +80,5 @@ func (d *Device) Backend() Backend {
 type Crash struct{ Cause string }
 
 func (c *Crash) Error() string { return "internal error: " + c.Cause }
+
+func (c *Crash) Unwrap() error { return diag.ErrInternal }

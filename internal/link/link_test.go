@@ -32,7 +32,7 @@ func library(t *testing.T, name, source string, dependencies ...*spirv.Library) 
 }
 
 func assembled(name, text string) *spirv.Library {
-	return must(spirv.NewLibrary(name, must(spirv.Assemble(text, spirv.AssembleOptions{}))))
+	return must(spirv.NewLibrary(name, must(spirv.Assemble(text, nil))))
 }
 
 const kernel = "layout(local_size_x = 1) in; layout(binding = 0) buffer B { float o[4]; };\n"
@@ -47,7 +47,7 @@ func resultOf(t *testing.T, module *spirv.Module) string {
 
 func wantText(t *testing.T, module *spirv.Module, counts map[string]int) {
 	t.Helper()
-	text := module.Disassemble(spirv.DisassembleOptions{})
+	text := module.Disassemble(nil)
 	for part, want := range counts {
 		if got := strings.Count(text, part); got != want {
 			t.Errorf("%q appears %d times, want %d, in:\n%s", part, got, want, text)
@@ -147,10 +147,10 @@ OpGroupDecorate %group %v %dead
 `+types+`%c = OpConstant %uint 42
 %v = OpVariable %ptr CrossWorkgroup %c
 %dead = OpVariable %ptr CrossWorkgroup`)
-	wantText(t, must(spirv.Link(spirv.LinkOptions{}, user, owner)), map[string]int{"OpVariable": 1, "Alignment": 1, "%uint 42": 1, "Linkage": 0})
-	wantText(t, must(spirv.Link(spirv.LinkOptions{Library: true}, user, owner)), map[string]int{"Export": 1, "Import": 0})
-	wantText(t, must(spirv.Link(spirv.LinkOptions{Library: true}, user)), map[string]int{"Import": 1})
-	if _, err := spirv.Link(spirv.LinkOptions{}, user, library(t, "glsl", "void f() {}")); err == nil || !strings.Contains(err.Error(), "memory models of glsl") {
+	wantText(t, must(spirv.Link([]*spirv.Library{user, owner}, nil)), map[string]int{"OpVariable": 1, "Alignment": 1, "%uint 42": 1, "Linkage": 0})
+	wantText(t, must(spirv.Link([]*spirv.Library{user, owner}, &spirv.LinkOptions{Library: true})), map[string]int{"Export": 1, "Import": 0})
+	wantText(t, must(spirv.Link([]*spirv.Library{user}, &spirv.LinkOptions{Library: true})), map[string]int{"Import": 1})
+	if _, err := spirv.Link([]*spirv.Library{user, library(t, "glsl", "void f() {}")}, nil); err == nil || !strings.Contains(err.Error(), "memory models of glsl") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -158,14 +158,14 @@ OpGroupDecorate %group %v %dead
 func TestEachKernelKeepsItsWorkgroupSize(t *testing.T) {
 	sized := func(name, size string) *spirv.Library {
 		text := must(compileGLSL(t, "a.comp", "layout("+size+") in; layout(binding = 0) buffer B { uvec3 o; }; void main() { o = gl_WorkGroupSize; }",
-			goshade.Options{})).Module.Disassemble(spirv.DisassembleOptions{})
-		return must(spirv.NewLibrary(name, must(spirv.Assemble(strings.Replace(text, `"main"`, `"`+name+`"`, 1), spirv.AssembleOptions{}))))
+			goshade.Options{})).Module.Disassemble(nil)
+		return must(spirv.NewLibrary(name, must(spirv.Assemble(strings.Replace(text, `"main"`, `"`+name+`"`, 1), nil))))
 	}
 	a := sized("a", "local_size_x = 2")
-	wantText(t, must(spirv.Link(spirv.LinkOptions{}, a, sized("b", "local_size_x = 4"))),
+	wantText(t, must(spirv.Link([]*spirv.Library{a, sized("b", "local_size_x = 4")}, nil)),
 		map[string]int{"BuiltIn WorkgroupSize": 0, "LocalSize 2 1 1": 1, "LocalSize 4 1 1": 1, "Binding 0": 1})
 	for want, other := range map[string]*spirv.Library{"entry point a is defined twice": a, "would apply to the kernel of a": sized("c", "local_size_x_id = 0")} {
-		if _, err := spirv.Link(spirv.LinkOptions{}, a, other); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := spirv.Link([]*spirv.Library{a, other}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

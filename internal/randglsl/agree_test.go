@@ -124,7 +124,7 @@ func TestGlslcAgrees(t *testing.T) {
 				want := results(t, seed, "goshade", compile(t, seed, goshade.Options{}))
 				wantSame(t, seed, want, "glslc", module)
 				for _, name := range []string{"glslc and -Os", "glslc, -Os and -O"} { // the second starts from SSA form
-					if err := module.Optimize(t.Context(), spirv.OptimizeOptions{ForSize: name == "glslc and -Os"}); err != nil {
+					if err := module.Optimize(t.Context(), &spirv.OptimizeOptions{ForSize: name == "glslc and -Os"}); err != nil {
 						fail(t, seed, "%s: %v", name, err)
 					}
 					wantSame(t, seed, want, name, module)

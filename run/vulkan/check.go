@@ -33,7 +33,7 @@ func (s *session) checkShader() {
 	for _, id := range s.Module.Sections[ir.Capabilities] {
 		s.checkCapability(grammar.Capability(s.Module.Arg(id, 0)))
 	}
-	options := spirv.ValidateOptions{
+	options := &spirv.ValidateOptions{
 		TargetEnv: "vulkan1.2", ScalarBlockLayout: s.has(scalarLayout), UniformBufferStandardLayout: s.has(uniformStd430),
 		WorkgroupScalarBlockLayout: s.has(sharedScalarLayout), AllowLocalSizeID: s.has(maintenance4),
 	}

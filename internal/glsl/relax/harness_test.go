@@ -74,7 +74,7 @@ func compile(t testing.TB, stages ...string) []*spirv.Module {
 
 func reflect(t *testing.T, module *spirv.Module) *spirv.Reflection {
 	t.Helper()
-	r, err := module.Reflect(spirv.ReflectOptions{})
+	r, err := module.Reflect(nil)
 	if err != nil {
 		t.Fatal(err)
 	}
