@@ -11,7 +11,6 @@ import (
 
 	"github.com/goshade/goshade/gosource"
 	"github.com/goshade/goshade/internal/testenv"
-	"github.com/goshade/goshade/spirv"
 )
 
 func writeTree(t *testing.T, files map[string]string) string {

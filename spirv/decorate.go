@@ -122,28 +122,3 @@ func (v Value) decoration(member int64, kind DecorationKind) (parameter uint32, 
 	}
 	return 0, false
 }
-
-// ungroup turns decoration groups into plain decorations, so that each can be changed alone.
-func ungroup(m *ir.Module) {
-	isGroup := func(id ir.ID) bool { return m.Op(id) == grammar.OpDecorationGroup }
-	annotations := m.Sections[ir.Annotations]
-	if !slices.ContainsFunc(annotations, isGroup) {
-		return
-	}
-	index := ir.NewIndex(m)
-	for target := range ir.ID(m.Len()) {
-		for d := range index.Decorations(target) {
-			if isGroup(target) || !isGroup(m.Arg(d.Inst, 0)) {
-				continue
-			}
-			if d.Member == ir.NoMember {
-				m.Add(m.Op(d.Inst), 0, slices.Concat([]ir.Word{target}, m.Args(d.Inst)[1:])...)
-			} else {
-				m.DecorateMember(target, d.Member, d.Kind, d.Params...)
-			}
-		}
-	}
-	for _, section := range [...]ir.Section{ir.Names, ir.Annotations} {
-		m.Sections[section] = slices.DeleteFunc(m.Sections[section], func(id ir.ID) bool { return isGroup(id) || isGroup(m.Target(id)) })
-	}
-}

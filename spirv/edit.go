@@ -14,7 +14,7 @@ import (
 // the module while ranging over one.
 func Edit(module *Module) *Builder {
 	m := module.ir().Clone()
-	ungroup(m)
+	m.Ungroup()
 	m.Reintern()
 	b := newBuilder(m)
 	b.edited = true

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/reflection"
 )
@@ -94,23 +93,7 @@ func (p *publisher) descriptor(v reflection.Variable) Descriptor {
 }
 
 func (p *publisher) specConstant(c reflection.SpecConstant) SpecConstant {
-	return SpecConstant{c.Name, c.SpecID, scalarJSON(c.Type.Scalar, c.Default), c.Default, p.root(c.Type)}
-}
-
-func scalarJSON(s eval.Scalar, bits uint64) json.RawMessage {
-	switch {
-	case s == eval.Bool:
-		return strconv.AppendBool(nil, bits != 0)
-	case s.IsSigned():
-		return strconv.AppendInt(nil, s.Signed(bits), 10)
-	case !s.IsFloat():
-		return strconv.AppendUint(nil, bits, 10)
-	}
-	text := strconv.AppendFloat(nil, s.ToFloat(bits), 'g', -1, max(s.Bits(), 32))
-	if !json.Valid(text) { // infinity or NaN
-		return strconv.AppendQuote(nil, string(text))
-	}
-	return text
+	return SpecConstant{c.Name, c.SpecID, c.Type.Scalar.AppendJSON(nil, c.Default), c.Default, p.root(c.Type)}
 }
 
 func (p *publisher) root(t *reflection.Type) *DataType {

@@ -12,8 +12,8 @@ import (
 	"github.com/goshade/goshade/gosource"
 	"github.com/goshade/goshade/gpu"
 	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/testenv/devices"
 	"github.com/goshade/goshade/run"
-	"github.com/goshade/goshade/run/vulkan"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -38,16 +38,7 @@ func check[T any](t *testing.T, job run.Job, name string, want []T, near func(a,
 			t.Errorf("error %v\ngot  %v\nwant %v", err, got, want)
 		}
 	}
-	t.Run("cpu", func(t *testing.T) { on(t, run.CPU()) })
-	t.Run("vulkan", func(t *testing.T) {
-		testenv.Lavapipe(t)
-		device, err := vulkan.Open("")
-		if err != nil {
-			testenv.Missing(t, "a Vulkan device: "+err.Error())
-		}
-		defer device.Close()
-		on(t, device)
-	})
+	devices.Each(t, on)
 }
 
 func nearColour(a, b gpu.Vec4) bool { return gpu.Distance(a, b) < 0.01 }

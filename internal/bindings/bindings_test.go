@@ -20,8 +20,8 @@ import (
 	"github.com/goshade/goshade/internal/bindings"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/testenv/devices"
 	"github.com/goshade/goshade/run"
-	"github.com/goshade/goshade/run/vulkan"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -109,16 +109,7 @@ func TestEveryMemberArrivesInEveryLayout(t *testing.T) {
 			}
 		}
 	}
-	t.Run("cpu", func(t *testing.T) { check(t, run.CPU()) })
-	t.Run("vulkan", func(t *testing.T) {
-		testenv.Lavapipe(t)
-		device, err := vulkan.Open("")
-		if err != nil {
-			testenv.Missing(t, "a Vulkan device: "+err.Error())
-		}
-		defer device.Close()
-		check(t, device)
-	})
+	devices.Each(t, check)
 }
 
 func TestAChangedStructDoesNotCompile(t *testing.T) {

@@ -15,6 +15,7 @@ import (
 	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/gosource"
 	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/testenv/devices"
 	"github.com/goshade/goshade/run"
 )
 
@@ -81,7 +82,7 @@ func TestGeneratedProgramsMatchNativeGo(t *testing.T) {
 		names, sources = append(names, fmt.Sprint("K", *firstSeed+i)), append(sources, generateKernel(*firstSeed+i))
 	}
 	native := runNatively(t, strings.Join(sources, ""), names, input)
-	onEachDevice(t, func(t *testing.T, device *run.Device) {
+	devices.Each(t, func(t *testing.T, device *run.Device) {
 		for i, source := range sources {
 			if onVulkan(t) && i%8 != 7 {
 				continue // a driver takes far longer over each

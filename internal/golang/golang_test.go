@@ -13,8 +13,8 @@ import (
 	"github.com/goshade/goshade/gpu"
 	"github.com/goshade/goshade/internal/golang/testdata/kernels"
 	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/testenv/devices"
 	"github.com/goshade/goshade/run"
-	"github.com/goshade/goshade/run/vulkan"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -33,19 +33,6 @@ func compile(t testing.TB, source string, options *gosource.Options) *spirv.Modu
 		t.Fatal(err)
 	}
 	return result.Module
-}
-
-func onEachDevice(t *testing.T, test func(*testing.T, *run.Device)) {
-	t.Run("cpu", func(t *testing.T) { test(t, run.CPU()) })
-	t.Run("vulkan", func(t *testing.T) {
-		testenv.Lavapipe(t)
-		device, err := vulkan.Open("")
-		if err != nil {
-			testenv.Missing(t, "a Vulkan device: "+err.Error())
-		}
-		defer device.Close()
-		test(t, device)
-	})
 }
 
 func onVulkan(t *testing.T) bool { return strings.Contains(t.Name(), "/vulkan") }
@@ -87,7 +74,7 @@ func TestKernelsMatchNativeGo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		onEachDevice(t, func(t *testing.T, device *run.Device) {
+		devices.Each(t, func(t *testing.T, device *run.Device) {
 			for _, name := range slices.Sorted(maps.Keys(kernels.All)) {
 				if goal == goshade.ForSpeed && onVulkan(t) {
 					return // it takes long, and the optimizer has tests of its own there

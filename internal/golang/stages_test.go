@@ -12,6 +12,7 @@ import (
 	"github.com/goshade/goshade/gpu"
 	"github.com/goshade/goshade/internal/golang/testdata/stages"
 	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/testenv/devices"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )
@@ -40,7 +41,7 @@ func TestBuffersHaveGoLayout(t *testing.T) {
 	}
 	want, module := newIO(), compileStage(t, "Layouts")
 	stages.Layouts(gpu.Compute{}, want)
-	onEachDevice(t, func(t *testing.T, device *run.Device) {
+	devices.Each(t, func(t *testing.T, device *run.Device) {
 		io := newIO()
 		result := execute(t, device, run.Job{Module: module, Spec: map[string]any{"Times": 3}, Bind: map[string]any{
 			"1.0": bytesOf(io.Bodies...), "0.1": bytesOf(io.Packed...), "0.2": bytesOf(*io.Total), "0.3": bytesOf(io.Counts), "0.4": bytesOf(*io.Fixed),
@@ -59,7 +60,7 @@ func TestSharedMemoryStartsZeroed(t *testing.T) {
 	if err := gpu.DispatchShared(gpu.Grid{Groups: gpu.UVec3{X: 3}, Size: gpu.UV3(4, 2, 1)}, stages.Shared, want); err != nil {
 		t.Fatal(err)
 	}
-	onEachDevice(t, func(t *testing.T, device *run.Device) {
+	devices.Each(t, func(t *testing.T, device *run.Device) {
 		result := execute(t, device, run.Job{Module: compileStage(t, "Shared"), Groups: [3]int{3}, Bind: map[string]any{"Out": make([]uint32, 24)}})
 		wantEqual(t, read[[]uint32](t, result, "Out"), fmt.Sprint(want.Out))
 	})
@@ -90,7 +91,7 @@ func TestNativeTexturesSampleAsADeviceDoes(t *testing.T) {
 	}
 	nearest := image(1, 1)
 	nearest.Sampler = run.Sampler{Filter: run.Nearest, WrapU: run.Clamp, WrapV: run.Clamp}
-	onEachDevice(t, func(t *testing.T, device *run.Device) {
+	devices.Each(t, func(t *testing.T, device *run.Device) {
 		result := execute(t, device, run.Job{Module: compileStage(t, "Sampling"), Bind: map[string]any{
 			"Out": make([]gpu.Vec4, 12), "Flat": []run.Image{image(0, 1), nearest}, "Layers": image(0, 2), "Volume": image(0, 2), "Cube": image(0, 6),
 			"Shadow": run.Image{Texels: []float32{0, 0.25, 0.5, 0.75}, Width: 2, Height: 2},
@@ -120,7 +121,7 @@ func K(c gpu.Compute, io *IO) {
 		io.Out[0][7] = c.Subgroups + c.Subgroup
 	}
 }`, &gosource.Options{TargetEnv: "vulkan1.1"})
-	onEachDevice(t, func(t *testing.T, device *run.Device) {
+	devices.Each(t, func(t *testing.T, device *run.Device) {
 		result := execute(t, device, run.Job{Module: module, Bind: map[string]any{"Out": [4][8]uint32{}}})
 		wantEqual(t, read[[4][8]uint32](t, result, "Out"), "[[34 5 11 10 5 12 1 1] [34 5 11 31 4 12 2 0] [34 5 11 63 3 12 6 0] [34 5 11 106 2 12 24 0]]")
 	})

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"math"
 	"slices"
 
 	"github.com/goshade/goshade/internal/eval"
@@ -47,12 +46,6 @@ func (s *Shader) declareConstant(id ir.ID) []uint64 {
 	}
 	op, args := m.Op(id), m.Args(id)
 	switch op {
-	case grammar.OpConstantTrue, grammar.OpSpecConstantTrue:
-		return []uint64{1}
-	case grammar.OpConstantFalse, grammar.OpSpecConstantFalse, grammar.OpConstantNull, grammar.OpUndef:
-		return make([]uint64, t.Slots)
-	case grammar.OpConstant, grammar.OpSpecConstant:
-		return []uint64{(uint64(m.Arg(id, 0)) | uint64(m.Arg(id, 1))<<32) & t.Scalar.Mask()}
 	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
 		op = grammar.OpCompositeConstruct
 	case grammar.OpConstantCompositeReplicateEXT, grammar.OpSpecConstantCompositeReplicateEXT:
@@ -60,7 +53,7 @@ func (s *Shader) declareConstant(id ir.ID) []uint64 {
 	case grammar.OpSpecConstantOp:
 		op, args = grammar.Op(args[0]), args[1:]
 	default:
-		return nil
+		return eval.Literal(m, id, t.Scalar, t.Slots)
 	}
 	for _, operand := range m.Refs(id) {
 		if s.Values[operand] == nil {
@@ -94,11 +87,7 @@ func (s *Shader) Compute(machine eval.Machine, in eval.Instruction, result *Type
 		copy(slots[result.slotOf(args[2:]):], value(args[0]))
 		return slots
 	case grammar.OpVectorShuffle:
-		both, slots := slices.Concat(value(args[0]), value(args[1])), make([]uint64, result.Slots)
-		for i, pick := range args[2:] {
-			slots[i] = both[pick%math.MaxUint32] // all ones picks any
-		}
-		return slots
+		return eval.Shuffle(value(args[0]), value(args[1]), args[2:])
 	case grammar.OpSelect:
 		condition, yes, no := value(args[0]), value(args[1]), value(args[2])
 		slots, kernel := make([]uint64, result.Slots), eval.KernelOf(in, eval.Uint64, eval.Uint64)

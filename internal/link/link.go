@@ -93,7 +93,7 @@ func Join(units []*Unit, options Options) (*ir.Module, []Failure) {
 		l.copy(unit)
 	}
 	l.Library = l.Library || len(l.m.Sections[ir.EntryPoints]) == 0
-	flattenGroups(l.m)
+	l.m.Ungroup()
 	l.index = ir.NewIndex(l.m)
 	l.checkVersions()
 	l.mergeMemoryModels()

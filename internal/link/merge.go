@@ -8,30 +8,6 @@ import (
 	"github.com/goshade/goshade/internal/ir"
 )
 
-// flattenGroups states each decoration of a group on each of its targets, and removes the groups.
-func flattenGroups(m *ir.Module) {
-	isGroup := func(id ir.ID) bool { return m.Op(id) == grammar.OpDecorationGroup }
-	if !slices.ContainsFunc(m.Sections[ir.Annotations], isGroup) {
-		return
-	}
-	index := ir.NewIndex(m)
-	for target := range ir.ID(m.Len()) {
-		for d := range index.Decorations(target) {
-			if isGroup(target) || !isGroup(m.Arg(d.Inst, 0)) {
-				continue
-			}
-			if d.Member == ir.NoMember {
-				m.Add(m.Op(d.Inst), 0, append([]ir.Word{target, ir.Word(d.Kind)}, d.Params...)...)
-			} else {
-				m.DecorateMember(target, d.Member, d.Kind, d.Params...)
-			}
-		}
-	}
-	m.Sections[ir.Annotations] = slices.DeleteFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
-		return isGroup(id) || isGroup(m.Arg(id, 0))
-	})
-}
-
 // mergeDuplicates replaces each declaration by the first that equals it.
 func (l *linker) mergeDuplicates() {
 	m := l.m

@@ -64,7 +64,7 @@ func (v Value) AppendJSON(text []byte) []byte { return v.appendJSON(text, map[ui
 func (v Value) appendJSON(text []byte, met map[uint64]bool) []byte {
 	switch t := v.Type; {
 	case t.Kind == job.Number:
-		return appendNumber(text, t.Scalar, v.bits())
+		return t.Scalar.AppendJSON(text, v.bits())
 	case t.Kind == job.Pointer && v.bits() != 0:
 		pointee, found := v.pointee()
 		if !found || met[v.bits()] || len(met) >= maxDepth {

@@ -1,7 +1,6 @@
 package reflection
 
 import (
-	"math"
 	"slices"
 
 	"github.com/goshade/goshade/internal/eval"
@@ -30,12 +29,6 @@ func (r *reflector) evaluateDefaults() {
 func (r *reflector) evaluate(id ir.ID, t eval.Type) (value []uint64) {
 	m := r.m
 	switch m.Op(id) {
-	case grammar.OpConstantTrue, grammar.OpSpecConstantTrue:
-		return []uint64{1}
-	case grammar.OpConstantFalse, grammar.OpSpecConstantFalse, grammar.OpConstantNull, grammar.OpUndef:
-		return make([]uint64, t.Len())
-	case grammar.OpConstant, grammar.OpSpecConstant:
-		return []uint64{(uint64(m.Arg(id, 0)) | uint64(m.Arg(id, 1))<<32) & t.Scalar.Mask()}
 	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
 		for _, part := range m.Args(id)[:min(len(m.Args(id)), t.Len())] {
 			value = append(value, r.defaults[part]...)
@@ -44,6 +37,8 @@ func (r *reflector) evaluate(id ir.ID, t eval.Type) (value []uint64) {
 		return slices.Repeat(r.defaults[m.Arg(id, 0)], t.Len())
 	case grammar.OpSpecConstantOp:
 		return r.operate(id, t)
+	default:
+		return eval.Literal(m, id, t.Scalar, t.Len())
 	}
 	return value
 }
@@ -62,7 +57,7 @@ func (r *reflector) operate(id ir.ID, t eval.Type) []uint64 {
 		value[args[2]] = part[0]
 		return value
 	case grammar.OpVectorShuffle:
-		return pick(slices.Concat(r.defaults[args[0]], r.defaults[args[1]]), args[2:])
+		return eval.Shuffle(r.defaults[args[0]], r.defaults[args[1]], args[2:])
 	}
 	var operands []eval.Value
 	for _, operand := range m.Refs(id) {
@@ -88,16 +83,7 @@ func (r *reflector) extract(composite ir.ID, path []ir.Word) []uint64 {
 	if len(path) == 0 {
 		return r.defaults[composite]
 	}
-	return pick(r.defaults[composite], path)
-}
-
-func pick(components []uint64, indexes []ir.Word) (value []uint64) {
-	for _, i := range indexes {
-		if i %= math.MaxUint32; uint64(i) < uint64(len(components)) { // all ones picks any
-			value = append(value, components[i])
-		}
-	}
-	return value
+	return eval.Shuffle(r.defaults[composite], nil, path)
 }
 
 // extent describes the constant that gives a length.

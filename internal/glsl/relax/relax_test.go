@@ -33,7 +33,7 @@ func TestInitialValuesAreRecorded(t *testing.T) {
 	m := compile(t, `frag:130; struct S { bool on; ivec2 n; }; uniform float a = 0.5; uniform mat2 m = mat2(2);
 		uniform S s[1] = S[](S(true, ivec2(-1, 3))); uniform float big = 1.0 / 0.0;
 		void main() { gl_FragColor = vec4(a, m[1][1], s[0].n.x, s[0].on && big > 1e38); }`)[0]
-	want(t, bindings(t, m), `gl_DefaultUniformBlock@0 a+0=0.5 m+16=[[2,0],[0,2]] s+48=[{"on":true,"n":[-1,3]}] big+64="+Inf"`)
+	want(t, bindings(t, m), `gl_DefaultUniformBlock@0 a+0=0.5 m+16=[[2,0],[0,2]] s+48=[{"on":true,"n":[-1,3]}] big+64="Infinity"`)
 	want(t, execute(t, run.Job{Module: m}, "gl_FragColor"), "[[0.5,2,-1,1]]")
 }
 

@@ -147,9 +147,7 @@ func (s *shader) appendJSON(text []byte, typ types.Type, components []uint64) ([
 		}
 		text[len(text)-1] = ']'
 		return text, components
-	case scalar.IsFloat() && !(math.Abs(scalar.ToFloat(components[0])) <= math.MaxFloat64): // JSON has no such numbers
-		return strconv.AppendQuote(text, scalar.Format(components[0])), components[1:]
 	default:
-		return append(text, scalar.Format(components[0])...), components[1:]
+		return scalar.AppendJSON(text, components[0]), components[1:]
 	}
 }
