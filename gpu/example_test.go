@@ -34,7 +34,7 @@ func ExampleMat4_MulVec() {
 func ExampleNewSampler2D() {
 	image := gpu.NewImage2D(2, 1)
 	image.Store(gpu.IV2(1, 0), gpu.V4(1, 1, 1, 1))
-	texture := gpu.NewSampler2D(gpu.Sampling{Linear: true, Clamp: true}, image)
+	texture := gpu.NewSampler2D(gpu.Sampling{Clamp: true}, image)
 	fmt.Println(texture.Sample(gpu.V2(0.5, 0.5)))
 	// Output: {0.5 0.5 0.5 0.5}
 }

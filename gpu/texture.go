@@ -1,9 +1,10 @@
 package gpu
 
 // Sampling says how a texture is sampled natively. On a device the host's sampler decides.
+// The zero Sampling filters linearly and repeats, as the zero Sampler of package run does.
 type Sampling struct {
-	Linear bool // blend neighbouring texels and levels, instead of taking the nearest
-	Clamp  bool // extend the edges, instead of repeating the texture
+	Nearest bool // take the nearest texel and level, instead of blending neighbours
+	Clamp   bool // extend the edges, instead of repeating the texture
 }
 
 // texture is the native form of every kind of sampler.
@@ -30,7 +31,7 @@ func (t *texture) filter(image int, position Vec3, read func(Vec4) Vec4) (sum Ve
 		return read(*texels.at(Mod(p.Float(), texels.size.Float()).Int()))
 	}
 	position = position.Mul(texels.size.Float())
-	if !t.Linear {
+	if t.Nearest {
 		return at(Floor(position).Int())
 	}
 	position = position.Sub(Splat[Vec3](0.5))
@@ -68,7 +69,7 @@ func (s Sampler2D) Sample(uv Vec2) Vec4 { return s.SampleLevel(uv, 0) }
 func (s Sampler2D) SampleLevel(uv Vec2, level float32) Vec4 {
 	t, position := s.texture, uv.Extend(0.5)
 	level = Clamp(level, 0, float32(len(t.images)-1))
-	if !t.Linear {
+	if t.Nearest {
 		return t.sample(int(Ceil(level-0.5)), position)
 	}
 	return Mix(t.sample(int(level), position), t.sample(int(Ceil(level)), position), Fract(level))

@@ -86,7 +86,7 @@ func TestLitMesh(t *testing.T) {
 	image.Store(gpu.IVec2{}, texel)
 	scene := &lit.Scene{
 		Transforms: lit.Transforms{Model: turn, ViewProjection: gpu.Identity4().Scale(2)},
-		Albedo:     gpu.NewSampler2D(gpu.Sampling{}, image), Tint: gpu.V4(1, 0.5, 1, 1), ToLight: gpu.V3(0, 0.6, 0.8),
+		Albedo:     gpu.NewSampler2D(gpu.Sampling{Nearest: true}, image), Tint: gpu.V4(1, 0.5, 1, 1), ToLight: gpu.V3(0, 0.6, 0.8),
 	}
 	vertex := lit.Attribs{Position: gpu.V3(1, 2, 3), Normal: gpu.V3(1, 0, 0)}
 	position, varyings := lit.Vert(gpu.Vertex{}, scene, vertex)

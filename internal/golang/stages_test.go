@@ -79,9 +79,9 @@ func TestNativeTexturesSampleAsADeviceDoes(t *testing.T) {
 			volume.Store(gpu.IV3(i%2, i/2%2, i/4), texels[i])
 		}
 	}
-	linear := gpu.Sampling{Linear: true}
+	linear := gpu.Sampling{}
 	native := &stages.Pictures{
-		Out: make([]gpu.Vec4, 12), Flat: [2]gpu.Sampler2D{gpu.NewSampler2D(linear, faces[0]), gpu.NewSampler2D(gpu.Sampling{Clamp: true}, faces[1])},
+		Out: make([]gpu.Vec4, 12), Flat: [2]gpu.Sampler2D{gpu.NewSampler2D(linear, faces[0]), gpu.NewSampler2D(gpu.Sampling{Nearest: true, Clamp: true}, faces[1])},
 		Layers: gpu.NewSampler2DArray(linear, faces[:2]...), Volume: gpu.NewSampler3D(linear, volume), Cube: gpu.NewSamplerCube(linear, faces),
 		Shadow: gpu.NewSampler2DShadow(linear, faces[0]), Canvas: gpu.NewImage2D(2, 2), Voxels: volume, Tally: gpu.NewUImage2D(2, 2),
 	}
