@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -166,17 +165,17 @@ func needs(binding *job.Binding) string {
 // holdsLooseUniforms reports whether a block was gathered from uniforms written for OpenGL,
 // where none has to be set.
 func holdsLooseUniforms(j *job.Job, v *job.Variable) bool {
-	return !v.Arrayed && (j.Index.Name(v.Type.ID) == "gl_DefaultUniformBlock" || len(initialValues(j, v)) > 0)
+	return !v.Arrayed && j.Index.Name(v.Type.ID) == reflection.DefaultBlockName
 }
 
 func initialValues(j *job.Job, v *job.Variable) (list []assignment) {
-	for d := range j.Index.Decorations(v.Type.ID) {
-		if d.Kind != grammar.DecorationUserSemantic || d.Member == ir.NoMember {
-			continue
-		}
-		text, _ := ir.ReadText(d.Params)
-		if value, ok := strings.CutPrefix(text, reflection.InitialPrefix); ok {
-			list = append(list, assignment{job.Target{Variable: v, Member: d.Member, Name: v.Type.Members[d.Member].Name}, json.RawMessage(value)})
+	if !holdsLooseUniforms(j, v) {
+		return nil
+	}
+	values := reflection.InitialValues(j.Module)
+	for i, member := range v.Type.Members {
+		if value := values[member.Name]; value != "" {
+			list = append(list, assignment{job.Target{Variable: v, Member: i, Name: member.Name}, json.RawMessage(value)})
 		}
 	}
 	return list

@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/run/vulkan"
 	"github.com/goshade/goshade/spirv"
@@ -159,28 +160,14 @@ func TestPictureKeepsEveryByteOfATexture(t *testing.T) {
 }
 
 func TestLooseUniformsTakeTheirInitialValues(t *testing.T) {
-	module, err := spirv.Assemble(`OpCapability Shader
-		OpExtension "SPV_GOOGLE_hlsl_functionality1"
-		OpMemoryModel Logical GLSL450
-		OpEntryPoint Fragment %main "main" %out %block
-		OpExecutionMode %main OriginUpperLeft
-		OpMemberName %Block 1 "b"
-		OpDecorate %out Location 0
-		OpDecorate %Block Block
-		OpMemberDecorate %Block 0 Offset 0
-		OpMemberDecorate %Block 1 Offset 8
-		OpMemberDecorate %Block 2 Offset 12
-		OpMemberDecorateString %Block 0 UserSemantic "initial=[1,2]"
-		OpMemberDecorateString %Block 1 UserSemantic "initial=3"
-		%void = OpTypeVoid %function = OpTypeFunction %void %float = OpTypeFloat 32 %vec2 = OpTypeVector %float 2 %vec4 = OpTypeVector %float 4
-		%Block = OpTypeStruct %vec2 %float %float %toBlock = OpTypePointer Uniform %Block %toVec4 = OpTypePointer Output %vec4
-		%block = OpVariable %toBlock Uniform %out = OpVariable %toVec4 Output
-		%main = OpFunction %void None %function %start = OpLabel %all = OpLoad %Block %block
-		%a = OpCompositeExtract %vec2 %all 0 %b = OpCompositeExtract %float %all 1 %c = OpCompositeExtract %float %all 2
-		%color = OpCompositeConstruct %vec4 %a %b %c OpStore %out %color OpReturn OpFunctionEnd`, nil)
+	const source = `#version 120
+		uniform vec2 a = vec2(1, 2); uniform float b = 3, c;
+		void main() { gl_FragColor = vec4(a, b, c); }`
+	compiled, err := goshade.Compile(t.Context(), "old.frag", []byte(source), &goshade.Options{Dialect: goshade.Relaxed, Optimize: goshade.ForSpeed})
 	if err != nil {
 		t.Fatal(err)
 	}
+	module := compiled.Module
 	for want, bind := range map[[4]float32]values{{1, 2, 3, 0}: nil, {1, 2, 9, 0}: {"b": 9}} {
 		if got := read[[4]float32](t, mustRun(t, run.CPU(), run.Job{Module: module, Bind: bind}), "out.0"); got != want {
 			t.Errorf("got %v, want %v", got, want)

@@ -166,13 +166,13 @@ func TestUseIsJudgedByTheChosenEntryPoint(t *testing.T) {
 	b := spirv.NewBuilder(spirv.Version1_4)
 	for i, name := range []string{"first", "second"} {
 		block := b.TypeStruct(b.TypeFloat(32)).Decorate(spirv.DecorationBlock()).
-			DecorateMember(0, spirv.DecorationOffset(0), spirv.DecorationUserSemantic("initial=0.5"))
+			DecorateMember(0, spirv.DecorationOffset(0))
 		v := b.Var(spirv.StorageClassUniform, block).Decorate(spirv.DecorationBinding(uint32(i)))
 		b.EntryPoint(spirv.ExecutionModelVertex, b.Func(b.TypeVoid()).Define(func([]spirv.Value) { v.Load() }), name)
 	}
 	module := finish(t, b)
 	r := describe(t, module, "second")
-	if len(r.EntryPoints) != 1 || r.Descriptors[0].Used || !r.Descriptors[1].Used || string(r.Descriptors[0].Type.Members[0].Initial) != "0.5" {
+	if len(r.EntryPoints) != 1 || r.Descriptors[0].Used || !r.Descriptors[1].Used {
 		t.Errorf("got %+v", r)
 	}
 	if _, err := module.Reflect(&spirv.ReflectOptions{Entry: "third"}); err == nil {

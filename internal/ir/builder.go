@@ -28,6 +28,9 @@ func (b *Builder) Attach(m *Module) {
 	*b = Builder{Module: m, blocks: b.blocks[:0], locals: b.locals[:0], order: b.order[:0]}
 }
 
+// Expect makes room for that many instructions in blocks.
+func (b *Builder) Expect(instructions int) { b.order = slices.Grow(b.order, instructions) }
+
 // Begin starts a function under an ID from Reserve. Add its parameters, then Start a block.
 func (b *Builder) Begin(id, functionType ID, control grammar.FunctionControl) *Function {
 	b.Define(id, grammar.OpFunction, b.Arg(functionType, 0), Word(control), functionType)
@@ -88,7 +91,7 @@ func (b *Builder) Emit(op grammar.Op, typ ID, args ...Word) ID {
 // Place appends an instruction that has been defined already.
 func (b *Builder) Place(id ID) {
 	b.order = append(b.order, id)
-	if b.label != 0 && IsTerminator(b.Op(id)) {
+	if IsTerminator(b.Op(id)) && b.label != 0 {
 		b.blocks = append(b.blocks, Block{b.label, b.Take()})
 		b.label = 0
 	}

@@ -33,7 +33,6 @@ func (m *Module) Add(op grammar.Op, typ ID, args ...Word) ID {
 func (m *Module) Define(id ID, op grammar.Op, typ ID, args ...Word) {
 	kinds := m.store(id, op, typ, args)
 	if info := op.Info(); len(kinds) >= int(info.MinIDs) && len(kinds) <= int(info.MaxIDs) {
-		clear(kinds) // KindIdRef is zero
 		return
 	}
 	args = m.Args(id)
@@ -48,7 +47,7 @@ func (m *Module) DefineRaw(id ID, op grammar.Op, typ ID, args []Word, kinds []gr
 	m.unchecked = true
 }
 
-// store sets all of an instruction but its kinds, and returns the room for those.
+// store sets all of an instruction, and returns its kinds, which are all KindIdRef so far.
 func (m *Module) store(id ID, op grammar.Op, typ ID, args []Word) []grammar.Kind {
 	if len(args) > MaxOperands {
 		m.oversized, args = id, args[:MaxOperands]
@@ -56,9 +55,12 @@ func (m *Module) store(id ID, op grammar.Op, typ ID, args []Word) []grammar.Kind
 	first := len(m.words)
 	in := &m.insts[id]
 	in.op, in.typ, in.first, in.count = op, typ, uint32(first), uint16(len(args))
-	m.words = append(m.words, args...)
-	m.kinds = slices.Grow(m.kinds, len(args))[:len(m.words)]
-	return m.kinds[first:]
+	words, kinds := m.words, m.kinds
+	for _, word := range args { // there are so few that a call to copy them would cost more
+		words, kinds = append(words, word), append(kinds, grammar.KindIdRef)
+	}
+	m.words, m.kinds = words, kinds
+	return kinds[first:]
 }
 
 // Copy makes an instruction like id of the module from, which may be m. It stands nowhere

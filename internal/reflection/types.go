@@ -66,9 +66,6 @@ type Member struct {
 	Initial string
 }
 
-// InitialPrefix starts the UserSemantic decoration that holds a member's initial value.
-const InitialPrefix = "initial="
-
 // ImageType describes an image.
 type ImageType struct {
 	Dim                                   grammar.Dim
@@ -216,10 +213,6 @@ func (r *reflector) structure(t *Type, depth int) {
 			layouts[d.Member].stride = uint32(d.Params[0])
 		case grammar.DecorationRowMajor:
 			layouts[d.Member].rowMajor = true
-		case grammar.DecorationUserSemantic:
-			if text, _ := ir.ReadText(d.Params); strings.HasPrefix(text, InitialPrefix) {
-				member.Initial = text[len(InitialPrefix):]
-			}
 		default:
 			member.apply(d)
 		}
@@ -227,6 +220,12 @@ func (r *reflector) structure(t *Type, depth int) {
 	for i, name := range r.index.MemberNames(t.ID) {
 		if i < len(t.Members) && t.Members[i].Name == "" {
 			t.Members[i].Name = name
+		}
+	}
+	if t.Name == DefaultBlockName {
+		initial := InitialValues(m)
+		for i := range t.Members {
+			t.Members[i].Initial = initial[t.Members[i].Name]
 		}
 	}
 	for i := range t.Members {

@@ -92,10 +92,11 @@ func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name strin
 	switch {
 	case c.Types.Holds(typ, holdsBool) && !q.Flags.Has(types.PerTask):
 		c.errorf(pos, "an input or an output cannot be, or hold, a bool")
-	case c.Types.Holds(typ, types.Holding(eval.BFloat16, eval.FloatE5M2, eval.FloatE4M3)) && !q.Flags.Has(types.PerTask):
+	case c.Types.Holds(typ, types.Holding(eval.BFloat16, eval.FloatE5M2, eval.FloatE4M3)|types.HoldsOther) &&
+		c.Types.Base(typ).Kind() != types.KindIntrinsic && !q.Flags.Has(types.PerTask):
 		c.errorf(pos, "an input or an output cannot be %s", c.typeName(typ))
 	case needsFlat && !q.Flags.Has(types.Flat|types.ExplicitInterpolation|types.PerVertex) &&
-		(c.Types.Holds(typ, holdsInt|holdsDouble|types.HoldsOpaque) || c.Types.Base(typ).Kind() == types.KindReference):
+		c.Types.Holds(typ, holdsInt|holdsDouble|types.HoldsOpaque):
 		c.errorf(pos, "'%s' must be flat, because %s cannot be interpolated", name, c.typeName(typ))
 	case q.Flags.Has(types.Patch) && isInput != (c.Stage == dialect.TessEvaluation):
 		c.errorf(pos, "'patch' is for outputs of tessellation control shaders and inputs of evaluation shaders")

@@ -143,8 +143,10 @@ func (e *Emitter) emitModule(memoryModel bool) {
 
 func (e *Emitter) reset(memoryModel bool) {
 	e.module.Reset(e.options.Target.SPIRV)
-	e.module.Grow(len(e.p.Exprs)+4*len(e.p.Stmts), 2*len(e.p.Exprs)+4*len(e.p.Stmts))
 	e.Attach(&e.module)
+	instructions := len(e.p.Exprs) + 4*len(e.p.Stmts) // a little more than real shaders come to
+	e.Grow(instructions, 5*instructions/2)
+	e.Expect(instructions)
 	e.moduleState = moduleState{memoryModel: memoryModel, builtins: e.builtins[:0]}
 	e.variables, e.firstOf = ir.Zeroed(e.variables, len(e.p.Variables)), ir.Zeroed(e.firstOf, len(e.p.Functions))
 	e.instances, e.ports, e.derived = e.instances[:0], e.ports[:0], e.derived[:0]

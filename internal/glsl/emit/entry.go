@@ -32,6 +32,9 @@ func (e *Emitter) declareModule() {
 	}
 	e.Add(grammar.OpMemoryModel, 0, ir.Word(grammar.AddressingModelLogical), ir.Word(model))
 	e.Add(grammar.OpSource, 0, ir.Word(language), ir.Word(e.p.Version))
+	for _, note := range e.p.Notes {
+		e.Add(grammar.OpSourceExtension, 0, ir.AppendText(nil, note)...)
+	}
 	if dialect.InRayTracing.Has(e.p.Stage) && e.p.Enabled.Has(dialect.NV_ray_tracing) {
 		e.Capability(grammar.CapabilityRayTracingNV)
 	}

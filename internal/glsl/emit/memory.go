@@ -73,7 +73,8 @@ func (e *Emitter) memoryOperands(words []ir.Word, p *place, write bool) []ir.Wor
 		}
 		return append(words, ir.Word(grammar.MemoryAccessVolatile))
 	}
-	return append(words, builtin.MemoryOperands(nil, e.Module, access, e.memoryModel, write)...)
+	var room [3]ir.Word
+	return append(words, builtin.MemoryOperands(room[:0], e.Module, access, e.memoryModel, write)...)
 }
 
 func (e *Emitter) access(p *place) builtin.Access {

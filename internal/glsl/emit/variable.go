@@ -216,6 +216,8 @@ func isSubgroupMask(b grammar.BuiltIn) bool {
 func (e *Emitter) storedBuiltin(v *program.Variable) types.Type {
 	switch {
 	case v.Builtin == nil:
+	case v.Builtin.Decoration == grammar.BuiltInSubgroupSize:
+		return types.Uint
 	case isSubgroupMask(v.Builtin.Decoration):
 		return types.Uint + 3*types.Row
 	case v.Builtin.Decoration == grammar.BuiltInObjectToWorldKHR || v.Builtin.Decoration == grammar.BuiltInWorldToObjectKHR:
@@ -229,6 +231,9 @@ func (e *Emitter) readBuiltin(v *program.Variable, pointer ir.ID) ir.ID {
 	value := e.Load(pointer)
 	if v.Type.IsMatrix() {
 		return e.Emit(grammar.OpTranspose, e.typeOf(v.Type), value)
+	}
+	if v.Type == types.Int {
+		return e.Emit(grammar.OpBitcast, e.typeOf(v.Type), value)
 	}
 	low := e.Emit(grammar.OpVectorShuffle, e.typeOf(types.Uint+types.Row), value, value, 0, 1)
 	return e.Emit(grammar.OpBitcast, e.typeOf(v.Type), low)

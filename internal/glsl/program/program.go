@@ -41,6 +41,8 @@ type Program struct {
 	Modes        []types.IntrinsicDecoration
 	Capabilities []grammar.Capability
 	Extensions   []string
+
+	Notes []string // for tools to find, in OpSourceExtension
 }
 
 // Pragma is a set of the pragmas that change the output.
@@ -64,7 +66,7 @@ func (p *Program) Reset(d dialect.Dialect) {
 	p.Exprs, p.Stmts, p.Values = p.Exprs[:0], p.Stmts[:0], p.Values[:0]
 	p.Overloads, p.Strings = p.Overloads[:0], p.Strings[:0]
 	p.Specs, p.Hints = append(p.Specs[:0], Expr{}), append(p.Hints[:0], Hint{})
-	p.Layout, p.Strides, p.Modes, p.Capabilities, p.Extensions = nil, nil, nil, nil, nil
+	p.Layout, p.Strides, p.Modes, p.Capabilities, p.Extensions, p.Notes = nil, nil, nil, nil, nil, nil
 }
 
 // Use is a set of the things done with a variable.

@@ -6,14 +6,10 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/glsl/program"
-	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/layout"
 	"github.com/goshade/goshade/internal/reflection"
 	"github.com/goshade/goshade/internal/types"
 )
-
-// defaultBlockName is the name that glslang gives the block too, so host code may know it.
-const defaultBlockName = "gl_DefaultUniformBlock"
 
 // maxMembers is the most that SPIR-V allows a struct.
 const maxMembers = 16383
@@ -22,7 +18,7 @@ const maxMembers = 16383
 type uniform struct {
 	owner *shader // of the declaration, which is the longest if they differ
 	*variable
-	initial *types.IntrinsicQualifiers
+	initial string // as JSON; empty if it has none
 }
 
 func (s *shader) isLoose(v *variable) bool {
@@ -65,11 +61,8 @@ func (u *uniform) merge(s *shader, v *variable) {
 	}
 	switch {
 	case v.Init.Kind == program.Constant:
-		text, _ := s.appendJSON([]byte(reflection.InitialPrefix), v.Type, s.Value(&v.Init))
-		u.initial = &types.IntrinsicQualifiers{Decorations: []types.IntrinsicDecoration{{
-			Op: grammar.OpDecorateString, Value: uint32(grammar.DecorationUserSemantic),
-			Operands: []types.Operand{{Type: types.String, Text: string(text)}},
-		}}}
+		text, _ := s.appendJSON(nil, v.Type, s.Value(&v.Init))
+		u.initial = string(text)
 	case v.Init.IsSpec():
 		s.List.Errorf(v.Pos, "the initial value of the uniform '%s' cannot depend on a specialization constant", v.Name)
 	}
@@ -77,7 +70,7 @@ func (u *uniform) merge(s *shader, v *variable) {
 
 func (s *shader) declareDefaultBlock(uniforms []uniform, index map[string]int) {
 	q := types.Qualifiers{Storage: types.Uniform, Layout: types.Layout{{ID: types.Packing, Value: uint32(layout.Std140)}, {ID: types.Binding}}}
-	block := &types.Struct{Name: defaultBlockName, Block: q, Members: make([]types.Member, len(uniforms))}
+	block := &types.Struct{Name: reflection.DefaultBlockName, Block: q, Members: make([]types.Member, len(uniforms))}
 	var own []*variable
 	for _, v := range s.Globals {
 		if !s.isLoose(v) {
@@ -94,7 +87,10 @@ func (s *shader) declareDefaultBlock(uniforms []uniform, index map[string]int) {
 		if member.Type == types.Invalid {
 			member.Type = s.importType(&u.owner.Types, u.Type)
 		}
-		member.Name, member.Qualifiers = u.Name, types.Qualifiers{Storage: types.Uniform, SPIRV: u.initial}
+		member.Name, member.Qualifiers = u.Name, types.Qualifiers{Storage: types.Uniform}
+		if u.initial != "" {
+			s.Notes = append(s.Notes, reflection.InitialNote(u.Name, u.initial))
+		}
 	}
 	v := s.add(variable{Type: s.Types.NewStruct(block), Qualifiers: q})
 	if s.Types.MembersEnd(v.Type) > math.MaxUint32 {
