@@ -44,6 +44,12 @@ var meanings = []struct {
 	{"an unsized array ends at its highest index", "int a[];", "a[3] = 4; a[0] = 1; o[0] = a[3] + a[0];", []int32{5}},
 	{"length has its operand's effects", "", "int a[2][3], i = zero; o[0] = a[i++].length(); o[1] = i;", []int32{3, 1}},
 	{"specialization constants compute", "layout(constant_id = 1) const int k = -7; const uint u = uint(k) >> 28; const ivec2 v = ivec2(k, 2).yx * 2;", "o[0] = int(u); o[1] = v.y; o[2] = k < 0 && u > 1u ? 1 : 2; o[3] = int(uint64_t(uint(k)) >> 31);", []int32{15, -14, 1, 1}},
+	{"a specialization constant selects from a table", "layout(constant_id = 1) const int k = 1; const int t[2] = {4, 5}; const int g = t[k], h = g + 1; const bool same = ivec2(k) == ivec2(1);", "o[0] = h; o[1] = int(same);", []int32{6, 1}},
+	{"a function replaces the built-in with its parameters", "float mod(float a, float b) { return 9.0; }", "o[0] = int(mod(5.0, 2)); o[1] = int(mod(vec2(5), 2).x);", []int32{9, 1}},
+	{"float to double is the best way out of a call", "void f(out float x) { x = 1.0; } void f(out int x) { x = 2; }", "double d; f(d); o[0] = int(d);", []int32{1}},
+	{"a label is not cut to a narrow selector", "", "switch (uint8_t(zero + 1)) { ; case 257: o[0] = 1; break; case 1: o[0] = 2; }", []int32{2}},
+	{"memory qualifiers on locals change nothing", "int f(restrict int x) { return x; }", "volatile int a = 3; o[0] = f(a);", []int32{3}},
+	{"writeonly is overlooked where glslc overlooks it", "layout(binding = 1) writeonly buffer W { int w; }; int f(int x) { return w; }", "atomicAdd(w, 2); o[w] = f(w);", []int32{0, 0, 2}},
 	{"built-in calls fold", "const int a[int(max(2.0, floor(3.5)))] = int[](1, 2, 3);", "o[0] = a.length(); const uint p = packUnorm4x8(vec4(0, 0.5, 1, 0)); o[1] = int(p);", []int32{3, 0xff8000}},
 	{"a long array is copied between layouts", "layout(binding = 1, std140) buffer Wide { bool wide[300]; };", "bool a[300]; for (int i = 0; i < 300; i++) a[i] = i == 299; wide = a; bool b[300] = wide; o[0] = int(b[299]); o[1] = int(b[zero]);", []int32{1, 0}},
 }

@@ -24,10 +24,8 @@ func (c *Checker) member(s *syntax.Expr) expr {
 	switch typ := object.Type; {
 	case typ == types.Invalid:
 		return expr{}
-	case typ.IsNumeric() && !typ.IsMatrix():
+	case typ.IsScalar() || typ.IsVector() || typ.Kind() == types.KindLongVector:
 		return c.swizzle(object, name, s.Pos)
-	case typ.Kind() == types.KindLongVector:
-		return c.longSwizzle(object, name, s.Pos)
 	case typ.Kind() == types.KindReference && c.Types.Reference(typ).Block == types.Invalid:
 		return c.errorf(s.Pos, "the block '%s' is declared but not yet defined", c.typeName(typ))
 	case !typ.IsStruct() && typ.Kind() != types.KindReference:
@@ -100,17 +98,8 @@ func (c *Checker) swizzle(vector expr, letters string, pos diag.Pos) expr {
 	return c.operation(e, vector)
 }
 
-// longSwizzle selects among the first four components of a long vector.
-func (c *Checker) longSwizzle(vector expr, letters string, pos diag.Pos) expr {
-	selected, ok := c.selection(vector.Type, letters, pos)
-	if !ok {
-		return expr{}
-	}
-	return c.operation(expr{Kind: program.Swizzle, Type: types.Vector(vector.Type.Scalar(), len(letters)), Pos: pos, Ref: selected}, vector)
-}
-
 func (c *Checker) index(s *syntax.Expr) expr {
-	object, index := c.expression(&s.Operands[0]), c.value(&s.Operands[1])
+	object, index := c.expression(&s.Operands[0]), c.lenientValue(&s.Operands[1])
 	element, pos := c.Types.Element(object.Type), s.Operands[1].Start()
 	switch {
 	case object.Type == types.Invalid || index.Type == types.Invalid:

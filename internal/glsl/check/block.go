@@ -92,7 +92,7 @@ func (c *Checker) checkBlockQualifiers(q *types.Qualifiers, d *syntax.Decl) {
 	c.checkFlags(&types.Qualifiers{Storage: q.Storage, Flags: q.Flags &^ (types.Interpolation | types.Invariant)}, types.Void, d.Pos)
 	c.checkPacking(q, d.Pos)
 	if q.Layout.Has(types.BufferReferenceAlign) && !q.Layout.Has(types.BufferReference) {
-		c.errorf(d.Pos, "'buffer_reference_align' needs 'buffer_reference'")
+		c.lacking(d.Pos, "'buffer_reference_align' needs 'buffer_reference'")
 	}
 	if q.Storage == types.Output {
 		c.inheritFeedback(q)
@@ -281,7 +281,7 @@ func (c *Checker) locateMembers(s *types.Struct, v *program.Variable) {
 		c.claimLocation(&v.Qualifiers, c.PortType(v), v.Pos)
 		return
 	case !blockHas && own < len(s.Members):
-		c.errorf(v.Pos, "either the block or all of its members need a location")
+		c.lacking(v.Pos, "either the block or all of its members need a location")
 		return
 	case c.PortType(v).IsArray():
 		c.errorf(v.Pos, "the members of an array of blocks cannot have locations")
@@ -308,7 +308,7 @@ func (c *Checker) locateMembers(s *types.Struct, v *program.Variable) {
 func (c *Checker) forwardReference(d *syntax.Decl) {
 	q := c.globalQualifiers(d, onBlock)
 	if !q.Layout.Has(types.BufferReference) {
-		c.errorf(d.Pos, "only a buffer_reference block can be declared without its members")
+		c.lacking(d.Pos, "only a buffer_reference block can be declared without its members")
 		return
 	}
 	for _, name := range d.Names {

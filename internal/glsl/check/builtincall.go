@@ -76,8 +76,12 @@ func (c *Checker) lanewiseResult(o *builtin.Overload, args []expr, pos diag.Pos)
 
 func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {
 	p := &o.Params[n]
-	if p.Forbids != 0 {
-		if conflict := c.origin(&arg).flags & p.Forbids; conflict != 0 {
+	forbidden := p.Forbids
+	if p.Mode == builtin.Atomic && c.emitsSPIRV() { // glslc overlooks it, as in readLeniently
+		forbidden &^= types.WriteOnly
+	}
+	if forbidden != 0 {
+		if conflict := c.origin(&arg).flags & forbidden; conflict != 0 {
 			return c.errorf(arg.Pos, "'%s' cannot take %s, which is %s", o.Name, c.describe(&arg), flagName(conflict))
 		}
 	}

@@ -137,11 +137,11 @@ func (c *Checker) passTo(f *program.Function, param *program.Variable, arg expr)
 	case param.Flags.Has(types.ByReference):
 		return c.address(arg)
 	case param.Storage == types.ParamIn:
-		return c.coerce(c.read(arg), param.Type, arg.Pos, "an argument")
+		return c.coerce(c.readLeniently(arg), param.Type, arg.Pos, "an argument")
 	case !c.write(&arg, arg.Pos):
 		return expr{}
 	case param.Storage == types.ParamInOut:
-		return c.read(arg)
+		return c.readLeniently(arg)
 	}
 	return arg
 }

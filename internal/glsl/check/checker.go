@@ -68,22 +68,23 @@ type Checker struct {
 
 // shaderState is what starts afresh with each shader.
 type shaderState struct {
-	directives   int // how many have been applied
-	warned, ever dialect.ExtensionSet
-	conversions  conversionRules
-	defaults     [types.NumStorages]types.Layout // from declarations such as "layout(std140) uniform;"
-	blockNames   map[blockName]bool
-	specKeys     map[string]uint32
-	subroutines  map[types.Type]*program.Function
-	counters     map[uint32]uint32 // the next offset, by the binding of atomic counters
-	feedback     []feedbackBuffer
-	initCalls    []program.CallSite // made by the initializers of globals
-	specDefaults map[uint32]expr    // by variable
-	constantIDs  map[uint32]bool
-	sizeAxes     [3]*program.Variable                    // the specialization constants in the workgroup size
-	specLimits   map[*builtin.Variable]*program.Variable // the built-in constants that have a constant_id
-	sizeUsed     bool
-	usedMembers  []string // of built-in blocks
+	directives    int // how many have been applied
+	earlierErrors int // how many came before this top-level declaration
+	warned, ever  dialect.ExtensionSet
+	conversions   conversionRules
+	defaults      [types.NumStorages]types.Layout // from declarations such as "layout(std140) uniform;"
+	blockNames    map[blockName]bool
+	specKeys      map[string]uint32
+	subroutines   map[types.Type]*program.Function
+	counters      map[uint32]uint32 // the next offset, by the binding of atomic counters
+	feedback      []feedbackBuffer
+	initCalls     []program.CallSite // made by the initializers of globals
+	specDefaults  map[uint32]expr    // by variable
+	constantIDs   map[uint32]bool
+	sizeAxes      [3]*program.Variable                    // the specialization constants in the workgroup size
+	specLimits    map[*builtin.Variable]*program.Variable // the built-in constants that have a constant_id
+	sizeUsed      bool
+	usedMembers   []string // of built-in blocks
 
 	interlockSteps  int
 	interlockPos    diag.Pos
@@ -100,6 +101,7 @@ func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options 
 		}
 		c.applyDirectives(decl.Directives)
 		c.declaration(decl)
+		c.earlierErrors = list.Errors
 	}
 	c.applyDirectives(len(source.Directives))
 	c.Enabled = c.ever
@@ -125,7 +127,7 @@ func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.L
 	c.layouts.Reset()
 	c.calls.Reset()
 	c.pending, c.statements, c.builtins, c.claims = c.pending[:0], c.statements[:0], c.builtins[:0], c.claims[:0]
-	c.conversions = c.conversionsAllowed()
+	c.conversions, c.earlierErrors = c.conversionsAllowed(), list.Errors
 	c.parser.Begin(source, list)
 }
 
@@ -180,6 +182,13 @@ func (c *Checker) typeName(typ types.Type) string { return c.Types.Name(typ) }
 func (c *Checker) errorf(pos diag.Pos, format string, args ...any) expr {
 	c.list.Errorf(pos, format, args...)
 	return expr{}
+}
+
+// lacking reports what a declaration lacks, unless it has an error, which may be a faulty attempt to give that.
+func (c *Checker) lacking(pos diag.Pos, format string, args ...any) {
+	if c.list.Errors == c.earlierErrors {
+		c.errorf(pos, format, args...)
+	}
 }
 
 // require reports whether a feature is available, and says why not if it is not.

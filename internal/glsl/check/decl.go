@@ -167,6 +167,7 @@ func (c *Checker) initialize(v *program.Variable, name *syntax.Declarator) {
 		c.errorf(v.Pos, "a variable declared '%v' cannot have an initializer", v.Storage)
 	case constant:
 		c.initializeConstant(v)
+	case v.Flags.Has(types.Const) && c.emitsSPIRV() && c.isLateConstant(&v.Init):
 	case v.Flags.Has(types.Const) && v.Storage == types.Global && c.Rules != dialect.Relaxed:
 		v.Type = c.errorf(name.Init.Start(), "the initializer of the global constant '%s' must be a constant expression", v.Name).Type
 	case v.Flags.Has(types.Const) && c.Rules != dialect.Relaxed:

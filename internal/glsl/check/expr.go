@@ -48,6 +48,9 @@ func (c *Checker) expression(s *syntax.Expr) expr {
 // value checks an expression that is read.
 func (c *Checker) value(s *syntax.Expr) expr { return c.read(c.expression(s)) }
 
+// lenientValue is value with readLeniently.
+func (c *Checker) lenientValue(s *syntax.Expr) expr { return c.readLeniently(c.expression(s)) }
+
 func (c *Checker) read(e expr) expr {
 	if e.Traits&program.Unreadable == 0 && e.Type.Kind() < types.KindString {
 		return e
@@ -67,7 +70,8 @@ func (c *Checker) read(e expr) expr {
 
 // readLeniently is read where glslc overlooks writeonly. Builds rely on that, and on silence.
 func (c *Checker) readLeniently(e expr) expr {
-	if e.Traits&program.Unreadable != 0 && e.Type.IsNumeric() && c.emitsSPIRV() && c.origin(&e).flags.Has(types.WriteOnly) {
+	if e.Traits&program.Unreadable != 0 && c.emitsSPIRV() && c.origin(&e).flags.Has(types.WriteOnly) &&
+		!c.Types.Holds(e.Type, types.HoldsOpaque|types.HoldsUnsized) {
 		if c.options.AllWarnings {
 			c.list.Warnf(e.Pos, "%s is writeonly, so reading it is undefined", c.describe(&e))
 		}
@@ -99,7 +103,7 @@ func (c *Checker) describe(e *expr) string {
 
 // condition checks an expression that decides something.
 func (c *Checker) condition(s *syntax.Expr) expr {
-	e := c.value(s)
+	e := c.lenientValue(s)
 	if e.Type != types.Bool && e.Type != types.Invalid {
 		return c.errorf(s.Start(), "a condition must be a bool, and this is %s", c.typeName(e.Type))
 	}

@@ -221,8 +221,8 @@ func (c *Checker) checkNoFormat(q *types.Qualifiers, pos diag.Pos) {
 	switch {
 	case q.Storage != types.Uniform || c.Enabled.Has(dialect.EXT_shader_image_load_formatted):
 	case c.IsES() && c.Rules == dialect.OpenGL:
-		c.errorf(pos, "in OpenGL ES, an image needs a format, as in layout(rgba8)")
+		c.lacking(pos, "in OpenGL ES, an image needs a format, as in layout(rgba8)")
 	case !q.Flags.Has(types.WriteOnly) && !c.bindless():
-		c.errorf(pos, "an image that is not writeonly needs a format, as in layout(rgba8), or #extension GL_EXT_shader_image_load_formatted")
+		c.lacking(pos, "an image that is not writeonly needs a format, as in layout(rgba8), or #extension GL_EXT_shader_image_load_formatted")
 	}
 }

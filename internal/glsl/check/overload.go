@@ -44,11 +44,18 @@ func (c *Checker) resolve(callee *syntax.Expr, args []expr) candidate {
 			return k
 		}
 	}
-	for _, o := range overloads {
-		own = append(own, candidate{overload: o})
-	}
 	c.candidates = own
-	return c.resolveByConversion(callee, own, args)
+	for _, o := range overloads {
+		if !slices.ContainsFunc(own, func(k candidate) bool { return hides(k.function, o) }) {
+			c.candidates = append(c.candidates, candidate{overload: o})
+		}
+	}
+	return c.resolveByConversion(callee, c.candidates, args)
+}
+
+// hides reports whether the shader's own function has the parameters of a built-in, and so replaces it.
+func hides(f *program.Function, o *builtin.Overload) bool {
+	return slices.EqualFunc(f.Params, o.Params, func(a *program.Variable, b builtin.Param) bool { return a.Type == b.Type && b.Length == 0 })
 }
 
 // quickReject dismisses most overloads on their first parameter.
@@ -69,7 +76,7 @@ func (c *Checker) ownFunctions(callee *syntax.Expr) []candidate {
 
 func (c *Checker) visibleOverloads(callee *syntax.Expr, redeclared bool) []*builtin.Overload {
 	entry := c.parser.Builtin(callee.Name)
-	if hides := c.Rules == dialect.OpenGL && !c.IsES() && c.Version < 130; entry == nil || redeclared && hides {
+	if hidesAll := c.Rules == dialect.OpenGL && !c.IsES() && c.Version < 130; entry == nil || redeclared && hidesAll {
 		return nil
 	}
 	return entry.Overloads
@@ -174,15 +181,25 @@ func (c *Checker) beats(a, b candidate, args []expr) bool {
 		arg := args[i].Type
 		x, mode := c.param(a, i, arg)
 		y, _ := c.param(b, i, arg)
-		switch {
-		case x == y:
-		case x == arg || y != arg && mode != builtin.Out && c.closer(arg.Scalar(), x.Scalar(), y.Scalar()):
-			better = true
-		case y == arg || mode != builtin.Out && c.closer(arg.Scalar(), y.Scalar(), x.Scalar()):
+		if c.suitsBetter(arg, y, x, mode) {
 			return false
 		}
+		better = better || c.suitsBetter(arg, x, y, mode)
 	}
 	return better
+}
+
+// suitsBetter reports whether a parameter of type x suits an argument better than one of type y.
+func (c *Checker) suitsBetter(arg, x, y types.Type, mode builtin.Mode) bool {
+	switch {
+	case x == y || y == arg:
+		return false
+	case x == arg:
+		return true
+	case mode == builtin.Out: // the conversion runs the other way
+		return arg.Scalar() == eval.Float64 && x.Scalar() == eval.Float32
+	}
+	return c.closer(arg.Scalar(), x.Scalar(), y.Scalar())
 }
 
 // closer reports whether converting to x is better than converting to y.

@@ -134,7 +134,7 @@ func (c *Checker) checkFragmentOutput(v *program.Variable) {
 
 func (c *Checker) requireLocation(v *program.Variable) {
 	if c.emitsSPIRV() && c.Rules != dialect.Relaxed && !c.options.AutoLocations && c.NeedsLocation(v) {
-		c.errorf(v.Pos, "this '%v' needs layout(location = ...), or the flag -fauto-map-locations", v.Storage)
+		c.lacking(v.Pos, "this '%v' needs layout(location = ...), or the flag -fauto-map-locations", v.Storage)
 	}
 }
 
@@ -157,7 +157,7 @@ func (c *Checker) claimLocation(q *types.Qualifiers, typ types.Type, pos diag.Po
 	component, hasComponent := q.Layout.Get(types.Component)
 	if !found {
 		if hasComponent {
-			c.errorf(pos, "'component' needs a location")
+			c.lacking(pos, "'component' needs a location")
 		}
 		return
 	}

@@ -297,6 +297,7 @@ func (c *Checker) checkFlags(q *types.Qualifiers, typ types.Type, pos diag.Pos) 
 	case q.Storage == types.Buffer || base.IsStorageImage() || typ == types.Invalid:
 	case base.Kind() == types.KindReference || base.Kind() == types.KindTensor || q.Flags.Has(types.ByReference):
 	case (q.Storage == types.Shared || q.Storage == types.Uniform && !base.IsOpaque()) && c.emitsSPIRV():
+	case (isParam || q.Storage == types.Temporary) && !base.IsOpaque() && c.emitsSPIRV(): // glslc allows them, to no effect
 	case q.Storage == types.Uniform:
 		c.forbid(q.Flags, types.Memory&^types.NonTemporal, pos, "what is neither an image nor in a buffer")
 	default:

@@ -18,7 +18,7 @@ func (c *Checker) checkUniform(v *program.Variable) {
 	case c.Rules == dialect.Vulkan && !isResource && !c.Types.Holds(base, types.HoldsOpaque):
 		c.errorf(v.Pos, "for Vulkan, the uniform '%s' must be in a block; --relaxed puts it in one", v.Name)
 	case c.Rules == dialect.OpenGLSPIRV && !c.Types.Holds(base, types.HoldsOpaque) && !v.Layout.Has(types.Location) && !c.options.AutoLocations:
-		c.errorf(v.Pos, "the uniform '%s' needs layout(location = ...), or the flag -fauto-map-locations", v.Name)
+		c.lacking(v.Pos, "the uniform '%s' needs layout(location = ...), or the flag -fauto-map-locations", v.Name)
 	case !c.Types.Holds(base, types.HoldsOpaque) && !isResource && (v.Layout.Has(types.Binding) || v.Layout.Has(types.Set)):
 		c.errorf(v.Pos, "only blocks and opaque types have a binding")
 	case !isResource && v.Flags.Has(types.Memory):
@@ -47,7 +47,7 @@ func (c *Checker) checkAttachment(v *program.Variable, base types.Type) {
 	case isSubpass && c.Enabled.Has(dialect.EXT_shader_tile_image):
 		c.errorf(v.Pos, "a shader that uses tile images cannot have subpass inputs")
 	case isSubpass && !v.Layout.Has(types.InputAttachment) && (!c.Enabled.Has(dialect.EXT_optional_input_attachment_index) || v.Type.IsArray()):
-		c.errorf(v.Pos, "a subpass input needs layout(input_attachment_index = ...)")
+		c.lacking(v.Pos, "a subpass input needs layout(input_attachment_index = ...)")
 	case !isSubpass && v.Layout.Has(types.InputAttachment) && !v.Layout.Has(types.TileAttachment):
 		c.errorf(v.Pos, "only a subpass input has an input_attachment_index")
 	}
@@ -64,7 +64,7 @@ func (c *Checker) checkBinding(v *program.Variable) {
 	case !found:
 		needed := c.Rules == dialect.Vulkan && (base.IsImage() || base.Kind() == types.KindSampler) || base.IsStruct()
 		if needed && c.emitsSPIRV() && c.Rules != dialect.Relaxed && !c.options.AutoBindings {
-			c.errorf(v.Pos, "this resource needs layout(binding = ...), or the flag -fauto-bind-uniforms")
+			c.lacking(v.Pos, "this resource needs layout(binding = ...), or the flag -fauto-bind-uniforms")
 		}
 	case c.Rules == dialect.OpenGL && base.IsImage():
 		limit := "gl_MaxCombinedTextureImageUnits"
@@ -94,7 +94,7 @@ func (c *Checker) placeCounter(v *program.Variable) {
 	case c.Rules == dialect.Vulkan:
 		c.errorf(v.Pos, "Vulkan has no atomic counters; --relaxed turns them into a buffer")
 	case !found && c.Rules != dialect.Relaxed && !c.options.AutoBindings:
-		c.errorf(v.Pos, "an atomic counter needs layout(binding = ...)")
+		c.lacking(v.Pos, "an atomic counter needs layout(binding = ...)")
 	case c.Rules == dialect.OpenGL && binding >= max(c.limit("gl_MaxAtomicCounterBindings", 0), 8):
 		c.errorf(v.Pos, "this binding is beyond gl_MaxAtomicCounterBindings")
 	case offset%counterBytes != 0:
@@ -130,6 +130,6 @@ func (c *Checker) checkPayload(v *program.Variable) {
 		}
 		c.claim(claim{storage: storage, first: first, end: first + count, components: allComponents, pos: v.Pos})
 	} else if v.Storage == types.TileImage {
-		c.errorf(v.Pos, "a tile image needs layout(location = ...)")
+		c.lacking(v.Pos, "a tile image needs layout(location = ...)")
 	}
 }

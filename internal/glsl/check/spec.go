@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/glsl/program"
@@ -34,6 +35,24 @@ func (c *Checker) specializable(e *expr, operands []expr) bool {
 		return e.Type.IsScalar() || e.Type.IsVector()
 	}
 	return false
+}
+
+// isLateConstant reports whether e is a constant expression to the language, even if it selects
+// or compares in a way that OpSpecConstantOp cannot, as table[K] does. The shader then computes it.
+func (c *Checker) isLateConstant(e *expr) bool {
+	switch {
+	case e.IsConstantOrSpec():
+		return true
+	case e.Kind == program.Var:
+		v := c.Variables[e.Ref]
+		return v.Storage == types.Global && v.Flags.Has(types.Const)
+	case e.IsAccess() || e.Kind == program.Conditional || e.Kind == program.Construct:
+	case e.Kind != program.Unary && e.Kind != program.Binary && e.Kind != program.Logical && e.Kind != program.Convert:
+		return false
+	case e.Type.Scalar().IsFloat() || c.Operand(e, 0).Type.Scalar().IsFloat():
+		return false
+	}
+	return !slices.ContainsFunc(c.Operands(e), func(operand expr) bool { return !c.isLateConstant(&operand) })
 }
 
 // defaultValue returns what a constant expression is worth if nothing is specialized.

@@ -136,30 +136,45 @@ func (c *Checker) loop(s *syntax.Stmt, hint uint32) {
 }
 
 func (c *Checker) switchStatement(s *syntax.Stmt, hint uint32) {
-	selector := c.value(&s.Expr)
-	if selector.Type != types.Invalid && !isInteger(selector.Type) {
-		selector = c.errorf(s.Expr.Start(), "a switch needs an integer, and this is %s", c.typeName(selector.Type))
-	}
+	selector := c.selector(&s.Expr)
 	outer, mark, inSwitchBody := c.openScope(), len(c.statements), c.inSwitchBody
 	c.controlDepth, c.breakables, c.inSwitchBody, c.damaged = c.controlDepth+1, c.breakables+1, true, c.damaged || s.Damaged
-	labels := caseLabels{values: map[uint64]bool{}}
+	labels, started := caseLabels{values: map[uint64]bool{}}, false
 	for i := range s.Body {
-		switch child := &s.Body[i]; {
+		child := &s.Body[i]
+		switch {
+		case child.Kind == syntax.Empty && (c.emitsSPIRV() || s.Damaged):
+			continue
 		case child.Kind == syntax.Case:
 			c.add(stmt{Kind: program.Case, Pos: child.Pos, Expr: c.caseLabel(child, selector.Type, &labels)})
 			if i == len(s.Body)-1 && !s.Damaged && (c.Rules == dialect.OpenGL || c.IsES() && c.Version != 310) {
 				c.errorf(child.Pos, "the last label of a switch needs a statement after it")
 			}
-		case i == 0:
+		case !started && !s.Damaged:
 			c.errorf(child.Pos, "a switch must start with a case label")
 			fallthrough
 		default:
 			c.statement(child)
 		}
+		started = true
 	}
 	c.controlDepth, c.breakables, c.inSwitchBody = c.controlDepth-1, c.breakables-1, inSwitchBody
 	c.closeScope(outer)
 	c.add(c.group(stmt{Kind: program.Switch, Pos: s.Pos, Expr: selector, Ref: hint}, mark))
+}
+
+// selector checks what a switch is on. A narrow one is widened, as comparing it with a label would.
+func (c *Checker) selector(s *syntax.Expr) expr {
+	switch e := c.lenientValue(s); {
+	case e.Type == types.Invalid:
+		return e
+	case !isInteger(e.Type):
+		return c.errorf(s.Start(), "a switch needs an integer, and this is %s", c.typeName(e.Type))
+	case e.Type.Scalar().Bits() < 32:
+		return c.convert(e, withBits(e.Type.Scalar(), 32))
+	default:
+		return e
+	}
 }
 
 type caseLabels struct {
@@ -185,6 +200,9 @@ func (c *Checker) caseLabel(s *syntax.Stmt, selector types.Type, seen *caseLabel
 		return c.errorf(s.Expr.Start(), "this label is %s, and the switch is on %s", c.typeName(label.Type), c.typeName(selector))
 	}
 	bits := convertBits(c.Values[label.Ref], label.Type.Scalar(), selector.Scalar())
+	if label.Type.Scalar().Bits() > selector.Scalar().Bits() && convertBits(bits, selector.Scalar(), label.Type.Scalar()) != c.Values[label.Ref] {
+		return c.errorf(s.Expr.Start(), "the switch is on %s, which cannot be %d", c.typeName(selector), c.integer(label))
+	}
 	if seen.values[bits] {
 		return c.errorf(s.Expr.Start(), "the switch already has a label for %d", c.integer(label))
 	}
@@ -235,7 +253,7 @@ func (c *Checker) result(s *syntax.Stmt) expr {
 		}
 		return expr{}
 	}
-	switch e := c.value(&s.Expr); {
+	switch e := c.lenientValue(&s.Expr); {
 	case e.Type == types.Invalid:
 		return e
 	case f.Result == types.Void:

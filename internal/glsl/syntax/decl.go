@@ -3,7 +3,8 @@ package syntax
 import "github.com/goshade/goshade/internal/glsl/token"
 
 func (p *Parser) declaration(global bool) Decl {
-	d := Decl{Pos: p.tok.Pos, Directives: p.directives, Attributes: p.attributes()}
+	d := Decl{Pos: p.tok.Pos, Directives: p.directives}
+	d.Attributes = p.attributes()
 	switch p.keyword {
 	case KeywordPrecision:
 		p.defaultPrecision(&d)

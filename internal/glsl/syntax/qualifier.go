@@ -81,7 +81,9 @@ func (p *Parser) layoutArgument() Argument {
 
 // typeArgument parses no comparison or shift, because '>' ends the list.
 func (p *Parser) typeArgument() Argument {
-	return Argument{Pos: p.tok.Pos, Value: p.whole(func(p *Parser, e *Expr) { p.binary(e, additive) })}
+	a := Argument{Pos: p.tok.Pos}
+	a.Value = p.whole(func(p *Parser, e *Expr) { p.binary(e, additive) })
+	return a
 }
 
 // intrinsicArgument parses a value, "name = value" or "name = [values]".

@@ -156,8 +156,9 @@ func (p *Parser) condition(s *Stmt) {
 		s.Kind, s.Expr = ExprStmt, p.whole((*Parser).expression)
 		return
 	}
-	d := Decl{Kind: Variables, Pos: p.tok.Pos, Qualifiers: p.qualifierList(), Type: p.typeSpec()}
-	name := Declarator{Pos: p.tok.Pos, Name: p.name("a variable's name")}
+	d := Decl{Kind: Variables, Pos: s.Pos, Qualifiers: p.qualifierList(), Type: p.typeSpec()}
+	name := Declarator{Pos: p.tok.Pos}
+	name.Name = p.name("a variable's name")
 	p.expect(token.Assign)
 	name.Init = p.whole((*Parser).initializer)
 	if d.Names = p.declarators.List(name); !p.failed {
@@ -174,7 +175,8 @@ func (p *Parser) doLoop(s *Stmt) {
 		p.expected("'while' after the body of 'do'")
 	}
 	p.advance()
-	condition := Stmt{Kind: ExprStmt, Pos: p.tok.Pos, Expr: p.parenthesized()}
+	condition := Stmt{Kind: ExprStmt, Pos: p.tok.Pos}
+	condition.Expr = p.parenthesized()
 	p.semicolon("the loop")
 	s.Kind, s.Body = DoWhile, p.stmts.List(Stmt{}, condition, Stmt{}, body)
 }
