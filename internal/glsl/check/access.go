@@ -16,7 +16,6 @@ var (
 	shader5 = &need{Desktop: 400, ES: 320, Extensions: exts{
 		dialect.ARB_gpu_shader5, dialect.EXT_gpu_shader5, dialect.OES_gpu_shader5, dialect.NV_gpu_shader5, dialect.ARB_bindless_texture}}
 	runtimeResources = &need{Extensions: exts{dialect.EXT_nonuniform_qualifier, dialect.EXT_descriptor_heap}}
-	referenceMath    = &need{Extensions: exts{dialect.EXT_buffer_reference2}}
 )
 
 func (c *Checker) member(s *syntax.Expr) expr {

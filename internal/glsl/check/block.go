@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -302,33 +301,4 @@ func (c *Checker) locateMembers(s *types.Struct, v *program.Variable) {
 		next += c.Types.Locations(typ)
 	}
 	v.Layout = slices.DeleteFunc(slices.Clone(v.Layout), func(item types.LayoutItem) bool { return item.ID == types.Location })
-}
-
-// forwardReference checks "layout(buffer_reference) buffer Name;".
-func (c *Checker) forwardReference(d *syntax.Decl) {
-	q := c.globalQualifiers(d, onBlock)
-	if !q.Layout.Has(types.BufferReference) {
-		c.lacking(d.Pos, "only a buffer_reference block can be declared without its members")
-		return
-	}
-	for _, name := range d.Names {
-		c.declareReference(name.Name, &syntax.TypeSpec{Pos: name.Pos}, &q)
-	}
-}
-
-func (c *Checker) declareReference(name token.Name, at *syntax.TypeSpec, q *types.Qualifiers) *types.Reference {
-	r := &types.Reference{Name: c.text(name)}
-	earlier := c.local(name)
-	if typ := types.Type(earlier.ref); earlier.kind == typeSymbol && typ.Kind() == types.KindReference && c.Types.Reference(typ).Block == types.Invalid {
-		r = c.Types.Reference(typ)
-	} else {
-		c.declare(symbol{kind: typeSymbol, name: name, pos: at.Pos, ref: uint32(c.Types.NewReference(r))})
-	}
-	describeReference(r, q)
-	return r
-}
-
-func describeReference(r *types.Reference, q *types.Qualifiers) {
-	const defaultAlign = 16
-	r.Align, r.Descriptor = cmp.Or(q.Layout.Value(types.BufferReferenceAlign), defaultAlign), !q.Layout.Has(types.BufferReference)
 }

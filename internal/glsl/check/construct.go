@@ -6,7 +6,6 @@ import (
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/program"
-	"github.com/goshade/goshade/internal/glsl/syntax"
 	"github.com/goshade/goshade/internal/types"
 )
 
@@ -218,41 +217,4 @@ func (c *Checker) sizedLike(typ, model types.Type) types.Type {
 		length = c.Types.Length(model)
 	}
 	return c.Types.ArrayOf(c.sizedLike(c.Types.Element(typ), c.Types.Element(model)), length)
-}
-
-var nullInitializers = &need{Extensions: exts{dialect.EXT_null_initializer}}
-
-// initializer checks what a variable of the type starts as. The result has the array sizes that the type lacks.
-func (c *Checker) initializer(s *syntax.Expr, typ types.Type) expr {
-	if s.Kind != syntax.List {
-		e := c.value(s)
-		return c.coerce(e, c.sizedLike(typ, e.Type), s.Start(), "an initializer")
-	}
-	switch {
-	case typ == types.Invalid:
-		return expr{}
-	case len(s.Operands) == 0:
-		if !c.require(nullInitializers, s.Pos, "an empty initializer") {
-			return expr{}
-		} else if c.Types.Holds(typ, types.HoldsUnsized|types.HoldsOpaque) {
-			return c.errorf(s.Pos, "%s cannot have an empty initializer", c.typeName(typ))
-		}
-		return expr{Kind: program.Zero, Type: typ, Pos: s.Pos, Traits: program.Spec}
-	case !c.require(pack420, s.Pos, "an initializer list"):
-		return expr{}
-	case !typ.IsStruct() && c.Types.Element(typ) == types.Invalid:
-		return c.errorf(s.Pos, "%s cannot be initialized with a list", c.typeName(typ))
-	case typ.IsStruct() && len(s.Operands) != c.partCount(typ):
-		return c.errorf(s.Pos, "%s has %d parts, and %d are given", c.typeName(typ), c.partCount(typ), len(s.Operands))
-	}
-	mark, ok := len(c.pending), true
-	defer c.drop(mark)
-	for i := range s.Operands {
-		part := c.initializer(&s.Operands[i], c.partType(typ, i))
-		c.pending, ok = append(c.pending, part), ok && part.Type != types.Invalid
-	}
-	if !ok {
-		return expr{}
-	}
-	return c.constructAggregate(typ, c.pending[mark:], s.Pos)
 }

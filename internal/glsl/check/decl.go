@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/diag"
-	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/glsl/syntax"
 	"github.com/goshade/goshade/internal/glsl/token"
@@ -134,58 +133,6 @@ func (c *Checker) resize(v *program.Variable, typ types.Type, pos diag.Pos) {
 	v.Type = typ
 }
 
-var (
-	uniformInitializers = &need{Desktop: 120, Rules: dialect.UnderAnyOpenGL, Or: &need{Rules: dialect.UnderRelaxed}}
-	globalInitializers  = &need{Desktop: 110, Extensions: exts{dialect.EXT_shader_non_constant_global_initializers}, Or: &need{Rules: dialect.UnderRelaxed}}
-)
-
-func (c *Checker) initialize(v *program.Variable, name *syntax.Declarator) {
-	if name.Init.Kind == syntax.NoExpr {
-		if v.Flags.Has(types.Const) {
-			v.Type = c.errorf(v.Pos, "the constant '%s' needs an initializer", v.Name).Type
-		}
-		return
-	}
-	init := c.initializer(&name.Init, v.Type)
-	if init.Type == types.Invalid {
-		if v.Flags.Has(types.Const) || c.Types.Holds(v.Type, types.HoldsUnsized) {
-			v.Type = types.Invalid // its value or its size would be missed
-		}
-		return
-	}
-	v.Type, v.Init = init.Type, init
-	switch constant := init.IsConstantOrSpec(); {
-	case v.Type.IsArray() && !c.require(arrayValues, v.Pos, "initializing an array"):
-	case v.Type.Kind() > types.KindNumeric && c.Types.Holds(v.Type, types.HoldsOpaque) && (!c.bindless() || v.Storage == types.Uniform):
-		c.errorf(v.Pos, "%s cannot be initialized", c.typeName(v.Type))
-	case v.Storage == types.Uniform:
-		if c.require(uniformInitializers, v.Pos, "a uniform's initializer") && !constant {
-			c.errorf(v.Pos, "a uniform's initializer must be a constant expression")
-		}
-	case v.Storage == types.Shared && init.Kind == program.Zero:
-	case v.Storage > types.Global:
-		c.errorf(v.Pos, "a variable declared '%v' cannot have an initializer", v.Storage)
-	case constant:
-		c.initializeConstant(v)
-	case v.Flags.Has(types.Const) && c.emitsSPIRV() && c.isLateConstant(&v.Init):
-	case v.Flags.Has(types.Const) && v.Storage == types.Global && c.Rules != dialect.Relaxed:
-		v.Type = c.errorf(name.Init.Start(), "the initializer of the global constant '%s' must be a constant expression", v.Name).Type
-	case v.Flags.Has(types.Const) && c.Rules != dialect.Relaxed:
-		c.require(pack420, name.Init.Start(), "a constant whose initializer is not a constant expression")
-	case v.Storage == types.Global:
-		c.require(globalInitializers, name.Init.Start(), "a global whose initializer is not a constant expression")
-	}
-}
-
-func (c *Checker) initializeConstant(v *program.Variable) {
-	if v.Layout.Has(types.ConstantID) {
-		v.Init = c.defaultValue(v.Init)
-	}
-	if v.Flags.Has(types.Const) && (v.Init.IsSpec() || v.Layout.Has(types.ConstantID)) {
-		c.noteSpecConstant(v)
-	}
-}
-
 // checkVariable applies the rules that tie a variable's type and qualifiers to its storage.
 func (c *Checker) checkVariable(v *program.Variable, d *syntax.Decl) {
 	if v.Type.IsNumeric() && v.Storage == types.Temporary && v.Flags == 0 && v.Type.Scalar().Bits() >= 32 {
@@ -276,66 +223,5 @@ func (c *Checker) checkConstantID(v *program.Variable) {
 		c.constantIDs = map[uint32]bool{id: true}
 	default:
 		c.constantIDs[id] = true
-	}
-}
-
-// requalify checks a declaration that adds qualifiers to earlier names, such as "invariant gl_Position;".
-func (c *Checker) requalify(d *syntax.Decl) {
-	if c.atGlobalScope() && hasKeyword(d.Qualifiers, syntax.Buffer) {
-		c.forwardReference(d)
-		return
-	}
-	if c.specializeLimit(d) {
-		return
-	}
-	q := c.words(d.Qualifiers)
-	if q.Flags&^(types.Invariant|types.Precise) != 0 || q.Storage != types.Temporary || q.Precision != types.NoPrecision ||
-		hasKeyword(d.Qualifiers, syntax.Layout) {
-		c.errorf(d.Names[0].Pos, "expected a type; only 'invariant' and 'precise' can be added to a variable afterwards")
-		return
-	}
-	for _, name := range d.Names {
-		c.addFlags(&name, q.Flags)
-	}
-}
-
-func (c *Checker) addFlags(name *syntax.Declarator, flags types.Flags) {
-	used := c.isUsed(name.Name)
-	e := c.name(&syntax.Expr{Kind: syntax.Name, Name: name.Name, Pos: name.Pos})
-	var q *types.Qualifiers
-	switch e.Kind {
-	case program.NoExpr:
-		return
-	case program.Var:
-		if q = &c.Variables[e.Ref].Qualifiers; !used {
-			c.Variables[e.Ref].Uses &^= program.Named
-		}
-	case program.Member:
-		q = &c.Members(c.Operand(&e, 0).Type)[e.Ref].Qualifiers
-		c.forgetMemberUse(c.text(name.Name), used)
-	default:
-		c.errorf(name.Pos, "'%s' is not a variable", c.text(name.Name))
-		return
-	}
-	switch {
-	case flags.Has(types.Invariant) && !c.atGlobalScope():
-		c.errorf(name.Pos, "'invariant' cannot be added inside a function")
-	case used:
-		c.errorf(name.Pos, "'%s' cannot be made %s after it is used", c.text(name.Name), flagName(flags))
-	case !c.atGlobalScope() && c.local(name.Name).kind == noSymbol && c.Rules == dialect.OpenGL:
-		c.errorf(name.Pos, "'%s' can be made precise only in the scope that declares it", c.text(name.Name))
-	case flags.Has(types.Invariant):
-		c.checkInvariant(q, c.text(name.Name), name.Pos)
-	}
-	q.Flags |= flags
-}
-
-func (c *Checker) checkInvariant(q *types.Qualifiers, name string, pos diag.Pos) {
-	switch {
-	case q.Storage == types.Output && (c.Stage != dialect.Fragment || c.AtLeast(130, 100)):
-	case q.Storage == types.Input && c.Stage != dialect.Vertex && name != "gl_FrontFacing" && !c.AtLeast(0, 300) &&
-		(!c.AtLeast(420, 0) || c.Rules != dialect.Vulkan):
-	default:
-		c.errorf(pos, "'%s' cannot be invariant: it is not an output", name)
 	}
 }

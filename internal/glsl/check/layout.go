@@ -96,8 +96,16 @@ func formatLayout(name string) (row layoutRow, known bool) {
 }
 
 func layoutNames(yield func(string) bool) {
-	_ = slices.ContainsFunc(layoutRows[:], func(row layoutRow) bool { return !yield(row.name) }) ||
-		slices.ContainsFunc(formatRows[:], func(row formatRow) bool { return !yield(row.name) })
+	for i := range layoutRows {
+		if !yield(layoutRows[i].name) {
+			return
+		}
+	}
+	for i := range formatRows {
+		if !yield(formatRows[i].name) {
+			return
+		}
+	}
 }
 
 func layoutName(id types.LayoutID) string {

@@ -8,7 +8,6 @@ import (
 	"github.com/goshade/goshade/internal/glsl/syntax"
 	"github.com/goshade/goshade/internal/glsl/token"
 	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/layout"
 	"github.com/goshade/goshade/internal/types"
 )
 
@@ -180,9 +179,7 @@ func (c *Checker) assignment(s *syntax.Expr) expr {
 	case s.Op != token.Assign:
 		e.Op, e.Precision = s.Op-token.AssignOffset, max(target.Precision, value.Precision)
 		value = c.compoundOperand(e.Op, c.readLeniently(target), value, s.Pos)
-	case target.Type.IsNumeric():
-		value = c.coerce(value, target.Type, s.Pos, "an assignment")
-	case c.Types.Holds(target.Type, types.HoldsUnsized):
+	case !target.Type.IsNumeric() && c.Types.Holds(target.Type, types.HoldsUnsized):
 		return c.errorf(s.Pos, "%s has no size yet, so it cannot be assigned to", c.describe(&target))
 	case target.Type.IsArray() && !c.require(arrayValues, s.Pos, "assigning an array"):
 		return expr{}
@@ -233,54 +230,4 @@ func (c *Checker) conditional(s *syntax.Expr) expr {
 		return [2]expr{y, x}[c.Values[test.Ref]] // so that a constant address stays in sight
 	}
 	return c.operation(expr{Kind: program.Conditional, Type: x.Type, Pos: s.Pos}, test, x, y)
-}
-
-// referenceArithmetic checks a sum or a difference with a buffer reference in it.
-func (c *Checker) referenceArithmetic(op token.Kind, x, y expr, pos diag.Pos) expr {
-	switch {
-	case x.Type == types.Invalid || y.Type == types.Invalid:
-		return expr{}
-	case isInteger(y.Type):
-		return c.offsetReference(x, y, op == token.Sub, pos)
-	case isInteger(x.Type) && op == token.Add:
-		return c.offsetReference(y, x, false, pos)
-	case x.Type != y.Type || op != token.Sub:
-		return c.errorf(pos, "the operator '%v' does not apply to %s and %s", op, c.typeName(x.Type), c.typeName(y.Type))
-	}
-	size := c.byteOffset(x.Type, c.constant(types.Int, pos, 1), pos)
-	if size.Type == types.Invalid {
-		return expr{}
-	}
-	x, y = c.reinterpret(x, types.Uint64, pos), c.reinterpret(y, types.Uint64, pos)
-	bytes := c.operation(expr{Kind: program.Binary, Op: token.Sub, Type: types.Uint64, Pos: pos}, x, y)
-	return c.operation(expr{Kind: program.Binary, Op: token.Div, Type: types.Int64, Pos: pos}, c.convert(bytes, eval.Int64), c.convert(size, eval.Int64))
-}
-
-func (c *Checker) offsetReference(reference, count expr, backwards bool, pos diag.Pos) expr {
-	if reference.Type == types.Invalid {
-		return expr{}
-	}
-	bytes, op := c.byteOffset(reference.Type, count, pos), token.Add
-	if backwards {
-		op = token.Sub
-	}
-	if bytes.Type == types.Invalid {
-		return expr{}
-	}
-	address := c.operation(expr{Kind: program.Binary, Op: op, Type: types.Uint64, Pos: pos}, c.reinterpret(reference, types.Uint64, pos), bytes)
-	return c.reinterpret(address, reference.Type, pos)
-}
-
-// byteOffset returns the size, as a uint64_t, of count of the blocks that a reference points to.
-func (c *Checker) byteOffset(typ types.Type, count expr, pos diag.Pos) expr {
-	r := c.Types.Reference(typ)
-	switch {
-	case !c.require(referenceMath, pos, "arithmetic on a reference"):
-		return expr{}
-	case r.Block == types.Invalid || c.Types.Holds(r.Block, types.HoldsUnsized):
-		return c.errorf(pos, "the size of '%s' is not known, so a reference to it has no arithmetic", r.Name)
-	}
-	size := c.Types.MembersEnd(r.Block)
-	product := expr{Kind: program.Binary, Op: token.Mul, Type: types.Uint64, Pos: pos}
-	return c.operation(product, c.convert(count, eval.Uint64), c.constant(types.Uint64, pos, layout.RoundUp(size, uint64(r.Align))))
 }

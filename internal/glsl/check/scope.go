@@ -132,12 +132,14 @@ func (c *Checker) checkName(name token.Name, pos diag.Pos) {
 
 // undeclared reports a name that means nothing here, once in each scope.
 func (c *Checker) undeclared(name token.Name, pos diag.Pos, what string) expr {
-	text := c.text(name)
-	if n := c.parser.KeywordNeed(name); n != nil && !c.Meets(n) {
-		return c.errorf(pos, "'%s' %s", text, c.Explain(n))
-	}
 	c.bind(symbol{kind: badSymbol, name: name})
-	if len(text) > maxNameLength {
+	text, n := c.text(name), c.parser.KeywordNeed(name)
+	switch {
+	case c.parser.Excused(name):
+		return expr{}
+	case !c.Meets(n):
+		return c.errorf(pos, "'%s' %s", text, c.Explain(n))
+	case len(text) > maxNameLength:
 		return c.errorf(pos, "undeclared %s '%.64s...'", what, text)
 	}
 	return c.errorf(pos, "undeclared %s '%s'%s", what, text, suggestion(text, c.visibleNames))

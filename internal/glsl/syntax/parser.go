@@ -39,6 +39,7 @@ type Parser struct {
 	depth         int
 	failed        bool
 	stopped       bool // a limit was passed, and nothing more is parsed
+	excused       map[token.Name]bool
 
 	exprs       arena.Arena[Expr]
 	stmts       arena.Arena[Stmt]
@@ -54,6 +55,7 @@ func (p *Parser) Begin(source *preprocess.Result, list *diag.List) {
 	p.attach(source.Names)
 	p.source, p.list, p.dialect = source, list, source.Dialect
 	p.directives, p.nextDirective, p.depth, p.failed, p.stopped = 0, 0, 0, false, false
+	p.excused = nil
 	p.seek(0)
 }
 
@@ -140,13 +142,14 @@ func (p *Parser) expect(kind token.Kind) {
 
 // takeKeyword consumes a keyword, and reports it if this dialect only reserves it.
 func (p *Parser) takeKeyword() {
-	if p.reserved {
+	if p.reserved && !p.Excused(p.tok.Name) {
 		p.reportUnavailable()
 	}
 	p.advance()
 }
 
 func (p *Parser) reportUnavailable() {
+	p.excuse(p.tok.Name)
 	if need := p.KeywordNeed(p.tok.Name); need != nil {
 		p.list.Errorf(p.tok.Pos, "'%s' %s", p.Text(p.tok.Name), p.dialect.Explain(need))
 	} else {
@@ -160,8 +163,10 @@ func (p *Parser) atName() bool { return p.tok.Kind == token.Ident && p.keyword =
 func (p *Parser) name(what string) token.Name {
 	name := p.tok.Name
 	switch {
+	case p.reserved && p.Excused(name):
 	case p.reserved:
 		p.list.Errorf(p.tok.Pos, "'%s' is a reserved word", p.Text(name))
+		p.excuse(name)
 	case !p.atName():
 		p.expected(what)
 		return 0
@@ -226,45 +231,3 @@ func (p *Parser) enter() bool {
 }
 
 func (p *Parser) leave() { p.depth-- }
-
-// recover skips to the end of the statement or declaration that began at token start.
-func (p *Parser) recover(start int) {
-	if p.stopped {
-		return
-	}
-	tokens := p.source.Tokens
-	isFor := tokens[start].Kind == token.Ident && p.word(tokens[start].Name).keyword == KeywordFor
-	at, braces, parens := start, 0, 0
-	for ended := false; !ended && tokens[at].Kind != token.EOF; at++ {
-		switch tokens[at].Kind {
-		case token.LeftParen:
-			parens++
-		case token.RightParen:
-			parens--
-		case token.LeftBrace:
-			braces++
-		case token.RightBrace:
-			if braces--; braces < 0 && at > start {
-				p.resume(at)
-				return
-			}
-			ended = braces <= 0 && at >= p.at && !p.continuesAfterBrace(tokens[at+1:])
-		case token.Semicolon:
-			ended = braces == 0 && at >= p.at && (!isFor || parens <= 0)
-		}
-	}
-	p.resume(at)
-}
-
-// continuesAfterBrace reports whether the tokens after a closing brace belong with it.
-func (p *Parser) continuesAfterBrace(rest []token.Token) bool {
-	if rest[0].Kind != token.Ident {
-		return rest[0].Kind == token.Semicolon || rest[0].Kind == token.Comma
-	}
-	return p.word(rest[0].Name).keyword == KeywordElse || p.depth == 0 && rest[1].Kind != token.Ident && !p.word(rest[0].Name).special
-}
-
-func (p *Parser) resume(at int) {
-	p.failed = false
-	p.seek(at)
-}
