@@ -41,6 +41,7 @@ type Options struct {
 type Frontend struct {
 	checker check.Checker
 	emitter emit.Emitter
+	ctx     context.Context
 	options Options
 	files   *diag.Files
 	list    *diag.List
@@ -63,7 +64,7 @@ func (f *Frontend) Emit() *ir.Module {
 		return nil
 	}
 	o := &f.options
-	m := f.emitter.Run(&f.checker.Program, emit.Options{
+	m := f.emitter.Run(f.ctx, &f.checker.Program, emit.Options{
 		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
 		Debug: o.Debug, PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBase, CombineSamplers: o.CombineSamplers,
 	}, f.list)

@@ -162,6 +162,12 @@ func (c *Checker) redeclareBlock(s *types.Struct, v *program.Variable) bool {
 	return true
 }
 
+// standsAlone reports whether an extension has added the name beside the block of vertex outputs, where drivers also take it.
+func (c *Checker) standsAlone(name string, storage types.Storage) bool {
+	return (name == "gl_Layer" || name == "gl_ViewportIndex") && storage == types.Output && c.Stage != dialect.Geometry &&
+		c.Meets(c.availableRow(builtin.Lookup(name).Variables).Need)
+}
+
 func instanceName(row *builtin.Variable) string {
 	if row.Name == "" {
 		return "no instance name"
@@ -195,7 +201,7 @@ func (c *Checker) redeclareMembers(s, original *types.Struct, row *builtin.Varia
 		kept = append(kept, member)
 	}
 	for _, member := range s.Members {
-		if memberRow(row, member.Name) == nil {
+		if memberRow(row, member.Name) == nil && !c.standsAlone(member.Name, s.Block.Storage) {
 			c.errorf(member.Pos, "'%s' is not a member of %s", member.Name, s.Name)
 		}
 	}

@@ -5,6 +5,7 @@
 package emit
 
 import (
+	"context"
 	"slices"
 
 	"github.com/goshade/goshade/internal/builtin"
@@ -57,6 +58,7 @@ type Emitter struct {
 	module   ir.Module
 	features features.Deriver
 
+	ctx     context.Context
 	p       *program.Program
 	options Options
 	list    *diag.List
@@ -77,6 +79,7 @@ type Emitter struct {
 // moduleState is what starts afresh with each module.
 type moduleState struct {
 	memoryModel bool
+	statements  int // emitted so far
 	specDepth   int // above zero, operations are specialization constants
 	function    *program.Function
 
@@ -93,8 +96,8 @@ type moduleState struct {
 
 // Run returns the program's module, which is valid until the next call. It returns nil after
 // reporting something that SPIR-V, or the target, has no form for.
-func (e *Emitter) Run(p *program.Program, options Options, list *diag.List) *ir.Module {
-	e.p, e.options, e.list = p, options, list
+func (e *Emitter) Run(ctx context.Context, p *program.Program, options Options, list *diag.List) *ir.Module {
+	e.ctx, e.p, e.options, e.list = ctx, p, options, list
 	e.emitModule(p.Pragmas&program.VulkanMemoryModel != 0 || p.Types.HasCooperative())
 	if list.Errors == 0 && !e.memoryModel && e.declares(grammar.CapabilityVulkanMemoryModel) {
 		e.emitModule(true) // a scope or a semantics has asked for it, and it changes every coherent access

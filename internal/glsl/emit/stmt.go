@@ -14,9 +14,18 @@ type breakable struct {
 	left, continued bool  // something branches to merge, or to next
 }
 
+// statementsPerPoll is how often the emitter looks whether it has been cancelled.
+const statementsPerPoll = 1 << 10
+
 // statement emits a statement, unless nothing reaches it.
 func (e *Emitter) statement(s *stmt) {
 	if e.Current() == 0 {
+		return
+	}
+	if e.statements++; e.statements%statementsPerPoll == 0 && e.ctx.Err() != nil {
+		e.errorf("%v", e.ctx.Err())
+	}
+	if e.list.Errors > 0 {
 		return
 	}
 	switch e.At = s.Pos; s.Kind {
