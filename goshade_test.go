@@ -115,6 +115,7 @@ func TestCancellingStopsACompile(t *testing.T) {
 }
 
 // FuzzCompile finds panics, and shaders that pass the checker but give an invalid module.
+// Run it with -fuzzminimizetime 1x: what compilers remember changes coverage, which stalls minimizing.
 func FuzzCompile(f *testing.F) {
 	for _, name := range append(examples, "examples/glsl/sunset.glsl") {
 		source, _ := shaders.ReadFile(name)

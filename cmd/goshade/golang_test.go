@@ -70,7 +70,8 @@ func TestGoSnippetsInTheDocsCompile(t *testing.T) {
 		t.Fatal("no snippets")
 	}
 	for _, snippet := range snippets {
-		inFolder(t, map[string]string{"a.go": snippet[:strings.Index(snippet, "```")]})
+		source, _, _ := strings.Cut(snippet, "```")
+		inFolder(t, map[string]string{"a.go": source})
 		succeed(t, "compile", "--target-env=vulkan1.1", "a.go")
 	}
 }
