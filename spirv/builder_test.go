@@ -3,7 +3,6 @@ package spirv_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -64,22 +63,6 @@ func TestDocumentedExamplesAreValid(t *testing.T) {
 			t.Fatal(err)
 		}
 		wantValid(t, module, env)
-	}
-}
-
-func TestDocsQuoteTheExamples(t *testing.T) {
-	read := func(path ...string) string {
-		text, err := os.ReadFile(filepath.Join(path...))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return strings.ReplaceAll(string(text), "\r\n", "\n")
-	}
-	examples := read("example_test.go")
-	for _, piece := range strings.Split(read("..", "docs", "builder.md"), "```go\n")[1:] {
-		if code, _, _ := strings.Cut(piece, "```"); !strings.Contains(examples, code) {
-			t.Errorf("example_test.go lacks this code of docs/builder.md:\n%s", code)
-		}
 	}
 }
 

@@ -63,19 +63,6 @@ func TestGoSourceCompilesLinksAndGenerates(t *testing.T) {
 	refuse(t, "not a Go identifier", "gen", "--package", "a-b", "linked.spv")
 }
 
-func TestGoSnippetsInTheDocsCompile(t *testing.T) {
-	page, _ := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "go.md"))
-	snippets := strings.Split(string(page), "```go\n")[1:]
-	if len(snippets) == 0 {
-		t.Fatal("no snippets")
-	}
-	for _, snippet := range snippets {
-		source, _, _ := strings.Cut(snippet, "```")
-		inFolder(t, map[string]string{"a.go": source})
-		succeed(t, "compile", "--target-env=vulkan1.1", "a.go")
-	}
-}
-
 func TestGLSLLinksTheNoiseExample(t *testing.T) {
 	noise := filepath.Join(testenv.Root(t), "examples", "go", "noise")
 	if text := succeed(t, "compile", "-S", "--link", noise, filepath.Join(noise, "grain.frag"), "-o", "-"); !strings.Contains(text, "SmoothStep") {

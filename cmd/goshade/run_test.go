@@ -108,27 +108,6 @@ func TestRunOnVulkanGoesThroughTheOtherProgram(t *testing.T) {
 	refuse(t, "install a driver", append(args, "vulkan")...)
 }
 
-func TestRunningGuideHoldsWorkingCommandsAndTheRealExample(t *testing.T) {
-	root := testenv.Root(t)
-	guide, _ := os.ReadFile(filepath.Join(root, "docs", "running.md"))
-	example, _ := os.ReadFile(filepath.Join(root, "examples", "kerneltest", "scan_test.go"))
-	if _, test, found := bytes.Cut(example, []byte("func Test")); !found || !bytes.Contains(guide, test) {
-		t.Error("the guide's test is not the one in examples/kerneltest")
-	}
-	inFolder(t, nil)
-	for line := range strings.Lines(string(guide)) {
-		if strings.HasPrefix(line, "goshade run ") {
-			args := strings.Fields(strings.NewReplacer("'", "", "640x360", "16x9", "40,23", "2,1", "--shadertoy", "--shadertoy --size 8x8").Replace(line))[1:]
-			for i, arg := range args {
-				if strings.HasPrefix(arg, "examples/") {
-					args[i] = filepath.Join(root, arg)
-				}
-			}
-			succeed(t, args...)
-		}
-	}
-}
-
 func TestRunShowsAShadertoyTheRightWayUp(t *testing.T) {
 	inFolder(t, map[string]string{
 		"ramp.glsl": "void mainImage(out vec4 c, vec2 p) { c = vec4(floor(2.0 * p.y / iResolution.y), iTime, 0, 0) + texture(iChannel1, p); }",

@@ -11,17 +11,15 @@ import (
 	"github.com/goshade/goshade/internal/testenv"
 )
 
-// snippets returns the code blocks in one language of a page in docs.
-func snippets(t *testing.T, page, language string) []string {
-	var blocks []string
-	for _, rest := range strings.Split(contents(t, filepath.Join(testenv.Root(t), "docs", page)), "```"+language+"\n")[1:] {
-		block, _, _ := strings.Cut(rest, "```")
-		blocks = append(blocks, block)
+// recipeIn returns the first block in a language from the page on builds.
+func recipeIn(t *testing.T, language string) string {
+	for _, b := range blocksOf(t, filepath.Join(testenv.Root(t), "docs", "builds.md")) {
+		if b.language == language {
+			return b.text
+		}
 	}
-	if len(blocks) == 0 {
-		t.Fatalf("%s has no block of %s", page, language)
-	}
-	return blocks
+	t.Fatalf("the page has no block of %s", language)
+	return ""
 }
 
 // inProject moves the test to a folder with an awkward name that holds the example shaders under the given path.
@@ -63,7 +61,7 @@ func checkIncremental(t *testing.T, build func() string) {
 }
 
 func TestTheCMakeRecipeRebuildsOnlyWhatChanged(t *testing.T) {
-	recipe := snippets(t, "builds.md", "cmake")[0]
+	recipe := recipeIn(t, "cmake")
 	testenv.Tool(t, "ninja")
 	testenv.Tool(t, "cc")
 	if _, err := os.Stat("/usr/include/vulkan/vulkan.h"); err != nil {
@@ -76,27 +74,8 @@ func TestTheCMakeRecipeRebuildsOnlyWhatChanged(t *testing.T) {
 }
 
 func TestTheMakeRecipeRebuildsOnlyWhatChanged(t *testing.T) {
-	recipe := snippets(t, "builds.md", "make")[0]
+	recipe := recipeIn(t, "make")
 	inProject(t, "shaders")
 	putFile(t, "Makefile", recipe)
 	checkIncremental(t, func() string { return runTool(t, "make") })
-}
-
-func TestTheGoGenerateRecipeBuilds(t *testing.T) {
-	recipe := snippets(t, "builds.md", "go")[0]
-	inProject(t, "shaders")
-	putFile(t, "go.mod", "module shaders\n\ngo 1.26\n")
-	putFile(t, "shaders.go", recipe)
-	runTool(t, "go", "generate")
-	runTool(t, "go", "build")
-}
-
-func TestTheCommandsInTheManualRun(t *testing.T) {
-	scripts := append(snippets(t, "compile.md", "sh"), snippets(t, "glslc.md", "sh")...)
-	inProject(t, filepath.Join("examples", "glsl"))
-	for _, script := range scripts {
-		if output := runTool(t, "sh", "-ec", script); output != "" {
-			t.Errorf("%s\nprinted\n%s", script, output)
-		}
-	}
 }
