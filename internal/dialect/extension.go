@@ -95,15 +95,6 @@ func (s *ExtensionSet) RemoveAll(other *ExtensionSet) {
 	}
 }
 
-// Intersects reports whether the sets have a member in common.
-func (s *ExtensionSet) Intersects(other *ExtensionSet) bool {
-	var common uint64
-	for i := range s {
-		common |= s[i] & other[i]
-	}
-	return common != 0
-}
-
 var implications = [...]struct {
 	by      Extension
 	implied []Extension

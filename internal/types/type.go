@@ -77,7 +77,6 @@ const (
 	Int64    = oneByOne | Type(eval.Int64)<<scalarShift
 	Uint64   = oneByOne | Type(eval.Uint64)<<scalarShift
 	Float    = oneByOne | Type(eval.Float32)<<scalarShift
-	Double   = oneByOne | Type(eval.Float64)<<scalarShift
 
 	// Row and Column, added to a constant type, give it one more: vec3 is Float + 2*Row.
 	Row    Type = 1 << detailShift

@@ -92,12 +92,6 @@ type Preprocessor struct {
 	expander
 }
 
-// Text preprocesses a source that includes nothing.
-func Text(source string, stage dialect.Stage, rules dialect.Rules, list *diag.List) *Result {
-	options := &Options{Rules: rules, Stage: stage}
-	return new(Preprocessor).Run(context.Background(), Source{"shader", []byte(source)}, options, list)
-}
-
 // Run preprocesses a shader, and adds its messages to list.
 func (p *Preprocessor) Run(ctx context.Context, source Source, options *Options, list *diag.List) *Result {
 	p.reset(ctx, options, list)
