@@ -81,6 +81,8 @@ var mistakes = []mistake{
 	{"frag", "layout(binding = 0, r32i) uniform image2D @i;", "does not suit"},
 	{"comp", "#extension GL_EXT_shader_16bit_storage : enable\nlayout(binding = 0) buffer B { float16_t h; }; void main() { h @+ h; }", "GL_EXT_shader_explicit_arithmetic_types_float16"},
 	{"comp", "layout(local_size_x = 2) in; @layout(local_size_x = 3) in;", "contradicts"},
+	{"vert", "layout(location = 0) out vec4 @a[]; layout(location = 1) out vec4 b; void main() { a[1] = b; }", "location 1 is already in use"},
+	{"comp", "layout(binding = 0) buffer B { int a[]; layout(offset = 16) int @b; }; void main() { a[20] = b; }", "overlaps 'a'"},
 	{"vert", "void main() { @discard; }", "only in fragment shaders"},
 	{"vert", "layout(location = 0, xfb_offset = 0) out vec2 a; layout(location = 1, xfb_offset = 4) out float @b;", "overlaps"},
 	{"geom", "layout(lines) in; layout(location = 0) in float @a[3];", "this stage gives it 2"},

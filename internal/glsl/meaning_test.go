@@ -51,6 +51,7 @@ var meanings = []struct {
 	{"memory qualifiers on locals change nothing", "int f(restrict int x) { return x; }", "volatile int a = 3; o[0] = f(a);", []int32{3}},
 	{"writeonly is overlooked where glslc overlooks it", "layout(binding = 1) writeonly buffer W { int w; }; int f(int x) { return w; }", "atomicAdd(w, 2); o[w] = f(w);", []int32{0, 0, 2}},
 	{"built-in calls fold", "const int a[int(max(2.0, floor(3.5)))] = int[](1, 2, 3);", "o[0] = a.length(); const uint p = packUnorm4x8(vec4(0, 0.5, 1, 0)); o[1] = int(p);", []int32{3, 0xff8000}},
+	{"a block that is chosen keeps its layout", "layout(binding = 1, std140) buffer B { bool b; int a[2]; } q;", "q.b = true; q.a[1] = 4; o[0] = int((zero == 0 ? q : q).b); o[1] = (zero++, q).a[zero];", []int32{1, 4}},
 	{"a long array is copied between layouts", "layout(binding = 1, std140) buffer Wide { bool wide[300]; };", "bool a[300]; for (int i = 0; i < 300; i++) a[i] = i == 299; wide = a; bool b[300] = wide; o[0] = int(b[299]); o[1] = int(b[zero]);", []int32{1, 0}},
 }
 

@@ -52,6 +52,10 @@ var modules = []struct {
 		int f(sampler2D s) { return textureSize(s, 0).x; }
 		void main() { imageAtomicAdd(nonuniformEXT(m[b[0].i]), ivec2(f(nonuniformEXT(t[b[0].i]))), nonuniformEXT(b[b[0].i]).i); }`,
 		patterns: []string{"%s NonUniform", "StorageImageArrayNonUniformIndexing", "StorageBufferArrayNonUniformIndexing"}},
+	{name: "a sampler is combined in the block that uses it", stage: "frag", source: `#extension GL_EXT_nonuniform_qualifier : require
+		layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s; layout(location = 0) in vec2 uv; layout(location = 0) out vec4 c;
+		void main() { c = texture(nonuniformEXT(sampler2D(t, s)), uv.x > 0.0 ? fract(uv) : uv); }`,
+		patterns: []string{`OpPhi.*\n.*OpSampledImage`, `(?s)NonUniform\n.*NonUniform\n`}},
 	{name: "a specialized workgroup size", stage: "comp", source: `layout(local_size_x_id = 3, local_size_y = 2) in; shared int s[gl_WorkGroupSize.x * 2]; void main() { s[0] = 1; }`,
 		patterns: []string{"SpecId 3", "BuiltIn WorkgroupSize", "LocalSize 1 2 1", "OpSpecConstantOp %uint IMul"}},
 	{name: "transform feedback", stage: "vert", source: `layout(location = 0, xfb_buffer = 1, xfb_offset = 0) out B { float a; dvec2 b; };`,

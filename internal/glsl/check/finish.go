@@ -102,17 +102,33 @@ func (c *Checker) passThrough() {
 func (c *Checker) sizeByUse(v *program.Variable) {
 	if c.Types.IsUnsized(v.Type) && v.Uses&program.Runtime == 0 && !v.Layout.Has(types.DescriptorHeap) && !v.Flags.Has(types.ByReference) {
 		v.Type = c.Types.ArrayOf(c.Types.Element(v.Type), types.Size{Value: max(v.Extent, 1)})
+		c.claimLaterElements(v)
 	}
 	block := c.Block(v)
 	if block == nil {
 		return
 	}
+	grown := false
 	for i := range block.Members {
 		member := &block.Members[i]
 		if c.Types.IsUnsized(member.Type) && (i < len(block.Members)-1 || !c.endsInRuntimeArray(block)) {
-			member.Type = c.Types.ArrayOf(c.Types.Element(member.Type), types.Size{Value: max(member.Extent, 1)})
+			member.Type, grown = c.Types.ArrayOf(c.Types.Element(member.Type), types.Size{Value: max(member.Extent, 1)}), true
 		}
 	}
+	if grown && block.Content&types.HoldsOpaque == 0 {
+		c.checkOffsets(block, c.Types.Base(v.Type))
+	}
+}
+
+// claimLaterElements claims the locations of a port that had only its first element when it was declared.
+func (c *Checker) claimLaterElements(v *program.Variable) {
+	first, found := v.Layout.Get(types.Location)
+	if !found || v.Extent < 2 || !(in | out).has(v.Storage) || c.IsArrayed(&v.Qualifiers) {
+		return
+	}
+	later, element := v.Qualifiers, c.Types.Element(v.Type)
+	later.Layout = later.Layout.With(types.Location, first+c.Types.Locations(element))
+	c.claimLocation(&later, c.Types.ArrayOf(element, types.Size{Value: v.Extent - 1}), v.Pos)
 }
 
 // checkCalls finds recursion, which GLSL forbids, and calls of functions that have no body.

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/builtin"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/program"
@@ -51,6 +53,9 @@ func (e *Emitter) call(x *expr) ir.ID {
 				e.errorf("a function of the shader's own can be given only a %s that is a variable or an element of one", e.p.Types.Name(param.Type))
 				p = e.inTemporary(e.temporary(param.Type, 0), param.Type)
 			}
+			if p.depth > 0 && (p.class == grammar.StorageClassFunction || p.class == grammar.StorageClassPrivate) {
+				e.errorf("a function of the shader's own can be given only a %s that is a whole variable", e.p.Types.Name(param.Type))
+			}
 			e.push(e.pointer(&p))
 			handles = append(handles, handle{e.Type(p.base), p.form})
 		case isCopied(param):
@@ -67,7 +72,7 @@ func (e *Emitter) call(x *expr) ir.ID {
 
 func (e *Emitter) callBuiltin(x *expr) ir.ID {
 	o, args := e.p.Overloads[x.Ref], e.p.Operands(x)
-	outputs, mark := len(e.outputs), e.gather()
+	outputs, mark, block := len(e.outputs), e.gather(), e.Current()
 	var (
 		access      builtin.Access
 		interpolant place
@@ -81,6 +86,11 @@ func (e *Emitter) callBuiltin(x *expr) ir.ID {
 			e.push(e.interpolant(&args[i], &interpolant))
 		} else {
 			e.push(e.builtinArgument(param, &args[i], &access))
+		}
+	}
+	for i := range args {
+		if e.Current() != block && args[i].Type.Kind() == types.KindSampledImage {
+			e.words[mark+i] = e.combineAgain(e.words[mark+i])
 		}
 	}
 	typ := x.Type
@@ -104,6 +114,19 @@ func (e *Emitter) callBuiltin(x *expr) ir.ID {
 		return e.load(&place{base: result, isValue: true, typ: typ, swizzled: interpolant.swizzled, selected: interpolant.selected})
 	}
 	return result
+}
+
+// combineAgain repeats the making of a sampled image, which can be used only in the block that
+// makes it, after a later argument has branched.
+func (e *Emitter) combineAgain(sampled ir.ID) ir.ID {
+	if e.Op(sampled) != grammar.OpSampledImage {
+		return sampled
+	}
+	again := e.Emit(grammar.OpSampledImage, e.Type(sampled), e.Arg(sampled, 0), e.Arg(sampled, 1))
+	if slices.Contains(e.nonUniform, sampled) {
+		return e.markNonUniform(again)
+	}
+	return again
 }
 
 // interpolant returns the pointer to an input. Its swizzle, if any, is left in p for the result.

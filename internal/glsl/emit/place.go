@@ -107,12 +107,16 @@ func (e *Emitter) dereference(p *place) {
 func (e *Emitter) selectMember(p *place, n int) {
 	s := e.p.Types.Struct(p.typ)
 	member := &s.Members[n]
-	if p.flags |= member.Flags; p.isValue {
-		p.base, p.typ = e.extract(p.base, n, member.Type), member.Type
-		return
-	}
 	if s.IsBlock() {
 		p.form.Arrangement = s.Block.Arrangement()
+	}
+	switch p.flags |= member.Flags; {
+	case p.isValue && p.form.laidOut(): // a block keeps its layout even as a value
+		p.base, p.typ, p.form = e.reform(e.Extract(p.base, n), member.Type, p.form.of(member), form{}), member.Type, form{}
+		return
+	case p.isValue:
+		p.base, p.typ = e.extract(p.base, n, member.Type), member.Type
+		return
 	}
 	if member.Builtin != nil && member.Builtin.Decoration == types.NoBuiltIn && s.IsBlock() {
 		e.errorf("'%s' has no form in SPIR-V", member.Name)
