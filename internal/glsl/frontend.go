@@ -50,7 +50,7 @@ type Frontend struct {
 
 // Check adds the shader's faults to the list, and reports whether it has none.
 func (f *Frontend) Check(ctx context.Context, source *preprocess.Result, options *Options, list *diag.List) bool {
-	f.options, f.files, f.list, f.relaxed = *options, source.Files, list, false
+	f.ctx, f.options, f.files, f.list, f.relaxed = ctx, *options, source.Files, list, false
 	return f.checker.Check(ctx, source, check.Options{
 		Target: options.Target, AutoLocations: options.AutoLocations, AutoBindings: options.AutoBindings,
 		Library: options.Library, Imports: options.Imports, AllWarnings: options.AllWarnings, Limits: options.Limits,

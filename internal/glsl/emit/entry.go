@@ -63,6 +63,10 @@ func (e *Emitter) executionModel() grammar.ExecutionModel {
 }
 
 func (e *Emitter) entryPoint(main ir.ID) {
+	if model := e.executionModel(); (model == grammar.ExecutionModelTaskEXT || model == grammar.ExecutionModelMeshEXT) && !e.p.Enabled.Has(dialect.EXT_mesh_shader) {
+		e.At = e.p.Main.Pos
+		e.errorf("a %v shader needs #extension GL_EXT_mesh_shader", e.p.Stage)
+	}
 	words := append(e.words[:0], ir.Word(e.executionModel()), main)
 	e.words = append(ir.AppendText(words, cmp.Or(e.options.EntryPoint, "main")), e.ports...)
 	e.Add(grammar.OpEntryPoint, 0, e.take(0)...)
