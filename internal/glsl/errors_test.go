@@ -83,6 +83,8 @@ var mistakes = []mistake{
 	{"comp", "layout(local_size_x = 2) in; @layout(local_size_x = 3) in;", "contradicts"},
 	{"vert", "layout(location = 0) out vec4 @a[]; layout(location = 1) out vec4 b; void main() { a[1] = b; }", "location 1 is already in use"},
 	{"comp", "layout(binding = 0) buffer B { int a[]; layout(offset = 16) int @b; }; void main() { a[20] = b; }", "overlaps 'a'"},
+	{"comp", "layout(binding = 0) uniform U { bool b; } u[2]; void main() { u[0] @== u[1]; }", "does not apply"},
+	{"comp", "layout(binding = 0) uniform U { int i; } u[2]; void main() { (0, @u)[0].i; }", "can only be indexed"},
 	{"vert", "void main() { @discard; }", "only in fragment shaders"},
 	{"vert", "layout(location = 0, xfb_offset = 0) out vec2 a; layout(location = 1, xfb_offset = 4) out float @b;", "overlaps"},
 	{"geom", "layout(lines) in; layout(location = 0) in float @a[3];", "this stage gives it 2"},

@@ -48,10 +48,13 @@ var modules = []struct {
 		source:   `layout(location = 0) in float a; layout(location = 0) out vec2 c; void main() { float h = a * a; mediump float m = h; c = vec2(m, h); }`,
 		patterns: []string{"!RelaxedPrecision"}},
 	{name: "a resource itself can be nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
-		layout(binding = 0) uniform sampler2D t[]; layout(binding = 1, r32i) uniform iimage2D m[]; layout(binding = 2) buffer B { int i; } b[];
+		layout(binding = 0) uniform sampler2D t[]; layout(binding = 1, r32i) uniform iimage2D m[]; layout(binding = 2) buffer B { int i, rest[]; } b[];
 		int f(sampler2D s) { return textureSize(s, 0).x; }
 		void main() { imageAtomicAdd(nonuniformEXT(m[b[0].i]), ivec2(f(nonuniformEXT(t[b[0].i]))), nonuniformEXT(b[b[0].i]).i); }`,
 		patterns: []string{"%s NonUniform", "StorageImageArrayNonUniformIndexing", "StorageBufferArrayNonUniformIndexing"}},
+	{name: "a function's result can be nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
+		layout(binding = 0) buffer B { int i; } b[]; nonuniformEXT int f() { return b[0].i; } void main() { b[f()].i = 1; }`,
+		patterns: []string{"StorageBufferArrayNonUniformIndexing"}},
 	{name: "a sampler is combined in the block that uses it", stage: "frag", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s; layout(location = 0) in vec2 uv; layout(location = 0) out vec4 c;
 		void main() { c = texture(nonuniformEXT(sampler2D(t, s)), uv.x > 0.0 ? fract(uv) : uv); }`,

@@ -66,6 +66,12 @@ func (c *Checker) blockDeclaration(d *syntax.Decl) {
 	c.Globals = append(c.Globals, v)
 }
 
+// isLaidOutBlock reports whether the type is a block with a layout in memory, or an array of such blocks.
+func (c *Checker) isLaidOutBlock(typ types.Type) bool {
+	base := c.Types.Base(typ)
+	return base.IsStruct() && laidOut.has(c.Types.Struct(base).Block.Storage)
+}
+
 // blockType gives a block its members.
 func (c *Checker) blockType(s *types.Struct, d *syntax.Decl) types.Type {
 	if s.Members = c.memberList(d.Type.Members, &s.Block); s.Members == nil {

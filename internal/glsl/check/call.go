@@ -110,7 +110,11 @@ func (c *Checker) callFunction(f *program.Function, args []expr, pos diag.Pos) e
 	if !ok {
 		return expr{}
 	}
-	return c.node(expr{Kind: program.Call, Type: f.Result, Pos: pos, Ref: f.Index, Precision: f.Precision, Traits: program.Effects}, args...)
+	call := c.node(expr{Kind: program.Call, Type: f.Result, Pos: pos, Ref: f.Index, Precision: f.Precision, Traits: program.Effects}, args...)
+	if f.NonUniform && f.Result != types.Void {
+		return c.nonUniform(call, pos)
+	}
+	return call
 }
 
 func (c *Checker) noteCall(f *program.Function, pos diag.Pos) {

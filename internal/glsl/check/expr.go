@@ -33,8 +33,7 @@ func (c *Checker) expression(s *syntax.Expr) expr {
 	case syntax.Conditional:
 		return c.conditional(s)
 	case syntax.NonUniform:
-		e := c.value(&s.Operands[0])
-		return c.node(expr{Kind: program.NonUniform, Type: e.Type, Pos: s.Pos, Precision: e.Precision}, e)
+		return c.nonUniform(c.expression(&s.Operands[0]), s.Pos)
 	case syntax.TypeExpr:
 		return c.errorf(s.Pos, "expected an expression, found the type '%s'", c.text(s.Type.Name))
 	case syntax.List:
@@ -43,6 +42,14 @@ func (c *Checker) expression(s *syntax.Expr) expr {
 		return c.errorf(s.Pos, "expected an expression")
 	}
 	return expr{}
+}
+
+// nonUniform marks a value, or else one of an array of blocks, which is not read as a whole.
+func (c *Checker) nonUniform(e expr, pos diag.Pos) expr {
+	if e.Kind != program.Index || !e.Type.IsStruct() || !c.isLaidOutBlock(e.Type) {
+		e = c.read(e)
+	}
+	return c.node(expr{Kind: program.NonUniform, Type: e.Type, Pos: pos, Precision: e.Precision}, e)
 }
 
 // value checks an expression that is read.
@@ -64,6 +71,8 @@ func (c *Checker) read(e expr) expr {
 		return c.errorf(e.Pos, "'%s' is a function, and is not called", c.Functions[e.Ref].Name)
 	case c.Types.Holds(e.Type, types.HoldsUnsized):
 		return c.errorf(e.Pos, "%s has no size yet, so it cannot be used as a whole", c.describe(&e))
+	case e.Type.IsArray() && c.isLaidOutBlock(e.Type):
+		return c.errorf(e.Pos, "%s is an array of blocks, so it can only be indexed", c.describe(&e))
 	}
 	return e
 }

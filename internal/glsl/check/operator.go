@@ -154,7 +154,7 @@ func (c *Checker) comparable(typ types.Type) bool {
 	case types.KindNumeric, types.KindLongVector:
 		return typ.Scalar() <= eval.Float64
 	case types.KindArray, types.KindStruct:
-		return !c.Types.Holds(typ, types.HoldsOpaque|types.HoldsSpecSized|types.HoldsOther)
+		return !c.Types.Holds(typ, types.HoldsOpaque|types.HoldsSpecSized|types.HoldsOther) && !c.isLaidOutBlock(typ)
 	}
 	return false
 }

@@ -153,13 +153,14 @@ func (p *Program) IsResource(v *Variable) bool {
 
 // Function is a function that the shader declares.
 type Function struct {
-	Name      string
-	Pos       diag.Pos
-	Index     uint32 // in Program.Functions
-	Result    types.Type
-	Precision types.Precision // of the result
-	Precise   bool
-	Params    []*Variable
+	Name       string
+	Pos        diag.Pos
+	Index      uint32 // in Program.Functions
+	Result     types.Type
+	Precision  types.Precision // of the result
+	Precise    bool
+	NonUniform bool
+	Params     []*Variable
 
 	Defined bool
 	Body    Stmt
