@@ -29,7 +29,7 @@ func TestGoInstallFromGit(t *testing.T) {
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	inProject(t, "shaders")
+	inProject(t)
 	runTool(t, filepath.Join(scratch, "goshade"), "compile", "shaders/lit.frag")
 	runTool(t, filepath.Join(scratch, "goshade"), "validate", "a.spv")
 }

@@ -83,7 +83,7 @@ func projectCode(t *testing.T, root string) string {
 
 // enterProject moves the test to a Go module with the files that pages take the reader to have.
 func (r reader) enterProject(t *testing.T) {
-	inProject(t, "shaders")
+	inProject(t)
 	for to, from := range map[string]string{"examples": "examples", ".": filepath.Join("test", "dropin", "testdata")} {
 		if err := os.CopyFS(to, os.DirFS(filepath.Join(r.root, from))); err != nil {
 			t.Fatal(err)

@@ -22,11 +22,11 @@ func recipeIn(t *testing.T, language string) string {
 	return ""
 }
 
-// inProject moves the test to a folder with an awkward name that holds the example shaders under the given path.
-func inProject(t *testing.T, shaders string) {
+// inProject moves the test to a folder with an awkward name that holds the example shaders in "shaders".
+func inProject(t *testing.T) {
 	examples := os.DirFS(filepath.Join(testenv.Root(t), "examples", "glsl"))
 	project := filepath.Join(t.TempDir(), "my project")
-	if err := os.CopyFS(filepath.Join(project, shaders), examples); err != nil {
+	if err := os.CopyFS(filepath.Join(project, "shaders"), examples); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", tools+string(filepath.ListSeparator)+os.Getenv("PATH"))
@@ -67,7 +67,7 @@ func TestTheCMakeRecipeRebuildsOnlyWhatChanged(t *testing.T) {
 	if _, err := os.Stat("/usr/include/vulkan/vulkan.h"); err != nil {
 		testenv.Missing(t, "the Vulkan headers")
 	}
-	inProject(t, "shaders")
+	inProject(t)
 	putFile(t, "CMakeLists.txt", recipe)
 	runTool(t, "cmake", "-G", "Ninja", "-B", "out put", "-DVulkan_GLSLC_EXECUTABLE="+filepath.Join(tools, "glslc"))
 	checkIncremental(t, func() string { return runTool(t, "ninja", "-C", "out put") })
@@ -75,7 +75,7 @@ func TestTheCMakeRecipeRebuildsOnlyWhatChanged(t *testing.T) {
 
 func TestTheMakeRecipeRebuildsOnlyWhatChanged(t *testing.T) {
 	recipe := recipeIn(t, "make")
-	inProject(t, "shaders")
+	inProject(t)
 	putFile(t, "Makefile", recipe)
 	checkIncremental(t, func() string { return runTool(t, "make") })
 }
