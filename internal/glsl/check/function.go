@@ -155,12 +155,13 @@ func (c *Checker) mergeFunction(name *syntax.Declarator, declared *program.Funct
 			earlier = c.Functions[i]
 		}
 	}
-	if earlier == nil || c.isDamaged(candidate{function: declared}) {
+	switch {
+	case earlier == nil || c.isDamaged(candidate{function: declared}):
 		earlier, declared.Index, visible = declared, uint32(len(c.Functions)), false
 		c.Functions = append(c.Functions, declared)
-	} else if c.checkRedeclaration(earlier, declared, defines) && defines {
+	case c.checkRedeclaration(earlier, declared, defines) && defines:
 		earlier.Params, earlier.Pos, earlier.Precise = declared.Params, declared.Pos, earlier.Precise || declared.Precise
-	} else if defines {
+	case defines:
 		return declared // its body is checked, and then forgotten
 	}
 	sym := symbol{kind: functionSymbol, name: name.Name, pos: name.Pos, ref: earlier.Index}

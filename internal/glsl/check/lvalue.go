@@ -41,7 +41,8 @@ func (c *Checker) origin(e *expr) (o origin) {
 		}
 		o.firstStep = e
 	}
-	if e.Kind == program.Var {
+	switch e.Kind {
+	case program.Var:
 		v := c.Variables[e.Ref]
 		o.variable, o.storage, o.isMemory = v, v.Storage, true
 		if v.Type.Kind() != types.KindReference { // its memory qualifiers are about what it points to
@@ -49,7 +50,7 @@ func (c *Checker) origin(e *expr) (o origin) {
 		}
 		o.flags |= v.Flags & types.Const
 		o.format = max(o.format, grammar.ImageFormat(v.Layout.Value(types.Format)))
-	} else if e.Kind == program.NonUniform {
+	case program.NonUniform:
 		o = c.origin(c.Operand(e, 0))
 		o.flags |= types.Const
 	}

@@ -93,14 +93,14 @@ func (c *Checker) operands(op token.Kind, x, y *expr, pos diag.Pos) types.Type {
 	if left == types.Invalid || right == types.Invalid {
 		return types.Invalid
 	}
-	isShift := op == token.Shl || op == token.Shr
-	if left.Scalar() != right.Scalar() && !isShift && convertible(left) && convertible(right) {
+	switch isShift := op == token.Shl || op == token.Shr; {
+	case left.Scalar() != right.Scalar() && !isShift && convertible(left) && convertible(right):
 		if common := c.commonScalar(left.Scalar(), right.Scalar()); common != 0 {
 			*x, *y = c.convert(*x, common), c.convert(*y, common)
 		}
-	} else if left.IsCooperative() && c.converts(right, types.Scalar(left.Scalar())) {
+	case left.IsCooperative() && c.converts(right, types.Scalar(left.Scalar())):
 		*y = c.convert(*y, left.Scalar())
-	} else if right.IsCooperative() && c.converts(left, types.Scalar(right.Scalar())) {
+	case right.IsCooperative() && c.converts(left, types.Scalar(right.Scalar())):
 		*x = c.convert(*x, right.Scalar())
 	}
 	result := c.resultType(op, x.Type, y.Type)

@@ -147,13 +147,8 @@ func isLongVector(typ types.Type) bool {
 }
 
 func (c *Checker) fit(k candidate, args []expr) fit {
-	count, variadic := 0, false
-	if f := k.function; f != nil {
-		count, variadic = len(f.Params), f.Instruction != nil && f.Instruction.Variadic
-	} else {
-		count, variadic = len(k.overload.Params), k.overload.Variadic
-	}
-	if len(args) < count || len(args) > count && !variadic {
+	count := paramCount(k)
+	if len(args) < count || len(args) > count && !isVariadic(k) {
 		return noFit
 	}
 	result := exact
@@ -267,6 +262,13 @@ func paramCount(k candidate) int {
 		return len(k.function.Params)
 	}
 	return len(k.overload.Params)
+}
+
+func isVariadic(k candidate) bool {
+	if f := k.function; f != nil {
+		return f.Instruction != nil && f.Instruction.Variadic
+	}
+	return k.overload.Variadic
 }
 
 func (c *Checker) noteCandidates(callee *syntax.Expr, list []candidate) {

@@ -46,7 +46,7 @@ type scopeMark struct{ start, precisions int32 }
 
 const globalScope = 1
 
-func (s *scopes) reset(names int) {
+func (s *scopes) resetScopes(names int) {
 	if len(s.innermost) < names {
 		s.innermost = ir.Zeroed(s.innermost, names+names/2)
 	} else {

@@ -67,8 +67,8 @@ func (e *Emitter) entryPoint(main ir.ID) {
 		e.At = e.p.Main.Pos
 		e.errorf("a %v shader needs #extension GL_EXT_mesh_shader", e.p.Stage)
 	}
-	words := append(e.words[:0], ir.Word(e.executionModel()), main)
-	e.words = append(ir.AppendText(words, cmp.Or(e.options.EntryPoint, "main")), e.ports...)
+	e.words = append(e.words[:0], ir.Word(e.executionModel()), main)
+	e.words = append(ir.AppendText(e.words, cmp.Or(e.options.EntryPoint, "main")), e.ports...)
 	e.Add(grammar.OpEntryPoint, 0, e.take(0)...)
 	for _, item := range e.p.Layout {
 		switch {

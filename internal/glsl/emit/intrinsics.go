@@ -62,10 +62,9 @@ func (e *Emitter) raw(op grammar.Op, typ ir.ID, r rawOperands) ir.ID {
 	return id
 }
 
-func (e *Emitter) addRaw(op grammar.Op, r rawOperands) ir.ID {
+func (e *Emitter) addRaw(op grammar.Op, r rawOperands) {
 	id, section := e.raw(op, 0, r), &e.Sections[ir.SectionOf(op)]
 	*section = append(*section, id)
-	return id
 }
 
 func (e *Emitter) intrinsicType(in *types.Intrinsic) ir.ID {
