@@ -215,7 +215,7 @@ func (x *Index) name(target ID, op grammar.Op, member, operand int) string {
 // Zeroed returns a side table of n zero values, in table's memory if that is large enough.
 func Zeroed[T any](table []T, n int) []T {
 	if n > cap(table) {
-		return make([]T, n, n+n/4)
+		return make([]T, n, max(n, cap(table)+cap(table)/2))
 	}
 	table = table[:n]
 	clear(table)

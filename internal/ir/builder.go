@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/grammar"
 )
@@ -29,7 +30,7 @@ func (b *Builder) Attach(m *Module) {
 }
 
 // Expect makes room for that many instructions in blocks.
-func (b *Builder) Expect(instructions int) { b.order = slices.Grow(b.order, instructions) }
+func (b *Builder) Expect(instructions int) { b.order = arena.Reserve(b.order, instructions) }
 
 // Begin starts a function under an ID from Reserve. Add its parameters, then Start a block.
 func (b *Builder) Begin(id, functionType ID, control grammar.FunctionControl) *Function {

@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/bits"
-	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/grammar"
 )
 
@@ -82,7 +82,7 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	}
 	e.numbering.Build(m)
 	numbers, start := e.numbering.Numbers, len(out)
-	out = slices.Grow(out, 4*e.numbering.words)
+	out = arena.Reserve(out, 4*e.numbering.words)
 	for _, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
 		out = binary.LittleEndian.AppendUint32(out, word)
 	}

@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/grammar"
 )
@@ -130,9 +131,9 @@ func (m *Module) Reset(version grammar.Version) {
 
 // Grow makes room for that many more instructions and operand words.
 func (m *Module) Grow(instructions, words int) {
-	m.insts = slices.Grow(m.insts, instructions)
-	m.words = slices.Grow(m.words, words)
-	m.kinds = slices.Grow(m.kinds, words)
+	m.insts = arena.Reserve(m.insts, instructions)
+	m.words = arena.Reserve(m.words, words)
+	m.kinds = arena.Reserve(m.kinds, words)
 }
 
 // Clone returns a copy that shares no memory that either module can change.

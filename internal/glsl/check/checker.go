@@ -113,9 +113,9 @@ func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options 
 
 func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.List) {
 	c.Reset(source.Dialect)
-	c.Exprs = slices.Grow(c.Exprs, len(source.Tokens)*2/3) // untouched memory is free, and copying is not
-	c.Stmts = slices.Grow(c.Stmts, len(source.Tokens)/8)
-	c.Values = slices.Grow(c.Values, len(source.Tokens)/8)
+	c.Exprs = arena.Reserve(c.Exprs, len(source.Tokens)/2)
+	c.Stmts = arena.Reserve(c.Stmts, len(source.Tokens)/8)
+	c.Values = arena.Reserve(c.Values, len(source.Tokens)/8)
 	c.options, c.source, c.list = options, source, list
 	c.shaderState, c.functionState = shaderState{}, functionState{}
 	c.resetScopes(source.Names.Len())

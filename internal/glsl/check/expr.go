@@ -53,16 +53,29 @@ func (c *Checker) nonUniform(e expr, pos diag.Pos) expr {
 }
 
 // value checks an expression that is read.
-func (c *Checker) value(s *syntax.Expr) expr { return c.read(c.expression(s)) }
-
-// lenientValue is value with readLeniently.
-func (c *Checker) lenientValue(s *syntax.Expr) expr { return c.readLeniently(c.expression(s)) }
-
-func (c *Checker) read(e expr) expr {
-	if e.Traits&program.Unreadable == 0 && e.Type.Kind() < types.KindString {
+func (c *Checker) value(s *syntax.Expr) (e expr) {
+	if e = c.expression(s); isPlain(&e) {
 		return e
 	}
+	return c.read(e)
+}
+
+// isPlain reports whether nothing can be wrong with reading e, as for nearly every expression.
+func isPlain(e *expr) bool {
+	return e.Traits&program.Unreadable == 0 && e.Type.Kind() < types.KindString
+}
+
+// lenientValue is value with readLeniently.
+func (c *Checker) lenientValue(s *syntax.Expr) (e expr) {
+	if e = c.expression(s); isPlain(&e) {
+		return e
+	}
+	return c.readLeniently(e)
+}
+
+func (c *Checker) read(e expr) expr {
 	switch {
+	case isPlain(&e):
 	case e.Traits&program.Unreadable != 0 && !c.Types.Base(e.Type).IsOpaque():
 		return c.errorf(e.Pos, "%s cannot be read: it is %s", c.describe(&e), c.whyUnreadable(&e))
 	case e.Type.Kind() >= types.KindArray && c.Types.Holds(e.Type, types.HoldsOpaque) && c.origin(&e).storage.IsHeap():

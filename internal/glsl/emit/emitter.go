@@ -79,8 +79,9 @@ type Emitter struct {
 // moduleState is what starts afresh with each module.
 type moduleState struct {
 	memoryModel bool
-	statements  int // emitted so far
-	specDepth   int // above zero, operations are specialization constants
+	statements  int    // emitted so far
+	stretch     uint32 // counts the places where control flow joins
+	specDepth   int    // above zero, operations are specialization constants
 	function    *program.Function
 
 	numeric     [numNumericTypes]ir.ID

@@ -136,6 +136,7 @@ func (e *Emitter) copyParams(f *program.Function) {
 			value := state.id
 			*state = variable{id: e.local(param)}
 			e.Store(state.id, value)
+			e.learn(state, value)
 		}
 	}
 }

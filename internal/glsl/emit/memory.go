@@ -56,6 +56,11 @@ func (e *Emitter) loadStored(p *place) ir.ID {
 	if p.class == grammar.StorageClassOutput && e.executionModel() == grammar.ExecutionModelMeshEXT {
 		e.errorf("a mesh shader cannot read its outputs")
 	}
+	if p.tracked != nil {
+		if value := e.loadTracked(p); value != 0 {
+			return value
+		}
+	}
 	var room [4]ir.Word
 	pointer := e.pointer(p)
 	return e.Emit(grammar.OpLoad, e.typeIn(p.typ, p.form), e.memoryOperands(append(room[:0], pointer), p, false)...)
@@ -96,6 +101,8 @@ func (e *Emitter) store(p *place, value ir.ID) {
 		e.precise = append(e.precise, value)
 	}
 	switch {
+	case p.tracked != nil && e.storeTracked(p, value):
+		return
 	case p.swizzled != types.Invalid: // a component at a time, because other invocations may own the rest
 		e.pointer(p)
 		for i := range p.swizzled.Rows() {

@@ -24,6 +24,7 @@ type place struct {
 	swizzled types.Type // the type with the swizzle, or Invalid if there is none
 	selected [4]uint8
 
+	tracked *variable         // set if the place is, or is in, a variable whose value the emitter follows
 	heap    *program.Variable // set until the first index into a descriptor heap
 	untyped ir.ID             // if base is an untyped pointer, the type that it is taken to point to
 }
@@ -76,6 +77,10 @@ func (e *Emitter) locateVariable(v *program.Variable, p *place) {
 		return
 	}
 	switch p.class = e.StorageClass(e.Type(p.base)); {
+	case p.class == grammar.StorageClassFunction:
+		if e.tracks(v) {
+			p.tracked = state
+		}
 	case v.Storage == types.Shared && !p.flags.Has(types.AnyCoherent):
 		p.flags |= types.WorkgroupCoherent
 	case v.Builtin == nil:

@@ -90,7 +90,11 @@ func (e *Emitter) ifStatement(s *stmt) {
 	e.branchOn(condition, labels[0], labels[1], merge, e.p.Hints[s.Ref].Mask)
 	reached := len(arms) == 1
 	for i := range arms {
-		e.Start(labels[i])
+		if i == 0 {
+			e.proceed(labels[i])
+		} else {
+			e.Start(labels[i])
+		}
 		e.statement(&arms[i])
 		reached = reached || e.Current() != 0
 		e.Branch(merge)
@@ -111,15 +115,23 @@ func (e *Emitter) loop(s *stmt) {
 	e.breakables = append(e.breakables, breakable{merge: e.NewLabel(), next: e.NewLabel()})
 	e.Branch(header)
 	e.Start(header)
-	e.loopMerge(e.breakables[level], &e.p.Hints[s.Ref])
-	e.Branch(first)
-
-	if e.Start(first); s.Kind == program.While && s.Expr.Kind != program.NoExpr {
+	switch tests := s.Kind == program.While && s.Expr.Kind != program.NoExpr; {
+	case tests && prelude.Kind == program.Block && e.isPlainComparison(&s.Expr):
+		condition := e.value(&s.Expr)
+		e.loopMerge(s, level)
+		e.branchOrLeave(condition, first, level)
+	case tests:
+		head := e.NewLabel()
+		e.loopMerge(s, level)
+		e.Branch(head)
+		e.proceed(head)
 		e.statement(prelude)
-		inside := e.NewLabel()
-		e.test(&s.Expr, inside, level)
-		e.Start(inside)
+		e.test(&s.Expr, first, level)
+	default:
+		e.loopMerge(s, level)
+		e.Branch(first)
 	}
+	e.proceed(first)
 	if e.statement(body); e.Current() != 0 {
 		e.continueLoop()
 	}
@@ -136,8 +148,26 @@ func (e *Emitter) loop(s *stmt) {
 	e.endBreakable()
 }
 
-func (e *Emitter) loopMerge(loop breakable, hint *program.Hint) {
-	mark := e.gather()
+// isPlainComparison reports whether a condition is sure to need no block of its own, and so fits in a loop's header.
+func (e *Emitter) isPlainComparison(x *expr) bool {
+	if x.Kind != program.Binary || !e.p.Operand(x, 0).Type.IsScalar() {
+		return false
+	}
+	for i := range 2 {
+		operand := e.p.Operand(x, i)
+		for operand.Kind == program.Member || operand.Kind == program.Swizzle || operand.Kind == program.Convert && operand.Type.IsScalar() {
+			operand = e.p.Operand(operand, 0)
+		}
+		if operand.Kind != program.Var && !operand.IsConstantOrSpec() {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *Emitter) loopMerge(s *stmt, level int) {
+	loop, hint, mark := e.breakables[level], &e.p.Hints[s.Ref], e.gather()
+	e.At = s.Pos
 	e.words = append(e.words, loop.merge, loop.next, ir.Word(hint.Mask))
 	for _, param := range hint.Params {
 		e.push(ir.Word(param))
@@ -151,7 +181,11 @@ func (e *Emitter) test(condition *expr, label ir.ID, level int) {
 		e.Branch(label)
 		return
 	}
-	e.Emit(grammar.OpBranchConditional, 0, e.value(condition), label, e.breakables[level].merge)
+	e.branchOrLeave(e.value(condition), label, level)
+}
+
+func (e *Emitter) branchOrLeave(condition, label ir.ID, level int) {
+	e.Emit(grammar.OpBranchConditional, 0, condition, label, e.breakables[level].merge)
 	e.breakables[level].left = true
 }
 

@@ -14,6 +14,9 @@ type variable struct {
 	isValue bool // id is its value, not a pointer to it
 	reached bool // emitted code names it
 	form    form
+
+	known   ir.ID // its value, within that stretch
+	stretch uint32
 }
 
 var storageClasses = [types.NumStorages]grammar.StorageClass{

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/token"
@@ -97,7 +98,7 @@ func (p *Preprocessor) Run(ctx context.Context, source Source, options *Options,
 	p.reset(ctx, options, list)
 	end := diag.Pos(0)
 	if p.enter(source, 0) {
-		p.result.Tokens = slices.Grow(p.result.Tokens, min(len(source.Text)/4, MaxTokens))
+		p.result.Tokens = arena.Reserve(p.result.Tokens, min(len(source.Text)/2, MaxTokens))
 		p.readVersion()
 		p.readAll(options.Before)
 		end = p.readRest()
