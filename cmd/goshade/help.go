@@ -20,7 +20,11 @@ func runCobra(c *console, args []string) error {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("goshade {{.Version}}\n")
+	// Setting any of cobra's templates would make the linker keep every method, and each run start more slowly.
+	if len(args) == 1 && args[0] == "--version" {
+		_, err := fmt.Fprintln(c.stdout, "goshade", version())
+		return err
+	}
 	for _, cmd := range commands {
 		root.AddCommand(cmd.forCobra(c))
 	}
