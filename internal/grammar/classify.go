@@ -1,6 +1,9 @@
 package grammar
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Context holds what the operands of a few instructions depend on besides their own words.
 type Context struct {
@@ -15,6 +18,9 @@ type Context struct {
 // An error means that the words do not fit the grammar; what could not be classified is
 // then marked as literal.
 func Classify[W ~uint32](out []Kind, op Op, words []W, context Context) error {
+	if classifyUsual(out, op, words, context) {
+		return nil
+	}
 	c := classifier[W]{out: out, words: words, context: context}
 	err := c.operands(op.Info().Operands)
 	if err == nil && c.next < len(words) {
@@ -26,6 +32,50 @@ func Classify[W ~uint32](out []Kind, op Op, words []W, context Context) error {
 	}
 	return nil
 }
+
+// classifyUsual is a short cut for the usual forms of the instructions that, after those
+// with ids alone, make up most of a module. It reports whether it applied.
+func classifyUsual[W ~uint32](out []Kind, op Op, words []W, context Context) bool {
+	last := len(words) - 1
+	switch {
+	case op == OpCompositeExtract && last >= 0:
+		fill(out, 1, KindLiteralInteger)
+	case op == OpVectorShuffle && last >= 1:
+		fill(out, 2, KindLiteralInteger)
+	case op == OpConstant && last >= 0:
+		fill(out, 0, KindLiteralContextDependentNumber)
+	case op == OpSelectionMerge && last == 1 && words[last] == 0:
+		fill(out, last, KindSelectionControl)
+	case op == OpLoopMerge && last == 2 && words[last] == 0:
+		fill(out, last, KindLoopControl)
+	case op == OpVariable && last == 0 && StorageClass(words[0]) <= StorageClassStorageBuffer:
+		fill(out, 0, KindStorageClass)
+	case op == OpName && last >= 1 && endsText(words[last]) && !slices.ContainsFunc(words[1:last], endsText):
+		fill(out, 1, KindLiteralString)
+	case op == OpExtInst && last >= 1 && context.Set == &extSets[0]: // GLSL.std.450, whose operands are all ids
+		in := context.Set.Instruction(ExtOp(words[1]))
+		if in == nil || len(in.Operands) != last-1 {
+			return false
+		}
+		fill(out, len(words), 0)
+		out[1] = KindLiteralExtInstInteger
+	default:
+		return false
+	}
+	return true
+}
+
+// fill marks the first ids words as ids, and the others as rest.
+func fill(out []Kind, ids int, rest Kind) {
+	for i := range out {
+		if out[i] = rest; i < ids {
+			out[i] = KindIdRef
+		}
+	}
+}
+
+// endsText reports whether a word has a zero byte.
+func endsText[W ~uint32](word W) bool { return (word-0x01010101)&^word&0x80808080 != 0 }
 
 type classifier[W ~uint32] struct {
 	out     []Kind
@@ -107,9 +157,7 @@ func (c *classifier[W]) operand(kind Kind) error {
 
 func (c *classifier[W]) text() error {
 	for c.next < len(c.words) {
-		word := uint32(c.words[c.next])
-		c.mark(KindLiteralString, 1)
-		if hasZeroByte := (word-0x01010101)&^word&0x80808080 != 0; hasZeroByte {
+		if c.mark(KindLiteralString, 1); endsText(c.words[c.next-1]) {
 			return nil
 		}
 	}

@@ -86,10 +86,10 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	for _, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
 		out = binary.LittleEndian.AppendUint32(out, word)
 	}
+	at := len(out)
+	out = out[:start+4*e.numbering.words]
 	for run := range m.Runs() {
-		for _, id := range run {
-			out = m.appendInstruction(out, id, numbers)
-		}
+		at = m.encodeRun(out, at, run, numbers)
 	}
 	if m.BigEndian {
 		for rest := out[start:]; len(rest) > 0; rest = rest[4:] {
@@ -99,24 +99,31 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	return out, nil
 }
 
-func (m *Module) appendInstruction(out []byte, id ID, numbers []uint32) []byte {
-	in, start := &m.insts[id], len(out)
-	out = append(out, 0, 0, 0, 0)
-	if in.typ != 0 {
-		out = binary.LittleEndian.AppendUint32(out, numbers[in.typ])
+// encodeRun writes instructions into out from an offset on, and returns the offset after them.
+func (m *Module) encodeRun(out []byte, at int, run []ID, numbers []uint32) int {
+	put := func(offset int, word uint32) int {
+		binary.LittleEndian.PutUint32(out[offset:offset+4:offset+4], word)
+		return offset + 4
 	}
-	if numbers[id] != 0 {
-		out = binary.LittleEndian.AppendUint32(out, numbers[id])
-	}
-	kinds := m.Kinds(id)
-	for i, word := range m.Args(id) {
-		if kinds[i].IsID() {
-			word = Word(numbers[word])
+	for _, id := range run {
+		in, start := &m.insts[id], at
+		if at += 4; in.typ != 0 {
+			at = put(at, numbers[in.typ])
 		}
-		out = binary.LittleEndian.AppendUint32(out, uint32(word))
+		if numbers[id] != 0 {
+			at = put(at, numbers[id])
+		}
+		words := m.words[in.first:][:in.count]
+		for i, kind := range m.kinds[in.first:][:len(words)] {
+			word := uint32(words[i])
+			if kind.IsID() {
+				word = numbers[word]
+			}
+			at = put(at, word)
+		}
+		put(start, uint32(at-start)/4<<16|uint32(in.op))
 	}
-	binary.LittleEndian.PutUint32(out[start:], uint32(len(out)-start)/4<<16|uint32(in.op))
-	return out
+	return at
 }
 
 // IsLine reports whether the opcode only marks a source line.

@@ -56,29 +56,29 @@ func (c *Checker) selectMember(object expr, index int, pos diag.Pos) expr {
 	return c.operation(e, object)
 }
 
-var swizzleSets = [...]string{"xyzw", "rgba", "stpq"}
+// swizzleLetters gives each letter its component in the low two bits, and its set above them. Others have no set.
+var swizzleLetters = [256]uint8{
+	'x': 4, 'y': 5, 'z': 6, 'w': 7,
+	'r': 8, 'g': 9, 'b': 10, 'a': 11,
+	's': 12, 't': 13, 'p': 14, 'q': 15,
+}
 
 // selection reads a swizzle's letters, two bits for each.
 func (c *Checker) selection(typ types.Type, letters string, pos diag.Pos) (selected uint32, ok bool) {
-	set := swizzleSets[0]
-	for _, other := range swizzleSets[1:] {
-		if strings.IndexByte(other, letters[0]) >= 0 {
-			set = other
-		}
-	}
+	set, length := swizzleLetters[letters[0]]>>2, c.Types.Length(typ).Value
 	for i := range len(letters) {
-		component := strings.IndexByte(set, letters[i])
+		component, inSet := uint32(swizzleLetters[letters[i]]&3), set != 0 && swizzleLetters[letters[i]]>>2 == set
 		switch {
-		case strings.Trim(letters, "xyzwrgbastpq") != "" && (component < 0 || len(letters) > 4):
+		case (!inSet || len(letters) > 4) && strings.Trim(letters, "xyzwrgbastpq") != "":
 			c.errorf(pos, "%s has no member '%s'", c.typeName(typ), letters)
 		case len(letters) > 4:
 			c.errorf(pos, "the swizzle '%s' has more than four components", letters)
-		case component < 0:
+		case !inSet:
 			c.errorf(pos, "the swizzle '%s' mixes the sets xyzw, rgba and stpq", letters)
-		case component >= int(c.Types.Length(typ).Value):
+		case component >= length:
 			c.errorf(pos, "%s has no component '%c'", c.typeName(typ), letters[i])
 		default:
-			selected |= uint32(component) << (2 * i)
+			selected |= component << (2 * i)
 			continue
 		}
 		return 0, false

@@ -19,7 +19,7 @@ func (c *Checker) callBuiltin(o *builtin.Overload, args []expr, pos diag.Pos) ex
 	for i := range args {
 		if i >= len(o.Params) {
 			args[i] = c.read(args[i])
-		} else {
+		} else if !passesAsItIs(&o.Params[i], &args[i]) {
 			args[i] = c.passToBuiltin(o, i, args[i])
 		}
 		if args[i].Type == types.Invalid {
@@ -72,6 +72,10 @@ func (c *Checker) lanewiseResult(o *builtin.Overload, args []expr, pos diag.Pos)
 		return c.Types.WithScalar(shape, o.Result.Scalar())
 	}
 	return o.Result
+}
+
+func passesAsItIs(p *builtin.Param, arg *expr) bool {
+	return arg.Type == p.Type && isPlain(arg) && p.Mode == builtin.In && p.Constness == builtin.NotConstant && p.Forbids == 0
 }
 
 func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {

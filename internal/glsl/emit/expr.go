@@ -24,8 +24,11 @@ func (e *Emitter) value(x *expr) ir.ID {
 func (e *Emitter) compute(x *expr) ir.ID {
 	switch x.Kind {
 	case program.Var:
-		if state := &e.variables[x.Ref]; state.isValue && !e.p.Variables[x.Ref].Flags.Has(types.NonUniform) {
+		switch state, v := &e.variables[x.Ref], e.p.Variables[x.Ref]; {
+		case state.isValue && !v.Flags.Has(types.NonUniform):
 			return state.id
+		case e.knownValue(state) != 0:
+			return state.known
 		}
 		return e.read(x)
 	case program.Member, program.Index, program.Swizzle:

@@ -135,8 +135,9 @@ func (e *Emitter) copyParams(f *program.Function) {
 		if state := &e.variables[param.Index]; state.isValue && !e.staysValue(param) {
 			value := state.id
 			*state = variable{id: e.local(param)}
-			e.Store(state.id, value)
-			e.learn(state, value)
+			if e.Store(state.id, value); e.tracks(param) {
+				e.learn(state, value)
+			}
 		}
 	}
 }

@@ -67,7 +67,14 @@ func (p *Parser) expression(e *Expr) {
 	}
 }
 
+// endsOperand marks the tokens after which an operand has no operator.
+var endsOperand = [256]bool{token.Comma: true, token.RightParen: true, token.RightBracket: true, token.Semicolon: true}
+
 func (p *Parser) assignment(e *Expr) {
+	if (p.atName() || p.tok.Kind == token.Number) && endsOperand[p.peek(1).Kind] { // as half of all arguments are
+		p.primary(e)
+		return
+	}
 	if p.enter() {
 		p.conditional(e)
 	}
