@@ -170,7 +170,7 @@ func (c *Checker) constructAggregate(typ types.Type, parts []expr, pos diag.Pos)
 	if typ.IsArray() {
 		typ = c.sizedLike(typ, c.Types.ArrayOf(parts[0].Type, types.Size{Value: uint32(len(parts))}))
 	}
-	switch count := c.partCount(typ); {
+	switch count := c.PartCount(typ); {
 	case typ.IsArray() && c.Types.Length(typ).Spec != 0:
 		return c.errorf(pos, "an array whose size is a specialization constant cannot be constructed")
 	case count != len(parts):
@@ -181,30 +181,13 @@ func (c *Checker) constructAggregate(typ types.Type, parts []expr, pos diag.Pos)
 		return expr{}
 	}
 	for i := range parts {
-		if want := c.partType(typ, i); parts[i].Type != want {
+		if want := c.PartType(typ, i); parts[i].Type != want {
 			if parts[i] = c.coerce(parts[i], want, parts[i].Pos, fmt.Sprintf("part %d of %s", i+1, c.typeName(typ))); parts[i].Type == types.Invalid {
 				return expr{}
 			}
 		}
 	}
 	return c.operation(expr{Kind: program.Construct, Type: typ, Pos: pos}, parts...)
-}
-
-func (c *Checker) partCount(typ types.Type) int {
-	if typ.IsStruct() {
-		return len(c.Members(typ))
-	}
-	return int(c.Types.Length(typ).Value)
-}
-
-func (c *Checker) partType(typ types.Type, n int) types.Type {
-	if !typ.IsStruct() {
-		return c.Types.Element(typ)
-	}
-	if members := c.Members(typ); n < len(members) {
-		return members[n].Type
-	}
-	return types.Invalid
 }
 
 // sizedLike returns the type with each missing array size taken from the model.

@@ -81,13 +81,13 @@ func (c *Checker) initializer(s *syntax.Expr, typ types.Type) expr {
 		return expr{}
 	case !typ.IsStruct() && c.Types.Element(typ) == types.Invalid:
 		return c.errorf(s.Pos, "%s cannot be initialized with a list", c.typeName(typ))
-	case typ.IsStruct() && len(s.Operands) != c.partCount(typ):
-		return c.errorf(s.Pos, "%s has %d parts, and %d are given", c.typeName(typ), c.partCount(typ), len(s.Operands))
+	case typ.IsStruct() && len(s.Operands) != c.PartCount(typ):
+		return c.errorf(s.Pos, "%s has %d parts, and %d are given", c.typeName(typ), c.PartCount(typ), len(s.Operands))
 	}
 	mark, ok := len(c.pending), true
 	defer c.drop(mark)
 	for i := range s.Operands {
-		part := c.initializer(&s.Operands[i], c.partType(typ, i))
+		part := c.initializer(&s.Operands[i], c.PartType(typ, i))
 		c.pending, ok = append(c.pending, part), ok && part.Type != types.Invalid
 	}
 	if !ok {

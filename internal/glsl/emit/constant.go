@@ -40,8 +40,8 @@ func (e *Emitter) constant(typ types.Type, first uint32) ir.ID {
 		return id
 	}
 	mark := e.gather()
-	for i := range e.partCount(typ) {
-		part := e.partType(typ, i)
+	for i := range e.p.PartCount(typ) {
+		part := e.p.PartType(typ, i)
 		e.push(e.constant(part, first))
 		first += e.p.Types.Summary(part).Components
 	}
@@ -53,20 +53,6 @@ func (e *Emitter) constant(typ types.Type, first uint32) ir.ID {
 		e.constants[key] = id
 	}
 	return id
-}
-
-func (e *Emitter) partCount(typ types.Type) int {
-	if typ.IsStruct() {
-		return len(e.p.Members(typ))
-	}
-	return int(e.p.Types.Length(typ).Value)
-}
-
-func (e *Emitter) partType(typ types.Type, n int) types.Type {
-	if typ.IsStruct() {
-		return e.p.Members(typ)[n].Type
-	}
-	return e.p.Types.Element(typ)
 }
 
 // index returns a small signed constant, as indexes of members are.

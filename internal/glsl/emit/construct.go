@@ -85,7 +85,7 @@ func (e *Emitter) pushScalars(value operand, height int) {
 		e.push(value.id)
 		return
 	}
-	for n := 0; n < e.partCount(value.typ) && len(e.words) < height; n++ {
+	for n := 0; n < e.p.PartCount(value.typ) && len(e.words) < height; n++ {
 		e.pushScalars(e.part(value, n), height)
 	}
 }

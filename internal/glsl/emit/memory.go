@@ -153,7 +153,7 @@ func (e *Emitter) copyParts(to, from place) {
 		e.countUpTo(e.p.Types.Length(to.typ), func(index ir.ID) { copyPart(func(p *place) { e.selectElement(p, index) }) })
 		return
 	}
-	for i := range e.partCount(to.typ) {
+	for i := range e.p.PartCount(to.typ) {
 		copyPart(func(p *place) { e.selectMember(p, i) })
 	}
 }
@@ -202,13 +202,13 @@ func (e *Emitter) reform(value ir.ID, typ types.Type, from, to form) ir.ID {
 		return e.Emit(grammar.OpCopyLogical, result, value)
 	}
 	mark := e.gather()
-	for i := range e.partCount(typ) {
+	for i := range e.p.PartCount(typ) {
 		partFrom, partTo := from, to
 		if typ.IsStruct() {
 			member := &e.p.Members(typ)[i]
 			partFrom.Arrangement, partTo.Arrangement = from.Of(member), to.Of(member)
 		}
-		e.push(e.reform(e.Extract(value, i), e.partType(typ, i), partFrom, partTo))
+		e.push(e.reform(e.Extract(value, i), e.p.PartType(typ, i), partFrom, partTo))
 	}
 	return e.Emit(grammar.OpCompositeConstruct, result, e.take(mark)...)
 }

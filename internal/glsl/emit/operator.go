@@ -20,7 +20,7 @@ func (e *Emitter) part(whole operand, n int) operand {
 	if whole.typ.IsScalar() {
 		return whole
 	}
-	typ := e.partType(whole.typ, n)
+	typ := e.p.PartType(whole.typ, n)
 	return operand{e.extract(whole.id, n, typ), typ}
 }
 
@@ -92,7 +92,7 @@ func (e *Emitter) compare(op token.Kind, x, y operand) ir.ID {
 		return e.op(reduce, types.Bool, each)
 	}
 	result := e.compare(op, e.part(x, 0), e.part(y, 0))
-	for n := 1; n < e.partCount(x.typ) && !e.isTooLong(); n++ {
+	for n := 1; n < e.p.PartCount(x.typ) && !e.isTooLong(); n++ {
 		result = e.op(join, types.Bool, result, e.compare(op, e.part(x, n), e.part(y, n)))
 	}
 	return result

@@ -89,6 +89,22 @@ func (p *Program) Members(typ types.Type) []types.Member {
 	return p.Types.Struct(typ).Members
 }
 
+// PartCount returns how many members, elements, columns or components a composite type has.
+func (p *Program) PartCount(typ types.Type) int {
+	if typ.IsStruct() {
+		return len(p.Members(typ))
+	}
+	return int(p.Types.Length(typ).Value)
+}
+
+// PartType returns the type of one of those parts.
+func (p *Program) PartType(typ types.Type, n int) types.Type {
+	if typ.IsStruct() {
+		return p.Members(typ)[n].Type
+	}
+	return p.Types.Element(typ)
+}
+
 // StmtKind is a kind of statement.
 type StmtKind uint8
 
