@@ -41,6 +41,7 @@ type Options struct {
 type Checker struct {
 	program.Program
 	parser  syntax.Parser
+	ctx     context.Context
 	options Options
 	source  *preprocess.Result
 	list    *diag.List
@@ -94,6 +95,7 @@ type shaderState struct {
 // Check checks a shader and reports whether it is free of errors. The program is then
 // valid until the next call.
 func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options Options, list *diag.List) bool {
+	c.ctx = ctx
 	c.begin(source, options, list)
 	for decl := c.parser.Next(); decl != nil; decl = c.parser.Next() {
 		if ctx.Err() != nil {
@@ -105,6 +107,9 @@ func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options 
 	}
 	c.applyDirectives(len(source.Directives))
 	c.Enabled = c.ever
+	if ctx.Err() != nil {
+		return false
+	}
 	if list.Errors == 0 {
 		c.finish()
 	}

@@ -47,9 +47,16 @@ func (c *Checker) unscoped(s *syntax.Stmt) stmt {
 	return c.group(stmt{Kind: program.Block, Pos: s.Pos}, mark)
 }
 
+// statementsPerPoll is how often a long body looks whether the check has been cancelled.
+const statementsPerPoll = 1 << 10
+
 func (c *Checker) statementList(s *syntax.Stmt) {
 	c.damaged = c.damaged || s.Damaged
 	for i := 0; i < len(s.Body) && !c.list.Full(); i++ {
+		if i%statementsPerPoll == statementsPerPoll-1 && c.ctx.Err() != nil {
+			c.damaged = true
+			return
+		}
 		c.statement(&s.Body[i])
 	}
 }
