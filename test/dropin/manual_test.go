@@ -145,6 +145,7 @@ func (r reader) command(t *testing.T, line string) {
 	case words[0] == ".ci/run":
 		runTool(t, "bash", "-n", filepath.Join(r.root, words[0]))
 	case words[0] == "go" && words[1] == "test" && words[2] != "./..." && os.Getenv("CI") == "true": // for its flags
+		words = slices.DeleteFunc(words, func(word string) bool { return word == "-race" }) // it needs a C compiler
 		runTool(t, "go", slices.Concat([]string{"-C", r.root}, words[1:], []string{"-run", "^$", "-bench", "^$", "-fuzz", ""})...)
 	case words[0] == "go":
 		r.findPackages(t, words[2:])
