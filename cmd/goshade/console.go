@@ -122,7 +122,7 @@ func (c *console) readInto(buffer []byte, path string) (data []byte, err error) 
 	if path == "-" {
 		data, err = fileio.ReadAll(buffer, c.stdin)
 	} else {
-		data, err = fileio.ReadAnnounced(buffer, path, expectInput)
+		data, err = fileio.Read(buffer, path)
 	}
 	return data, fileFailure(path, "read", err)
 }

@@ -21,11 +21,6 @@ var errTooLarge = errors.New("it is larger than 1 GiB")
 
 // Read returns the contents of a file or pipe, in buffer's memory if they fit.
 func Read(buffer []byte, path string) ([]byte, error) {
-	return ReadAnnounced(buffer, path, func(int) {})
-}
-
-// ReadAnnounced is Read, but first tells the size of a regular file.
-func ReadAnnounced(buffer []byte, path string, announce func(size int)) ([]byte, error) {
 	mode, size, err := status(path)
 	var f io.ReadCloser
 	switch {
@@ -36,7 +31,6 @@ func ReadAnnounced(buffer []byte, path string, announce func(size int)) ([]byte,
 	case size > MaxSize:
 		err = errTooLarge
 	default:
-		announce(int(size))
 		f, err = openRegular(path, os.O_RDONLY, 0)
 	}
 	if err != nil {
