@@ -2,7 +2,6 @@ package grammar
 
 import (
 	"fmt"
-	"slices"
 )
 
 // Context holds what the operands of a few instructions depend on besides their own words.
@@ -18,9 +17,6 @@ type Context struct {
 // An error means that the words do not fit the grammar; what could not be classified is
 // then marked as literal.
 func Classify[W ~uint32](out []Kind, op Op, words []W, context Context) error {
-	if classifyUsual(out, op, words, context) {
-		return nil
-	}
 	c := classifier[W]{out: out, words: words, context: context}
 	err := c.operands(op.Info().Operands)
 	if err == nil && c.next < len(words) {
@@ -31,47 +27,6 @@ func Classify[W ~uint32](out []Kind, op Op, words []W, context Context) error {
 		return fmt.Errorf("%v %w", op, err)
 	}
 	return nil
-}
-
-// classifyUsual is a short cut for the usual forms of the instructions that, after those
-// with ids alone, make up most of a module. It reports whether it applied.
-func classifyUsual[W ~uint32](out []Kind, op Op, words []W, context Context) bool {
-	last := len(words) - 1
-	switch {
-	case op == OpCompositeExtract && last >= 0:
-		fill(out, 1, KindLiteralInteger)
-	case op == OpVectorShuffle && last >= 1:
-		fill(out, 2, KindLiteralInteger)
-	case op == OpConstant && last >= 0:
-		fill(out, 0, KindLiteralContextDependentNumber)
-	case op == OpSelectionMerge && last == 1 && words[last] == 0:
-		fill(out, last, KindSelectionControl)
-	case op == OpLoopMerge && last == 2 && words[last] == 0:
-		fill(out, last, KindLoopControl)
-	case op == OpVariable && last == 0 && StorageClass(words[0]) <= StorageClassStorageBuffer:
-		fill(out, 0, KindStorageClass)
-	case op == OpName && last >= 1 && endsText(words[last]) && !slices.ContainsFunc(words[1:last], endsText):
-		fill(out, 1, KindLiteralString)
-	case op == OpExtInst && last >= 1 && context.Set == &extSets[0]: // GLSL.std.450, whose operands are all ids
-		in := context.Set.Instruction(ExtOp(words[1]))
-		if in == nil || len(in.Operands) != last-1 {
-			return false
-		}
-		fill(out, len(words), 0)
-		out[1] = KindLiteralExtInstInteger
-	default:
-		return false
-	}
-	return true
-}
-
-// fill marks the first ids words as ids, and the others as rest.
-func fill(out []Kind, ids int, rest Kind) {
-	for i := range out {
-		if out[i] = rest; i < ids {
-			out[i] = KindIdRef
-		}
-	}
 }
 
 // endsText reports whether a word has a zero byte.

@@ -65,9 +65,7 @@ type Instruction struct {
 	Op                 Op
 	Class              Class
 	HasType, HasResult bool
-	// An instruction with MinIDs to MaxIDs operand words is well formed, and they
-	// are all of KindIdRef. Most are, and skip the walk over Operands.
-	MinIDs, MaxIDs uint16
+	Form               Form
 
 	Name     string
 	Operands []Operand // those after the result type and the result
@@ -142,8 +140,11 @@ func (k Kind) IsID() bool { return k <= KindIdMemorySemantics }
 // Enumerant returns the enumerant with that value, or nil.
 func (k Kind) Enumerant(value uint32) *Enumerant {
 	list := kinds[k].Enumerants
-	if int64(value) < int64(len(list)) && list[value].Value == value {
-		return &list[value]
+	// Values ascend with few gaps, so a small one is at its own index or just before it.
+	for i := min(int(value), len(list)-1); value < 64 && i >= 0 && list[i].Value >= value; i-- {
+		if list[i].Value == value {
+			return &list[i]
+		}
 	}
 	low, high := 0, len(list)
 	for low < high {

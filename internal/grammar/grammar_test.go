@@ -42,16 +42,33 @@ func TestVersionedSetsAreFoundByPrefix(t *testing.T) {
 	}
 }
 
-// The decoder skips Classify when the count is in this range.
-func TestIDRangesAgreeWithClassify(t *testing.T) {
-	for _, in := range Instructions() {
-		for n := int(in.MinIDs); n <= min(int(in.MaxIDs), int(in.MinIDs)+3); n++ {
-			kinds := make([]Kind, n)
-			err := Classify(kinds, in.Op, make([]uint32, n), Context{})
-			if err != nil || !slices.Equal(kinds, make([]Kind, n)) {
-				t.Errorf("%s with %d operands: %v, %v", in.Name, n, kinds, err)
+func TestFormsAgreeWithClassify(t *testing.T) {
+	fitted := 0
+	agree := func(op Op, f *Form, words []uint32, context Context) {
+		if !Fits(f, words) {
+			return
+		}
+		fitted++
+		kinds := make([]Kind, len(words))
+		if err := Classify(kinds, op, words, context); err != nil || !slices.Equal(kinds, f.Kinds[:len(words)]) {
+			t.Fatalf("%v %v fits the form %v, but is %v, %v", op, words, f.Kinds, kinds, err)
+		}
+	}
+	const text = 0x61616161
+	for n := range FormWords + 2 {
+		for value := range uint32(70) {
+			for _, in := range Instructions() {
+				agree(in.Op, &in.Form, slices.Repeat([]uint32{value}, n), Context{})
+				agree(in.Op, &in.Form, append(slices.Repeat([]uint32{text}, n), value), Context{})
 			}
 		}
+		for op := range ExtOp(90) {
+			glsl := FindExtSet(SetGLSL)
+			agree(OpExtInst, glsl.Form(op), slices.Repeat([]uint32{uint32(op)}, n), Context{Set: glsl})
+		}
+	}
+	if fitted < len(Instructions()) || !Fits(&OpDecorate.Info().Form, []uint32{1, uint32(DecorationLocation), 0}) {
+		t.Errorf("only %d instructions fit their forms", fitted)
 	}
 }
 

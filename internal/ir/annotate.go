@@ -54,19 +54,27 @@ func (m *Module) MemberName(target ID, member int, name string) {
 }
 
 func (m *Module) addName(op grammar.Op, words []Word, name string) {
-	m.Add(op, 0, AppendText(words, name[:min(len(name), maxNameBytes)])...)
+	m.addTo(Names, op, 0, AppendText(words, name[:min(len(name), maxNameBytes)]))
 }
 
 // Decorate adds a decoration whose parameters are literals.
 func (m *Module) Decorate(target ID, decoration grammar.Decoration, params ...Word) {
 	words := append(make([]Word, 0, 8), target, Word(decoration))
-	m.Add(grammar.OpDecorate, 0, append(words, params...)...)
+	m.addTo(Annotations, grammar.OpDecorate, 0, appendFew(words, params))
 }
 
 // DecorateMember adds a decoration to a member of a struct type.
 func (m *Module) DecorateMember(target ID, member int, decoration grammar.Decoration, params ...Word) {
 	words := append(make([]Word, 0, 8), target, Word(member), Word(decoration))
-	m.Add(grammar.OpMemberDecorate, 0, append(words, params...)...)
+	m.addTo(Annotations, grammar.OpMemberDecorate, 0, appendFew(words, params))
+}
+
+// appendFew is append for so few words that a call to copy them would cost more.
+func appendFew(words, more []Word) []Word {
+	for _, word := range more {
+		words = append(words, word)
+	}
+	return words
 }
 
 // NoMember stands for a whole object where a member's index could.

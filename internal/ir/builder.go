@@ -83,16 +83,24 @@ func (b *Builder) Current() ID { return b.label }
 // Emit appends an instruction. A terminator closes the block.
 func (b *Builder) Emit(op grammar.Op, typ ID, args ...Word) ID {
 	id := ID(len(b.insts))
-	b.insts = append(b.insts, instruction{pos: b.At})
-	b.Define(id, op, typ, args...)
-	b.Place(id)
+	b.insts = append(b.insts, instruction{})
+	b.insts[id].pos = b.At
+	b.order = append(b.order, id)
+	if b.Define(id, op, typ, args...); IsTerminator(op) {
+		b.closeBlock()
+	}
 	return id
 }
 
 // Place appends an instruction that has been defined already.
 func (b *Builder) Place(id ID) {
-	b.order = append(b.order, id)
-	if IsTerminator(b.Op(id)) && b.label != 0 {
+	if b.order = append(b.order, id); IsTerminator(b.Op(id)) {
+		b.closeBlock()
+	}
+}
+
+func (b *Builder) closeBlock() {
+	if b.label != 0 {
 		b.blocks = append(b.blocks, Block{b.label, b.Take()})
 		b.label = 0
 	}
@@ -108,7 +116,7 @@ func (b *Builder) Take() []ID {
 // Ext appends an instruction of the named extended set.
 func (b *Builder) Ext(set string, op grammar.ExtOp, typ ID, args ...Word) ID {
 	words := append(make([]Word, 0, 8), b.Import(set), Word(op))
-	return b.Emit(grammar.OpExtInst, typ, append(words, args...)...)
+	return b.Emit(grammar.OpExtInst, typ, appendFew(words, args)...)
 }
 
 // GLSL appends an instruction of GLSL.std.450.

@@ -47,7 +47,7 @@ func Decode(data []byte) (*Module, error) {
 	m := &Module{BigEndian: binary.BigEndian.Uint32(data) == Magic}
 	m.words = readWords(data, m.BigEndian)
 	m.Version, m.Generator, m.bound, m.Schema = grammar.Version(m.words[1]), uint32(m.words[2]), uint32(m.words[3]), uint32(m.words[4])
-	m.kinds = make([]grammar.Kind, len(m.words))
+	m.kinds = make([]grammar.Kind, len(m.words), len(m.words)+grammar.FormWords)
 
 	d := decoder{Module: m, dense: make([]ID, min(len(m.words), int(m.bound&(1<<31-1))))}
 	err := d.split()
@@ -180,10 +180,14 @@ func (d *decoder) link(id ID) error {
 		typ := d.refer(d.Type(id))
 		d.SetType(id, typ)
 	}
-	if len(args) < int(info.MinIDs) || len(args) > int(info.MaxIDs) {
-		if err := grammar.Classify(kinds, op, args, d.contextOf(id)); err != nil {
-			return damaged(int(d.insts[id].first)-headWords(info), "%v", err)
-		}
+	form := &info.Form
+	if op == grammar.OpExtInst && len(args) > 1 {
+		form = d.contextOf(id).Set.Form(grammar.ExtOp(args[1]))
+	}
+	if grammar.Fits(form, args) {
+		*(*[grammar.FormWords]grammar.Kind)(kinds[:grammar.FormWords]) = form.Kinds // the excess is set again in its turn
+	} else if err := grammar.Classify(kinds, op, args, d.contextOf(id)); err != nil {
+		return damaged(int(d.insts[id].first)-headWords(info), "%v", err)
 	}
 	for i, kind := range kinds {
 		if kind.IsID() {

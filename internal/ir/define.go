@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/grammar"
 )
@@ -22,21 +23,43 @@ func (m *Module) NewInst(op grammar.Op, typ ID, args ...Word) ID {
 
 // Add makes an instruction and appends it to the section that its opcode belongs in.
 func (m *Module) Add(op grammar.Op, typ ID, args ...Word) ID {
-	id := m.NewInst(op, typ, args...)
-	section := &m.Sections[SectionOf(op)]
-	*section = append(*section, id)
+	return m.addTo(SectionOf(op), op, typ, args)
+}
+
+func (m *Module) addTo(section Section, op grammar.Op, typ ID, args []Word) ID {
+	id := m.Reserve()
+	m.Sections[section] = append(m.Sections[section], id)
+	m.Define(id, op, typ, args...)
 	return id
 }
 
 // Define sets an instruction's opcode, type and operands. It keeps its place and position.
 // Operands that do not fit the grammar are stored all the same; Malformed finds them.
 func (m *Module) Define(id ID, op grammar.Op, typ ID, args ...Word) {
-	kinds := m.store(id, op, typ, args)
-	if info := op.Info(); len(kinds) >= int(info.MinIDs) && len(kinds) <= int(info.MaxIDs) {
+	form := &op.Info().Form
+	if op == grammar.OpExtInst && len(args) > 1 {
+		form = m.context(op, args).Set.Form(grammar.ExtOp(args[1]))
+	}
+	first := len(m.words)
+	end := first + grammar.FormWords
+	if !grammar.Fits(form, args) || end > cap(m.words) || end > cap(m.kinds) {
+		m.defineUnusual(id, op, typ, args)
 		return
 	}
-	args = m.Args(id)
-	if grammar.Classify(kinds, op, args, m.context(op, args)) != nil {
+	in := &m.insts[id]
+	in.op, in.typ, in.first, in.count = op, typ, uint32(first), uint16(len(args))
+	*(*[grammar.FormWords]grammar.Kind)(m.kinds[first:end]) = form.Kinds
+	words := (*[grammar.FormWords]Word)(m.words[first:end])
+	for i, word := range args { // there are so few that a call to copy them would cost more
+		words[i] = word
+	}
+	m.words = m.words[:first+len(args)]
+	m.kinds = m.kinds[:first+len(args)]
+}
+
+func (m *Module) defineUnusual(id ID, op grammar.Op, typ ID, args []Word) {
+	kinds := m.store(id, op, typ, args)
+	if args = m.Args(id); grammar.Classify(kinds, op, args, m.context(op, args)) != nil {
 		m.unchecked = true
 	}
 }
@@ -47,7 +70,7 @@ func (m *Module) DefineRaw(id ID, op grammar.Op, typ ID, args []Word, kinds []gr
 	m.unchecked = true
 }
 
-// store sets all of an instruction, and returns its kinds, which are all KindIdRef so far.
+// store sets all of an instruction but its kinds, which it returns.
 func (m *Module) store(id ID, op grammar.Op, typ ID, args []Word) []grammar.Kind {
 	if len(args) > MaxOperands {
 		m.oversized, args = id, args[:MaxOperands]
@@ -55,12 +78,9 @@ func (m *Module) store(id ID, op grammar.Op, typ ID, args []Word) []grammar.Kind
 	first := len(m.words)
 	in := &m.insts[id]
 	in.op, in.typ, in.first, in.count = op, typ, uint32(first), uint16(len(args))
-	words, kinds := m.words, m.kinds
-	for _, word := range args { // there are so few that a call to copy them would cost more
-		words, kinds = append(words, word), append(kinds, grammar.KindIdRef)
-	}
-	m.words, m.kinds = words, kinds
-	return kinds[first:]
+	m.words = append(arena.Reserve(m.words, len(args)+grammar.FormWords), args...)
+	m.kinds = append(arena.Reserve(m.kinds, len(args)+grammar.FormWords), make([]grammar.Kind, len(args))...)
+	return m.kinds[first:]
 }
 
 // Copy makes an instruction like id of the module from, which may be m. It stands nowhere
@@ -87,7 +107,7 @@ func (m *Module) AllWellFormed() bool { return !m.unchecked }
 // Decode refuses such instructions, so only built modules can have them.
 func (m *Module) Malformed(id ID) error {
 	op, args := m.Op(id), m.Args(id)
-	if info := op.Info(); len(args) >= int(info.MinIDs) && len(args) <= int(info.MaxIDs) {
+	if grammar.Fits(&op.Info().Form, args) {
 		return nil
 	}
 	var room [16]grammar.Kind

@@ -71,7 +71,7 @@ func generate(folder string) error {
 	return errors.Join(
 		write("names_gen.go", func(w *writer) { w.names(core, kinds) }),
 		write("tables_gen.go", func(w *writer) {
-			w.instructionTable(core.Instructions)
+			w.instructionTable(core.Instructions, kinds)
 			w.kindTable(kinds)
 			w.setTable()
 		}))

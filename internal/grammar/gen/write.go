@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 	"unicode"
 )
@@ -53,14 +52,13 @@ func (w *writer) names(core grammarFile, kinds []kind) {
 	}
 }
 
-func (w *writer) instructionTable(list []instruction) {
-	w.line("var instructions = [...]Instruction{\n{MinIDs: 1},")
+func (w *writer) instructionTable(list []instruction, kinds []kind) {
+	w.line("var instructions = [...]Instruction{\n{Form: %s},", noForm)
 	for _, in := range list {
 		operands, hasType := cutOperand(in.Operands, "IdResultType")
 		operands, hasResult := cutOperand(operands, "IdResult")
-		least, most := idRange(operands)
-		w.line("{%s, Class%s, %t, %t, %d, %d, %[1]q, %[7]s, %s, %s},", in.Opname, camel(in.Class), hasType, hasResult,
-			least, most, operandList(operands), stringList(in.Aliases), in.literal())
+		w.line("{%s, Class%s, %t, %t, %s, %[1]q, %[6]s, %s, %s},", in.Opname, camel(in.Class), hasType, hasResult,
+			formOf(operands, kinds), operandList(operands), stringList(in.Aliases), in.literal())
 	}
 	w.line("}\n\nvar instructionIndex = [...]uint16{")
 	for i, in := range list {
@@ -74,24 +72,6 @@ func cutOperand(operands []operand, kind string) ([]operand, bool) {
 		return operands[1:], true
 	}
 	return operands, false
-}
-
-// idRange returns the operand counts at which an instruction is whole and has only plain ids.
-func idRange(operands []operand) (least, most int) {
-	for _, o := range operands {
-		switch {
-		case o.Kind != "IdRef" && o.Quantifier == "":
-			return 1, 0
-		case o.Kind != "IdRef":
-			return least, most
-		case o.Quantifier == "*":
-			return least, math.MaxUint16
-		case o.Quantifier == "":
-			least++
-		}
-		most++
-	}
-	return least, most
 }
 
 func (w *writer) kindTable(kinds []kind) {
