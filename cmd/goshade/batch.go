@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"runtime"
 	"strconv"
@@ -101,24 +99,60 @@ func (b *batch) runOnce(c *console, jobs []*job, do task) error {
 	}
 	order := sequencer{console: c, waiting: make([]*transcript, len(jobs)), started: time.Now()}
 	style := c.settledStyle()
+	workers := min(cmp.Or(b.workers, runtime.GOMAXPROCS(0)), len(jobs))
 	var next atomic.Int64
 	work := func() {
-		var units []*unit
-		for i := int(next.Add(1)) - 1; i < len(jobs); i = int(next.Add(1)) - 1 {
-			t := new(transcript)
-			t.console = console{ctx: c.ctx, stdin: c.stdin, stdout: &t.stdout, stderr: &t.stderr, style: style}
-			t.err = b.attempt(&t.console, jobs[i], &units, do)
-			order.add(i, t)
+		w := worker{console: console{ctx: c.ctx, stdin: c.stdin, style: style}}
+		for {
+			// Shares shrink towards the end, so that the workers finish together.
+			share := min(max((len(jobs)-int(next.Load()))/(4*workers), 1), spooledJobs)
+			first := int(next.Add(int64(share))) - share
+			if first >= len(jobs) {
+				return
+			}
+			order.add(first, b.attemptAll(&w, jobs[first:min(first+share, len(jobs))], do))
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(cmp.Or(b.workers, runtime.GOMAXPROCS(0)), len(jobs)) - 1 {
+	for range workers - 1 {
 		helpers.Go(work)
 	}
 	work()
 	helpers.Wait()
 	order.clearProgress()
 	return order.err
+}
+
+// worker is what one goroutine keeps from job to job.
+type worker struct {
+	console console // the model of each job's own
+	units   []*unit
+	spool   spool
+}
+
+// attemptAll reads for all the jobs, then does them, then writes for them.
+func (b *batch) attemptAll(w *worker, jobs []*job, do task) []transcript {
+	w.spool.reset()
+	for _, j := range jobs {
+		for _, in := range j.inputs {
+			w.spool.readAhead(in.path)
+		}
+	}
+	transcripts := make([]transcript, len(jobs))
+	for i, j := range jobs {
+		t := &transcripts[i]
+		t.console = w.console
+		t.console.stdout, t.console.stderr, t.console.spool = &t.stdout, &t.stderr, &w.spool
+		t.err = b.attempt(&t.console, j, &w.units, do)
+	}
+	for i := range transcripts {
+		t := &transcripts[i]
+		if err := w.spool.flush(&t.console); err != nil {
+			t.console.printError(err)
+			t.err = cmp.Or(t.err, error(&reported{err}))
+		}
+	}
+	return transcripts
 }
 
 // attempt does one job and prints its messages. What it returns is only for the exit status.
@@ -156,70 +190,3 @@ type reported struct{ error }
 
 func (r *reported) Is(target error) bool { return target == errReported }
 func (r *reported) Unwrap() error        { return r.error }
-
-// transcript is what a job printed.
-type transcript struct {
-	console        console
-	stdout, stderr bytes.Buffer
-	err            error
-}
-
-// sequencer prints transcripts in order, and between them how far the batch is.
-type sequencer struct {
-	sync.Mutex
-	console        *console
-	waiting        []*transcript
-	printed, done  int
-	err            error // the worst so far
-	started, shown time.Time
-	showing        bool
-}
-
-func (s *sequencer) add(index int, t *transcript) {
-	s.Lock()
-	defer s.Unlock()
-	s.waiting[index] = t
-	for s.done++; s.printed < len(s.waiting) && s.waiting[s.printed] != nil; s.printed++ {
-		s.print(s.waiting[s.printed])
-		s.waiting[s.printed] = nil
-	}
-	s.showProgress()
-}
-
-func (s *sequencer) print(t *transcript) {
-	if t.stdout.Len()+t.stderr.Len() > 0 {
-		s.clearProgress()
-		t.stderr.WriteTo(s.console.stderr) //nolint:errcheck // there is nowhere left to report to
-	}
-	if t.stdout.Len() > 0 {
-		if err := s.console.write("-", t.stdout.Bytes()); err != nil && s.err == nil {
-			s.err = err
-		}
-	}
-	if t.err != nil && (s.err == nil || errors.As(t.err, new(*crash))) {
-		s.err = t.err
-	}
-}
-
-// A batch that ends within progressDelay shows no progress.
-const (
-	progressDelay    = 500 * time.Millisecond
-	progressInterval = 100 * time.Millisecond
-)
-
-func (s *sequencer) showProgress() {
-	if time.Since(s.started) < progressDelay || time.Since(s.shown) < progressInterval {
-		return
-	}
-	if s.shown = time.Now(); s.console.style != jsonMessages && isTerminal(s.console.stderr) {
-		fmt.Fprintf(s.console.stderr, "\r%d of %d shaders", s.done, len(s.waiting))
-		s.showing = true
-	}
-}
-
-func (s *sequencer) clearProgress() {
-	if s.showing {
-		fmt.Fprint(s.console.stderr, "\r\x1b[K")
-		s.showing = false
-	}
-}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -215,5 +216,32 @@ void main() { o = look(t[1], s[1]) + float(textureSize(sampler2D(t[0], s[0]), 0)
 	text := succeed(t, "compile", "-fauto-combined-image-sampler", "--target-env=vulkan1.2", "-S", "-o", "-", "a.frag")
 	if mustContain(t, text, "OpImageSampleDrefImplicitLod", "OpImageFetch"); strings.Contains(text, "OpTypeSampler") {
 		t.Errorf("a sampler is left in:\n%s", text)
+	}
+}
+
+func TestALongBatchWritesEachResultAndReportsFailedWritesInOrder(t *testing.T) {
+	files, args := map[string]string{}, []string{"compile", "-c", "-MD", "-j2"}
+	for i := range 300 {
+		name := fmt.Sprintf("s%d.comp", i)
+		files[name], args = fmt.Sprintf("#version 450\nvoid main() { int n%d; n%[1]d = 1; }\n", i), append(args, name)
+	}
+	files["s3.comp"] += strings.Repeat("// more than is read ahead\n", spooledBytes/20)
+	files["s4.comp"] = "#version 450\nvoid main() { int n4;" + strings.Repeat("n4++;", spooledBytes/20) + "}\n"
+	files["s6.comp"] = "#version 450\nvoid main() { oops; }\n"
+	inFolder(t, files)
+	for _, folder := range []string{"s5.comp.spv", "s7.comp.spv.d"} {
+		if err := os.Mkdir(folder, 0o777); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := invoke("", args...)
+	if !regexp.MustCompile(`(?s)^s5.comp.spv: error: cannot write.*s6.comp:2.*s7.comp.spv.d: error: cannot write`).MatchString(got.stderr) || got.status != statusRefused {
+		t.Errorf("status %d, and:\n%s", got.status, got.stderr)
+	}
+	for i := range 300 {
+		module, err := os.ReadFile(fmt.Sprintf("s%d.comp.spv", i))
+		if failed := i >= 5 && i <= 7; failed != (err != nil) || !failed && !strings.Contains(string(module), fmt.Sprintf("n%d\x00", i)) {
+			t.Errorf("shader %d: %d bytes, %v", i, len(module), err)
+		}
 	}
 }

@@ -27,6 +27,7 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	style          messageStyle
+	spool          *spool          // nil, except for a job of a batch
 	ctx            context.Context // nil, except in tests of what runs until it is stopped
 }
 
@@ -119,6 +120,9 @@ func (c *console) read(path string) ([]byte, error) { return c.readInto(nil, pat
 
 // readInto is read with memory to reuse.
 func (c *console) readInto(buffer []byte, path string) (data []byte, err error) {
+	if ahead, found := c.spool.input(path); found {
+		return append(buffer[:0], ahead...), nil
+	}
 	if path == "-" {
 		data, err = fileio.ReadAll(buffer, c.stdin)
 	} else {
@@ -132,6 +136,9 @@ func (c *console) write(path string, data []byte) error {
 	if path == "-" || path == "" {
 		_, err := c.stdout.Write(data)
 		return fileFailure("<stdout>", "write", err)
+	}
+	if c.spool != nil {
+		return c.spool.write(c, path, data)
 	}
 	return fileFailure(path, "write", fileio.Write(path, data))
 }

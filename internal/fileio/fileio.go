@@ -40,6 +40,21 @@ func Read(buffer []byte, path string) ([]byte, error) {
 	return readAll(buffer, f, int(size))
 }
 
+// ReadIfFits reads a regular file into buffer's memory, or reports that it cannot.
+func ReadIfFits(buffer []byte, path string) (data []byte, ok bool) {
+	mode, size, err := status(path)
+	if err != nil || !mode.IsRegular() || size == 0 || size >= int64(cap(buffer)) {
+		return nil, false
+	}
+	f, err := openRegular(path, os.O_RDONLY, 0)
+	if err != nil {
+		return nil, false
+	}
+	defer f.Close()
+	n, err := f.Read(buffer[:size+1])
+	return buffer[:n], err == nil && int64(n) == size
+}
+
 // ReadAll is Read for a stream.
 func ReadAll(buffer []byte, r io.Reader) ([]byte, error) { return readAll(buffer, r, unknownSize) }
 

@@ -1,10 +1,10 @@
 package fileio
 
 import (
-	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"syscall"
 	"unsafe"
 
@@ -27,16 +27,26 @@ func failure(errno syscall.Errno) error {
 	return errno
 }
 
+// pathRoom holds most paths in the form that the kernel takes, so that they cost no allocation.
+type pathRoom [128]byte
+
+// hold returns nil, which fails in any call, for a path with a zero byte.
+func (room *pathRoom) hold(path string) unsafe.Pointer {
+	if strings.IndexByte(path, 0) >= 0 {
+		return nil
+	}
+	return unsafe.Pointer(&append(append(room[:0], path...), 0)[0])
+}
+
 func openRegular(path string, flags int, permissions fs.FileMode) (descriptor, error) {
-	name, err := syscall.BytePtrFromString(path)
-	for err == nil {
-		fd, _, errno := syscall.RawSyscall6(unix.SYS_OPENAT, workingFolder, uintptr(unsafe.Pointer(name)),
+	for name := new(pathRoom).hold(path); name != nil; {
+		fd, _, errno := syscall.RawSyscall6(unix.SYS_OPENAT, workingFolder, uintptr(name),
 			uintptr(flags|unix.O_CLOEXEC|unix.O_LARGEFILE), uintptr(permissions), 0, 0)
 		if errno != syscall.EINTR {
 			return descriptor(fd), failure(errno)
 		}
 	}
-	return 0, err
+	return 0, syscall.EINVAL
 }
 
 func (d descriptor) transfer(call uintptr, data []byte) (int, error) {
@@ -73,23 +83,17 @@ func (d descriptor) Close() error {
 // status describes a file, or a link itself.
 func status(path string) (fs.FileMode, int64, error) {
 	var found unix.Statx_t
-	name, err := syscall.BytePtrFromString(path)
-	if err == nil {
-		_, _, errno := syscall.RawSyscall6(unix.SYS_STATX, workingFolder, uintptr(unsafe.Pointer(name)), unix.AT_SYMLINK_NOFOLLOW,
-			unix.STATX_TYPE|unix.STATX_MODE|unix.STATX_SIZE, uintptr(unsafe.Pointer(&found)), 0)
-		err = failure(errno)
-	}
-	if err == nil && found.Mode&unix.S_IFMT == unix.S_IFREG || errors.Is(err, syscall.ENOENT) {
-		return fs.FileMode(found.Mode).Perm(), int64(found.Size), err
+	_, _, errno := syscall.RawSyscall6(unix.SYS_STATX, workingFolder, uintptr(new(pathRoom).hold(path)), unix.AT_SYMLINK_NOFOLLOW,
+		unix.STATX_TYPE|unix.STATX_MODE|unix.STATX_SIZE, uintptr(unsafe.Pointer(&found)), 0)
+	if errno == 0 && found.Mode&unix.S_IFMT == unix.S_IFREG || errno == syscall.ENOENT {
+		return fs.FileMode(found.Mode).Perm(), int64(found.Size), failure(errno)
 	}
 	return portableStatus(path)
 }
 
 func rename(from, to string) error {
-	old, _ := syscall.BytePtrFromString(from) // a nil fails in the call
-	next, _ := syscall.BytePtrFromString(to)
-	if _, _, errno := syscall.RawSyscall6(unix.SYS_RENAMEAT2, workingFolder, uintptr(unsafe.Pointer(old)),
-		workingFolder, uintptr(unsafe.Pointer(next)), 0, 0); errno == 0 {
+	old, next := new(pathRoom).hold(from), new(pathRoom).hold(to)
+	if _, _, errno := syscall.RawSyscall6(unix.SYS_RENAMEAT2, workingFolder, uintptr(old), workingFolder, uintptr(next), 0, 0); errno == 0 {
 		return nil
 	}
 	return os.Rename(from, to)

@@ -1,0 +1,84 @@
+package main
+
+import "github.com/goshade/goshade/internal/fileio"
+
+// spool lets a worker read the inputs of several jobs, then do them, then write their outputs.
+// The kernel and the compiler then each keep their code in the processor's cache, which
+// takes a fifth off a batch of small shaders.
+type spool struct {
+	memory          []byte
+	inputs, outputs []spooledFile
+	taken           int // inputs are asked for in order
+}
+
+type spooledFile struct {
+	path string
+	data []byte
+	job  *console
+}
+
+const (
+	spooledJobs  = 32
+	spooledBytes = 512 << 10
+)
+
+func (s *spool) reset() {
+	if s.memory == nil {
+		s.memory = make([]byte, 0, spooledBytes)
+	}
+	s.memory, s.inputs, s.outputs, s.taken = s.memory[:0], s.inputs[:0], s.outputs[:0], 0
+}
+
+func (s *spool) room() []byte { return s.memory[len(s.memory):] }
+
+func (s *spool) keep(data []byte) { s.memory = s.memory[:len(s.memory)+len(data)] }
+
+// readAhead leaves a pipe, a large file or a failure for the job to meet in its turn.
+func (s *spool) readAhead(path string) {
+	if path == "-" {
+		return
+	}
+	if data, ok := fileio.ReadIfFits(s.room(), path); ok {
+		s.keep(data)
+		s.inputs = append(s.inputs, spooledFile{path: path, data: data})
+	}
+}
+
+// input returns a file that was read ahead. s may be nil.
+func (s *spool) input(path string) (data []byte, found bool) {
+	if s == nil {
+		return nil, false
+	}
+	for i := s.taken; i < len(s.inputs); i++ {
+		if in := &s.inputs[i]; in.path == path {
+			s.taken = i + 1
+			return in.data, true
+		}
+	}
+	return nil, false
+}
+
+// write holds an output back if there is room. A job's outputs are written in order either way.
+func (s *spool) write(job *console, path string, data []byte) error {
+	fits := len(data) <= cap(s.room())
+	if fits {
+		data = append(s.room(), data...)
+		s.keep(data)
+	}
+	if s.outputs = append(s.outputs, spooledFile{path, data, job}); fits {
+		return nil
+	}
+	return s.flush(job)
+}
+
+// flush writes a job's outputs, as far as the first that fails.
+func (s *spool) flush(job *console) (err error) {
+	for i := range s.outputs {
+		if out := &s.outputs[i]; out.job == job {
+			if out.job = nil; err == nil {
+				err = fileFailure(out.path, "write", fileio.Write(out.path, out.data))
+			}
+		}
+	}
+	return err
+}
