@@ -31,7 +31,7 @@ var (
 
 func (c *Checker) blockDeclaration(d *syntax.Decl) {
 	q := c.globalQualifiers(d, onBlock)
-	s := c.structs.New(types.Struct{Name: c.text(d.Type.Name), Pos: d.Type.Pos})
+	s := c.structs.Keep(types.Struct{Name: c.text(d.Type.Name), Pos: d.Type.Pos})
 	c.checkBlockQualifiers(&q, d)
 	var reference *types.Reference
 	if q.Layout.Has(types.BufferReference) || q.Layout.Has(types.BufferType) {

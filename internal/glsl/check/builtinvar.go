@@ -208,7 +208,7 @@ func (c *Checker) rowStruct(name string, rows []builtin.Variable, block types.Qu
 			c.members.Push(member)
 		}
 	}
-	return c.Types.NewStruct(c.structs.New(types.Struct{Name: name, Members: c.members.Finish(mark), Block: block}))
+	return c.Types.NewStruct(c.structs.Keep(types.Struct{Name: name, Members: c.members.Finish(mark), Block: block}))
 }
 
 // builtinStruct returns the struct that the library has under a name, or Invalid.

@@ -43,7 +43,7 @@ func (c *Checker) declaration(d *syntax.Decl) {
 
 func (c *Checker) newVariable(v program.Variable) *program.Variable {
 	v.Index = uint32(len(c.Variables))
-	kept := c.variables.New(v)
+	kept := c.variables.Keep(v)
 	c.Variables = append(c.Variables, kept)
 	return kept
 }

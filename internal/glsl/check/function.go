@@ -52,7 +52,7 @@ func (c *Checker) functionDeclaration(d *syntax.Decl) {
 
 func (c *Checker) signatureOf(d *syntax.Decl) *program.Function {
 	q := c.words(d.Qualifiers)
-	f := c.functions.New(program.Function{Name: c.text(d.Names[0].Name), Pos: d.Names[0].Pos, Result: c.typeOf(&d.Type), Precise: q.Flags.Has(types.Precise)})
+	f := c.functions.Keep(program.Function{Name: c.text(d.Names[0].Name), Pos: d.Names[0].Pos, Result: c.typeOf(&d.Type), Precise: q.Flags.Has(types.Precise)})
 	f.Precision, f.NonUniform = c.precisionOf(f.Result, q.Precision, d.Type.Pos), q.Flags.Has(types.NonUniform)
 	if q.Flags.Has(types.Subroutine) {
 		c.qualifyFurther(&types.Qualifiers{Storage: types.Global}, d.Qualifiers, onVariable)

@@ -57,7 +57,7 @@ func (c *Checker) checkHeapMember(storage types.Storage, typ types.Type, pos dia
 func (c *Checker) inlineBlock(d *syntax.Decl) types.Type {
 	q := c.globalQualifiers(d, onBlock)
 	c.checkBlockQualifiers(&q, d)
-	s := c.structs.New(types.Struct{Name: c.text(d.Type.Name), Pos: d.Type.Pos, Block: q})
+	s := c.structs.Keep(types.Struct{Name: c.text(d.Type.Name), Pos: d.Type.Pos, Block: q})
 	typ := c.blockType(s, d)
 	if typ == types.Invalid {
 		return typ

@@ -140,7 +140,7 @@ func (c *Checker) integer(e expr) int64 {
 }
 
 func (c *Checker) structType(t *syntax.TypeSpec) types.Type {
-	s := c.structs.New(types.Struct{Name: c.text(t.Name), Pos: t.Pos})
+	s := c.structs.Keep(types.Struct{Name: c.text(t.Name), Pos: t.Pos})
 	s.Members = c.memberList(t.Members, nil)
 	typ := types.Invalid
 	if s.Members != nil {

@@ -2,28 +2,31 @@ package syntax
 
 import "github.com/goshade/goshade/internal/glsl/token"
 
-func (p *Parser) declaration(global bool) Decl {
-	d := Decl{Pos: p.tok.Pos, Directives: p.directives}
-	d.Attributes = p.attributes()
+// declaration sets d, which starts as zero.
+func (p *Parser) declaration(d *Decl, global bool) {
+	d.Pos, d.Directives = p.tok.Pos, p.directives
+	if p.atAttributes() {
+		d.Attributes = p.attributes()
+	}
 	switch p.keyword {
 	case KeywordPrecision:
-		p.defaultPrecision(&d)
+		p.defaultPrecision(d)
 	case SPIRVExecutionMode, SPIRVExecutionModeID:
-		d.Kind, d.Qualifiers = ExecutionMode, p.qualifiers.List(p.qualifier())
+		d.Kind = ExecutionMode
+		p.qualifier(p.qualifiers.Extend(&d.Qualifiers))
 	default:
 		if p.accept(token.Semicolon) {
 			d.Kind = EmptyDecl
-			return d
+			return
 		}
 		d.Qualifiers = p.qualifierList()
-		if p.qualified(&d, global); d.Body != nil {
-			return d
+		if p.qualified(d, global); d.Body != nil {
+			return
 		}
 	}
 	if p.semicolon("the declaration"); p.failed && d.Kind != Variables && d.Kind != Block {
 		d.Kind = BadDecl // variables are kept, so that their uses draw no further errors
 	}
-	return d
 }
 
 func (p *Parser) defaultPrecision(d *Decl) {
@@ -33,7 +36,7 @@ func (p *Parser) defaultPrecision(d *Decl) {
 	}
 	d.Kind, d.Qualifiers = DefaultPrecision, p.qualifiers.List(Qualifier{Keyword: p.keyword, Pos: p.tok.Pos})
 	p.advance()
-	d.Type = p.typeSpec()
+	p.typeSpec(&d.Type)
 }
 
 // qualified parses what follows a declaration's qualifiers.
@@ -43,59 +46,77 @@ func (p *Parser) qualified(d *Decl, global bool) {
 	case hasQualifiers && p.tok.Kind == token.Semicolon:
 		d.Kind = Requalify
 	case hasQualifiers && p.atName() && (next == token.Semicolon || next == token.Comma):
-		d.Kind, d.Names = Requalify, p.declaratorList(false)
+		d.Kind = Requalify
+		p.declaratorList(d, false)
 	case p.atName() && next == token.LeftBrace || p.atInlineBlock(d.Qualifiers):
-		if d.Kind, d.Type = Block, p.inlineBlock(); p.tok.Kind == token.Ident {
-			d.Names = p.declarators.List(p.declarator(false))
+		d.Kind = Block
+		if p.inlineBlock(&d.Type); p.tok.Kind == token.Ident {
+			p.declarator(d)
 		}
 	default:
-		if d.Type = p.typeSpec(); p.failed {
+		if p.typeSpec(&d.Type); p.failed {
 			return
 		}
 		if d.Kind = Variables; p.tok.Kind == token.Ident && p.peek(1).Kind == token.LeftParen {
 			p.function(d, global)
 		} else if p.tok.Kind != token.Semicolon {
-			d.Names = p.declaratorList(true)
+			p.declaratorList(d, true)
 		}
 	}
 }
 
-func (p *Parser) declaratorList(initializers bool) []Declarator {
-	mark := p.declarators.Mark()
+func (p *Parser) declaratorList(d *Decl, initializers bool) {
 	for more := true; more; more = p.accept(token.Comma) {
-		if d := p.declarator(initializers); d.Name != 0 {
-			p.declarators.Push(d)
+		name := p.declarator(d)
+		if initializers && p.accept(token.Assign) {
+			p.wholeInitializer(&name.Init)
+		}
+		if name.Name == 0 {
+			d.Names = d.Names[:len(d.Names)-1]
 		}
 	}
-	return p.declarators.Finish(mark)
 }
 
-func (p *Parser) declarator(initializer bool) Declarator {
-	d := Declarator{Pos: p.tok.Pos}
-	d.Name, d.Dims = p.name("a name"), p.dimensions()
-	if initializer && p.accept(token.Assign) {
-		d.Init = p.whole((*Parser).initializer)
+// declarator adds a name to d, with any array sizes.
+func (p *Parser) declarator(d *Decl) *Declarator {
+	name := p.addName(d, "a name")
+	if p.tok.Kind == token.LeftBracket {
+		name.Dims = p.dimensions()
 	}
+	return name
+}
+
+func (p *Parser) addName(d *Decl, what string) *Declarator {
+	name := p.declarators.Extend(&d.Names)
+	*name = Declarator{}
+	name.Pos = p.tok.Pos
+	name.Name = p.name(what)
+	return name
+}
+
+// addMember starts a member or a parameter, and parses its qualifiers.
+func (p *Parser) addMember(list *[]Decl) *Decl {
+	d := p.decls.Extend(list)
+	*d = Decl{}
+	d.Kind, d.Pos = Variables, p.tok.Pos
+	d.Qualifiers = p.qualifierList()
 	return d
 }
 
 func (p *Parser) function(d *Decl, global bool) {
-	name := Declarator{Pos: p.tok.Pos}
-	name.Name = p.name("a function's name")
-	d.Kind, d.Names = Function, p.declarators.List(name)
+	d.Kind = Function
+	p.addName(d, "a function's name")
 	if p.expect(token.LeftParen); p.atVoidList() {
 		p.advance()
 	}
-	mark := p.decls.Mark()
 	for more := p.tok.Kind != token.RightParen; more && !d.Variadic; more = p.accept(token.Comma) {
 		if d.Variadic = p.accept(token.Dot); d.Variadic {
 			p.expect(token.Dot)
 			p.expect(token.Dot)
 			break
 		}
-		p.decls.Push(p.parameter())
+		p.parameter(p.addMember(&d.Members))
 	}
-	d.Members = p.decls.Finish(mark)
 	p.expect(token.RightParen)
 	if more := p.attributes(); more != nil {
 		d.Attributes = append(d.Attributes, more...)
@@ -107,60 +128,56 @@ func (p *Parser) function(d *Decl, global bool) {
 		p.fail("a function cannot be defined inside another; is a '}' missing above?")
 		return
 	}
-	body := Stmt{Kind: Compound, Pos: p.tok.Pos}
-	body.Body, body.Damaged = p.statements()
-	d.Body = p.stmts.New(body)
+	d.Body = p.stmts.New()
+	d.Body.Kind, d.Body.Pos = Compound, p.tok.Pos
+	d.Body.Body, d.Body.Damaged = p.statements()
 }
 
-func (p *Parser) parameter() Decl {
-	d := Decl{Kind: Variables, Pos: p.tok.Pos}
-	d.Qualifiers = p.qualifierList()
-	if d.Type = p.typeSpec(); p.tok.Kind == token.Ident {
-		d.Names = p.declarators.List(p.declarator(false))
+func (p *Parser) parameter(d *Decl) {
+	if p.typeSpec(&d.Type); p.tok.Kind == token.Ident {
+		p.declarator(d)
 	}
-	return d
 }
 
 // members parses the body of a struct or a block.
-func (p *Parser) members() []Decl {
-	mark := p.decls.Mark()
+func (p *Parser) members() (list []Decl) {
 	p.expect(token.LeftBrace)
 	for more := p.enter(); more; more = p.tok.Kind != token.RightBrace && !p.failed {
-		d := Decl{Kind: Variables, Pos: p.tok.Pos}
-		d.Qualifiers = p.qualifierList()
+		d := p.addMember(&list)
 		if p.atInlineBlock(d.Qualifiers) {
-			d.Type = p.inlineBlock()
+			p.inlineBlock(&d.Type)
 		} else {
-			d.Type = p.typeSpec()
+			p.typeSpec(&d.Type)
 		}
-		d.Names = p.declaratorList(false)
-		if p.semicolon("the member"); len(d.Names) > 0 {
-			p.decls.Push(d)
+		p.declaratorList(d, false)
+		if p.semicolon("the member"); len(d.Names) == 0 {
+			list = list[:len(list)-1]
 		}
 	}
 	p.leave()
 	p.expect(token.RightBrace)
-	return p.decls.Finish(mark)
+	return list
 }
 
 func (p *Parser) atInlineBlock(qualifiers []Qualifier) bool {
-	return len(qualifiers) > 0 && p.dialect.Meets(heaps) && (p.tok.Kind == token.LeftBrace || p.atName() && p.peek(1).Kind == token.LeftBrace)
+	return len(qualifiers) > 0 && (p.tok.Kind == token.LeftBrace || p.atName() && p.peek(1).Kind == token.LeftBrace) && p.dialect.Meets(heaps)
 }
 
-func (p *Parser) inlineBlock() TypeSpec {
-	t := TypeSpec{Pos: p.tok.Pos, Keyword: InlineBlock}
+func (p *Parser) inlineBlock(t *TypeSpec) {
+	t.Pos, t.Keyword = p.tok.Pos, InlineBlock
 	if p.atName() {
 		t.Name = p.name("a block's name")
 	}
 	t.Members = p.members()
-	return t
 }
 
-func (p *Parser) typeSpec() TypeSpec {
-	t := TypeSpec{Pos: p.tok.Pos, Keyword: p.keyword, Name: p.tok.Name, Builtin: p.typeName}
+// typeSpec sets t, which starts as zero.
+func (p *Parser) typeSpec(t *TypeSpec) {
+	t.Pos, t.Keyword, t.Name = p.tok.Pos, p.keyword, p.tok.Name
 	switch p.keyword {
 	case TypeName:
-		if p.takeKeyword(); t.Builtin.Type.IsGeneric() && p.tok.Kind == token.Less {
+		t.Builtin = p.builtinType()
+		if p.takeKeyword(); p.tok.Kind == token.Less && t.Builtin.Type.IsGeneric() {
 			t.Args = p.argumentList(token.Less, token.Greater, (*Parser).typeArgument)
 		}
 	case Struct:
@@ -179,6 +196,7 @@ func (p *Parser) typeSpec() TypeSpec {
 		}
 		t.Name = p.name("a type")
 	}
-	t.Dims = p.dimensions()
-	return t
+	if p.tok.Kind == token.LeftBracket {
+		t.Dims = p.dimensions()
+	}
 }

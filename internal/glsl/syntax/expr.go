@@ -15,164 +15,158 @@ var precedence = [256]uint8{
 
 const additive = 10
 
-// setOperands completes a node.
-func (p *Parser) setOperands(e *Expr, operands []Expr) {
+// Each rule sets the node that it is given, so that no node is moved more than once.
+
+// wrap makes e the first of a new node's operands. That takes its place, and the current token as its operator.
+func (p *Parser) wrap(e *Expr, kind ExprKind, count int) []Expr {
+	operands := p.exprs.Make(count)
+	operands[0] = *e
+	e.Kind, e.Op, e.Pos, e.Name, e.Operands, e.Type = kind, p.tok.Kind, p.tok.Pos, 0, operands, nil
+	p.advance()
+	return operands
+}
+
+// measure completes a node whose operands have been parsed.
+func (p *Parser) measure(e *Expr) {
 	var height uint16
-	for i := range operands {
-		height = max(height, operands[i].height)
+	for i := range e.Operands {
+		height = max(height, e.Operands[i].height)
 	}
-	if height >= MaxHeight {
+	if e.height = height + 1; height >= MaxHeight {
 		p.stop("this expression is", MaxHeight)
 	}
-	e.Operands, e.height = operands, height+1
 }
 
-// wrap makes e the first operand of a new node, which takes its place. The other
-// operands, if any, have been pushed since the mark and after e itself.
-func (p *Parser) wrap(e *Expr, kind ExprKind, operator token.Token, mark int) {
-	*e = Expr{Kind: kind, Op: operator.Kind, Pos: operator.Pos}
-	p.setOperands(e, p.exprs.Finish(mark))
-}
-
-// push parses an expression with the given rule, as the next item of a list.
-func (p *Parser) push(rule func(*Parser, *Expr)) {
-	e := p.exprs.New(Expr{})
-	rule(p, e)
-	p.exprs.Push(*e)
-}
-
-// open starts a list of operands with e, consumes the operator, and returns both for wrap.
-func (p *Parser) open(e *Expr) (operator token.Token, mark int) {
-	operator, mark = p.tok, p.exprs.Mark()
-	p.exprs.Push(*e)
-	p.advance()
-	return operator, mark
-}
-
-// whole parses with the rule, and discards an expression that has a syntax error in it.
-func (p *Parser) whole(rule func(*Parser, *Expr)) Expr {
-	e := p.exprs.New(Expr{})
-	if rule(p, e); p.failed {
-		return Expr{Kind: BadExpr, Pos: p.tok.Pos}
+// discardIfFailed follows the parsing of a whole expression.
+func (p *Parser) discardIfFailed(e *Expr) {
+	if p.failed {
+		*e = Expr{Kind: BadExpr, Pos: p.tok.Pos}
 	}
-	return *e
+}
+
+func (p *Parser) wholeExpression(e *Expr) {
+	p.expression(e)
+	p.discardIfFailed(e)
+}
+
+func (p *Parser) wholeConditional(e *Expr) {
+	p.conditional(e)
+	p.discardIfFailed(e)
 }
 
 func (p *Parser) expression(e *Expr) {
-	for p.assignment(e); p.tok.Kind == token.Comma; {
-		operator, mark := p.open(e)
-		p.assignment(e)
-		p.exprs.Push(*e)
-		p.wrap(e, Binary, operator, mark)
+	for p.assignment(e); p.tok.Kind == token.Comma; p.measure(e) {
+		p.assignment(&p.wrap(e, Binary, 2)[1])
 	}
 }
 
 // endsOperand marks the tokens after which an operand has no operator.
 var endsOperand = [256]bool{token.Comma: true, token.RightParen: true, token.RightBracket: true, token.Semicolon: true}
 
+// loneOperand parses a name or a number that no operator follows, as half of all arguments are.
+func (p *Parser) loneOperand(e *Expr) bool {
+	if !p.atName() && p.tok.Kind != token.Number || !endsOperand[p.tokens[p.at+1].Kind] {
+		return false
+	}
+	p.primary(e)
+	return true
+}
+
 func (p *Parser) assignment(e *Expr) {
-	if (p.atName() || p.tok.Kind == token.Number) && endsOperand[p.peek(1).Kind] { // as half of all arguments are
-		p.primary(e)
+	if p.loneOperand(e) {
 		return
 	}
-	if p.enter() {
-		p.conditional(e)
+	if !p.enter() {
+		*e = Expr{}
+	} else if p.binary(e, 1); p.tok.Kind == token.Question {
+		p.arms(e)
 	}
 	if p.tok.Kind >= token.AddAssign && p.tok.Kind <= token.Assign {
-		operator, mark := p.open(e)
-		p.assignment(e)
-		p.exprs.Push(*e)
-		p.wrap(e, Assign, operator, mark)
+		p.assignment(&p.wrap(e, Assign, 2)[1])
+		p.measure(e)
 	}
 	p.leave()
 }
 
 func (p *Parser) conditional(e *Expr) {
-	if p.binary(e, 1); p.tok.Kind != token.Question {
+	if p.loneOperand(e) {
 		return
 	}
-	operator, mark := p.open(e)
-	p.expression(e)
-	p.exprs.Push(*e)
+	if p.binary(e, 1); p.tok.Kind == token.Question {
+		p.arms(e)
+	}
+}
+
+// arms parses what follows the condition e in a conditional.
+func (p *Parser) arms(e *Expr) {
+	operands := p.wrap(e, Conditional, 3)
+	p.expression(&operands[1])
 	p.expect(token.Colon)
-	p.assignment(e)
-	p.exprs.Push(*e)
-	p.wrap(e, Conditional, operator, mark)
+	p.assignment(&operands[2])
+	p.measure(e)
 }
 
 func (p *Parser) binary(e *Expr, least uint8) {
-	for p.unary(e); precedence[p.tok.Kind] >= least; {
-		operator, mark := p.open(e)
-		p.binary(e, precedence[operator.Kind]+1)
-		p.exprs.Push(*e)
-		p.wrap(e, Binary, operator, mark)
+	for p.unary(e); precedence[p.tok.Kind] >= least; p.measure(e) {
+		tighter := precedence[p.tok.Kind] + 1
+		p.binary(&p.wrap(e, Binary, 2)[1], tighter)
 	}
 }
 
 func (p *Parser) unary(e *Expr) {
-	switch operator := p.tok; operator.Kind {
+	switch p.tok.Kind {
 	case token.Add, token.Sub, token.Not, token.Tilde, token.Increment, token.Decrement:
-		if p.enter() {
-			p.advance()
-			p.unary(e)
+		if *e = (Expr{}); p.enter() {
+			p.unary(&p.wrap(e, Prefix, 1)[0])
+			p.measure(e)
 		}
 		p.leave()
-		mark := p.exprs.Mark()
-		p.exprs.Push(*e)
-		p.wrap(e, Prefix, operator, mark)
 	default:
-		p.primary(e)
-		p.postfix(e)
+		for p.primary(e); startsPostfix[p.tok.Kind]; p.measure(e) {
+			p.postfix(e)
+		}
 	}
 }
 
+var startsPostfix = [256]bool{token.Dot: true, token.LeftBracket: true, token.LeftParen: true, token.Increment: true, token.Decrement: true}
+
 func (p *Parser) postfix(e *Expr) {
-	for {
-		switch p.tok.Kind {
-		case token.Dot:
-			_, mark := p.open(e)
-			member := p.tok
-			if !p.accept(token.Ident) {
-				p.expected("a member or a swizzle after '.'")
-			}
-			p.wrap(e, Member, member, mark)
-			e.Name = member.Name
-		case token.LeftBracket:
-			operator, mark := p.open(e)
-			if *e = (Expr{Pos: operator.Pos}); p.tok.Kind != token.RightBracket {
-				p.expression(e)
-			}
-			p.exprs.Push(*e)
-			p.expect(token.RightBracket)
-			p.wrap(e, Index, operator, mark)
-		case token.LeftParen:
-			p.call(e)
-		case token.Increment, token.Decrement:
-			operator, mark := p.open(e)
-			p.wrap(e, Postfix, operator, mark)
-		default:
-			return
+	switch p.tok.Kind {
+	case token.Dot:
+		p.wrap(e, Member, 1)
+		if e.Pos, e.Name = p.tok.Pos, p.tok.Name; !p.accept(token.Ident) {
+			p.expected("a member or a swizzle after '.'")
 		}
+	case token.LeftBracket:
+		index := &p.wrap(e, Index, 2)[1]
+		if *index = (Expr{Pos: e.Pos}); p.tok.Kind != token.RightBracket {
+			p.expression(index)
+		}
+		p.expect(token.RightBracket)
+	case token.LeftParen:
+		p.call(e)
+	default:
+		p.wrap(e, Postfix, 1)
 	}
 }
 
 func (p *Parser) call(e *Expr) {
-	callee := token.Token{Pos: e.Pos}
-	_, mark := p.open(e)
+	const usualOperands = 4
+	pos := e.Pos
+	operands := p.wrap(e, Call, usualOperands)[:1]
 	if p.atVoidList() {
 		p.advance()
 	}
 	for more := p.tok.Kind != token.RightParen; more; more = p.accept(token.Comma) {
-		p.assignment(e)
-		p.exprs.Push(*e)
+		p.assignment(p.exprs.Extend(&operands))
 	}
 	p.expect(token.RightParen)
-	p.wrap(e, Call, callee, mark)
+	e.Pos, e.Operands = pos, operands
 }
 
 // atVoidList reports whether a list of arguments or parameters is the lone word void.
 func (p *Parser) atVoidList() bool {
-	return p.keyword == TypeName && p.typeName.Name == "void" && p.peek(1).Kind == token.RightParen
+	return p.keyword == TypeName && p.peek(1).Kind == token.RightParen && p.builtinType().Name == "void"
 }
 
 func (p *Parser) primary(e *Expr) {
@@ -182,26 +176,26 @@ func (p *Parser) primary(e *Expr) {
 		e.Kind = Name
 	case p.tok.Kind == token.Number:
 		e.Kind = Number
+	case p.keyword == TypeName || p.keyword == SPIRVType:
+		e.Kind, e.Type = TypeExpr, p.types.New()
+		p.typeSpec(e.Type)
+		return
+	case p.accept(token.LeftParen):
+		p.expression(e)
+		p.expect(token.RightParen)
+		return
 	case p.tok.Kind == token.String:
 		e.Kind = String
 	case p.keyword == KeywordTrue:
 		e.Kind = True
 	case p.keyword == KeywordFalse:
 		e.Kind = False
-	case p.keyword == TypeName || p.keyword == SPIRVType:
-		e.Kind, e.Type = TypeExpr, p.types.New(p.typeSpec())
-		return
 	case p.keyword == KeywordNonUniform:
-		p.advance()
+		operand := &p.wrap(e, NonUniform, 1)[0]
 		p.expect(token.LeftParen)
-		mark := p.exprs.Mark()
-		p.push((*Parser).assignment)
+		p.assignment(operand)
 		p.expect(token.RightParen)
-		p.wrap(e, NonUniform, token.Token{Pos: e.Pos}, mark)
-		return
-	case p.accept(token.LeftParen):
-		p.expression(e)
-		p.expect(token.RightParen)
+		p.measure(e)
 		return
 	default:
 		p.expected("an expression")
@@ -210,6 +204,11 @@ func (p *Parser) primary(e *Expr) {
 		e.Kind = BadExpr
 	}
 	p.takeKeyword()
+}
+
+func (p *Parser) wholeInitializer(e *Expr) {
+	p.initializer(e)
+	p.discardIfFailed(e)
 }
 
 func (p *Parser) initializer(e *Expr) {
@@ -222,30 +221,25 @@ func (p *Parser) initializer(e *Expr) {
 
 // items parses a List from its opening token to its closing one. A comma may end it.
 func (p *Parser) items(e *Expr, closing token.Kind, item func(*Parser, *Expr)) {
-	opening, mark := p.tok, p.exprs.Mark()
+	*e = Expr{Kind: List, Op: p.tok.Kind, Pos: p.tok.Pos}
 	p.advance()
 	for more := p.enter(); more && p.tok.Kind != closing; more = p.accept(token.Comma) {
-		item(p, e)
-		p.exprs.Push(*e)
+		item(p, p.exprs.Extend(&e.Operands))
 	}
 	p.leave()
 	p.expect(closing)
-	p.wrap(e, List, opening, mark)
+	p.measure(e)
 }
 
 // dimensions parses any number of array sizes.
-func (p *Parser) dimensions() []Expr {
-	if p.tok.Kind != token.LeftBracket {
-		return nil
-	}
-	mark := p.exprs.Mark()
+func (p *Parser) dimensions() (sizes []Expr) {
 	for p.tok.Kind == token.LeftBracket && !p.atAttributes() {
-		size := Expr{Pos: p.tok.Pos}
+		size := p.exprs.Extend(&sizes)
+		*size = Expr{Pos: p.tok.Pos}
 		if p.advance(); p.tok.Kind != token.RightBracket {
-			size = p.whole((*Parser).conditional)
+			p.wholeConditional(size)
 		}
-		p.exprs.Push(size)
 		p.expect(token.RightBracket)
 	}
-	return p.exprs.Finish(mark)
+	return sizes
 }

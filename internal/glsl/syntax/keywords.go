@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/goshade/goshade/internal/dialect"
 )
@@ -269,20 +268,6 @@ var reservedWords = [...]struct {
 	{since130, []string{"common", "partition", "active", "filter"}},
 	{&need{Desktop: 130, ES: 100}, []string{"superp"}},
 	{&need{Desktop: 420, ES: 300}, []string{"resource"}},
-}
-
-func findKeyword(name string) (keyword Keyword, reserved *need) {
-	for k := range keywords {
-		if keywords[k].name == name {
-			return Keyword(k), keywords[k].reserved
-		}
-	}
-	for _, row := range reservedWords {
-		if slices.Contains(row.words, name) {
-			return NoKeyword, row.where
-		}
-	}
-	return NoKeyword, nil
 }
 
 // Keywords yields the spelling of each keyword but the type names.

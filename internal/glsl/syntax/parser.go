@@ -27,9 +27,11 @@ const (
 type Parser struct {
 	Vocabulary
 
-	source  *preprocess.Result
-	list    *diag.List
-	dialect dialect.Dialect
+	source   *preprocess.Result
+	list     *diag.List
+	tokens   []token.Token
+	dialect  dialect.Dialect
+	dialects uint64 // counts its changes
 
 	tok token.Token
 	meaning
@@ -53,7 +55,8 @@ type Parser struct {
 // Begin starts on a shader.
 func (p *Parser) Begin(source *preprocess.Result, list *diag.List) {
 	p.attach(source.Names)
-	p.source, p.list, p.dialect = source, list, source.Dialect
+	p.source, p.tokens, p.list = source, source.Tokens, list
+	p.setDialect(source.Dialect)
 	p.directives, p.nextDirective, p.depth, p.failed, p.stopped = 0, 0, 0, false, false
 	p.excused = nil
 	p.seek(0)
@@ -72,8 +75,8 @@ func (p *Parser) Next() *Decl {
 	p.arguments.Reset()
 	p.types.Reset()
 	start := p.at
-	decl := p.decls.New(p.declaration(true))
-	if p.failed {
+	decl := p.decls.New()
+	if p.declaration(decl, true); p.failed {
 		p.recover(start)
 	}
 	if p.stopped {
@@ -89,24 +92,49 @@ func (p *Parser) advance() {
 }
 
 func (p *Parser) seek(at int) {
-	p.at, p.tok, p.meaning = at, p.source.Tokens[at], meaning{}
-	if at >= p.nextDirective {
+	tok := p.tokens[at]
+	p.at, p.tok, p.meaning = at, tok, meaning{}
+	switch {
+	case at >= p.nextDirective:
 		p.passDirectives()
+		p.seek(at)
+	case tok.Kind != token.Ident:
+	case p.words[tok.Name].until >= p.dialects:
+		p.meaning = p.words[tok.Name].meaning
+	default:
+		p.interpret()
 	}
-	if p.tok.Kind == token.Ident {
-		if w := p.word(p.tok.Name); w.special {
-			if p.meaning = w.meaning(&p.dialect); p.reserved {
-				p.joinUnsignedInt()
-			}
-		}
+}
+
+func (p *Parser) setDialect(d dialect.Dialect) {
+	if d != p.dialect || p.dialects == 0 {
+		p.dialect, p.dialects = d, p.dialects+1
 	}
+}
+
+// interpret finds what the current word means in this dialect.
+func (p *Parser) interpret() {
+	w := p.word(p.tok.Name)
+	switch p.meaning = w.meaningIn(&p.dialect); {
+	case !w.special:
+		w.until = math.MaxUint64
+	case p.reserved:
+		p.joinUnsignedInt()
+	default:
+		w.meaning, w.until = p.meaning, p.dialects
+	}
+}
+
+// builtinType returns the type that the current word names, which must be a TypeName.
+func (p *Parser) builtinType() *builtin.TypeName {
+	return p.word(p.tok.Name).entry.TypeNames[p.typeName]
 }
 
 // joinUnsignedInt reads "unsigned int", which is how GL_EXT_gpu_shader4 spells uint.
 func (p *Parser) joinUnsignedInt() {
 	if next := p.peek(1); p.dialect.Enabled.Has(dialect.EXT_gpu_shader4) &&
 		p.Text(p.tok.Name) == "unsigned" && next.Kind == token.Ident && p.Text(next.Name) == "int" {
-		p.at, p.meaning = p.at+1, meaning{keyword: TypeName, typeName: builtin.Lookup("uint").TypeNames[0]}
+		p.at, p.tok.Name, p.meaning = p.at+1, p.Intern("uint"), meaning{keyword: TypeName}
 	}
 }
 
@@ -117,14 +145,16 @@ func (p *Parser) passDirectives() {
 			return
 		}
 		if p.directives++; d.Pragma == nil {
-			p.dialect.Enabled = d.Enabled
+			changed := p.dialect
+			changed.Enabled = d.Enabled
+			p.setDialect(changed)
 		}
 	}
 	p.nextDirective = math.MaxInt
 }
 
 // peek returns the token n places ahead.
-func (p *Parser) peek(n int) token.Token { return p.source.Tokens[min(p.at+n, len(p.source.Tokens)-1)] }
+func (p *Parser) peek(n int) token.Token { return p.tokens[min(p.at+n, len(p.tokens)-1)] }
 
 func (p *Parser) accept(kind token.Kind) bool {
 	if p.tok.Kind != kind {
@@ -180,7 +210,7 @@ func (p *Parser) semicolon(after string) {
 	if p.accept(token.Semicolon) || p.failed {
 		return
 	}
-	last, files := p.source.Tokens[p.at-1], p.source.Files
+	last, files := p.tokens[p.at-1], p.source.Files
 	if p.tok.Kind == token.RightBrace || files.Locate(last.Pos).Line != files.Locate(p.tok.Pos).Line {
 		p.list.Errorf(last.Pos, "expected ';' after %s", after)
 		return

@@ -2,23 +2,16 @@ package syntax
 
 import "github.com/goshade/goshade/internal/glsl/token"
 
-func (p *Parser) qualifierList() []Qualifier {
-	if p.keyword == TypeName {
-		return nil
+func (p *Parser) qualifierList() (list []Qualifier) {
+	for p.keyword.IsQualifier() || p.atName() && p.atUnavailableQualifier() {
+		p.qualifier(p.qualifiers.Extend(&list))
 	}
-	mark := p.qualifiers.Mark()
-	for p.keyword.IsQualifier() || p.atUnavailableQualifier() {
-		p.qualifiers.Push(p.qualifier())
-	}
-	return p.qualifiers.Finish(mark)
+	return list
 }
 
-// atUnavailableQualifier notices a word that stands where only a qualifier can, and that
+// atUnavailableQualifier notices a name that stands where only a qualifier can, and that
 // is one in another dialect. It is taken for one, so that the message can say what is missing.
 func (p *Parser) atUnavailableQualifier() bool {
-	if !p.atName() {
-		return false
-	}
 	keyword, next := p.word(p.tok.Name).keyword, p.peek(1)
 	switch {
 	case !keyword.IsQualifier():
@@ -37,68 +30,59 @@ func takesArguments(k Keyword) bool {
 	return k == Layout || k >= SPIRVInstruction || k == SPIRVExecutionMode || k == SPIRVExecutionModeID
 }
 
-func (p *Parser) qualifier() Qualifier {
-	q := Qualifier{Keyword: p.keyword, Pos: p.tok.Pos}
+func (p *Parser) qualifier(q *Qualifier) {
+	q.Keyword, q.Pos, q.Args = p.keyword, p.tok.Pos, nil
 	switch p.takeKeyword(); {
 	case q.Keyword == Layout || q.Keyword == Subroutine && p.tok.Kind == token.LeftParen:
 		q.Args = p.argumentList(token.LeftParen, token.RightParen, (*Parser).layoutArgument)
 	case takesArguments(q.Keyword):
 		q.Args = p.argumentList(token.LeftParen, token.RightParen, (*Parser).intrinsicArgument)
 	}
-	return q
 }
 
 // argumentList parses one or more arguments, separated by commas.
-func (p *Parser) argumentList(opening, closing token.Kind, argument func(*Parser) Argument) []Argument {
-	mark := p.arguments.Mark()
+func (p *Parser) argumentList(opening, closing token.Kind, argument func(*Parser, *Argument)) (list []Argument) {
 	p.expect(opening)
 	for more := p.enter(); more; more = p.accept(token.Comma) {
-		if a := argument(p); !p.failed {
-			p.arguments.Push(a)
+		a := p.arguments.Extend(&list)
+		*a = Argument{}
+		a.Pos = p.tok.Pos
+		if argument(p, a); p.failed {
+			list = list[:len(list)-1]
 		}
 	}
 	p.leave()
 	p.expect(closing)
-	return p.arguments.Finish(mark)
+	return list
 }
 
 // label consumes the name of an argument, which may be spelled like a keyword.
-func (p *Parser) label(what string) Argument {
-	a := Argument{Pos: p.tok.Pos, Name: p.tok.Name}
-	if !p.accept(token.Ident) {
+func (p *Parser) label(a *Argument, what string) {
+	if a.Name = p.tok.Name; !p.accept(token.Ident) {
 		p.expected(what)
 	}
-	return a
 }
 
-func (p *Parser) layoutArgument() Argument {
-	a := p.label("the name of a layout qualifier")
-	if p.accept(token.Assign) {
-		a.Value = p.whole((*Parser).conditional)
+func (p *Parser) layoutArgument(a *Argument) {
+	if p.label(a, "the name of a layout qualifier"); p.accept(token.Assign) {
+		p.conditional(&a.Value)
 	}
-	return a
 }
 
 // typeArgument parses no comparison or shift, because '>' ends the list.
-func (p *Parser) typeArgument() Argument {
-	a := Argument{Pos: p.tok.Pos}
-	a.Value = p.whole(func(p *Parser, e *Expr) { p.binary(e, additive) })
-	return a
-}
+func (p *Parser) typeArgument(a *Argument) { p.binary(&a.Value, additive) }
 
 // intrinsicArgument parses a value, "name = value" or "name = [values]".
-func (p *Parser) intrinsicArgument() Argument {
-	a := Argument{Pos: p.tok.Pos}
+func (p *Parser) intrinsicArgument(a *Argument) {
 	if p.tok.Kind == token.Ident && p.peek(1).Kind == token.Assign {
-		a = p.label("a name")
+		p.label(a, "a name")
 		p.advance()
 	}
 	if p.tok.Kind == token.LeftBracket {
-		a.Value = p.whole(func(p *Parser, e *Expr) { p.items(e, token.RightBracket, (*Parser).conditional) })
+		p.items(&a.Value, token.RightBracket, (*Parser).conditional)
 	} else {
-		a.Value = p.whole((*Parser).conditional)
+		p.conditional(&a.Value)
 	}
-	return a
 }
 
 func (p *Parser) atAttributes() bool {
@@ -119,10 +103,8 @@ func (p *Parser) attributes() (list []Argument) {
 	return list
 }
 
-func (p *Parser) attribute() Argument {
-	a := p.label("the name of an attribute")
-	if p.tok.Kind == token.LeftParen {
-		a.Value = p.whole(func(p *Parser, e *Expr) { p.items(e, token.RightParen, (*Parser).conditional) })
+func (p *Parser) attribute(a *Argument) {
+	if p.label(a, "the name of an attribute"); p.tok.Kind == token.LeftParen {
+		p.items(&a.Value, token.RightParen, (*Parser).conditional)
 	}
-	return a
 }

@@ -19,7 +19,7 @@ func (p *Parser) recover(start int) {
 		return
 	}
 	end := p.endOf(start)
-	for i, t := range p.source.Tokens[start:end] {
+	for i, t := range p.tokens[start:end] {
 		if t.Kind == token.Ident && p.mayBeDeclared(start+i, start) {
 			p.excuse(t.Name)
 		}
@@ -33,13 +33,13 @@ func (p *Parser) mayBeDeclared(at, start int) bool {
 	if at == start {
 		return false
 	}
-	before := p.source.Tokens[at-1].Kind
+	before := p.tokens[at-1].Kind
 	return before == token.Ident || before == token.Comma || before == token.RightBrace || before == token.RightBracket || before == token.Greater
 }
 
 // endOf returns the index of the token after the statement or declaration that began at token start.
 func (p *Parser) endOf(start int) int {
-	tokens := p.source.Tokens
+	tokens := p.tokens
 	isFor := tokens[start].Kind == token.Ident && p.word(tokens[start].Name).keyword == KeywordFor
 	at, braces, parens := start, 0, 0
 	for ended := false; !ended && tokens[at].Kind != token.EOF; at++ {

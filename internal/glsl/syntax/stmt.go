@@ -4,30 +4,31 @@ import "github.com/goshade/goshade/internal/glsl/token"
 
 // statements parses a list of statements between braces.
 func (p *Parser) statements() (list []Stmt, damaged bool) {
-	mark := p.stmts.Mark()
 	p.expect(token.LeftBrace)
 	for p.tok.Kind != token.RightBrace && p.tok.Kind != token.EOF {
 		start := p.at
-		if p.pushStatement(); p.failed {
+		if p.nested(p.stmts.Extend(&list)); p.failed {
 			p.recover(start)
 			damaged = true
 		}
 	}
 	p.expect(token.RightBrace)
-	return p.stmts.Finish(mark), damaged
+	return list, damaged
 }
 
-func (p *Parser) pushStatement() {
-	s := Stmt{Pos: p.tok.Pos, Directives: p.directives}
-	if p.enter() {
-		p.statement(&s)
+// nested parses a statement one level deeper.
+func (p *Parser) nested(s *Stmt) {
+	*s = Stmt{}
+	if s.Pos, s.Directives = p.tok.Pos, p.directives; p.enter() {
+		p.statement(s)
 	}
 	p.leave()
-	p.stmts.Push(s)
 }
 
 func (p *Parser) statement(s *Stmt) {
-	s.Attributes = p.attributes()
+	if p.atAttributes() {
+		s.Attributes = p.attributes()
+	}
 	switch keyword := p.keyword; {
 	case p.tok.Kind == token.LeftBrace:
 		s.Kind = Compound
@@ -40,18 +41,19 @@ func (p *Parser) statement(s *Stmt) {
 		p.doLoop(s)
 	case keyword == KeywordSwitch:
 		p.takeKeyword()
-		s.Kind, s.Expr = Switch, p.parenthesized()
+		s.Kind = Switch
+		p.parenthesized(&s.Expr)
 		s.Body, s.Damaged = p.statements()
 	case keyword == KeywordCase || keyword == KeywordDefault:
 		p.takeKeyword()
 		if s.Kind = Case; keyword == KeywordCase {
-			s.Expr = p.whole((*Parser).expression)
+			p.wholeExpression(&s.Expr)
 		}
 		p.expect(token.Colon)
 	case keyword.isJump():
 		p.advance()
 		if s.Kind, s.Keyword = Jump, keyword; keyword == Return && p.tok.Kind != token.Semicolon {
-			s.Expr = p.whole((*Parser).expression)
+			p.wholeExpression(&s.Expr)
 		}
 		p.semicolon("the statement")
 	default:
@@ -63,9 +65,11 @@ func (p *Parser) simpleStatement(s *Stmt) {
 	switch {
 	case p.accept(token.Semicolon):
 	case p.atDeclaration():
-		s.Kind, s.Decl = DeclStmt, p.decls.New(p.declaration(false))
+		s.Kind, s.Decl = DeclStmt, p.decls.New()
+		p.declaration(s.Decl, false)
 	default:
-		s.Kind, s.Expr = ExprStmt, p.whole((*Parser).expression)
+		s.Kind = ExprStmt
+		p.wholeExpression(&s.Expr)
 		if p.semicolon("the expression"); p.failed {
 			s.Kind = Empty
 		}
@@ -85,7 +89,7 @@ func (p *Parser) atDeclaration() bool {
 		return false
 	}
 	n := 1
-	if p.keyword == TypeName && p.typeName.Type.IsGeneric() {
+	if p.keyword == TypeName && p.peek(1).Kind == token.Less && p.builtinType().Type.IsGeneric() {
 		n = p.skipGroups(n, token.Less, token.Greater)
 	}
 	next := p.peek(p.skipGroups(n, token.LeftBracket, token.RightBracket)).Kind
@@ -106,77 +110,78 @@ func (p *Parser) skipGroups(n int, opening, closing token.Kind) int {
 	}
 }
 
-func (p *Parser) parenthesized() Expr {
+func (p *Parser) parenthesized(e *Expr) {
 	p.expect(token.LeftParen)
-	e := p.whole((*Parser).expression)
+	p.wholeExpression(e)
 	p.expect(token.RightParen)
-	return e
 }
 
 func (p *Parser) ifStatement(s *Stmt) {
 	p.advance()
-	s.Kind, s.Expr = If, p.parenthesized()
-	mark := p.stmts.Mark()
-	if p.pushStatement(); p.keyword == KeywordElse {
+	s.Kind = If
+	p.parenthesized(&s.Expr)
+	if p.nested(p.stmts.Extend(&s.Body)); p.keyword == KeywordElse {
 		p.advance()
-		p.pushStatement()
+		p.nested(p.stmts.Extend(&s.Body))
 	}
-	s.Body = p.stmts.Finish(mark)
+}
+
+// loopParts makes s a loop whose parts are all Empty.
+func (p *Parser) loopParts(s *Stmt, kind StmtKind) (start, condition, step, body *Stmt) {
+	s.Kind, s.Body = kind, p.stmts.Make(4)
+	for i := range s.Body {
+		s.Body[i] = Stmt{}
+		s.Body[i].Pos = s.Pos
+	}
+	return &s.Body[0], &s.Body[1], &s.Body[2], &s.Body[3]
 }
 
 func (p *Parser) loop(s *Stmt) {
-	isFor := p.keyword == KeywordFor
-	blank := Stmt{Pos: s.Pos}
-	start, condition, step := blank, blank, blank
-	p.advance()
-	p.expect(token.LeftParen)
-	if s.Kind = While; isFor {
+	start, condition, step, body := p.loopParts(s, While)
+	if p.keyword == KeywordFor {
 		s.Kind = For
-		if p.simpleStatement(&start); p.tok.Kind != token.Semicolon {
-			p.condition(&condition)
+	}
+	p.advance()
+	if p.expect(token.LeftParen); s.Kind == For {
+		if p.simpleStatement(start); p.tok.Kind != token.Semicolon {
+			p.condition(condition)
 		}
 		if p.expect(token.Semicolon); p.tok.Kind != token.RightParen {
-			step.Kind, step.Expr = ExprStmt, p.whole((*Parser).expression)
+			step.Kind = ExprStmt
+			p.wholeExpression(&step.Expr)
 		}
 	} else {
-		p.condition(&condition)
+		p.condition(condition)
 	}
 	p.expect(token.RightParen)
-	mark := p.stmts.Mark()
-	p.stmts.Push(start)
-	p.stmts.Push(condition)
-	p.stmts.Push(step)
-	p.pushStatement()
-	s.Body = p.stmts.Finish(mark)
+	p.nested(body)
 }
 
 // condition parses what a loop tests, which may declare one initialized variable.
 func (p *Parser) condition(s *Stmt) {
 	if s.Pos = p.tok.Pos; !p.atDeclaration() {
-		s.Kind, s.Expr = ExprStmt, p.whole((*Parser).expression)
+		s.Kind = ExprStmt
+		p.wholeExpression(&s.Expr)
 		return
 	}
-	d := Decl{Kind: Variables, Pos: s.Pos, Qualifiers: p.qualifierList(), Type: p.typeSpec()}
-	name := Declarator{Pos: p.tok.Pos}
-	name.Name = p.name("a variable's name")
+	d := p.decls.New()
+	d.Kind, d.Pos, d.Qualifiers = Variables, s.Pos, p.qualifierList()
+	p.typeSpec(&d.Type)
+	name := p.addName(d, "a variable's name")
 	p.expect(token.Assign)
-	name.Init = p.whole((*Parser).initializer)
-	if d.Names = p.declarators.List(name); !p.failed {
-		s.Kind, s.Decl = DeclStmt, p.decls.New(d)
+	if p.wholeInitializer(&name.Init); !p.failed {
+		s.Kind, s.Decl = DeclStmt, d
 	}
 }
 
 func (p *Parser) doLoop(s *Stmt) {
+	_, condition, _, body := p.loopParts(s, DoWhile)
 	p.advance()
-	mark := p.stmts.Mark()
-	p.pushStatement()
-	body := p.stmts.Finish(mark)[0]
-	if p.keyword != KeywordWhile {
+	if p.nested(body); p.keyword != KeywordWhile {
 		p.expected("'while' after the body of 'do'")
 	}
 	p.advance()
-	condition := Stmt{Kind: ExprStmt, Pos: p.tok.Pos}
-	condition.Expr = p.parenthesized()
+	condition.Kind, condition.Pos = ExprStmt, p.tok.Pos
+	p.parenthesized(&condition.Expr)
 	p.semicolon("the loop")
-	s.Kind, s.Body = DoWhile, p.stmts.List(Stmt{}, condition, Stmt{}, body)
 }

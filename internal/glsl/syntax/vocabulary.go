@@ -18,6 +18,8 @@ type word struct {
 	known    bool
 	special  bool // some dialect has it as a keyword, a type name or a reserved word
 	keyword  Keyword
+	meaning  meaning
+	until    uint64 // the last of the parser's dialects in which the meaning is known to hold
 	reserved *dialect.Need
 	entry    *builtin.Entry
 }
@@ -25,23 +27,46 @@ type word struct {
 func (v *Vocabulary) attach(names *token.Names) {
 	if v.Names != names || v.epoch != names.Epoch {
 		v.Names, v.epoch, v.words = names, names.Epoch, v.words[:0]
+		v.learnKeywords()
+	}
+	v.coverNames()
+}
+
+func (v *Vocabulary) coverNames() {
+	v.words = append(v.words, make([]word, v.Len()-len(v.words))...)
+}
+
+// learnKeywords comes first, so that no other name needs a search for it among them.
+func (v *Vocabulary) learnKeywords() {
+	note := func(text string, keyword Keyword, reserved *need) {
+		name := v.Intern(text)
+		v.coverNames()
+		v.words[name] = word{keyword: keyword, reserved: reserved}
+	}
+	note("uint", NoKeyword, nil) // for joinUnsignedInt
+	for _, row := range &reservedWords {
+		for _, text := range row.words {
+			note(text, NoKeyword, row.where)
+		}
+	}
+	for k := range NumKeywords {
+		if row := &keywords[k]; row.name != "" {
+			note(row.name, k, row.reserved)
+		}
 	}
 }
 
 func (v *Vocabulary) word(name token.Name) *word {
-	if int(name) < len(v.words) && v.words[name].known {
-		return &v.words[name]
+	w := &v.words[name]
+	if !w.known {
+		w.learn(v.Text(name))
 	}
-	return v.learn(name)
+	return w
 }
 
-func (v *Vocabulary) learn(name token.Name) *word {
-	v.words = append(v.words, make([]word, v.Len()-len(v.words))...)
-	text, w := v.Text(name), &v.words[name]
+func (w *word) learn(text string) {
 	w.known, w.entry = true, builtin.Lookup(text)
-	w.keyword, w.reserved = findKeyword(text)
 	w.special = w.keyword != NoKeyword || w.reserved != nil || w.entry != nil && len(w.entry.TypeNames) > 0
-	return w
 }
 
 // Builtin returns what the built-in library has under the name, or nil.
@@ -61,11 +86,11 @@ func (v *Vocabulary) KeywordNeed(name token.Name) *dialect.Need {
 // meaning is what a word is in one dialect.
 type meaning struct {
 	keyword  Keyword
-	typeName *builtin.TypeName
-	reserved bool // using it is an error; the rest then says what it would have been
+	typeName uint8 // for a TypeName, which of its entry's
+	reserved bool  // using it is an error; the rest then says what it would have been
 }
 
-func (w *word) meaning(d *dialect.Dialect) meaning {
+func (w *word) meaningIn(d *dialect.Dialect) meaning {
 	if w.keyword != NoKeyword && d.Meets(keywords[w.keyword].need) {
 		return meaning{keyword: w.keyword}
 	}
@@ -76,13 +101,13 @@ func (w *word) meaning(d *dialect.Dialect) meaning {
 	if w.entry == nil {
 		return found
 	}
-	for _, t := range w.entry.TypeNames {
+	for i, t := range w.entry.TypeNames {
 		switch {
 		case t.Fields != nil: // a built-in struct's name is an ordinary identifier
 		case d.Meets(t.Need):
-			return meaning{keyword: TypeName, typeName: t}
+			return meaning{keyword: TypeName, typeName: uint8(i)}
 		case t.Reserved != nil && d.Meets(t.Reserved):
-			found = meaning{TypeName, t, true}
+			found = meaning{TypeName, uint8(i), true}
 		}
 	}
 	return found
