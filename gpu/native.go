@@ -11,7 +11,9 @@ func components[C float32 | int32 | uint32, T Number | Matrix](x *T) []C {
 func each[T Number](x, y, z T, f func(x, y, z float64) float64) T {
 	switch any(x).(type) {
 	case int32, IVec2, IVec3, IVec4:
-		combine(components[int32](&x), components[int32](&y), components[int32](&z), f)
+		// Abs can give 2^31, which must wrap; what a direct conversion makes of it varies by platform.
+		wrapped := func(x, y, z float64) float64 { return float64(int32(int64(f(x, y, z)))) }
+		combine(components[int32](&x), components[int32](&y), components[int32](&z), wrapped)
 	case uint32, UVec2, UVec3, UVec4:
 		combine(components[uint32](&x), components[uint32](&y), components[uint32](&z), f)
 	default:

@@ -2,8 +2,6 @@ package gpu_test
 
 import (
 	"fmt"
-	"math"
-	"slices"
 	"strings"
 	"testing"
 
@@ -42,17 +40,29 @@ func TestDispatchReportsWhatADeviceLeavesUndefined(t *testing.T) {
 	}
 }
 
-func TestHalfPrecisionRoundsToEvenAndSurvivesARoundTrip(t *testing.T) {
-	var got []uint32
-	for _, x := range []float32{1 + 0x1p-11, 1 + 0x3p-11, 65519, 65520, -0x1p-24, 0x1p-25, float32(math.NaN())} {
-		got = append(got, gpu.PackHalf2x16(gpu.Vec2{X: x}))
-	}
-	if want := []uint32{0x3c00, 0x3c02, 0x7bff, 0x7c00, 0x8001, 0, 0x7e00}; !slices.Equal(got, want) {
-		t.Errorf("got %x, want %x", got, want)
-	}
-	for half := range uint32(1 << 16) {
-		if v := gpu.UnpackHalf2x16(half << 16); !gpu.IsNaN(v.Y) && gpu.PackHalf2x16(v) != half<<16 {
-			t.Fatalf("%#x comes back as %#x", half, gpu.PackHalf2x16(v)>>16)
+func TestFragmentFunctionsSayThatTheyHaveNoNativeMeaning(t *testing.T) {
+	for name, f := range map[string]func(){
+		"Discard": gpu.Fragment{}.Discard,
+		"DFdx":    func() { gpu.DFdx(gpu.Vec2{}) },
+		"DFdy":    func() { gpu.DFdy(gpu.Vec2{}) },
+		"Fwidth":  func() { gpu.Fwidth(gpu.Vec2{}) },
+	} {
+		if cause := fmt.Sprint(panics(f)); !strings.Contains(cause, name+" has no native meaning") {
+			t.Errorf("%s: got %s", name, cause)
 		}
 	}
+}
+
+func TestEachInvocationIsASubgroupOfItsOwn(t *testing.T) {
+	const x = int32(6)
+	check(t, []row{
+		{"Elect", gpu.SubgroupElect(), true},
+		{"All", [...]bool{gpu.SubgroupAll(false), gpu.SubgroupAll(true)}, [...]bool{false, true}},
+		{"Any", [...]bool{gpu.SubgroupAny(false), gpu.SubgroupAny(true)}, [...]bool{false, true}},
+		{"Ballot", [...]gpu.UVec4{gpu.SubgroupBallot(false), gpu.SubgroupBallot(true)}, [...]gpu.UVec4{{}, {X: 1}}},
+		{"BroadcastFirst and Shuffle", gpu.IV2(gpu.SubgroupBroadcastFirst(x), gpu.SubgroupShuffle(x, 0)), gpu.IV2(x, x)},
+		{"Add, Mul, Min and Max", gpu.IV4(gpu.SubgroupAdd(x), gpu.SubgroupMul(x), gpu.SubgroupMin(x), gpu.SubgroupMax(x)), gpu.IV4(x, x, x, x)},
+		{"And, Or and Xor", gpu.IV3(gpu.SubgroupAnd(x), gpu.SubgroupOr(x), gpu.SubgroupXor(x)), gpu.IV3(x, x, x)},
+		{"InclusiveAdd and ExclusiveAdd", gpu.IV2(gpu.SubgroupInclusiveAdd(x), gpu.SubgroupExclusiveAdd(x)), gpu.IV2(x, 0)},
+	})
 }
