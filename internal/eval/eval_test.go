@@ -99,6 +99,8 @@ func examples() []example {
 		is(u(0x3c023c00), ext(grammar.GLSLPackHalf2x16), vec(Float32, 0x3f801000, 0x3f803000)),
 		is(u(0x7c007bff), ext(grammar.GLSLPackHalf2x16), vec(Float32, 0x477fefff, 0x477ff000)),
 		is(u(0x00010000), ext(grammar.GLSLPackHalf2x16), vec(Float32, 0x33000000, 0x33000001)),
+		is(u(0x7e00fe00), ext(grammar.GLSLPackHalf2x16), vec(Float32, 0xffc00000, 0x7f800001)),
+		is(vec(Float32, 0xffc00000, 0x7f802000), ext(grammar.GLSLUnpackHalf2x16), u(0x7c01fe00)),
 		is(vec(Float32, 0x33800000, 0xff800000), ext(grammar.GLSLUnpackHalf2x16), u(0xfc000001)),
 		is(vec(Float32, 0xbf800000, 0xbf800000, 0xbc010204, 0), ext(grammar.GLSLUnpackSnorm4x8), u(0xff8180)),
 		is(vec(Float32, 0x37800080, 0x3f000080), ext(grammar.GLSLUnpackUnorm2x16), u(0x80000001)),

@@ -177,7 +177,7 @@ func fullScale(field Scalar) float64 { return float64(field.Mask() >> truth(fiel
 
 func (e expander) pack(field Scalar, x uint64) uint64 {
 	if field == Float16 {
-		return e.convert(grammar.OpFConvert, field, x)
+		return e.Apply(Kernel{&packHalf, e.scalar, field}, x, x, x)
 	}
 	low, convert := 0.0, grammar.OpConvertFToU
 	if field.IsSigned() {
@@ -190,7 +190,7 @@ func (e expander) pack(field Scalar, x uint64) uint64 {
 
 func (e expander) unpack(field Scalar, x uint64) uint64 {
 	if field == Float16 {
-		return e.as(field).convert(grammar.OpFConvert, e.scalar, x)
+		return e.Apply(Kernel{&unpackHalf, field, e.scalar}, x, x, x)
 	}
 	convert := grammar.OpConvertUToF
 	if field.IsSigned() {

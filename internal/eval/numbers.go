@@ -60,6 +60,20 @@ func quantize(v float64) float64 {
 	return Float16.ToFloat(Float16.FromFloat(v))
 }
 
+// toHalf is OpFConvert, but a NaN keeps its sign, as in the lowered packHalf2x16.
+func toHalf(s, half Scalar, a, _, _ uint64) uint64 {
+	return half.FromFloat(s.ToFloat(a)) | pick(a&s.signBit() != 0, half.signBit(), 0)
+}
+
+// fromHalf is OpFConvert, but a NaN keeps its sign and payload, as in the lowered unpackHalf2x16.
+func fromHalf(half, out Scalar, a, _, _ uint64) uint64 {
+	if magnitude := a &^ half.signBit(); magnitude > half.infinity() {
+		widened := magnitude << (formats[out].fraction - formats[half].fraction)
+		return pick(a != magnitude, out.signBit(), 0) | out.infinity() | widened
+	}
+	return out.FromFloat(half.ToFloat(a))
+}
+
 const undefinedQuotient = math.MaxUint64
 
 func unsignedQuotient(_, _ Scalar, a, b, _ uint64) uint64 {

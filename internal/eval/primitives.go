@@ -169,4 +169,6 @@ var (
 	frexpSignificand = primitive{arity: 1, real: func(a, _, _ float64) float64 { return significandOf(a) }}
 	frexpExponent    = primitive{arity: 1, bits: exponentOf}
 	scale            = primitive{arity: 2, bits: scaled}
+	packHalf         = primitive{arity: 1, bits: toHalf}
+	unpackHalf       = primitive{arity: 1, bits: fromHalf}
 )

@@ -197,10 +197,10 @@ func floatBits(v float64) uint64 { return uint64(math.Float32bits(float32(v))) }
 
 var specialFloats = []uint64{0, 1, floatBits(1), floatBits(2), floatBits(65519.996), floatBits(65520), 0x7f7fffff, 0x7f800000, 0x7f800001, 0x7fc00000}
 
-// around checks a number and the floats on either side of it, with both signs unless it is NaN.
+// around checks a number and the floats on either side of it, with both signs.
 func (p *pair) around(bits uint64) {
 	for _, v := range [...]uint64{max(bits, 1) - 1, bits, bits + 1} {
-		negated := min(v, 0x7f800000) | 1<<31
+		negated := v | 1<<31
 		p.check([]uint64{v, negated, v, negated}[:p.plain.param(0).Len()]...)
 	}
 }
