@@ -14,6 +14,7 @@ layout(local_size_x = 96) in;
 layout(buffer_reference) buffer Link { int far[]; };
 layout(binding = 0) buffer Data { Link link; int counter; int data[]; };
 layout(binding = 1, r32i) uniform iimage1D line;
+layout(binding = 2, r8) uniform image2D sheets[2];
 shared int tile[96];
 shared int sum;
 void main() {
@@ -53,6 +54,12 @@ var faults = []struct {
 	{"atomic after a write", run.Race, 1, 2, "atomic write of sum", "if (own == 0) sum = 0; <|barrier();>\natomicAdd(sum, 1);"},
 	{"buffer race", run.Race, 0, 1, "write of Data at byte 8 races with the read", "<counter += 1|atomicAdd(counter, 1)>;"},
 	{"race between groups", run.Race, -1, 1, "races with the write", "barrier(); data[<own|id>] = 1; barrier();"},
+	{"image race", run.Race, 3, 1, "write of line at texel (1, 0, 0) races with the write by invocation (2, 0, 0)", "if (id > 0 && id < 4) imageStore(line, id </ 2|>, ivec4(1));"},
+	{"neighbouring texel", run.Race, 0, 2, "read of sheets[1] at texel (1, 0, 0) races with the write by invocation (1, 0, 0) at check.comp:1",
+		"if (id == own) imageStore(sheets[1], ivec2(own, 0), vec4(1)); <|barrier();>\nif (id == own) data[id] = int(imageLoad(sheets[1], ivec2(own ^ 1, 0)).x);"},
+	{"image picked at run time", run.Race, -1, 1, "write of sheets[0] at texel (0, 1, 0) races with the write", "imageStore(sheets[id / <192|96>], ivec2(own, 1), vec4(1));"},
+	{"image atomic after a read", run.Race, 0, 2, "atomic write of line at texel (2, 0, 0) races with the read by invocation (5, 0, 0)",
+		"if (id == 5) data[id] = imageLoad(line, <2|3>).x;\nimageAtomicAdd(line, id == 0 ? 2 : 0, 1);"},
 }
 
 // variant picks one side of each "<wrong|right>".
@@ -76,6 +83,7 @@ func TestEachCheckTripsAndItsCorrectedTwinDoesNot(t *testing.T) {
 	for _, test := range faults {
 		t.Run(test.name, func(t *testing.T) {
 			job := run.Job{Groups: [3]int{2}, Bind: values{"data": make([]int32, 192), "link": []int{0, 0}, "line": run.Image{Width: 4}}}
+			job.Bind["sheets"] = []run.Image{{Width: 96, Height: 2}, {Width: 96, Height: 2}}
 			job.Module = compile(t, "check.comp", checkedHeader+variant(test.body, true)+"\n}")
 			mustRun(t, run.CPU(), job)
 

@@ -185,7 +185,6 @@ func everything(t testing.TB, result *run.Result) any {
 var unspecified = map[string]string{
 	"point-coord-compat.frag":          "it reads gl_PointCoord in a triangle",
 	"image-query-lod.msl22.frag":       "it asks for the logarithm of zero",
-	"texture1d-emulation.es.frag":      "its pixels race on an image",
 	"separate-sampler-texture.vk.frag": "it asks for the size of a level that is not there",
 	"spv.1.6.helperInvocation.frag":    "it never writes its output",
 	"spv.precisionTexture.frag":        "it puts two kinds of resource at one binding",

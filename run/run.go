@@ -125,7 +125,7 @@ const (
 	Unwritten Check = "unwritten" // an undefined value that reaches an output, a branch or an address
 	Division  Check = "division"  // integer division by zero
 	Barrier   Check = "barrier"   // a barrier that only some of a workgroup reach
-	Race      Check = "race"      // a data race on shared or buffer memory
+	Race      Check = "race"      // a data race on shared memory, a buffer or an image
 
 	Unreachable Check = "unreachable" // an OpUnreachable, which is how a shader written in Go panics
 )

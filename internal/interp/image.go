@@ -98,6 +98,7 @@ type request struct {
 	w       *wave
 	s       *step
 	lane    int
+	index   int // of the image, in the job
 	image   *job.Image
 	sampler *job.Sampler
 }
@@ -149,9 +150,8 @@ func (c *compiler) eachLookup(kind stepKind, l *lookup, f func(r *request) ([4]u
 		r := &w.request
 		*r = request{lookup: l, w: w, s: s}
 		for r.lane = range w.mask.all {
-			var index int
-			index, r.sampler = w.resolve(*w.at(s.in[0], r.lane))
-			if r.image = w.Images[index]; r.image.Data == nil {
+			r.index, r.sampler = w.resolve(*w.at(s.in[0], r.lane))
+			if r.image = w.Images[r.index]; r.image.Data == nil {
 				continue // an unchecked index led to a sampler
 			}
 			value, scalar := f(r)
@@ -159,6 +159,7 @@ func (c *compiler) eachLookup(kind stepKind, l *lookup, f func(r *request) ([4]u
 				*w.at(to, r.lane) = convertComponent(value[i], scalar, result)
 			}
 		}
+		w.unlock()
 	}, l.in...)...)
 }
 
@@ -173,6 +174,7 @@ func (c *compiler) image(op grammar.Op, args []ir.Word) []reg {
 	case grammar.OpImageFetch, grammar.OpImageRead, grammar.OpImageSparseFetch, grammar.OpImageSparseRead:
 		return c.eachLookup(derive, c.decodeLookup(args), (*request).fetch)
 	case grammar.OpImageWrite:
+		c.watchImages(c.scalar(args[0]))
 		return c.eachLookup(act, c.decodeLookup(args), (*request).write)
 	case grammar.OpImageQuerySize, grammar.OpImageQuerySizeLod:
 		return c.eachLookup(derive, c.decodeLookup(args), (*request).size)
@@ -218,9 +220,18 @@ func (r *request) texelIndex() int {
 	return first + index*r.image.Samples + sample
 }
 
+// touch tells the race check of an access to a texel. It may take the mutex.
+func (r *request) touch(texel int, kind accessKind) {
+	if region := &r.w.memory[imageRegion(r.w.Job, r.index)]; region.history != nil && !r.w.helpers.has(r.lane) {
+		size := region.history.granule
+		r.w.record(region, texel*size, size, kind, r.s.inst, r.lane)
+	}
+}
+
 // fetch gives an undefined texel outside the image, which is an error only if it is used.
 func (r *request) fetch() ([4]uint64, eval.Scalar) {
 	if index := r.texelIndex(); index >= 0 {
+		r.touch(index, reads)
 		return r.image.Get(index), r.image.Format.Component()
 	}
 	for _, to := range r.s.out {
@@ -245,6 +256,7 @@ func (r *request) write() (texel [4]uint64, scalar eval.Scalar) {
 		for i := range r.extra.count {
 			texel[i] = convertComponent(r.bits(r.extra, i), r.extra.scalar, r.image.Format.Component())
 		}
+		r.touch(index, writes)
 		r.image.Set(index, texel)
 	}
 	return texel, 0
@@ -265,11 +277,11 @@ func (r *request) size() ([4]uint64, eval.Scalar) {
 func (c *compiler) texelPointer(args []ir.Word) *pointer {
 	image := c.pointer(args[0])
 	l := c.newLookup(image.typ.ID, c.load(image)[0])
+	c.watchImages(l.in[0])
 	l.coordinate, l.sample = l.add(c, args[1]), l.add(c, args[2])
 	address := c.eachLookup(derive, l, func(r *request) (address [4]uint64, scalar eval.Scalar) {
 		if texel := r.texelIndex(); texel >= 0 {
-			index, _ := r.w.resolve(*r.w.at(r.s.in[0], r.lane))
-			address[0] = regionAddress(1+len(r.w.Buffers)+index) + uint64(texel*r.image.Format.Bytes())
+			address[0] = regionAddress(imageRegion(r.w.Job, r.index)) + uint64(texel*r.image.Format.Bytes())
 		}
 		return address, eval.Uint64
 	})

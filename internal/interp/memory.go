@@ -17,14 +17,26 @@ const regionShift = 40
 type region struct {
 	name    string
 	data    []byte
-	history *history // for the race check; nil if nothing writes here
+	image   *job.Image // whose texels these are, if any
+	history *history   // for the race check; nil if nothing writes here
 
 	shared    bool
 	unwritten ir.ID   // what to blame for shared memory at the start of a group, or zero
 	blame     []ir.ID // for each granule of shared memory, zero if it is defined
 }
 
+// place names an offset for a message.
+func (r *region) place(offset int) string {
+	if r.image == nil {
+		return fmt.Sprint("byte ", offset)
+	}
+	at := r.image.Coordinates(offset / r.image.Format.Bytes())
+	return fmt.Sprintf("texel (%d, %d, %d)", at[0], at[1], at[2])
+}
+
 func regionAddress(index int) uint64 { return uint64(index) << regionShift }
+
+func imageRegion(j *job.Job, image int) int { return 1 + len(j.Buffers) + image }
 
 // locate returns the region that an address is in, and its bytes from there on.
 func locate(regions []region, address uint64) (*region, []byte) {
@@ -44,7 +56,7 @@ func (c *compiler) declareMemory() {
 	}
 	c.Relocate()
 	for _, image := range c.Images {
-		c.regions = append(c.regions, region{name: image.Name, data: image.Data})
+		c.regions = append(c.regions, region{name: image.Name, data: image.Data, image: image})
 	}
 	for _, t := range c.Types {
 		if t != nil && t.Kind == job.Number {
@@ -110,6 +122,22 @@ func (c *compiler) watch(p *pointer) {
 	for i := reach.First; c.checked && i < reach.First+reach.Count; i++ {
 		if r := &c.regions[1+i]; r.history == nil && c.Buffers[i].Writable {
 			r.history = newHistory(len(r.data), c.granule)
+		}
+	}
+}
+
+// watchImages turns the race check on for the storage images that a handle may name.
+func (c *compiler) watchImages(handle reg) {
+	named, known := c.known(handle)
+	for _, binding := range c.Bindings {
+		if !c.checked || binding.Kind.IsBuffer() || !slices.ContainsFunc(binding.Views, c.Writes) {
+			continue
+		}
+		reach := c.Bound[binding.Index]
+		for i := reach.First; i < reach.First+reach.Count; i++ {
+			if r := &c.regions[imageRegion(c.Job, i)]; r.history == nil && (!known || named == uint64(i)) {
+				r.history = newHistory(len(r.data), r.image.Format.Bytes())
+			}
 		}
 	}
 }

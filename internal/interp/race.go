@@ -72,13 +72,14 @@ type access struct {
 // history remembers, for each granule of a region and each kind of access, the latest and
 // one earlier that is not ordered before it. Pages are made when they are first needed.
 type history struct {
-	pages [][accessKinds]*[pageSize][2]access
+	granule int // in bytes; a texel, for an image
+	pages   [][accessKinds]*[pageSize][2]access
 }
 
 const pageSize = 256
 
 func newHistory(bytes, granule int) *history {
-	return &history{make([][accessKinds]*[pageSize][2]access, bytes/granule/pageSize+1)}
+	return &history{granule, make([][accessKinds]*[pageSize][2]access, bytes/granule/pageSize+1)}
 }
 
 // record checks an access against those before it, and remembers it.
@@ -87,7 +88,7 @@ func (w *wave) record(r *region, offset, size int, kind accessKind, inst ir.ID, 
 		w.lock()
 	}
 	now := access{uint32(w.group)*uint32(w.places.size) + uint32(w.base+lane), w.now, inst}
-	for g := offset / w.granule; g*w.granule < offset+size; g++ {
+	for g := offset / r.history.granule; g*r.history.granule < offset+size; g++ {
 		pages, at := &r.history.pages[g/pageSize], g%pageSize
 		for _, other := range conflicts[kind] {
 			if pages[other] == nil {
@@ -96,8 +97,8 @@ func (w *wave) record(r *region, offset, size int, kind accessKind, inst ir.ID, 
 			for _, before := range &pages[other][at] {
 				if !w.ordered(r, before, now, lane) {
 					group, index := w.split(before)
-					w.fault(inst, lane, Race, fmt.Sprintf("this %s of %s at byte %d races with the %s by %s %s",
-						verbs[kind], r.name, offset, verbs[other], w.places.name(group, index), where(w.Shader, before.inst)))
+					w.fault(inst, lane, Race, fmt.Sprintf("this %s of %s at %s races with the %s by %s %s",
+						verbs[kind], r.name, r.place(offset), verbs[other], w.places.name(group, index), where(w.Shader, before.inst)))
 				}
 			}
 		}

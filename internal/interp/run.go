@@ -38,7 +38,7 @@ type dispatch struct {
 	started, finished atomic.Int64
 	limit             atomic.Int64 // groups from this one on are not wanted
 
-	mutex    sync.Mutex // guards the rest, the histories of buffers, and atomic instructions
+	mutex    sync.Mutex // guards the rest, the histories of buffers and images, and atomic instructions
 	released map[int64]uint32
 	failure  error // that of the group at limit
 }

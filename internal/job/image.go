@@ -95,6 +95,17 @@ func (m *Image) Texels(levels int) int {
 	return count
 }
 
+// Coordinates returns the x and y of the texel with that index within its level, and its z or layer.
+func (m *Image) Coordinates(index int) [3]int {
+	level := 0
+	for m.Texels(level+1) <= index {
+		level++
+	}
+	size, first := m.Level(level)
+	i := (index - first) / m.Samples
+	return [3]int{i % size[0], i / size[0] % size[1], i / size[0] / size[1]}
+}
+
 // Shrink fills every level after the first with the averages of the one before.
 // An image of integers takes the first texel of each block instead.
 func (m *Image) Shrink() {
