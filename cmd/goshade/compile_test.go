@@ -10,20 +10,13 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/goshade/goshade/internal/testenv"
 )
 
 const emptyShader = "#version 450\nvoid main() {}\n"
 
 func including(name string) string { return "#version 450\n#include " + name + "\nvoid main() {}\n" }
-
-func contents(t *testing.T, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
 
 func mustContain(t *testing.T, text string, parts ...string) {
 	t.Helper()
@@ -61,7 +54,7 @@ func TestABatchReportsInOrderAndGoesOn(t *testing.T) {
 func TestAFailureKeepsTheOldOutput(t *testing.T) {
 	inFolder(t, map[string]string{"a.vert": "#version 450\nvoid main() { oops }", "a.spv": "old"})
 	refuse(t, "a.vert:2:", "compile", "a.vert")
-	if got := contents(t, "a.spv"); got != "old" {
+	if got := testenv.Contents(t, "a.spv"); got != "old" {
 		t.Errorf("a.spv holds %q", got)
 	}
 }
@@ -100,7 +93,7 @@ func TestPragmaOnceKnowsAFileByAnyPath(t *testing.T) {
 func TestDepfilesEscapeWhatMakeWouldMisread(t *testing.T) {
 	inFolder(t, map[string]string{"my shader.vert": including(`"a $b#.h"`), "a $b#.h": ""})
 	succeed(t, "compile", "-MMD", "-MP", "-MT", "out put.spv", "my shader.vert", "-o", "out put.spv")
-	if got := contents(t, "out put.spv.d"); got != `out\ put.spv: my\ shader.vert a\ $$b\#.h`+"\n\n"+`a\ $$b\#.h:`+"\n" {
+	if got := testenv.Contents(t, "out put.spv.d"); got != `out\ put.spv: my\ shader.vert a\ $$b\#.h`+"\n\n"+`a\ $$b\#.h:`+"\n" {
 		t.Errorf("got\n%s", got)
 	}
 	refuse(t, "cannot be written in a depfile", "compile", "-MD", "my shader.vert", "-o", "x\nall: ; evil")
@@ -194,13 +187,13 @@ func TestWatchRedoesWhatAChangeAffects(t *testing.T) {
 	await("cannot include")
 	putFile(t, "inc/new/b.h", "layout(location = 0) out float fromTheNewFolder;")
 	await("1 shader up to date")
-	mustContain(t, contents(t, "a.vert.spv"), "fromTheNewFolder")
+	mustContain(t, testenv.Contents(t, "a.vert.spv"), "fromTheNewFolder")
 }
 
 func TestLinksDoNotReplaceOtherPrograms(t *testing.T) {
 	inFolder(t, map[string]string{"bin/glslc": "another"})
 	refuse(t, "--force replaces it", "install-links", "bin")
-	if got := contents(t, "bin/glslc"); got != "another" {
+	if got := testenv.Contents(t, "bin/glslc"); got != "another" {
 		t.Errorf("it now holds %.20q", got)
 	}
 	succeed(t, "install-links", "--force", "bin")

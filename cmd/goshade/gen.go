@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/bindings"
-	"github.com/goshade/goshade/internal/link"
 )
 
 var genCommand = command{
@@ -51,10 +50,7 @@ func (a *genAction) run(c *console, operands []string) error {
 		if (disk{}).Same(path, a.output) && path != "-" {
 			return inFile(path, errors.New("the output would replace the input"))
 		}
-		module, err := c.loadModule(path, &a.source)
-		if err == nil {
-			err = inFile(path, link.Check(module))
-		}
+		module, err := c.loadValidModule(path, &a.source)
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/link"
 	"github.com/goshade/goshade/internal/target"
 	"github.com/goshade/goshade/internal/validate"
@@ -37,12 +38,13 @@ func (a *linkAction) run(c *console, operands []string) error {
 		return errNoInput
 	}
 	a.source.options.Language.Imports = true
+	load := c.loadValidModule
+	if a.noValidate {
+		load = c.loadModule
+	}
 	var units []*link.Unit
 	for _, path := range operands {
-		module, err := c.loadModule(path, &a.source)
-		if err == nil && !a.noValidate {
-			err = inFile(path, link.Check(module))
-		}
+		module, err := load(path, &a.source)
 		if err != nil {
 			return err
 		}
@@ -65,15 +67,21 @@ func (a *linkAction) run(c *console, operands []string) error {
 	return c.writeModule(a.output, module)
 }
 
+// loadValidModule is loadModule for a module that must be valid in some environment.
+func (c *console) loadValidModule(path string, s *sourceSettings) (*ir.Module, error) {
+	module, err := c.loadModule(path, s)
+	if err != nil {
+		return nil, err
+	}
+	return module, inFile(path, link.Check(module))
+}
+
 // loadLibraries reads what --link named, once for all the inputs. One that is source is compiled as a library.
 func (c *console) loadLibraries(s *sourceSettings) error {
 	own := *s
 	own.libraries, own.options.Libraries, own.options.Language.Library = nil, nil, true
 	for _, path := range s.libraries[len(s.options.Libraries):] {
-		module, err := c.loadModule(path, &own)
-		if err == nil {
-			err = inFile(path, link.Check(module))
-		}
+		module, err := c.loadValidModule(path, &own)
 		if err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"image"
 	"image/color"
 	"image/png"
@@ -26,11 +25,7 @@ const scaled = "{\n  \"Data\": {\"values\": [2.5, 4.5]}\n}\n"
 
 func readPicture(t *testing.T, path string) image.Image {
 	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	picture, err := png.Decode(bytes.NewReader(data))
+	picture, err := png.Decode(strings.NewReader(testenv.Contents(t, path)))
 	if err != nil {
 		t.Fatal(err)
 	}

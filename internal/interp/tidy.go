@@ -67,13 +67,19 @@ func (c *compiler) bypassReads() {
 	}
 }
 
-func (c *compiler) dropUnused() {
+// countUses returns how often each register is an input.
+func (c *compiler) countUses() []int32 {
 	uses := make([]int32, len(c.registers))
 	for _, s := range c.steps {
 		for _, r := range s.in {
 			uses[r]++
 		}
 	}
+	return uses
+}
+
+func (c *compiler) dropUnused() {
+	uses := c.countUses()
 	needed := func(r reg) bool { return uses[r] > 0 || c.registers[r].indexed }
 	for b, block := range slices.Backward(c.blocks) {
 		kept := len(block)
@@ -93,12 +99,7 @@ func (c *compiler) dropUnused() {
 
 // allocate renames registers to rows. Temporaries share a few, which then stay in the cache.
 func (c *compiler) allocate() {
-	uses := make([]int32, len(c.registers))
-	for _, s := range c.steps {
-		for _, r := range s.in {
-			uses[r]++
-		}
-	}
+	uses := c.countUses()
 	// Row zero takes what is written to cells that nothing reads.
 	rows := make([]reg, len(c.registers))
 	c.fixed = []register{{kind: cell}}

@@ -24,7 +24,7 @@ var (
 
 // blocksOf returns a page's fenced blocks, and then the go commands in its prose.
 func blocksOf(t *testing.T, page string) (blocks []block) {
-	text := strings.ReplaceAll(contents(t, page), "\r", "")
+	text := strings.ReplaceAll(testenv.Contents(t, page), "\r", "")
 	for _, match := range fence.FindAllStringSubmatch(text, -1) {
 		blocks = append(blocks, block{match[1], match[2]})
 	}
@@ -71,7 +71,7 @@ func projectCode(t *testing.T, root string) string {
 	var code strings.Builder
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() && (filepath.Ext(path) == ".go" || strings.HasPrefix(path, filepath.Join(root, "examples"))) {
-			code.WriteString(squeeze(contents(t, path)))
+			code.WriteString(squeeze(testenv.Contents(t, path)))
 		}
 		return err
 	})

@@ -119,7 +119,7 @@ func effects(t *testing.T, program string, args []string) string {
 	made, _ := os.ReadDir(folder)
 	for _, entry := range made {
 		if name := entry.Name(); !entry.IsDir() && given[name] == nil {
-			text += "\n" + name + ": " + essence(contents(t, filepath.Join(folder, name)))
+			text += "\n" + name + ": " + essence(testenv.Contents(t, filepath.Join(folder, name)))
 		}
 	}
 	if stderr.Len() > 0 {
