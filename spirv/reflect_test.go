@@ -46,7 +46,7 @@ func TestReflectionOfEveryKindOfResource(t *testing.T) {
 		got = append(got, fmt.Sprint(d.Set, d.Binding, " ", d.Name, " ", d.DescriptorType, " ", d.Type.Name, " ", d.Count.Value, d.Used, d.ReadOnly, d.WriteOnly))
 	}
 	for _, c := range r.SpecConstants {
-		got = append(got, fmt.Sprintf("%d %s %s %s", c.ID, c.Type.Name, c.Name, c.Default))
+		got = append(got, fmt.Sprintf("%d %s %s %s %#x", c.ID, c.Type.Name, c.Name, c.Default, c.DefaultBits))
 	}
 	wantLines(t, got,
 		"0 0 inputs STORAGE_BUFFER Input 2 true true false",
@@ -59,7 +59,7 @@ func TestReflectionOfEveryKindOfResource(t *testing.T) {
 		"2 4 table UNIFORM_TEXEL_BUFFER samplerBuffer 1 false false false",
 		"2 5 texels STORAGE_TEXEL_BUFFER imageBuffer 1 false false false",
 		"2 6 world ACCELERATION_STRUCTURE_KHR accelerationStructureEXT 1 false false false",
-		"0 int count 3", "1 float scale 0.1", "2 bool fast true", "3 uint  1")
+		"0 int count 3 0x3", "1 float scale 0.1 0x3dcccccd", "2 bool fast true 0x1", "3 uint  1 0x1")
 
 	if size := r.EntryPoints[0].WorkgroupSize; *size[0].SpecID != 3 || size[1] != (spirv.Extent{Value: 4}) {
 		t.Errorf("the workgroup size is %+v", size)

@@ -83,7 +83,7 @@ type SpecConstant struct {
 	ID   uint32 `json:"id"`
 	// Default is a number, true or false, or one of the strings "NaN", "Infinity" and "-Infinity".
 	Default     json.RawMessage `json:"default"`
-	DefaultBits uint64          `json:"defaultBits"`
+	DefaultBits uint64          `json:"defaultBits"` // as VkSpecializationInfo takes it, zero-extended
 	Type        *DataType       `json:"type"`
 }
 
