@@ -45,16 +45,34 @@ const (
 
 // grammarNeeds applies what the grammar states for an opcode and its operands.
 func (d *Deriver) grammarNeeds(id ir.ID) {
-	d.opcodeNeeds(d.m.Op(id))
-	args := d.m.Args(id)
-	for i, kind := range d.m.Kinds(id) {
-		if kind != grammar.KindIdRef {
+	if op := d.m.Op(id); !d.hasSeen(op) {
+		d.opcodeNeeds(op)
+	}
+	args, kinds := d.m.Operands(id)
+	for i, kind := range kinds {
+		if kind != grammar.KindIdRef && d.isNews(kind, args[i]) {
 			d.operandNeeds(id, kind, args[i])
 		}
 	}
 }
 
+func (d *Deriver) hasSeen(op grammar.Op) bool { return int(op) < len(d.opcodes) && d.opcodes[op] }
+
+// isNews reports whether an operand that is no plain id may need something.
+func (d *Deriver) isNews(kind grammar.Kind, word ir.Word) bool {
+	return kind != grammar.KindLiteralInteger && !d.enumerants.Has(kind, uint32(word))
+}
+
+// isInert reports whether, in a module with no narrow types, only the opcode matters.
+func isInert(op grammar.Op) bool {
+	return op == grammar.OpBranch || op == grammar.OpBranchConditional || op == grammar.OpVectorShuffle ||
+		op >= grammar.OpSNegate && op <= grammar.OpBitCount && op != grammar.OpSelect
+}
+
 func (d *Deriver) opcodeNeeds(op grammar.Op) {
+	if int(op) < len(d.opcodes) {
+		d.opcodes[op] = true
+	}
 	if info := op.Info(); len(info.Capabilities)+len(info.Extensions) > 0 {
 		d.require(&info.Needs)
 	} else if info.Name == "" {
@@ -83,6 +101,7 @@ func (d *Deriver) operandNeeds(id ir.ID, kind grammar.Kind, word ir.Word) {
 	case grammar.KindGroupOperation:
 		d.groupOperation(id, grammar.GroupOperation(word))
 	default:
+		d.enumerants.Add(kind, uint32(word))
 		d.enumerantNeeds(kind, uint32(word))
 	}
 }

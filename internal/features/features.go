@@ -35,6 +35,10 @@ type summary struct {
 	physical    bool  // it has PhysicalStorageBuffer pointers
 	deviceScope bool
 	unknown     bool // it has an instruction whose needs cannot be known
+
+	// What the grammar says of these has been noted.
+	opcodes    [grammar.OpPtrDiff + 1]bool
+	enumerants grammar.EnumerantSet
 }
 
 // Declare is Deriver.Declare for a single use.

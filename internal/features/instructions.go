@@ -8,20 +8,25 @@ import (
 // instruction scans a constant, a variable or an instruction of a function. It is the hot path.
 func (d *Deriver) instruction(id ir.ID) {
 	m, facts := d.m, d.facts
-	op, args := m.Op(id), m.Args(id)
+	op := m.Op(id)
+	args, kinds := m.Operands(id)
 	if gives := facts[m.Type(id)].gives; gives != 0 {
 		if facts[id].flags |= gives; gives&narrow != 0 {
 			d.narrowValue(id, id)
 		}
 	}
-	for i, kind := range m.Kinds(id) {
+	for i, kind := range kinds {
 		if kind != grammar.KindIdRef {
-			d.operandNeeds(id, kind, args[i])
+			if d.isNews(kind, args[i]) {
+				d.operandNeeds(id, kind, args[i])
+			}
 		} else if facts[args[i]].flags&watched != 0 {
 			d.watchedOperand(id, args[i])
 		}
 	}
-	d.opcodeNeeds(op)
+	if !d.hasSeen(op) {
+		d.opcodeNeeds(op)
+	}
 	if int(op) < len(rules) && rules[op] != noRule {
 		d.apply(rules[op], id)
 	}
@@ -265,7 +270,7 @@ func (d *Deriver) extended(id ir.ID, op grammar.ExtOp) {
 		return
 	}
 	d.require(&instruction.Needs)
-	if d.narrow == 0 || set.Name != grammar.SetGLSL {
+	if d.narrow == 0 || !set.IsGLSL() {
 		return
 	}
 	switch holds := d.facts[m.Type(id)].holds; {

@@ -40,7 +40,9 @@ func (d *Deriver) scanFunctions() {
 		}
 		for b := range f.Blocks {
 			for _, id := range f.Blocks[b].Insts {
-				d.instruction(id)
+				if op := m.Op(id); d.narrow != 0 || !isInert(op) || !d.hasSeen(op) {
+					d.instruction(id)
+				}
 			}
 		}
 		g.ends = append(g.ends, len(g.uses))

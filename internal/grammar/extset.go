@@ -41,6 +41,9 @@ func FindExtSet(name string) *ExtSet {
 	return nil
 }
 
+// IsGLSL reports whether s, which may be nil, is GLSL.std.450.
+func (s *ExtSet) IsGLSL() bool { return s == &extSets[0] }
+
 // IsNonSemantic reports whether instructions of the named set may be ignored.
 func IsNonSemantic(name string) bool { return strings.HasPrefix(name, "NonSemantic.") }
 

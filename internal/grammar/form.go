@@ -44,7 +44,7 @@ func meets[W ~uint32](f *Form, words []W) bool {
 
 // Form returns the form of an OpExtInst that names the instruction. s may be nil.
 func (s *ExtSet) Form(op ExtOp) *Form {
-	if s == &extSets[0] { // GLSL.std.450, whose operands are all ids
+	if s.IsGLSL() { // its operands are all ids
 		if in := s.Instruction(op); in != nil {
 			return &glslForms[len(in.Operands)]
 		}

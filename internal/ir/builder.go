@@ -21,12 +21,20 @@ type Builder struct {
 	locals   []ID // variables, which End puts at the top of the first block
 	order    []ID // finished blocks are slices of this, and the open one is its tail
 	start    int  // of the open block in order
+
+	functions arena.Arena[Function]
+	lists     arena.Arena[Block]
+	params    arena.Arena[ID]
 }
 
 // Attach makes the builder work on m. It reuses its memory, so what it built before,
 // for any module, must be out of use.
 func (b *Builder) Attach(m *Module) {
-	*b = Builder{Module: m, blocks: b.blocks[:0], locals: b.locals[:0], order: b.order[:0]}
+	b.Module, b.At, b.function, b.label, b.start = m, 0, nil, 0, 0
+	b.blocks, b.locals, b.order = b.blocks[:0], b.locals[:0], b.order[:0]
+	b.functions.Reset()
+	b.lists.Reset()
+	b.params.Reset()
 }
 
 // Expect makes room for that many instructions in blocks.
@@ -36,7 +44,8 @@ func (b *Builder) Expect(instructions int) { b.order = arena.Reserve(b.order, in
 func (b *Builder) Begin(id, functionType ID, control grammar.FunctionControl) *Function {
 	b.Define(id, grammar.OpFunction, b.Arg(functionType, 0), Word(control), functionType)
 	b.SetPos(id, b.At)
-	b.function = &Function{ID: id}
+	b.function = b.functions.New()
+	b.function.ID = id
 	b.Functions = append(b.Functions, b.function)
 	return b.function
 }
@@ -44,7 +53,7 @@ func (b *Builder) Begin(id, functionType ID, control grammar.FunctionControl) *F
 // Param adds a parameter to the function.
 func (b *Builder) Param(typ ID) ID {
 	id := b.NewInst(grammar.OpFunctionParameter, typ)
-	b.function.Params = append(b.function.Params, id)
+	*b.params.Extend(&b.function.Params) = id
 	return id
 }
 
@@ -60,7 +69,7 @@ func (b *Builder) Local(typ ID) ID {
 func (b *Builder) End() {
 	f := b.function
 	if len(b.blocks) > 0 {
-		f.Blocks = slices.Clone(b.blocks)
+		f.Blocks = b.lists.List(b.blocks...)
 		b.order = append(append(b.order, b.locals...), f.Blocks[0].Insts...)
 		f.Blocks[0].Insts = b.Take()
 	}

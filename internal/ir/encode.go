@@ -82,7 +82,7 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	}
 	e.numbering.Build(m)
 	numbers, start := e.numbering.Numbers, len(out)
-	out = arena.Reserve(out, 4*e.numbering.words)
+	out = arena.Reserve(out, 4*(e.numbering.words+2))
 	for _, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
 		out = binary.LittleEndian.AppendUint32(out, word)
 	}
@@ -101,27 +101,27 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 
 // encodeRun writes instructions into out from an offset on, and returns the offset after them.
 func (m *Module) encodeRun(out []byte, at int, run []ID, numbers []uint32) int {
-	put := func(offset int, word uint32) int {
-		binary.LittleEndian.PutUint32(out[offset:offset+4:offset+4], word)
-		return offset + 4
-	}
 	for _, id := range run {
-		in, start := &m.insts[id], at
+		in := &m.insts[id]
+		head := (*[12]byte)(out[at : at+12]) // out has room to spare
+		start, number := at, numbers[id]
 		if at += 4; in.typ != 0 {
-			at = put(at, numbers[in.typ])
+			binary.LittleEndian.PutUint32(head[4:], numbers[in.typ])
+			binary.LittleEndian.PutUint32(head[8:], number)
+			at += 8
+		} else if number != 0 {
+			binary.LittleEndian.PutUint32(head[4:], number)
+			at += 4
 		}
-		if numbers[id] != 0 {
-			at = put(at, numbers[id])
-		}
-		words := m.words[in.first:][:in.count]
-		for i, kind := range m.kinds[in.first:][:len(words)] {
-			word := uint32(words[i])
-			if kind.IsID() {
+		binary.LittleEndian.PutUint32(head[:], (uint32(at-start)/4+uint32(in.count))<<16|uint32(in.op))
+		for i := int(in.first); i < int(in.first)+int(in.count); i++ {
+			word := uint32(m.words[i])
+			if m.kinds[i].IsID() {
 				word = numbers[word]
 			}
-			at = put(at, word)
+			binary.LittleEndian.PutUint32(out[at:at+4:at+4], word)
+			at += 4
 		}
-		put(start, uint32(at-start)/4<<16|uint32(in.op))
 	}
 	return at
 }

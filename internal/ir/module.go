@@ -188,6 +188,13 @@ func (m *Module) Kinds(id ID) []grammar.Kind {
 	return m.kinds[in.first : in.first+uint32(in.count)]
 }
 
+// Operands returns Args and Kinds together.
+func (m *Module) Operands(id ID) ([]Word, []grammar.Kind) {
+	in := &m.insts[id]
+	first, end := int(in.first), int(in.first)+int(in.count)
+	return m.words[first:end:end], m.kinds[first:end:end]
+}
+
 // Arg returns one operand word, or zero if the instruction has too few.
 func (m *Module) Arg(id ID, n int) Word {
 	in := &m.insts[id]

@@ -12,6 +12,7 @@ import (
 type declared struct {
 	capabilities   [capabilityWords]uint64
 	opcodes        [grammar.OpPtrDiff + 1]bool // the core ones that are known to be available
+	enumerants     grammar.EnumerantSet        // likewise
 	vulkan, shader bool
 	storageOnly    traits // the small types that lack their arithmetic capability
 	hasMemoryModel bool
@@ -139,8 +140,13 @@ func (c *checker) inVersion(what string, needs *grammar.Needs) {
 	}
 }
 
+func (c *checker) isEnabled(kind grammar.Kind, value ir.Word) bool {
+	return c.enumerants.Has(kind, uint32(value))
+}
+
 // enumerant checks that the module has enabled a value, or each bit of a mask.
 func (c *checker) enumerant(kind grammar.Kind, value uint32) {
+	c.enumerants.Add(kind, value)
 	if kind.Info().Category != grammar.CategoryBitEnum {
 		c.enabled(kind, value)
 		return

@@ -33,7 +33,7 @@ func (c *checker) extended() {
 	set := c.ExtSet(c.wantOp(0, grammar.OpExtInstImport))
 	var r *rule
 	switch op := grammar.ExtOp(c.args[1]); {
-	case set != nil && set.Name == grammar.SetGLSL:
+	case set.IsGLSL():
 		known := set.Instruction(op)
 		c.require(known != nil && len(known.Operands) == len(c.args)-2, "the operands do not fit the extended instruction")
 		r = glslRules[op]

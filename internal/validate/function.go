@@ -49,7 +49,7 @@ func (c *checker) allFunctions() {
 		c.strays(f.ID, true)
 		c.function = &c.functions[i]
 		c.function.calls.start, c.function.uses.start, c.function.limits.start = len(c.calls), len(c.uses), len(c.limits)
-		c.signature(f)
+		c.functionHead(f)
 		imported := c.noteOf(f.ID).has(decImport)
 		c.require(imported == (len(f.Blocks) == 0), "a function has a body unless, and only unless, its linkage is Import")
 		c.require(!imported || !definitions, "function declarations come before definitions")
@@ -87,7 +87,7 @@ func (c *checker) structural(id ir.ID, op grammar.Op) {
 	c.operands()
 }
 
-func (c *checker) signature(f *ir.Function) {
+func (c *checker) functionHead(f *ir.Function) {
 	c.structural(f.ID, grammar.OpFunction)
 	types := c.Args(c.wantOp(1, grammar.OpTypeFunction))
 	c.sameType("the result", types[0], c.typ)
@@ -134,7 +134,7 @@ func (c *checker) basicBlock(b *ir.Block) {
 	opening, locals := true, 0 // variables and phis may still come
 	last := len(b.Insts) - 1
 	for i, id := range b.Insts {
-		if c.plainInstruction(id) {
+		if c.at(id); c.AllWellFormed() && c.facts[id].role == roleNone && c.shortcut() {
 			opening = false
 			continue
 		}

@@ -67,7 +67,9 @@ func (c *checker) instruction(where place) {
 	if !c.isAvailable(c.op) {
 		c.available()
 	}
-	c.operands()
+	if !c.plainOperands() {
+		c.operands()
+	}
 	c.apply(r)
 	c.define()
 }
@@ -104,13 +106,17 @@ func (c *checker) wellFormed() {
 func (c *checker) operands() {
 	for n, kind := range c.Kinds(c.inst) {
 		if !kind.IsID() {
-			if kind < grammar.KindLiteralInteger || kind >= grammar.KindTensorOperands {
+			if !isLiteral(kind) && !c.isEnabled(kind, c.args[n]) {
 				c.enumerant(kind, uint32(c.args[n]))
 			}
 		} else if id := c.args[n]; !c.usable(id) {
 			c.reference(n, id)
 		}
 	}
+}
+
+func isLiteral(kind grammar.Kind) bool {
+	return kind >= grammar.KindLiteralInteger && kind < grammar.KindTensorOperands
 }
 
 func (c *checker) reference(n int, id ir.ID) {

@@ -56,7 +56,7 @@ func (c *checker) preamble() {
 	c.declarations()
 	for section := range ir.Globals {
 		for _, id := range c.Sections[section] {
-			if section == ir.Names && c.plainName(id) {
+			if c.plainAnnotation(id, section) {
 				continue
 			}
 			c.at(id)
@@ -103,10 +103,14 @@ func (c *checker) forwardReferences() {
 	for section := range ir.Globals {
 		if refersForward(section) {
 			for _, id := range c.Sections[section] {
-				if c.Op(id) == grammar.OpName && c.facts[c.Arg(id, 0)].role > roleForward {
+				switch plain := c.plainTarget(id); {
+				case !plain:
+					c.allDefined(id)
+				case section == ir.Names:
 					continue
+				default:
+					c.at(id)
 				}
-				c.allDefined(id)
 				c.rule = c.ruleOf(c.op)
 				c.apply(c.rule)
 			}

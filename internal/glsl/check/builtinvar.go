@@ -32,7 +32,7 @@ func (c *Checker) builtinName(s *syntax.Expr) expr {
 	}
 	row := c.availableRow(entry.Variables)
 	switch {
-	case !c.require(row.Need, s.Pos, "'"+name+"'"):
+	case !c.requireName(row.Need, s.Pos, name):
 		return expr{}
 	case row.Decoration == grammar.BuiltInWorkgroupSize && row.Flags.Has(types.Const):
 		return c.useWorkgroupSize(s.Pos)
@@ -49,7 +49,7 @@ func (c *Checker) builtinName(s *syntax.Expr) expr {
 	if index >= 0 {
 		return c.selectMember(c.variable(v, s.Pos), index, s.Pos)
 	}
-	if member := memberRow(row, name); member != nil && !c.require(member.Need, s.Pos, "'"+name+"'") {
+	if member := memberRow(row, name); member != nil && !c.requireName(member.Need, s.Pos, name) {
 		return expr{}
 	}
 	return c.errorf(s.Pos, "'%s' is not in this shader's redeclaration of %s", name, row.Block)
@@ -232,7 +232,7 @@ func (c *Checker) useBuiltinMember(member *types.Member, pos diag.Pos) {
 		c.usedMembers = append(c.usedMembers, member.Name)
 	}
 	if member.Builtin.Need != nil {
-		c.require(member.Builtin.Need, pos, "'"+member.Name+"'")
+		c.requireName(member.Builtin.Need, pos, member.Name)
 	}
 }
 

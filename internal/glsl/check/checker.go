@@ -122,7 +122,7 @@ func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.L
 	c.Stmts = arena.Reserve(c.Stmts, len(source.Tokens)/8)
 	c.Values = arena.Reserve(c.Values, len(source.Tokens)/8)
 	c.options, c.source, c.list = options, source, list
-	c.shaderState, c.functionState = shaderState{}, functionState{}
+	c.shaderState, c.functionState = shaderState{usedMembers: c.usedMembers[:0]}, functionState{}
 	c.resetScopes(source.Names.Len())
 	c.variables.Reset()
 	c.params.Reset()
@@ -206,6 +206,11 @@ func (c *Checker) require(n *need, pos diag.Pos, feature string) bool {
 		c.warnIfExtended(n, pos, feature)
 	}
 	return true
+}
+
+// requireName is require for a name, which is put in quotes only if there is something to say.
+func (c *Checker) requireName(n *need, pos diag.Pos, name string) bool {
+	return c.Meets(n) && c.warned == dialect.ExtensionSet{} || c.require(n, pos, "'"+name+"'")
 }
 
 // warnIfExtended warns of a feature that only an extension with the behaviour "warn" provides.

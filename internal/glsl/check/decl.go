@@ -41,11 +41,17 @@ func (c *Checker) declaration(d *syntax.Decl) {
 	}
 }
 
-func (c *Checker) newVariable(v program.Variable) *program.Variable {
-	v.Index = uint32(len(c.Variables))
-	kept := c.variables.Keep(v)
-	c.Variables = append(c.Variables, kept)
-	return kept
+func (c *Checker) blankVariable() *program.Variable {
+	v := c.variables.New()
+	v.Index, c.Variables = uint32(len(c.Variables)), append(c.Variables, v)
+	return v
+}
+
+func (c *Checker) newVariable(model program.Variable) *program.Variable {
+	v := c.blankVariable()
+	model.Index = v.Index
+	*v = model
+	return v
 }
 
 func (c *Checker) variablesDeclaration(d *syntax.Decl) {
@@ -65,11 +71,13 @@ func (c *Checker) variablesDeclaration(d *syntax.Decl) {
 	}
 	for i := range d.Names {
 		name := &d.Names[i]
-		v := c.newVariable(program.Variable{Name: c.text(name.Name), Pos: name.Pos, Type: c.arrayOf(base, name.Dims), Qualifiers: q})
+		typ := c.arrayOf(base, name.Dims)
+		v := c.blankVariable()
+		v.Name, v.Pos, v.Type, v.Qualifiers = c.text(name.Name), name.Pos, typ, q
 		if v.Type == types.Void {
 			v.Type = c.errorf(name.Pos, "the variable '%s' cannot be void", v.Name).Type
 		}
-		if strings.HasPrefix(v.Name, "gl_") && c.redeclareBuiltin(name, v) || c.redeclareArray(name, v) {
+		if strings.HasPrefix(v.Name, "gl_") && c.redeclareBuiltin(name, v) || v.Type.IsArray() && c.redeclareArray(name, v) {
 			continue
 		}
 		v.Precision = c.precisionOf(v.Type, q.Precision, name.Pos)
@@ -101,7 +109,7 @@ func (c *Checker) namelessDeclaration(d *syntax.Decl, q *types.Qualifiers, typ t
 // redeclareArray handles a second declaration that gives an unsized array its size.
 func (c *Checker) redeclareArray(name *syntax.Declarator, v *program.Variable) bool {
 	sym := c.local(name.Name)
-	if sym.kind != variableSymbol || !v.Type.IsArray() || c.IsES() {
+	if sym.kind != variableSymbol || c.IsES() {
 		return false
 	}
 	earlier := c.Variables[sym.ref]

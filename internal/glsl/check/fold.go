@@ -17,7 +17,9 @@ const MaxConstantComponents = 1 << 24
 // constant makes a constant from its components.
 func (c *Checker) constant(typ types.Type, pos diag.Pos, components ...uint64) expr {
 	e := expr{Kind: program.Constant, Type: typ, Pos: pos, Ref: uint32(len(c.Values))}
-	c.Values = append(c.Values, components...)
+	for _, bits := range components { // there are so few that a call to copy them would cost more
+		c.Values = append(c.Values, bits)
+	}
 	return e
 }
 
@@ -26,8 +28,8 @@ func (c *Checker) node(e expr, operands ...expr) expr {
 	e.First, e.Count = uint32(len(c.Exprs)), uint32(len(operands))
 	for i := range operands {
 		e.Traits |= operands[i].Traits & program.Effects
+		c.Exprs = append(c.Exprs, operands[i])
 	}
-	c.Exprs = append(c.Exprs, operands...)
 	return e
 }
 

@@ -24,7 +24,7 @@ func (c *Checker) layoutQualifier(q *types.Qualifiers, word *syntax.Qualifier, a
 		row := c.layoutRow(arg, q.Storage, at)
 		switch name := c.text(arg.Name); {
 		case row.name == "":
-		case !c.Meets(repeatedLayouts) && types.Layout(items).Has(row.id) && row.id != types.Packing && row.id != types.RowMajor:
+		case types.Layout(items).Has(row.id) && !c.Meets(repeatedLayouts) && row.id != types.Packing && row.id != types.RowMajor:
 			c.errorf(arg.Pos, "repeating '%s' %s", name, c.Explain(repeatedLayouts))
 		case row.value == number && arg.Value.Kind == syntax.NoExpr:
 			c.errorf(arg.Pos, "'%s' needs a value, as in '%[1]s = 0'", name)
@@ -135,26 +135,25 @@ func describePlace(storage types.Storage, at place) string {
 
 // layoutRanges bounds the qualifiers that take a number. A limit, if named, is one more than the most.
 var layoutRanges = [...]struct {
-	id          types.LayoutID
 	least, most uint32
 	limit       string
 	powerOfTwo  bool
 }{
-	{id: types.Component, most: 3},
-	{id: types.Index, most: 1<<16 - 1},
-	{id: types.Align, most: 1 << 30, powerOfTwo: true},
-	{id: types.BufferReferenceAlign, most: 1 << 30, powerOfTwo: true},
-	{id: types.DescriptorStride, most: 1 << 30, powerOfTwo: true},
-	{id: types.DescriptorSize, most: 1 << 30, powerOfTwo: true},
-	{id: types.ShadingRateX, most: 1 << 30, powerOfTwo: true},
-	{id: types.ShadingRateY, most: 1 << 30, powerOfTwo: true},
-	{id: types.Stream, most: 3},
-	{id: types.XfbBuffer, most: 255, limit: "gl_MaxTransformFeedbackBuffers"},
-	{id: types.LocalSizeX, least: 1, most: 1<<31 - 1},
-	{id: types.LocalSizeY, least: 1, most: 1<<31 - 1},
-	{id: types.LocalSizeZ, least: 1, most: 1<<31 - 1},
-	{id: types.Invocations, least: 1, most: 32},
-	{id: types.Views, least: 1, most: 1<<31 - 1},
+	types.Component:            {most: 3},
+	types.Index:                {most: 1<<16 - 1},
+	types.Align:                {most: 1 << 30, powerOfTwo: true},
+	types.BufferReferenceAlign: {most: 1 << 30, powerOfTwo: true},
+	types.DescriptorStride:     {most: 1 << 30, powerOfTwo: true},
+	types.DescriptorSize:       {most: 1 << 30, powerOfTwo: true},
+	types.ShadingRateX:         {most: 1 << 30, powerOfTwo: true},
+	types.ShadingRateY:         {most: 1 << 30, powerOfTwo: true},
+	types.Stream:               {most: 3},
+	types.XfbBuffer:            {most: 255, limit: "gl_MaxTransformFeedbackBuffers"},
+	types.LocalSizeX:           {least: 1, most: 1<<31 - 1},
+	types.LocalSizeY:           {least: 1, most: 1<<31 - 1},
+	types.LocalSizeZ:           {least: 1, most: 1<<31 - 1},
+	types.Invocations:          {least: 1, most: 32},
+	types.Views:                {least: 1, most: 1<<31 - 1},
 }
 
 var layoutExpressions = &need{Desktop: 440, Extensions: exts{dialect.ARB_enhanced_layouts}, Or: forSPIRV}
@@ -172,15 +171,14 @@ func (c *Checker) layoutValue(arg *syntax.Argument, id types.LayoutID) (uint32, 
 	}
 	value, ok := c.number(&arg.Value, name)
 	least, most := uint32(0), uint32(1<<31-1)
-	for i := range layoutRanges {
-		if r := &layoutRanges[i]; r.id == id && ok {
-			if least, most = r.least, r.most; r.limit != "" {
-				most = min(most, c.limit(r.limit, 0)-1)
-			}
-			if r.powerOfTwo && bits.OnesCount32(value) != 1 {
-				c.errorf(arg.Pos, "%s must be a power of two, and is %d", name, value)
-				return 0, false
-			}
+	if int(id) < len(layoutRanges) && layoutRanges[id].most != 0 && ok {
+		r := &layoutRanges[id]
+		if least, most = r.least, r.most; r.limit != "" {
+			most = min(most, c.limit(r.limit, 0)-1)
+		}
+		if r.powerOfTwo && bits.OnesCount32(value) != 1 {
+			c.errorf(arg.Pos, "%s must be a power of two, and is %d", name, value)
+			return 0, false
 		}
 	}
 	if ok && (value < least || value > most) {

@@ -39,6 +39,9 @@ var (
 
 func (c *Checker) numberLiteral(s *syntax.Expr) expr {
 	text := c.text(s.Name)
+	if bits, typ := plainNumber(text); typ != types.Invalid {
+		return c.constant(typ, s.Pos, bits)
+	}
 	digits, base, isFloat := scanNumber(text)
 	rows := integerSuffixes
 	if isFloat {
@@ -57,6 +60,30 @@ func (c *Checker) numberLiteral(s *syntax.Expr) expr {
 		return c.integerLiteral(s, digits, base, row.scalar)
 	}
 	return c.errorf(s.Pos, "'%.64s' is not a number", text)
+}
+
+// plainNumber reads what most numbers are: a few decimal digits, perhaps with a point among them.
+// For any other the type is Invalid.
+func plainNumber(text string) (bits uint64, typ types.Type) {
+	const mostDigits = 7 // so that a float holds them, and their scale, exactly, and one division rounds correctly
+	var digits, scale uint32
+	for i := range len(text) {
+		switch b := text[i]; {
+		case b == '.' && scale == 0:
+			scale = 1
+		case b < '0' || b > '9' || i >= mostDigits:
+			return 0, types.Invalid
+		default:
+			digits, scale = 10*digits+uint32(b-'0'), 10*scale
+		}
+	}
+	switch {
+	case scale != 0:
+		return uint64(math.Float32bits(float32(digits) / float32(scale))), types.Float
+	case text[0] == '0' && len(text) > 1: // octal
+		return 0, types.Invalid
+	}
+	return uint64(digits), types.Int
 }
 
 // scanNumber returns the part of a number that comes before its suffix.

@@ -290,7 +290,7 @@ func (c *Checker) checkFlags(q *types.Qualifiers, typ types.Type, pos diag.Pos) 
 	if q.Storage != types.Uniform {
 		c.forbid(q.Flags, types.Subroutine, pos, "what is neither a function nor a uniform")
 	}
-	if q.Storage > types.Input {
+	if q.Storage > types.Input && q.Flags.Has(types.NonUniform) {
 		c.forbid(q.Flags, types.NonUniform, pos, "'"+q.Storage.String()+"' storage")
 	}
 	switch {

@@ -96,8 +96,8 @@ func (e *Emitter) assignUniformLocations() {
 // assignBindings decorates each resource. One with no binding that is reached takes the lowest
 // that is free in its set: first those that name a set, then the others.
 func (e *Emitter) assignBindings() {
-	var room [16]span
-	taken := spans(room[:0])
+	taken := &e.bindings
+	*taken = (*taken)[:0]
 	for _, pass := range [...]struct{ hasBinding, hasSet bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
 		for _, v := range e.p.Globals {
 			if v.Storage != types.Uniform && v.Storage != types.Buffer {

@@ -36,8 +36,8 @@ func (e *Emitter) constant(typ types.Type, first uint32) ir.ID {
 		return e.Const(e.typeOf(typ), e.p.Values[first])
 	}
 	key := constantKey{typ, first}
-	if id := e.constants[key]; id != 0 {
-		return id
+	if !typ.IsNumeric() && e.constants[key] != 0 {
+		return e.constants[key]
 	}
 	mark := e.gather()
 	for i := range e.p.PartCount(typ) {

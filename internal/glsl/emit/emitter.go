@@ -71,6 +71,7 @@ type Emitter struct {
 	words       []ir.Word // operands being gathered, as a stack
 	outputs     []output  // likewise, for the arguments that calls write
 	ports       []ir.Word // the entry point's interface
+	bindings    spans
 	derived     []derivedType
 	derivedHead [types.KindTensorView + 1][]int32 // by kind and index: one more than the latest entry in derived
 	invocation  builtin.Invocation

@@ -105,8 +105,9 @@ func (e *Emitter) store(p *place, value ir.ID) {
 		return
 	case p.swizzled != types.Invalid: // a component at a time, because other invocations may own the rest
 		e.pointer(p)
+		var component place
 		for i := range p.swizzled.Rows() {
-			component := *p
+			component = *p
 			e.selectElement(&component, e.index(i))
 			e.store(&component, e.extract(value, i, component.typ))
 		}
@@ -140,21 +141,20 @@ func (e *Emitter) copiesInLoop(typ types.Type) bool {
 func (e *Emitter) copyParts(to, from place) {
 	e.pointer(&to)
 	e.pointer(&from)
-	copyPart := func(selectPart func(*place)) {
-		target, source := to, from
-		selectPart(&target)
-		if selectPart(&source); e.copiesInLoop(source.typ) && !e.isTooLong() {
+	copyPart := func(selectPart func(place) place) {
+		target, source := selectPart(to), selectPart(from)
+		if e.copiesInLoop(source.typ) && !e.isTooLong() {
 			e.copyParts(target, source)
 		} else if !e.isTooLong() {
 			e.store(&target, e.load(&source))
 		}
 	}
 	if to.typ.IsArray() {
-		e.countUpTo(e.p.Types.Length(to.typ), func(index ir.ID) { copyPart(func(p *place) { e.selectElement(p, index) }) })
+		e.countUpTo(e.p.Types.Length(to.typ), func(index ir.ID) { copyPart(func(p place) place { e.selectElement(&p, index); return p }) })
 		return
 	}
 	for i := range e.p.PartCount(to.typ) {
-		copyPart(func(p *place) { e.selectMember(p, i) })
+		copyPart(func(p place) place { e.selectMember(&p, i); return p })
 	}
 }
 
