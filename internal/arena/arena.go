@@ -75,12 +75,3 @@ func (a *Arena[T]) Finish(mark int) []T {
 	a.stack = a.stack[:mark]
 	return list
 }
-
-// Reserve makes room for n more items. Unlike slices.Grow it leaves that room untouched,
-// so what goes unused costs no page faults.
-func Reserve[T any](list []T, n int) []T {
-	if cap(list)-len(list) >= n {
-		return list
-	}
-	return append(make([]T, 0, max(len(list)+n, cap(list)+cap(list)/2)), list...)
-}

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/goshade/goshade/internal/arena"
 )
 
 // MaxSize is the most bytes that are read from one file, so that an endless device is an error.
@@ -65,7 +67,7 @@ const (
 
 // readAll does not ask for the end of the file if it gets just the expected size, with room to spare.
 func readAll(buffer []byte, r io.Reader, expected int) ([]byte, error) {
-	data := slices.Grow(buffer[:0], expected+1)
+	data := arena.Grow(buffer[:0], expected+1)
 	for {
 		if len(data) == cap(data) {
 			data = slices.Grow(data, max(min(len(data), MaxSize+1-len(data)), leastGrowth))

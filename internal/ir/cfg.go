@@ -58,7 +58,7 @@ func (c *CFG) BuildStructural(m *Module, f *Function) { c.build(m, f, true) }
 
 func (c *CFG) build(m *Module, f *Function, structural bool) {
 	if len(c.index) < m.Len() {
-		c.index = make([]int32, max(m.Len(), len(c.index)+len(c.index)/2))
+		c.index = Zeroed(c.index, max(m.Len(), len(c.index)+len(c.index)/2))
 	}
 	c.blocks = f.Blocks
 	for i := range f.Blocks {

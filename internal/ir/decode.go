@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/grammar"
 )
@@ -47,9 +48,9 @@ func Decode(data []byte) (*Module, error) {
 	m := &Module{BigEndian: binary.BigEndian.Uint32(data) == Magic}
 	m.words = readWords(data, m.BigEndian)
 	m.Version, m.Generator, m.bound, m.Schema = grammar.Version(m.words[1]), uint32(m.words[2]), uint32(m.words[3]), uint32(m.words[4])
-	m.kinds = make([]grammar.Kind, len(m.words), len(m.words)+grammar.FormWords)
+	m.kinds = arena.Dense[grammar.Kind](len(m.words), len(m.words)+grammar.FormWords)
 
-	d := decoder{Module: m, dense: make([]ID, min(len(m.words), int(m.bound&(1<<31-1))))}
+	d := decoder{Module: m, dense: Zeroed[ID](nil, min(len(m.words), int(m.bound&(1<<31-1))))}
 	err := d.split()
 	count := ID(m.Len())
 	for id := ID(1); id < count; id++ {
@@ -66,7 +67,7 @@ func Decode(data []byte) (*Module, error) {
 }
 
 func readWords(data []byte, bigEndian bool) []Word {
-	words := make([]Word, len(data)/4)
+	words := arena.Dense[Word](len(data)/4, len(data)/4)
 	for i := range words {
 		words[i] = Word(binary.LittleEndian.Uint32(data[4*i : 4*i+4]))
 	}
@@ -109,7 +110,7 @@ func (d *decoder) split() error {
 	for at := HeaderWords; at < len(words) && words[at]>>16 != 0; at += int(words[at] >> 16) {
 		count++
 	}
-	insts, numbers := make([]instruction, count), make([]uint32, count)
+	insts, numbers := Zeroed[instruction](nil, count), Zeroed[uint32](nil, count)
 	insts[0].op = OpPending
 	id := 1
 	defer func() { d.insts, d.numbers = insts[:id], numbers[:id] }()
@@ -223,7 +224,7 @@ func (d *decoder) forgetFrom(id ID) {
 
 // arrange deals the instructions below end out to sections, functions and blocks.
 func (d *decoder) arrange(end ID) {
-	order := make([]ID, end)
+	order := Zeroed[ID](nil, int(end))
 	var line diag.Pos
 	for id := ID(1); id < end; id++ {
 		order[id] = id

@@ -82,7 +82,7 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	}
 	e.numbering.Build(m)
 	numbers, start := e.numbering.Numbers, len(out)
-	out = arena.Reserve(out, 4*(e.numbering.words+2))
+	out = arena.Grow(out, 4*(e.numbering.words+2))
 	for _, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
 		out = binary.LittleEndian.AppendUint32(out, word)
 	}

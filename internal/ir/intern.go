@@ -43,7 +43,7 @@ func (m *Module) makeRoomToIntern() {
 	if 2*m.interned.count < len(old) {
 		return
 	}
-	m.interned.slots = make([]ID, max(256, 4*len(old)))
+	m.interned.slots = Zeroed[ID](nil, max(256, 4*len(old)))
 	for _, id := range old {
 		if id != 0 {
 			*m.slot(m.Op(id), m.Type(id), m.Args(id)) = id

@@ -47,7 +47,8 @@ var layers = [][]string{
 
 	// The base.
 	{"internal/ir", "internal/target"},
-	{"gpu", "internal/arena", "internal/diag", "internal/fileio", "internal/gofile", "internal/grammar", "internal/layout", "internal/testenv"},
+	{"gpu", "internal/diag", "internal/fileio", "internal/gofile", "internal/grammar", "internal/layout", "internal/testenv"},
+	{"internal/arena"},
 }
 
 // unreachable lists what a package must not link, however indirectly.

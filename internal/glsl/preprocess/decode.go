@@ -1,6 +1,10 @@
 package preprocess
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/goshade/goshade/internal/arena"
+)
 
 // padding follows the text in a scanning buffer, so that the scanner can look ahead without checking.
 const padding = "\x00\x00\x00\x00\x00\x00\x00\x00"
@@ -8,7 +12,7 @@ const padding = "\x00\x00\x00\x00\x00\x00\x00\x00"
 // prepare copies text to buffer in the form that the scanner wants: lines end in LF, continued
 // lines are joined, and padding follows. Offsets stay as they were.
 func prepare(buffer, text []byte) []byte {
-	buffer = append(append(buffer[:0], text...), padding...)
+	buffer = append(append(arena.Grow(buffer[:0], len(text)+len(padding)), text...), padding...)
 	for rest := buffer; ; {
 		at := bytes.IndexByte(rest, '\r')
 		if at < 0 {

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"strings"
+
+	"github.com/goshade/goshade/internal/arena"
 )
 
 // Names interns spellings. It lasts from one compilation to the next, so its users can
@@ -30,7 +32,7 @@ type slot struct {
 const (
 	shortLength = 7
 	longKey     = 1 << 63
-	firstSlots  = 1 << 9
+	firstSlots  = 1 << 10
 	chunkSize   = 4 << 10
 
 	// Past either size, the table no longer fits the processor's cache.
@@ -108,7 +110,8 @@ func (n *Names) grow() {
 		n.texts = make([]string, 1, firstSlots/2)
 	}
 	old := n.slots
-	n.slots = make([]slot, max(4*len(old), firstSlots))
+	size := max(4*len(old), firstSlots)
+	n.slots = arena.Dense[slot](size, size)
 	for _, s := range old {
 		if s.key == 0 {
 			continue

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package arena
+
+func prefault[T any]([]T) {}
