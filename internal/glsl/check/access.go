@@ -43,7 +43,7 @@ func (c *Checker) member(s *syntax.Expr) expr {
 
 func (c *Checker) selectMember(object expr, index int, pos diag.Pos) expr {
 	member := &c.Members(object.Type)[index]
-	e := expr{Kind: program.Member, Type: member.Type, Pos: pos, Ref: uint32(index), Precision: member.Precision}
+	e := program.NewExpr(program.Member, member.Type, pos).WithRef(uint32(index)).WithPrecision(member.Precision)
 	if member.Flags.Has(unreadable) || object.Traits&program.Unreadable != 0 && object.Type.IsStruct() {
 		e.Traits = program.Unreadable
 	}
@@ -92,7 +92,7 @@ func (c *Checker) swizzle(vector expr, letters string, pos diag.Pos) expr {
 		len(letters) > 1 && vector.Type.Scalar().Bits() < 32 && !c.requireArithmetic(vector.Type, pos, "a swizzle of") {
 		return expr{}
 	}
-	e := expr{Kind: program.Swizzle, Type: types.Vector(vector.Type.Scalar(), len(letters)), Pos: pos, Ref: selected}
+	e := program.NewExpr(program.Swizzle, types.Vector(vector.Type.Scalar(), len(letters)), pos).WithRef(selected)
 	e.Traits = vector.Traits & program.Unreadable
 	return c.operation(e, vector)
 }
@@ -121,7 +121,7 @@ func (c *Checker) index(s *syntax.Expr) expr {
 	} else if index.Type == types.Uint && c.Pragmas&program.PromoteIndices != 0 && c.isRuntimeArray(&object) {
 		index = c.convert(index, types.Uint64.Scalar()) // SPIR-V reads an index as signed
 	}
-	e := expr{Kind: program.Index, Type: element, Pos: s.Pos, Precision: object.Precision, Traits: object.Traits & program.Unreadable}
+	e := program.NewExpr(program.Index, element, s.Pos).WithPrecision(object.Precision).WithTraits(object.Traits & program.Unreadable)
 	e = c.operation(e, object, index)
 	e.Precision = object.Precision // even if that is none: the index has no say
 	return e
@@ -228,9 +228,9 @@ func (c *Checker) length(object expr, pos diag.Pos) expr {
 	case size.Value != 0:
 		return c.afterEffects(object, c.constant(types.Int, pos, uint64(size.Value)))
 	case typ.IsCooperative():
-		return c.node(expr{Kind: program.Length, Type: types.Int, Pos: pos, Traits: program.Spec}, object)
+		return c.node(program.NewExpr(program.Length, types.Int, pos).WithTraits(program.Spec), object)
 	case c.isRuntimeArray(&object) && !c.origin(&object).storage.IsHeap():
-		return c.node(expr{Kind: program.Length, Type: types.Int, Pos: pos, Precision: types.High}, object)
+		return c.node(program.NewExpr(program.Length, types.Int, pos).WithPrecision(types.High), object)
 	}
 	return c.errorf(pos, "%s has no size yet, so it has no length()", c.describe(&object))
 }
@@ -240,5 +240,5 @@ func (c *Checker) afterEffects(first, result expr) expr {
 	if first.Traits&program.Effects == 0 {
 		return result
 	}
-	return c.node(expr{Kind: program.Sequence, Type: result.Type, Pos: result.Pos}, first, result)
+	return c.node(program.NewExpr(program.Sequence, result.Type, result.Pos), first, result)
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func (c *Checker) callBuiltin(o *builtin.Overload, args []expr, pos diag.Pos) expr {
-	e := expr{Kind: program.BuiltinCall, Type: o.Result, Pos: pos}
+	e := program.NewExpr(program.BuiltinCall, o.Result, pos)
 	c.require(o.Need, pos, o.Name)
 	if o.Lanewise {
 		if e.Type = c.lanewiseResult(o, args, pos); e.Type == types.Invalid {

@@ -15,7 +15,7 @@ const uvec2 = types.Uint + types.Row
 func (c *Checker) construct(typ types.Type, args []expr, pos diag.Pos) expr {
 	switch {
 	case len(args) == 0 && (typ.Kind() == types.KindTensorLayout || typ.Kind() == types.KindTensorView):
-		return expr{Kind: program.Zero, Type: typ, Pos: pos}
+		return program.NewExpr(program.Zero, typ, pos)
 	case len(args) == 0:
 		return c.errorf(pos, "the constructor of %s needs arguments", c.typeName(typ))
 	case typ.IsArray():
@@ -63,7 +63,7 @@ func (c *Checker) reinterpret(e expr, typ types.Type, pos diag.Pos) expr {
 			e = inner
 		}
 	}
-	return c.node(expr{Kind: program.Convert, Type: typ, Pos: pos}, e)
+	return c.node(program.NewExpr(program.Convert, typ, pos), e)
 }
 
 func (c *Checker) constructNumeric(typ types.Type, args []expr, pos diag.Pos) expr {
@@ -73,7 +73,7 @@ func (c *Checker) constructNumeric(typ types.Type, args []expr, pos diag.Pos) ex
 	scalar := typ.Scalar()
 	if len(args) == 1 && c.Types.WithScalar(args[0].Type, scalar) == typ {
 		if args[0].Type == typ && args[0].Kind != program.Constant {
-			return c.operation(expr{Kind: program.Convert, Type: typ, Pos: pos}, args[0]) // no longer an l-value
+			return c.operation(program.NewExpr(program.Convert, typ, pos), args[0]) // no longer an l-value
 		}
 		return c.convert(args[0], scalar)
 	}
@@ -86,11 +86,11 @@ func (c *Checker) constructNumeric(typ types.Type, args []expr, pos diag.Pos) ex
 		}
 		args[i] = c.convert(args[i], scalar)
 	}
-	return c.convert(c.operation(expr{Kind: program.Construct, Type: c.Types.WithScalar(typ, scalar), Pos: pos}, args...), typ.Scalar())
+	return c.convert(c.operation(program.NewExpr(program.Construct, c.Types.WithScalar(typ, scalar), pos), args...), typ.Scalar())
 }
 
 func (c *Checker) leadingComponents(matrix expr, count int) expr {
-	return c.operation(expr{Kind: program.Construct, Type: types.Vector(matrix.Type.Scalar(), count), Pos: matrix.Pos}, matrix)
+	return c.operation(program.NewExpr(program.Construct, types.Vector(matrix.Type.Scalar(), count), matrix.Pos), matrix)
 }
 
 // fills reports whether the arguments have the right number of components for the type.
@@ -126,9 +126,9 @@ func (c *Checker) constructCooperative(typ types.Type, args []expr, pos diag.Pos
 	from := args[0].Type
 	switch alone := len(args) == 1; {
 	case alone && from.IsScalar():
-		return c.operation(expr{Kind: program.Construct, Type: typ, Pos: pos}, c.convert(args[0], typ.Scalar()))
+		return c.operation(program.NewExpr(program.Construct, typ, pos), c.convert(args[0], typ.Scalar()))
 	case alone && from.Kind() == typ.Kind() && c.sameDimensions(from, typ):
-		return c.node(expr{Kind: program.Convert, Type: typ, Pos: pos}, args[0])
+		return c.node(program.NewExpr(program.Convert, typ, pos), args[0])
 	case typ.Kind() == types.KindCoopVector:
 		if !c.fills(typ, args, pos) {
 			return expr{}
@@ -136,7 +136,7 @@ func (c *Checker) constructCooperative(typ types.Type, args []expr, pos diag.Pos
 		for i := range args {
 			args[i] = c.convert(args[i], typ.Scalar())
 		}
-		return c.node(expr{Kind: program.Construct, Type: typ, Pos: pos}, args...)
+		return c.node(program.NewExpr(program.Construct, typ, pos), args...)
 	}
 	return c.errorf(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
 }
@@ -162,7 +162,7 @@ func (c *Checker) constructSampler(typ types.Type, args []expr, pos diag.Pos) ex
 	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) && v.Uses&program.Renamed == 0 {
 		v.Uses |= program.Compared
 	}
-	return c.node(expr{Kind: program.Construct, Type: typ, Pos: pos, Precision: args[0].Precision}, args...)
+	return c.node(program.NewExpr(program.Construct, typ, pos).WithPrecision(args[0].Precision), args...)
 }
 
 // constructAggregate makes a composite from exactly its parts.
@@ -187,7 +187,7 @@ func (c *Checker) constructAggregate(typ types.Type, parts []expr, pos diag.Pos)
 			}
 		}
 	}
-	return c.operation(expr{Kind: program.Construct, Type: typ, Pos: pos}, parts...)
+	return c.operation(program.NewExpr(program.Construct, typ, pos), parts...)
 }
 
 // sizedLike returns the type with each missing array size taken from the model.

@@ -157,5 +157,5 @@ func (c *Checker) convert(e expr, to eval.Scalar) expr {
 			return c.convert(c.convert(e, wide), to)
 		}
 	}
-	return c.operation(expr{Kind: program.Convert, Type: c.Types.WithScalar(e.Type, to), Pos: e.Pos}, e)
+	return c.operation(program.NewExpr(program.Convert, c.Types.WithScalar(e.Type, to), e.Pos), e)
 }

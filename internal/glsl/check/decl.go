@@ -125,7 +125,7 @@ func (c *Checker) redeclareArray(name *syntax.Declarator, v *program.Variable) b
 	if c.initialize(v, name); v.Init.Kind != program.NoExpr {
 		if earlier.Init, earlier.Uses = v.Init, earlier.Uses|program.Addressed; earlier.Storage == types.Temporary {
 			earlier.Init = expr{}
-			assign := expr{Kind: program.Assign, Op: token.Assign, Type: v.Type, Pos: v.Pos}
+			assign := program.NewExpr(program.Assign, v.Type, v.Pos).WithOp(token.Assign)
 			c.add(stmt{Kind: program.Evaluate, Pos: v.Pos, Expr: c.node(assign, c.variable(earlier, v.Pos), v.Init)})
 		}
 	}

@@ -49,7 +49,7 @@ func (c *Checker) nonUniform(e expr, pos diag.Pos) expr {
 	if e.Kind != program.Index || !e.Type.IsStruct() || !c.isLaidOutBlock(e.Type) {
 		e = c.read(e)
 	}
-	return c.node(expr{Kind: program.NonUniform, Type: e.Type, Pos: pos, Precision: e.Precision}, e)
+	return c.node(program.NewExpr(program.NonUniform, e.Type, pos).WithPrecision(e.Precision), e)
 }
 
 // value checks an expression that is read.
@@ -135,7 +135,7 @@ func (c *Checker) condition(s *syntax.Expr) expr {
 func (c *Checker) name(s *syntax.Expr) expr {
 	sym := c.lookup(s.Name)
 	if sym.kind == functionSymbol && c.separateNamespaces(sym.kind, c.symbols[sym.hidden].kind) {
-		sym = c.symbols[sym.hidden]
+		sym = &c.symbols[sym.hidden]
 	}
 	switch sym.kind {
 	case variableSymbol:
@@ -143,7 +143,7 @@ func (c *Checker) name(s *syntax.Expr) expr {
 	case memberSymbol:
 		return c.selectMember(c.variable(c.Variables[sym.ref], s.Pos), int(sym.member), s.Pos)
 	case functionSymbol:
-		return expr{Kind: program.FunctionName, Type: types.Function, Pos: s.Pos, Ref: sym.ref}
+		return program.NewExpr(program.FunctionName, types.Function, s.Pos).WithRef(sym.ref)
 	case typeSymbol:
 		return c.errorf(s.Pos, "expected an expression, found the type '%s'", c.text(s.Name))
 	case blockSymbol:
@@ -162,7 +162,7 @@ func (c *Checker) variable(v *program.Variable, pos diag.Pos) expr {
 		v.Uses |= program.Renamed
 	}
 	v.Uses |= program.Named
-	e := expr{Kind: program.Var, Type: v.Type, Pos: pos, Ref: v.Index, Precision: v.Precision}
+	e := program.NewExpr(program.Var, v.Type, pos).WithRef(v.Index).WithPrecision(v.Precision)
 	switch {
 	case v.Flags&(types.Const|unreadable) == 0:
 	case v.Flags.Has(unreadable):

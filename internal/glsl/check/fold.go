@@ -16,7 +16,7 @@ const MaxConstantComponents = 1 << 24
 
 // constant makes a constant from its components.
 func (c *Checker) constant(typ types.Type, pos diag.Pos, components ...uint64) expr {
-	e := expr{Kind: program.Constant, Type: typ, Pos: pos, Ref: uint32(len(c.Values))}
+	e := program.NewExpr(program.Constant, typ, pos).WithRef(uint32(len(c.Values)))
 	for _, bits := range components { // there are so few that a call to copy them would cost more
 		c.Values = append(c.Values, bits)
 	}
@@ -65,7 +65,7 @@ func (c *Checker) fold(e expr, operands []expr) (folded expr, ok bool) {
 	if !c.hasConstants(e.Type, summary) || e.Kind == program.Convert && c.storageOnly(e.Type.Scalar()) {
 		return e, false
 	}
-	folded = expr{Kind: program.Constant, Type: e.Type, Pos: e.Pos, Precision: e.Precision}
+	folded = program.NewExpr(program.Constant, e.Type, e.Pos).WithPrecision(e.Precision)
 	switch first := &operands[0]; e.Kind {
 	case program.Member:
 		folded.Ref = first.Ref

@@ -76,7 +76,7 @@ func (c *Checker) initializer(s *syntax.Expr, typ types.Type) expr {
 		} else if c.Types.Holds(typ, types.HoldsUnsized|types.HoldsOpaque) {
 			return c.errorf(s.Pos, "%s cannot have an empty initializer", c.typeName(typ))
 		}
-		return expr{Kind: program.Zero, Type: typ, Pos: s.Pos, Traits: program.Spec}
+		return program.NewExpr(program.Zero, typ, s.Pos).WithTraits(program.Spec)
 	case !c.require(pack420, s.Pos, "an initializer list"):
 		return expr{}
 	case !typ.IsStruct() && c.Types.Element(typ) == types.Invalid:

@@ -145,7 +145,7 @@ func (c *Checker) stringLiteral(s *syntax.Expr) expr {
 		return expr{}
 	}
 	c.Strings = append(c.Strings, unescape(c.text(s.Name)))
-	return expr{Kind: program.String, Type: types.String, Pos: s.Pos, Ref: uint32(len(c.Strings) - 1)}
+	return program.NewExpr(program.String, types.String, s.Pos).WithRef(uint32(len(c.Strings) - 1))
 }
 
 // unescape resolves C's escape sequences. An unknown one stands for its letter.

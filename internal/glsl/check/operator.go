@@ -29,9 +29,9 @@ func (c *Checker) unary(s *syntax.Expr) expr {
 	case steps:
 		return c.step(s, x)
 	case s.Op == token.Add:
-		return c.operation(expr{Kind: program.Convert, Type: x.Type, Pos: s.Pos}, x)
+		return c.operation(program.NewExpr(program.Convert, x.Type, s.Pos), x)
 	}
-	return c.operation(expr{Kind: program.Unary, Op: op, Type: x.Type, Pos: s.Pos}, x)
+	return c.operation(program.NewExpr(program.Unary, x.Type, s.Pos).WithOp(op), x)
 }
 
 // computesWith reports whether the type has arithmetic operators. The floats for machine learning have none.
@@ -44,7 +44,7 @@ func (c *Checker) step(s *syntax.Expr, x expr) expr {
 	if !c.write(&x, s.Pos) {
 		return expr{}
 	}
-	e := expr{Kind: program.Assign, Op: token.Add, Type: x.Type, Pos: s.Pos, Precision: x.Precision, Traits: program.Effects}
+	e := program.NewExpr(program.Assign, x.Type, s.Pos).WithOp(token.Add).WithPrecision(x.Precision).WithTraits(program.Effects)
 	if s.Op == token.Decrement {
 		e.Op = token.Sub
 	}
@@ -64,7 +64,7 @@ func (c *Checker) binary(s *syntax.Expr) expr {
 			return c.referenceArithmetic(s.Op, x, y, s.Pos)
 		}
 	}
-	e := expr{Kind: program.Binary, Op: s.Op, Pos: s.Pos}
+	e := program.NewExpr(program.Binary, types.Invalid, s.Pos).WithOp(s.Op)
 	if e.Type = c.operands(s.Op, &x, &y, s.Pos); e.Type == types.Invalid {
 		return expr{}
 	}
@@ -84,7 +84,7 @@ func (c *Checker) sequence(s *syntax.Expr) expr {
 	if x.Kind == program.Constant && y.Kind == program.Constant && !c.AtLeast(430, 300) && c.takesOpenGL() {
 		return y // later versions say that a sequence is never a constant expression
 	}
-	return c.node(expr{Kind: program.Sequence, Type: y.Type, Pos: s.Pos, Precision: y.Precision}, x, y)
+	return c.node(program.NewExpr(program.Sequence, y.Type, s.Pos).WithPrecision(y.Precision), x, y)
 }
 
 // operands converts the operands of a binary operator as it needs, and returns its result type.
@@ -174,7 +174,7 @@ func (c *Checker) assignment(s *syntax.Expr) expr {
 	if !c.write(&target, s.Pos) || value.Type == types.Invalid {
 		return expr{}
 	}
-	e := expr{Kind: program.Assign, Op: s.Op, Type: target.Type, Pos: s.Pos, Precision: target.Precision, Traits: program.Effects}
+	e := program.NewExpr(program.Assign, target.Type, s.Pos).WithOp(s.Op).WithPrecision(target.Precision).WithTraits(program.Effects)
 	switch {
 	case s.Op != token.Assign:
 		e.Op, e.Precision = s.Op-token.AssignOffset, max(target.Precision, value.Precision)
@@ -229,5 +229,5 @@ func (c *Checker) conditional(s *syntax.Expr) expr {
 	case test.Kind == program.Constant && x.Kind == program.Convert && y.Kind == program.Convert && !x.Type.IsNumeric():
 		return [2]expr{y, x}[c.Values[test.Ref]] // so that a constant address stays in sight
 	}
-	return c.operation(expr{Kind: program.Conditional, Type: x.Type, Pos: s.Pos}, test, x, y)
+	return c.operation(program.NewExpr(program.Conditional, x.Type, s.Pos), test, x, y)
 }

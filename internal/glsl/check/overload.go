@@ -66,7 +66,7 @@ func quickReject(o *builtin.Overload, args []expr) bool {
 
 func (c *Checker) ownFunctions(callee *syntax.Expr) []candidate {
 	list := c.candidates[:0]
-	for sym := c.lookup(callee.Name); sym.kind == functionSymbol || sym.kind == variableSymbol && c.Version == 110; sym = c.symbols[sym.hidden] {
+	for sym := c.lookup(callee.Name); sym.kind == functionSymbol || sym.kind == variableSymbol && c.Version == 110; sym = &c.symbols[sym.hidden] {
 		if sym.kind == functionSymbol {
 			list = append(list, candidate{function: c.Functions[sym.ref]})
 		}

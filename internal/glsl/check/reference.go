@@ -63,8 +63,8 @@ func (c *Checker) referenceArithmetic(op token.Kind, x, y expr, pos diag.Pos) ex
 		return expr{}
 	}
 	x, y = c.reinterpret(x, types.Uint64, pos), c.reinterpret(y, types.Uint64, pos)
-	bytes := c.operation(expr{Kind: program.Binary, Op: token.Sub, Type: types.Uint64, Pos: pos}, x, y)
-	return c.operation(expr{Kind: program.Binary, Op: token.Div, Type: types.Int64, Pos: pos}, c.convert(bytes, eval.Int64), c.convert(size, eval.Int64))
+	bytes := c.operation(program.NewExpr(program.Binary, types.Uint64, pos).WithOp(token.Sub), x, y)
+	return c.operation(program.NewExpr(program.Binary, types.Int64, pos).WithOp(token.Div), c.convert(bytes, eval.Int64), c.convert(size, eval.Int64))
 }
 
 func (c *Checker) offsetReference(reference, count expr, backwards bool, pos diag.Pos) expr {
@@ -78,7 +78,7 @@ func (c *Checker) offsetReference(reference, count expr, backwards bool, pos dia
 	if bytes.Type == types.Invalid {
 		return expr{}
 	}
-	address := c.operation(expr{Kind: program.Binary, Op: op, Type: types.Uint64, Pos: pos}, c.reinterpret(reference, types.Uint64, pos), bytes)
+	address := c.operation(program.NewExpr(program.Binary, types.Uint64, pos).WithOp(op), c.reinterpret(reference, types.Uint64, pos), bytes)
 	return c.reinterpret(address, reference.Type, pos)
 }
 
@@ -92,6 +92,6 @@ func (c *Checker) byteOffset(typ types.Type, count expr, pos diag.Pos) expr {
 		return c.errorf(pos, "the size of '%s' is not known, so a reference to it has no arithmetic", r.Name)
 	}
 	size := c.Types.MembersEnd(r.Block)
-	product := expr{Kind: program.Binary, Op: token.Mul, Type: types.Uint64, Pos: pos}
+	product := program.NewExpr(program.Binary, types.Uint64, pos).WithOp(token.Mul)
 	return c.operation(product, c.convert(count, eval.Uint64), c.constant(types.Uint64, pos, layout.RoundUp(size, uint64(r.Align))))
 }

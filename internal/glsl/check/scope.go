@@ -59,14 +59,15 @@ func (s *scopes) resetScopes(names int) {
 
 func (s *scopes) atGlobalScope() bool { return s.scopeStart == globalScope }
 
-func (s *scopes) lookup(name token.Name) symbol { return s.symbols[s.innermost[name]] }
+// lookup returns the symbol that a name has here. It is valid until the next is bound.
+func (s *scopes) lookup(name token.Name) *symbol { return &s.symbols[s.innermost[name]] }
 
 // local returns the symbol that the innermost scope has for the name, if any.
-func (s *scopes) local(name token.Name) symbol {
+func (s *scopes) local(name token.Name) *symbol {
 	if at := s.innermost[name]; at >= s.scopeStart {
-		return s.symbols[at]
+		return &s.symbols[at]
 	}
-	return symbol{}
+	return &s.symbols[0]
 }
 
 func (s *scopes) bind(sym symbol) {
@@ -81,9 +82,11 @@ func (s *scopes) openScope() scopeMark {
 }
 
 func (c *Checker) closeScope(outer scopeMark) {
-	for _, sym := range c.symbols[c.scopeStart:] {
-		if c.options.AllWarnings && sym.kind == variableSymbol {
-			c.warnOfUse(c.Variables[sym.ref])
+	if c.options.AllWarnings {
+		for _, sym := range c.symbols[c.scopeStart:] {
+			if sym.kind == variableSymbol {
+				c.warnOfUse(c.Variables[sym.ref])
+			}
 		}
 	}
 	for i := len(c.symbols) - 1; i >= int(c.scopeStart); i-- {

@@ -187,7 +187,7 @@ func (c *Checker) workgroupSize(pos diag.Pos) expr {
 		}
 		axes[axis] = c.variable(c.sizeAxes[axis], pos)
 	}
-	return c.operation(expr{Kind: program.Construct, Type: types.Uint + 2*types.Row, Pos: pos, Precision: types.High}, axes[:]...)
+	return c.operation(program.NewExpr(program.Construct, types.Uint+2*types.Row, pos).WithPrecision(types.High), axes[:]...)
 }
 
 // checkPacking checks that a block, or the default for blocks, may have its packing.

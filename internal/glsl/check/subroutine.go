@@ -58,5 +58,5 @@ func (c *Checker) callSubroutine(callee *syntax.Expr, args []expr) expr {
 	for i, param := range signature.Params {
 		c.passTo(signature, param, args[i])
 	}
-	return expr{Kind: program.Call, Type: signature.Result, Pos: callee.Pos, Traits: program.Effects}
+	return program.NewExpr(program.Call, signature.Result, callee.Pos).WithTraits(program.Effects)
 }

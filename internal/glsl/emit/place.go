@@ -44,7 +44,9 @@ func (e *Emitter) locate(x *expr, p *place) {
 			e.nonUniform = append(e.nonUniform, e.pointer(p))
 		}
 	case x.IsSpec() && e.specDepth == 0 || x.Kind != program.Var && !x.IsAccess():
-		*p = place{base: e.value(x), isValue: true, typ: x.Type}
+		value := e.value(x)
+		*p = place{}
+		p.base, p.isValue, p.typ = value, true, x.Type
 	case x.Kind == program.Var:
 		e.locateVariable(e.p.Variables[x.Ref], p)
 	case x.Kind == program.Member:
@@ -72,7 +74,8 @@ func (e *Emitter) locateVariable(v *program.Variable, p *place) {
 	}
 	state := e.variable(v)
 	state.reached = true
-	*p = place{base: state.id, isValue: state.isValue, typ: v.Type, form: state.form, flags: v.Flags}
+	*p = place{}
+	p.base, p.isValue, p.typ, p.form, p.flags = state.id, state.isValue, v.Type, state.form, v.Flags
 	if p.isValue {
 		return
 	}

@@ -46,17 +46,45 @@ const (
 )
 
 // Expr is an expression.
+//
+// Go keeps a struct in registers only if it has at most four fields, as have those within it.
+// With all nine at one level, copying expressions through memory took half the checker's time.
 type Expr struct {
+	exprHead
+	Type types.Type
+	Pos  diag.Pos
+	exprLinks
+}
+
+type exprHead struct {
 	Kind      ExprKind
 	Op        token.Kind
 	Traits    Trait
 	Precision types.Precision
-	Type      types.Type
-	Pos       diag.Pos
-	Ref       uint32
+}
+
+type exprLinks struct {
+	Ref uint32
 	// Its operands, in Exprs.
 	First, Count uint32
 }
+
+// NewExpr returns an expression that has no operands yet.
+func NewExpr(kind ExprKind, typ types.Type, pos diag.Pos) Expr {
+	return Expr{exprHead: exprHead{Kind: kind}, Type: typ, Pos: pos}
+}
+
+// WithOp returns e with that operator.
+func (e Expr) WithOp(op token.Kind) Expr { e.Op = op; return e }
+
+// WithRef returns e with that Ref.
+func (e Expr) WithRef(ref uint32) Expr { e.Ref = ref; return e }
+
+// WithTraits returns e with just those traits.
+func (e Expr) WithTraits(traits Trait) Expr { e.Traits = traits; return e }
+
+// WithPrecision returns e with that precision.
+func (e Expr) WithPrecision(p types.Precision) Expr { e.Precision = p; return e }
 
 // IsSpec reports whether the expression is made of specialization constants.
 func (e *Expr) IsSpec() bool { return e.Traits&Spec != 0 }

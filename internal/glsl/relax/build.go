@@ -36,7 +36,7 @@ func makePrivate(v *variable) {
 }
 
 func named(v *variable, pos diag.Pos) expr {
-	return expr{Kind: program.Var, Type: v.Type, Pos: pos, Ref: v.Index, Precision: v.Precision}
+	return program.NewExpr(program.Var, v.Type, pos).WithRef(v.Index).WithPrecision(v.Precision)
 }
 
 // node completes an expression with its operands.
@@ -50,7 +50,7 @@ func (s *shader) node(x expr, operands ...expr) expr {
 }
 
 func (s *shader) constant(typ types.Type, components ...uint64) expr {
-	x := expr{Kind: program.Constant, Type: typ, Ref: uint32(len(s.Values))}
+	x := program.NewExpr(program.Constant, typ, 0).WithRef(uint32(len(s.Values)))
 	s.Values = append(s.Values, components...)
 	return x
 }
@@ -64,29 +64,29 @@ func (s *shader) vector(x, y, z, w float64) expr {
 
 func (s *shader) member(object expr, n int) expr {
 	m := &s.Members(object.Type)[n]
-	return s.node(expr{Kind: program.Member, Type: m.Type, Pos: object.Pos, Ref: uint32(n), Precision: m.Precision}, object)
+	return s.node(program.NewExpr(program.Member, m.Type, object.Pos).WithRef(uint32(n)).WithPrecision(m.Precision), object)
 }
 
 func (s *shader) element(array, index expr) expr {
-	return s.node(expr{Kind: program.Index, Type: s.Types.Element(array.Type), Pos: array.Pos, Precision: array.Precision}, array, index)
+	return s.node(program.NewExpr(program.Index, s.Types.Element(array.Type), array.Pos).WithPrecision(array.Precision), array, index)
 }
 
 func (s *shader) binary(op token.Kind, typ types.Type, left, right expr) expr {
-	return s.node(expr{Kind: program.Binary, Op: op, Type: typ, Pos: max(left.Pos, right.Pos), Precision: types.High}, left, right)
+	return s.node(program.NewExpr(program.Binary, typ, max(left.Pos, right.Pos)).WithOp(op).WithPrecision(types.High), left, right)
 }
 
 func (s *shader) assign(target, value expr) expr {
-	return s.node(expr{Kind: program.Assign, Op: token.Assign, Type: target.Type, Pos: target.Pos, Traits: program.Effects}, target, value)
+	return s.node(program.NewExpr(program.Assign, target.Type, target.Pos).WithOp(token.Assign).WithTraits(program.Effects), target, value)
 }
 
 func (s *shader) sequence(first, result expr) expr {
-	return s.node(expr{Kind: program.Sequence, Type: result.Type, Pos: result.Pos}, first, result)
+	return s.node(program.NewExpr(program.Sequence, result.Type, result.Pos), first, result)
 }
 
 // scaled returns a*factor + b as an int. Constants stay constants, which an array of handles may need.
 func (s *shader) scaled(a expr, factor uint32, b expr) expr {
 	if b.Type != types.Int && b.Kind != program.Constant {
-		b = s.node(expr{Kind: program.Convert, Type: types.Int, Pos: b.Pos}, b)
+		b = s.node(program.NewExpr(program.Convert, types.Int, b.Pos), b)
 	} else if b.Kind == program.Constant {
 		b = s.integer(uint32(s.Values[b.Ref]))
 	}

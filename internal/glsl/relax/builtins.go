@@ -225,13 +225,13 @@ func (s *shader) call(name string, args ...expr) expr {
 		return slices.EqualFunc(o.Params, args, func(p builtin.Param, arg expr) bool { return p.Type == arg.Type })
 	})]
 	s.Overloads = append(s.Overloads, chosen)
-	return s.node(expr{Kind: program.BuiltinCall, Type: chosen.Result, Pos: args[0].Pos, Ref: uint32(len(s.Overloads) - 1)}, args...)
+	return s.node(program.NewExpr(program.BuiltinCall, chosen.Result, args[0].Pos).WithRef(uint32(len(s.Overloads)-1)), args...)
 }
 
 // afterMain makes a new main, which calls the shader's own and then evaluates x.
 func (s *shader) afterMain(x expr) {
 	own := s.Main
-	call := expr{Kind: program.Call, Type: types.Void, Pos: own.Pos, Ref: own.Index, Traits: program.Effects}
+	call := program.NewExpr(program.Call, types.Void, own.Pos).WithRef(own.Index).WithTraits(program.Effects)
 	s.Main = &program.Function{
 		Name: own.Name, Pos: own.Pos, Index: uint32(len(s.Functions)), Result: types.Void, Defined: true,
 		Body: s.block(own.Pos, evaluate(call), evaluate(x)), Calls: []program.CallSite{{Callee: own, Pos: own.Pos}},

@@ -133,7 +133,7 @@ func (n *numbering) dispatch(x expr) expr {
 			result = call
 		} else {
 			reached := n.binary(token.GreaterEqual, types.Bool, number, n.integer(n.first[v]))
-			result = n.node(expr{Kind: program.Conditional, Type: x.Type, Pos: x.Pos}, reached, call, result)
+			result = n.node(program.NewExpr(program.Conditional, x.Type, x.Pos), reached, call, result)
 		}
 	}
 	for _, assignment := range slices.Backward(assignments) {

@@ -15,14 +15,14 @@ func (s *shader) startAtZero() {
 		private := v.Storage == types.Global || v.Storage == types.Output && ownsOutputs && v.Builtin == nil && v.SPIRV == nil
 		if private && v.Init.Kind == program.NoExpr && s.hasZero(v.Type) {
 			// As a constant it is in place before any other initializer runs.
-			v.Init = expr{Kind: program.Zero, Type: v.Type, Pos: v.Pos, Traits: program.Spec}
+			v.Init = program.NewExpr(program.Zero, v.Type, v.Pos).WithTraits(program.Spec)
 		}
 	}
 	for _, f := range s.Functions {
 		var statements []program.Stmt
 		for _, param := range f.Params {
 			if param.Storage == types.ParamOut && f.Defined && s.hasZero(param.Type) {
-				statements = append(statements, evaluate(s.assign(named(param, param.Pos), expr{Kind: program.Zero, Type: param.Type})))
+				statements = append(statements, evaluate(s.assign(named(param, param.Pos), program.NewExpr(program.Zero, param.Type, 0))))
 			}
 		}
 		if statements != nil {
