@@ -1,4 +1,9 @@
 // Command goshade compiles shaders to SPIR-V, and checks, rewrites, describes and runs modules.
+//
+// A run is too short to gain from these features of the runtime, and each costs a little to start.
+//
+//go:debug updatemaxprocs=0
+//go:debug decoratemappings=0
 package main
 
 import (

@@ -11,6 +11,8 @@ func prefault[T any](list []T) {
 	const least = 64 << 10
 	if size := uintptr(len(list)) * unsafe.Sizeof(list[0]); size >= least {
 		populate(unsafe.Pointer(&list[0]), size)
+	} else {
+		clear(list) // so that the first touch is a write
 	}
 }
 

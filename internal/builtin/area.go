@@ -22,9 +22,13 @@ type area struct {
 
 // collector walks areas and expands the rows of one name.
 type collector struct {
-	Entry
-	name string
-	pure bool
+	TypeNames []*TypeName
+	Variables []*Variable
+	Overloads []*Overload
+
+	unwanted family
+	name     string
+	pure     bool
 	// list, if set, is told every name instead, and nothing is expanded.
 	list func(name string)
 }

@@ -41,7 +41,7 @@ func isAvailable(d *dialect.Dialect, text string) bool {
 				return d.Meets(v.Need) && (i < 0 || d.Meets(v.Members[i].Need))
 			})
 	}
-	return slices.ContainsFunc(entry.Overloads, func(o *Overload) bool {
+	return slices.ContainsFunc(entry.Overloads(), func(o *Overload) bool {
 		return d.Meets(o.Need) && slices.EqualFunc(o.Params, strings.Fields(params), func(p Param, word string) bool {
 			return p.Type == Lookup(word).TypeNames[0].Type
 		})

@@ -5,6 +5,8 @@
 package builtin
 
 import (
+	"sync/atomic"
+
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -16,7 +18,21 @@ import (
 type Entry struct {
 	TypeNames []*TypeName // the first that is available applies
 	Variables []*Variable // likewise; for a member of an anonymous block, the block
-	Overloads []*Overload
+	// Usual has some of the overloads, among them those on 32-bit floats. Most calls match one
+	// exactly, and the others, three times as many, then need not be made.
+	Usual []*Overload
+
+	name      *indexedName
+	overloads atomic.Pointer[[]*Overload]
+}
+
+// Overloads returns all the functions that have the name.
+func (e *Entry) Overloads() []*Overload {
+	if e.overloads.Load() == nil {
+		all := expand(e.name, scalars).Overloads
+		e.overloads.CompareAndSwap(nil, &all)
+	}
+	return *e.overloads.Load()
 }
 
 // TypeName is a keyword that names a type.

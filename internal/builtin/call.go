@@ -16,11 +16,11 @@ import (
 // and constants in place of literals.
 func Call(b *ir.Builder, stage dialect.Stage, name string, result ir.ID, args ...ir.ID) (ir.ID, error) {
 	entry := Lookup(name)
-	if entry == nil || len(entry.Overloads) == 0 {
+	if entry == nil || len(entry.Overloads()) == 0 {
 		return 0, fmt.Errorf("there is no built-in function %s", name)
 	}
 	problem := "has no overload for these arguments"
-	for _, o := range entry.Overloads {
+	for _, o := range entry.Overloads() {
 		if !o.takes(b.Module, args) {
 			continue
 		}

@@ -232,7 +232,7 @@ func settingFor(o *Overload) (stage int, env target.Env, ok bool) {
 
 func allOverloads(yield func(*Overload) bool) {
 	for name := range Names() {
-		for _, o := range Lookup(name).Overloads {
+		for _, o := range Lookup(name).Overloads() {
 			if !yield(o) {
 				return
 			}

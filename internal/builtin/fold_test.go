@@ -24,7 +24,7 @@ func floatsOf(typ string, numbers ...float64) eval.Value {
 
 func overloadFor(t *testing.T, name string, args []eval.Value) *Overload {
 	t.Helper()
-	for _, o := range Lookup(name).Overloads {
+	for _, o := range Lookup(name).Overloads() {
 		if slices.EqualFunc(o.Params, args, func(p Param, arg eval.Value) bool { return p.Type.Eval() == arg.Type }) {
 			return o
 		}

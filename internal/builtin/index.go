@@ -45,7 +45,8 @@ func entryAt(place int) *Entry {
 	if entry := entries[place].Load(); entry != nil {
 		return entry
 	}
-	entries[place].CompareAndSwap(nil, expand(indexedNames[place]))
+	c := expand(&indexedNames[place], f32)
+	entries[place].CompareAndSwap(nil, &Entry{TypeNames: c.TypeNames, Variables: c.Variables, Usual: c.Overloads, name: &indexedNames[place]})
 	return entries[place].Load()
 }
 
@@ -55,12 +56,13 @@ type indexedName struct {
 	areas uint64
 }
 
-func expand(n indexedName) *Entry {
-	c := &collector{name: n.name}
+// expand may leave out the overloads on scalar types that are not wanted.
+func expand(n *indexedName, wanted family) *collector {
+	c := &collector{name: n.name, unwanted: scalars &^ wanted}
 	for set := n.areas; set != 0; set &= set - 1 {
 		c.collect(areas[bits.TrailingZeros64(set)])
 	}
-	return &c.Entry
+	return c
 }
 
 // Names yields every name that Lookup knows, in sorted order.

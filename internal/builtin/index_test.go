@@ -73,7 +73,7 @@ func TestEveryNameExpandsToTheSameEntryInAllGoroutines(t *testing.T) {
 		t.Error("two goroutines got different entries")
 	}
 	for i, entry := range seen[0] {
-		if entry == nil || len(entry.TypeNames)+len(entry.Variables)+len(entry.Overloads) == 0 {
+		if entry == nil || len(entry.TypeNames)+len(entry.Variables)+len(entry.Overloads()) == 0 {
 			t.Errorf("%s declares nothing", indexedNames[i].name)
 		}
 	}
@@ -90,7 +90,7 @@ func BenchmarkExpand(b *testing.B) {
 			b.Run(n.name, func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {
-					expand(n)
+					expand(&n, scalars)
 				}
 			})
 		}

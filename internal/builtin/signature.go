@@ -180,13 +180,16 @@ func typeNamed(word string) types.Type {
 
 // function adds a row's overloads.
 func (c *collector) function(row *function) {
+	if over := row.over & scalars; over != 0 && over&^c.unwanted == 0 {
+		return
+	}
 	var termRoom [16]term
 	var instanceRoom [48]instance
 	for text := range strings.SplitSeq(row.signatures, "; ") {
 		sig := parseSignature(text, termRoom[:0])
 		instances := instanceRoom[:0]
 		for _, s := range &scalarOrder {
-			if row.over.has(s) {
+			if row.over.has(s) && !c.unwanted.has(s) {
 				instances = sig.ranges.appendInstances(instances, s, row.over)
 			}
 		}

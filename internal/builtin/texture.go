@@ -153,6 +153,9 @@ func (e *lookupExpansion) addAll(n *need) {
 	}
 	biased := both(n, &derivatives)
 	for _, texel := range [...]eval.Scalar{eval.Float32, eval.Int32, eval.Uint32, eval.Float16} {
+		if e.unwanted.has(texel) {
+			continue
+		}
 		for i := range imageShapes {
 			if sampler := imageShapes[i].of(types.KindSampledImage, texel); sampler != types.Invalid && e.form.appliesTo(sampler) {
 				e.addSampler(sampler, n, biased)

@@ -25,7 +25,7 @@ type builtinInstance struct {
 func (c *Checker) builtinName(s *syntax.Expr) expr {
 	entry, name := c.parser.Builtin(s.Name), c.text(s.Name)
 	if entry == nil || len(entry.Variables) == 0 {
-		if entry != nil && len(entry.Overloads) > 0 {
+		if entry != nil && len(entry.Overloads()) > 0 {
 			return c.errorf(s.Pos, "'%s' is a function, and is not called", name)
 		}
 		return c.undeclared(s.Name, s.Pos, "name")

@@ -133,7 +133,7 @@ func (c *Checker) checkAgainstBuiltins(name *syntax.Declarator, f *program.Funct
 	for i, param := range f.Params {
 		args[i].Type = param.Type
 	}
-	for _, o := range entry.Overloads {
+	for _, o := range entry.Overloads() {
 		if c.Meets(o.Need) && (c.Version >= 300 || c.fit(candidate{overload: o}, args) == exact) {
 			c.errorf(name.Pos, "OpenGL ES does not let a shader declare the built-in function '%s'", f.Name)
 			return

@@ -35,14 +35,15 @@ func (c *Checker) resolve(callee *syntax.Expr, args []expr) candidate {
 			return k
 		}
 	}
-	overloads := c.visibleOverloads(callee, len(own) > 0)
-	for _, o := range overloads {
-		if quickReject(o, args) {
-			continue
+	var overloads []*builtin.Overload
+	if entry := c.visibleBuiltin(callee, len(own) > 0); entry != nil {
+		if o := c.exactOverload(entry.Usual, args); o != nil {
+			return candidate{overload: o}
 		}
-		if k := (candidate{overload: o}); c.fit(k, args) == exact && c.Meets(o.Need) {
-			return k
-		}
+		overloads = entry.Overloads()
+	}
+	if o := c.exactOverload(overloads, args); o != nil {
+		return candidate{overload: o}
 	}
 	c.candidates = own
 	for _, o := range overloads {
@@ -51,6 +52,15 @@ func (c *Checker) resolve(callee *syntax.Expr, args []expr) candidate {
 		}
 	}
 	return c.resolveByConversion(callee, c.candidates, args)
+}
+
+func (c *Checker) exactOverload(overloads []*builtin.Overload, args []expr) *builtin.Overload {
+	for _, o := range overloads {
+		if !quickReject(o, args) && c.fit(candidate{overload: o}, args) == exact && c.Meets(o.Need) {
+			return o
+		}
+	}
+	return nil
 }
 
 // hides reports whether the shader's own function has the parameters of a built-in, and so replaces it.
@@ -74,12 +84,11 @@ func (c *Checker) ownFunctions(callee *syntax.Expr) []candidate {
 	return list
 }
 
-func (c *Checker) visibleOverloads(callee *syntax.Expr, redeclared bool) []*builtin.Overload {
-	entry := c.parser.Builtin(callee.Name)
-	if hidesAll := c.Rules == dialect.OpenGL && !c.IsES() && c.Version < 130; entry == nil || redeclared && hidesAll {
+func (c *Checker) visibleBuiltin(callee *syntax.Expr, redeclared bool) *builtin.Entry {
+	if hidesAll := c.Rules == dialect.OpenGL && !c.IsES() && c.Version < 130; redeclared && hidesAll {
 		return nil
 	}
-	return entry.Overloads
+	return c.parser.Builtin(callee.Name)
 }
 
 func (c *Checker) resolveByConversion(callee *syntax.Expr, all []candidate, args []expr) candidate {

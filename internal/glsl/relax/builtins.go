@@ -220,7 +220,7 @@ func (s *shader) clampColors() {
 
 // call calls the built-in function whose parameters have exactly the types of the arguments.
 func (s *shader) call(name string, args ...expr) expr {
-	overloads := builtin.Lookup(name).Overloads
+	overloads := builtin.Lookup(name).Overloads()
 	chosen := overloads[slices.IndexFunc(overloads, func(o *builtin.Overload) bool {
 		return slices.EqualFunc(o.Params, args, func(p builtin.Param, arg expr) bool { return p.Type == arg.Type })
 	})]

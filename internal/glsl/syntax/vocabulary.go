@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/builtin"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/token"
@@ -33,6 +34,10 @@ func (v *Vocabulary) attach(names *token.Names) {
 }
 
 func (v *Vocabulary) coverNames() {
+	const spare = 256 // for the keywords
+	if v.Len() > cap(v.words) {
+		v.words = arena.Reserve(v.words, v.Len()-len(v.words)+spare)
+	}
 	v.words = append(v.words, make([]word, v.Len()-len(v.words))...)
 }
 
