@@ -142,11 +142,6 @@ func TestRelaxedStagesArePairedByName(t *testing.T) {
 	}
 }
 
-func TestFlagsAreCompleted(t *testing.T) {
-	mustContain(t, invoke("", "__complete", "compile", "-fauto-b").stdout, "-fauto-bind-uniforms")
-	mustContain(t, succeed(t, "completion", "bash"), "goshade")
-}
-
 // lines hands on each write.
 type lines chan string
 

@@ -14,7 +14,7 @@ import (
 //	--entry    --entry main or --entry=main
 //	-o, -MF    -o out or -oout
 //
-// pflag cannot read the first and last forms, which glslc's users depend on.
+// The usual flag libraries cannot read the first and last forms, which glslc's users depend on.
 type flag struct {
 	name  string
 	value string // the placeholder in the help text; empty if the flag takes none

@@ -4,48 +4,41 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
-	"strings"
 	"text/tabwriter"
-
-	"github.com/spf13/cobra"
 )
 
-// runCobra serves what needs the whole tree of commands: help, completion, the version and misspelt names.
-func runCobra(c *console, args []string) error {
-	cobra.EnableCommandSorting = false
-	root := &cobra.Command{
-		Use:           "goshade",
-		Short:         "goshade compiles shaders to SPIR-V, and checks, rewrites, describes and runs modules.",
-		Version:       version(),
-		SilenceErrors: true,
-		SilenceUsage:  true,
-	}
-	// Setting any of cobra's templates would make the linker keep every method, and each run start more slowly.
-	if len(args) == 1 && args[0] == "--version" {
-		_, err := fmt.Fprintln(c.stdout, "goshade", version())
-		return err
-	}
-	for _, cmd := range commands {
-		root.AddCommand(cmd.forCobra(c))
-	}
-	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
-	root.SetOut(c.stdout)
-	root.SetErr(c.stderr)
-	return root.Execute()
+var helpCommand = command{
+	name:     "help",
+	operands: "[COMMAND]",
+	summary:  "Describe a command, or list them all",
+	new:      func() action { return helpAction{} },
 }
 
-func (cmd *command) forCobra(c *console) *cobra.Command {
-	sub := &cobra.Command{
-		Use:                cmd.name,
-		Short:              cmd.summary,
-		DisableFlagParsing: true,
-		Run:                func(*cobra.Command, []string) { cmd.writeHelp(c.stdout, "goshade "+cmd.name) },
-		ValidArgsFunction: func(_ *cobra.Command, _ []string, partial string) ([]string, cobra.ShellCompDirective) {
-			return completeFlag(cmd.new().flags(), partial)
-		},
+type helpAction struct{}
+
+func (helpAction) flags() []flag { return nil }
+
+func (helpAction) run(c *console, operands []string) error {
+	if len(operands) == 0 {
+		writeOverview(c.stdout)
+		return nil
 	}
-	sub.SetHelpFunc(func(*cobra.Command, []string) { cmd.writeHelp(c.stdout, "goshade "+cmd.name) })
-	return sub
+	cmd, err := findCommand(operands[0])
+	if err == nil {
+		cmd.writeHelp(c.stdout, "goshade "+cmd.name)
+	}
+	return err
+}
+
+func writeOverview(out io.Writer) {
+	fmt.Fprint(out, "goshade compiles shaders to SPIR-V, and checks, rewrites, describes and runs modules.\n\n"+
+		"Usage:\n  goshade COMMAND [flags] ...\n  goshade --version\n\nCommands:\n")
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, cmd := range commands {
+		fmt.Fprintf(table, "  %s\t%s\n", cmd.name, cmd.summary)
+	}
+	table.Flush()
+	fmt.Fprint(out, "\ngoshade COMMAND --help describes one.\n")
 }
 
 func (cmd *command) writeHelp(out io.Writer, invocation string) {
@@ -62,22 +55,6 @@ func (cmd *command) writeHelp(out io.Writer, invocation string) {
 	}
 	fmt.Fprintln(table, "  -h, --help\tshow this text")
 	table.Flush()
-}
-
-// completeFlag offers the flags that start with partial, or leaves the shell to offer files.
-func completeFlag(flags []flag, partial string) ([]string, cobra.ShellCompDirective) {
-	var offers []string
-	directive := cobra.ShellCompDirectiveDefault
-	for _, f := range flags {
-		if f.help == "" || !strings.HasPrefix(partial, "-") || !strings.HasPrefix(f.name, partial) {
-			continue
-		}
-		offers = append(offers, cobra.CompletionWithDesc(f.name, f.help))
-		if strings.HasSuffix(f.name, "=") {
-			directive = cobra.ShellCompDirectiveNoSpace
-		}
-	}
-	return offers, directive
 }
 
 func version() string {

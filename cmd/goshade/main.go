@@ -7,9 +7,12 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/goshade/goshade/internal/diag"
 )
 
 // commands lists the subcommands, in the order of the help text.
@@ -26,6 +29,8 @@ var commands = [...]*command{
 	&optCommand,
 	&runCommand,
 	&linksCommand,
+	&completionCommand,
+	&helpCommand,
 }
 
 // command describes a subcommand.
@@ -59,25 +64,42 @@ func execute(c *console, argv []string) (status int) {
 	return c.finish(dispatch(c, argv), argv)
 }
 
-// dispatch starts a subcommand directly when it can, because building cobra's tree
-// would cost as much as compiling a small shader.
-func dispatch(c *console, argv []string) error {
-	args := argv[1:]
-	wantsHelp := slices.ContainsFunc(args, asksForHelp)
-	switch cmd := disguiseOf(argv[0]); {
-	case cmd != nil && wantsHelp:
-		cmd.writeHelp(c.stdout, filepath.Base(argv[0]))
-		return nil
+func dispatch(c *console, argv []string) (err error) {
+	cmd, invocation, args := disguiseOf(argv[0]), filepath.Base(argv[0]), argv[1:]
+	switch {
 	case cmd != nil:
-		return cmd.start(c, args)
-	case len(args) > 0 && !wantsHelp:
-		for _, cmd := range commands {
-			if cmd.name == args[0] {
-				return cmd.start(c, args[1:])
-			}
+	case len(args) == 0 || asksForHelp(args[0]):
+		writeOverview(c.stdout)
+		return nil
+	case args[0] == "--version" || args[0] == "-v":
+		return c.write("-", []byte("goshade "+version()+"\n"))
+	case args[0] == completionRequest:
+		return complete(c, args[1:])
+	default:
+		if cmd, err = findCommand(args[0]); err != nil {
+			return err
 		}
+		invocation, args = "goshade "+cmd.name, args[1:]
 	}
-	return runCobra(c, args)
+	if slices.ContainsFunc(args, asksForHelp) {
+		cmd.writeHelp(c.stdout, invocation)
+		return nil
+	}
+	return cmd.start(c, args)
+}
+
+func findCommand(name string) (*command, error) {
+	var names []string
+	for _, cmd := range commands {
+		if cmd.name == name {
+			return cmd, nil
+		}
+		names = append(names, cmd.name)
+	}
+	if closest := diag.Closest(name, slices.Values(names)); closest != "" {
+		return nil, fmt.Errorf("unknown command %q; did you mean %s?", name, closest)
+	}
+	return nil, fmt.Errorf("unknown command %q; goshade --help lists them", name)
 }
 
 func asksForHelp(arg string) bool { return arg == "--help" || arg == "-h" }

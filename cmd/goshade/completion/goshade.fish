@@ -1,0 +1,8 @@
+# Completion for goshade. Where it offers nothing, fish offers files.
+function __goshade_offers
+    set -l words (commandline -opc)
+    set -l partial (commandline -ct)
+    set -g __goshade_offers ($words[1] __complete $words[2..] "$partial")
+    set -q __goshade_offers[1]
+end
+complete -c goshade -n __goshade_offers -f -a '$__goshade_offers'
