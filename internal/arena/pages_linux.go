@@ -5,19 +5,17 @@ import (
 	"unsafe"
 )
 
-// prefault asks the kernel for the pages of a large list all at once. That takes half the time
-// of a fault on each, and a third if the first touch would be a read.
-func prefault[T any](list []T) {
+// prefault asks the kernel for the pages of a large list all at once, and reports whether it did.
+// That takes half the time of a fault on each.
+func prefault[T any](list []T) bool {
 	const least = 64 << 10
-	if size := uintptr(len(list)) * unsafe.Sizeof(list[0]); size >= least {
-		populate(unsafe.Pointer(&list[0]), size)
-	} else {
-		clear(list) // so that the first touch is a write
-	}
+	size := uintptr(len(list)) * unsafe.Sizeof(list[0])
+	return size >= least && populate(unsafe.Pointer(&list[0]), size)
 }
 
-func populate(start unsafe.Pointer, size uintptr) {
+// populate fails before Linux 5.14, or if the start is not that of a page, as a large object's usually is.
+func populate(start unsafe.Pointer, size uintptr) bool {
 	const populateWrite = 23 // MADV_POPULATE_WRITE, which changes no contents
-	// Go starts a large object on a page. If this fails, as before Linux 5.14, the pages come one by one.
-	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(start), size, populateWrite)
+	_, _, errno := syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(start), size, populateWrite)
+	return errno == 0
 }

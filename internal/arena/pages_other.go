@@ -2,4 +2,4 @@
 
 package arena
 
-func prefault[T any]([]T) {}
+func prefault[T any]([]T) bool { return false }

@@ -3,7 +3,9 @@ package arena
 // Dense is make for a list of which every part is about to be used.
 func Dense[T any](length, capacity int) []T {
 	list := make([]T, length, capacity)
-	prefault(list)
+	if !prefault(list) {
+		clear(list) // a page that is read before it is written faults twice
+	}
 	return list
 }
 
@@ -18,5 +20,8 @@ func grow[T any](list []T, room, likely int) []T {
 	if cap(list)-len(list) >= room {
 		return list
 	}
-	return append(Dense[T](len(list)+likely, max(len(list)+room, cap(list)+cap(list)/2))[:0], list...)
+	const least = 64 // each smaller size on the way would take a page of its own from the allocator
+	longer := make([]T, len(list)+likely, max(len(list)+room, cap(list)+cap(list)/2, least))
+	prefault(longer)
+	return longer[:copy(longer, list)]
 }

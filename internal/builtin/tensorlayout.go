@@ -109,14 +109,7 @@ func checkCreation(in *inspection) {
 	if !in.require(dimensions-1 < maxTensorDimensions, 0, "a tensor has from one to five dimensions") {
 		return
 	}
-	if len(g.Params) == 1 {
-		g.Params = append(g.Params, types.Size{})
-	}
-	if g.Kind == types.KindTensorView {
-		for next := uint32(len(g.Params) - 2); next < dimensions; next++ {
-			g.Params = append(g.Params, types.Size{Value: next})
-		}
-		g.Params = g.Params[:2+dimensions]
+	if g.CompleteTensor(); g.Kind == types.KindTensorView {
 		in.requirePermutation(g.Params[2:])
 	} else if len(in.Args) > 1 {
 		in.requireRange(1, "clamp mode", 0, 4)

@@ -228,9 +228,9 @@ func (c *Checker) length(object expr, pos diag.Pos) expr {
 	case size.Value != 0:
 		return c.afterEffects(object, c.constant(types.Int, pos, uint64(size.Value)))
 	case typ.IsCooperative():
-		return c.node(program.NewExpr(program.Length, types.Int, pos).WithTraits(program.Spec), object)
+		return c.Node(program.NewExpr(program.Length, types.Int, pos).WithTraits(program.Spec), object)
 	case c.isRuntimeArray(&object) && !c.origin(&object).storage.IsHeap():
-		return c.node(program.NewExpr(program.Length, types.Int, pos).WithPrecision(types.High), object)
+		return c.Node(program.NewExpr(program.Length, types.Int, pos).WithPrecision(types.High), object)
 	}
 	return c.errorf(pos, "%s has no size yet, so it has no length()", c.describe(&object))
 }
@@ -240,5 +240,5 @@ func (c *Checker) afterEffects(first, result expr) expr {
 	if first.Traits&program.Effects == 0 {
 		return result
 	}
-	return c.node(program.NewExpr(program.Sequence, result.Type, result.Pos), first, result)
+	return c.Node(program.NewExpr(program.Sequence, result.Type, result.Pos), first, result)
 }

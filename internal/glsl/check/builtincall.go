@@ -52,7 +52,7 @@ func (c *Checker) callBuiltin(o *builtin.Overload, args []expr, pos diag.Pos) ex
 			e.Traits = program.Effects
 		}
 	}
-	return c.node(e, args...)
+	return c.Node(e, args...)
 }
 
 // lanewiseResult returns the result type of an overload whose vectors may be long ones.

@@ -110,7 +110,7 @@ func (c *Checker) callFunction(f *program.Function, args []expr, pos diag.Pos) e
 	if !ok {
 		return expr{}
 	}
-	call := c.node(program.NewExpr(program.Call, f.Result, pos).WithRef(f.Index).WithPrecision(f.Precision).WithTraits(program.Effects), args...)
+	call := c.Node(program.NewExpr(program.Call, f.Result, pos).WithRef(f.Index).WithPrecision(f.Precision).WithTraits(program.Effects), args...)
 	if f.NonUniform && f.Result != types.Void {
 		return c.nonUniform(call, pos)
 	}

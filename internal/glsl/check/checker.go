@@ -121,6 +121,7 @@ func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.L
 	c.Exprs = arena.Reserve(c.Exprs, len(source.Tokens)/2)
 	c.Stmts = arena.Reserve(c.Stmts, len(source.Tokens)/8)
 	c.Values = arena.Reserve(c.Values, len(source.Tokens)/8)
+	c.Variables = arena.Reserve(c.Variables, len(source.Tokens)/32+1)
 	c.Overloads = arena.Reserve(c.Overloads, len(source.Tokens)/16)
 	c.options, c.source, c.list = options, source, list
 	c.shaderState, c.functionState = shaderState{usedMembers: c.usedMembers[:0]}, functionState{}

@@ -63,7 +63,7 @@ func (c *Checker) reinterpret(e expr, typ types.Type, pos diag.Pos) expr {
 			e = inner
 		}
 	}
-	return c.node(program.NewExpr(program.Convert, typ, pos), e)
+	return c.Node(program.NewExpr(program.Convert, typ, pos), e)
 }
 
 func (c *Checker) constructNumeric(typ types.Type, args []expr, pos diag.Pos) expr {
@@ -128,7 +128,7 @@ func (c *Checker) constructCooperative(typ types.Type, args []expr, pos diag.Pos
 	case alone && from.IsScalar():
 		return c.operation(program.NewExpr(program.Construct, typ, pos), c.convert(args[0], typ.Scalar()))
 	case alone && from.Kind() == typ.Kind() && c.sameDimensions(from, typ):
-		return c.node(program.NewExpr(program.Convert, typ, pos), args[0])
+		return c.Node(program.NewExpr(program.Convert, typ, pos), args[0])
 	case typ.Kind() == types.KindCoopVector:
 		if !c.fills(typ, args, pos) {
 			return expr{}
@@ -136,7 +136,7 @@ func (c *Checker) constructCooperative(typ types.Type, args []expr, pos diag.Pos
 		for i := range args {
 			args[i] = c.convert(args[i], typ.Scalar())
 		}
-		return c.node(program.NewExpr(program.Construct, typ, pos), args...)
+		return c.Node(program.NewExpr(program.Construct, typ, pos), args...)
 	}
 	return c.errorf(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
 }
@@ -162,7 +162,7 @@ func (c *Checker) constructSampler(typ types.Type, args []expr, pos diag.Pos) ex
 	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) && v.Uses&program.Renamed == 0 {
 		v.Uses |= program.Compared
 	}
-	return c.node(program.NewExpr(program.Construct, typ, pos).WithPrecision(args[0].Precision), args...)
+	return c.Node(program.NewExpr(program.Construct, typ, pos).WithPrecision(args[0].Precision), args...)
 }
 
 // constructAggregate makes a composite from exactly its parts.

@@ -126,7 +126,7 @@ func (c *Checker) redeclareArray(name *syntax.Declarator, v *program.Variable) b
 		if earlier.Init, earlier.Uses = v.Init, earlier.Uses|program.Addressed; earlier.Storage == types.Temporary {
 			earlier.Init = expr{}
 			assign := program.NewExpr(program.Assign, v.Type, v.Pos).WithOp(token.Assign)
-			c.add(stmt{Kind: program.Evaluate, Pos: v.Pos, Expr: c.node(assign, c.variable(earlier, v.Pos), v.Init)})
+			c.add(stmt{Kind: program.Evaluate, Pos: v.Pos, Expr: c.Node(assign, c.variable(earlier, v.Pos), v.Init)})
 		}
 	}
 	c.resize(earlier, v.Type, name.Pos)

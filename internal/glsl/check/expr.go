@@ -49,7 +49,7 @@ func (c *Checker) nonUniform(e expr, pos diag.Pos) expr {
 	if e.Kind != program.Index || !e.Type.IsStruct() || !c.isLaidOutBlock(e.Type) {
 		e = c.read(e)
 	}
-	return c.node(program.NewExpr(program.NonUniform, e.Type, pos).WithPrecision(e.Precision), e)
+	return c.Node(program.NewExpr(program.NonUniform, e.Type, pos).WithPrecision(e.Precision), e)
 }
 
 // value checks an expression that is read.

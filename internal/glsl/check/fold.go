@@ -23,16 +23,6 @@ func (c *Checker) constant(typ types.Type, pos diag.Pos, components ...uint64) e
 	return e
 }
 
-// node completes an expression with its operands.
-func (c *Checker) node(e expr, operands ...expr) expr {
-	e.First, e.Count = uint32(len(c.Exprs)), uint32(len(operands))
-	for i := range operands {
-		e.Traits |= operands[i].Traits & program.Effects
-		c.Exprs = append(c.Exprs, operands[i])
-	}
-	return e
-}
-
 // operation completes an expression that has no effect of its own. It gets the highest
 // precision of its operands, and is as constant as they allow.
 func (c *Checker) operation(e expr, operands ...expr) expr {
@@ -56,7 +46,7 @@ func (c *Checker) operation(e expr, operands ...expr) expr {
 	if constants+specs == len(operands) && c.specializable(&e, operands) {
 		e.Traits |= program.Spec
 	}
-	return c.node(e, operands...)
+	return c.Node(e, operands...)
 }
 
 // fold evaluates e on constant operands, if its value can be known now.

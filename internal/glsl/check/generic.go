@@ -120,15 +120,7 @@ func completeGeneric(g *types.Generic, class eval.Scalar) (problem string) {
 		if first > maxTensorDimensions {
 			return "a tensor has at most five dimensions"
 		}
-		if len(g.Params) == 1 {
-			g.Params = append(g.Params, types.Size{})
-		}
-		if g.Kind == types.KindTensorView {
-			for next := uint32(len(g.Params) - 2); next < first; next++ {
-				g.Params = append(g.Params, types.Size{Value: next})
-			}
-			g.Params = g.Params[:2+first]
-		}
+		g.CompleteTensor()
 	}
 	return ""
 }

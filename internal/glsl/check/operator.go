@@ -51,7 +51,7 @@ func (c *Checker) step(s *syntax.Expr, x expr) expr {
 	if s.Kind == syntax.Postfix {
 		e.Kind = program.PostAssign
 	}
-	return c.node(e, x, c.constant(types.Scalar(x.Type.Scalar()), s.Pos, program.One(x.Type.Scalar())))
+	return c.Node(e, x, c.constant(types.Scalar(x.Type.Scalar()), s.Pos, program.One(x.Type.Scalar())))
 }
 
 func (c *Checker) binary(s *syntax.Expr) expr {
@@ -84,7 +84,7 @@ func (c *Checker) sequence(s *syntax.Expr) expr {
 	if x.Kind == program.Constant && y.Kind == program.Constant && !c.AtLeast(430, 300) && c.takesOpenGL() {
 		return y // later versions say that a sequence is never a constant expression
 	}
-	return c.node(program.NewExpr(program.Sequence, y.Type, s.Pos).WithPrecision(y.Precision), x, y)
+	return c.Node(program.NewExpr(program.Sequence, y.Type, s.Pos).WithPrecision(y.Precision), x, y)
 }
 
 // operands converts the operands of a binary operator as it needs, and returns its result type.
@@ -189,7 +189,7 @@ func (c *Checker) assignment(s *syntax.Expr) expr {
 	if value.Type == types.Invalid {
 		return expr{}
 	}
-	return c.node(e, target, value)
+	return c.Node(e, target, value)
 }
 
 // compoundOperand checks "target op= value", and returns value as the operator takes it.

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/builtin"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/features"
@@ -154,7 +155,7 @@ func (e *Emitter) reset(memoryModel bool) {
 	e.Expect(instructions)
 	e.moduleState = moduleState{memoryModel: memoryModel, builtins: e.builtins[:0]}
 	e.variables, e.firstOf = ir.Zeroed(e.variables, len(e.p.Variables)), ir.Zeroed(e.firstOf, len(e.p.Functions))
-	e.instances, e.ports, e.derived = e.instances[:0], e.ports[:0], e.derived[:0]
+	e.instances, e.ports, e.derived = arena.Reserve(e.instances[:0], len(e.p.Functions)), e.ports[:0], e.derived[:0]
 	for kind := range e.derivedHead {
 		e.derivedHead[kind] = e.derivedHead[kind][:0]
 	}

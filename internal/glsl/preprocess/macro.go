@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/token"
@@ -46,6 +47,7 @@ func (p *Preprocessor) meaningOf(name token.Name) meaning {
 }
 
 func (p *Preprocessor) learnNames(wanted token.Name) meaning {
+	p.meanings = arena.Reserve(p.meanings, p.names.Len()-len(p.meanings))
 	for name := len(p.meanings); name < p.names.Len(); name++ {
 		p.meanings = append(p.meanings, initialMeaning(p.names.Text(token.Name(name))))
 	}

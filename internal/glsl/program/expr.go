@@ -104,6 +104,16 @@ func (p *Program) Operands(e *Expr) []Expr { return p.Exprs[e.First : e.First+e.
 // Operand returns one operand of an expression.
 func (p *Program) Operand(e *Expr, n int) *Expr { return &p.Exprs[int(e.First)+n] }
 
+// Node completes an expression with its operands.
+func (p *Program) Node(e Expr, operands ...Expr) Expr {
+	e.First, e.Count = uint32(len(p.Exprs)), uint32(len(operands))
+	for i := range operands {
+		e.Traits |= operands[i].Traits & Effects
+		p.Exprs = append(p.Exprs, operands[i])
+	}
+	return e
+}
+
 // Value returns the components of a Constant: matrices by column, arrays and structs flattened.
 func (p *Program) Value(e *Expr) []uint64 {
 	return p.Values[e.Ref : e.Ref+p.Types.Summary(e.Type).Components]

@@ -39,16 +39,6 @@ func named(v *variable, pos diag.Pos) expr {
 	return program.NewExpr(program.Var, v.Type, pos).WithRef(v.Index).WithPrecision(v.Precision)
 }
 
-// node completes an expression with its operands.
-func (s *shader) node(x expr, operands ...expr) expr {
-	x.First, x.Count = uint32(len(s.Exprs)), uint32(len(operands))
-	for i := range operands {
-		x.Traits |= operands[i].Traits & program.Effects
-	}
-	s.Exprs = append(s.Exprs, operands...)
-	return x
-}
-
 func (s *shader) constant(typ types.Type, components ...uint64) expr {
 	x := program.NewExpr(program.Constant, typ, 0).WithRef(uint32(len(s.Values)))
 	s.Values = append(s.Values, components...)
@@ -64,29 +54,29 @@ func (s *shader) vector(x, y, z, w float64) expr {
 
 func (s *shader) member(object expr, n int) expr {
 	m := &s.Members(object.Type)[n]
-	return s.node(program.NewExpr(program.Member, m.Type, object.Pos).WithRef(uint32(n)).WithPrecision(m.Precision), object)
+	return s.Node(program.NewExpr(program.Member, m.Type, object.Pos).WithRef(uint32(n)).WithPrecision(m.Precision), object)
 }
 
 func (s *shader) element(array, index expr) expr {
-	return s.node(program.NewExpr(program.Index, s.Types.Element(array.Type), array.Pos).WithPrecision(array.Precision), array, index)
+	return s.Node(program.NewExpr(program.Index, s.Types.Element(array.Type), array.Pos).WithPrecision(array.Precision), array, index)
 }
 
 func (s *shader) binary(op token.Kind, typ types.Type, left, right expr) expr {
-	return s.node(program.NewExpr(program.Binary, typ, max(left.Pos, right.Pos)).WithOp(op).WithPrecision(types.High), left, right)
+	return s.Node(program.NewExpr(program.Binary, typ, max(left.Pos, right.Pos)).WithOp(op).WithPrecision(types.High), left, right)
 }
 
 func (s *shader) assign(target, value expr) expr {
-	return s.node(program.NewExpr(program.Assign, target.Type, target.Pos).WithOp(token.Assign).WithTraits(program.Effects), target, value)
+	return s.Node(program.NewExpr(program.Assign, target.Type, target.Pos).WithOp(token.Assign).WithTraits(program.Effects), target, value)
 }
 
 func (s *shader) sequence(first, result expr) expr {
-	return s.node(program.NewExpr(program.Sequence, result.Type, result.Pos), first, result)
+	return s.Node(program.NewExpr(program.Sequence, result.Type, result.Pos), first, result)
 }
 
 // scaled returns a*factor + b as an int. Constants stay constants, which an array of handles may need.
 func (s *shader) scaled(a expr, factor uint32, b expr) expr {
 	if b.Type != types.Int && b.Kind != program.Constant {
-		b = s.node(program.NewExpr(program.Convert, types.Int, b.Pos), b)
+		b = s.Node(program.NewExpr(program.Convert, types.Int, b.Pos), b)
 	} else if b.Kind == program.Constant {
 		b = s.integer(uint32(s.Values[b.Ref]))
 	}
@@ -145,7 +135,7 @@ func (s *shader) rewrite(replace func(expr) expr) {
 		if operands == nil {
 			return x
 		}
-		return s.node(x, operands...)
+		return s.Node(x, operands...)
 	}
 	s.eachRoot(func(x *expr) { *x = walk(*x) })
 }

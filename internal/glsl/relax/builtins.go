@@ -225,7 +225,7 @@ func (s *shader) call(name string, args ...expr) expr {
 		return slices.EqualFunc(o.Params, args, func(p builtin.Param, arg expr) bool { return p.Type == arg.Type })
 	})]
 	s.Overloads = append(s.Overloads, chosen)
-	return s.node(program.NewExpr(program.BuiltinCall, chosen.Result, args[0].Pos).WithRef(uint32(len(s.Overloads)-1)), args...)
+	return s.Node(program.NewExpr(program.BuiltinCall, chosen.Result, args[0].Pos).WithRef(uint32(len(s.Overloads)-1)), args...)
 }
 
 // afterMain makes a new main, which calls the shader's own and then evaluates x.

@@ -107,7 +107,7 @@ func (n *numbering) passNumbers(x expr) expr {
 			args[i] = n.number(arg)
 		}
 	}
-	return n.node(x, args...)
+	return n.Node(x, args...)
 }
 
 func (n *numbering) dispatch(x expr) expr {
@@ -129,11 +129,11 @@ func (n *numbering) dispatch(x expr) expr {
 		if args[0] = named(v, x.Pos); v.Type.IsArray() {
 			args[0] = n.element(args[0], n.binary(token.Sub, types.Int, number, n.integer(n.first[v])))
 		}
-		if call := n.node(x, args...); result.Kind == program.NoExpr {
+		if call := n.Node(x, args...); result.Kind == program.NoExpr {
 			result = call
 		} else {
 			reached := n.binary(token.GreaterEqual, types.Bool, number, n.integer(n.first[v]))
-			result = n.node(program.NewExpr(program.Conditional, x.Type, x.Pos), reached, call, result)
+			result = n.Node(program.NewExpr(program.Conditional, x.Type, x.Pos), reached, call, result)
 		}
 	}
 	for _, assignment := range slices.Backward(assignments) {

@@ -208,7 +208,7 @@ func (sp *splitter) replace(x expr) expr {
 	case x.Kind == program.Call && slices.ContainsFunc(sp.params[x.Ref], sp.takesParts):
 		return sp.passParts(x)
 	case x.Kind == program.Sequence:
-		return sp.node(x, sp.unused(*sp.Operand(&x, 0)), *sp.Operand(&x, 1))
+		return sp.Node(x, sp.unused(*sp.Operand(&x, 0)), *sp.Operand(&x, 1))
 	case !x.IsAccess() || sp.isCompound(x.Type) || !sp.isCompound(sp.Operand(&x, 0).Type) || sp.parts[sp.root(x)] == nil:
 		return x
 	case sp.isHandle(x.Type):
@@ -304,7 +304,7 @@ func (sp *splitter) passParts(call expr) expr {
 			args = append(args, slices.Concat(each...)...)
 		}
 	}
-	return sp.node(call, args...)
+	return sp.Node(call, args...)
 }
 
 // partsOf returns the arguments for each part of a parameter. Each part evaluates every index in arg once.
@@ -330,9 +330,9 @@ func (s *shader) evaluatedOnce(x expr) (first, again expr) {
 	}
 	first, again = s.evaluatedOnce(*s.Operand(&x, 0))
 	if x.Traits &^= program.Effects; x.Kind == program.Member {
-		return s.node(x, first), s.node(x, again)
+		return s.Node(x, first), s.Node(x, again)
 	}
 	index := *s.Operand(&x, 1)
 	kept := s.temporary(index.Type, index.Pos)
-	return s.node(x, first, s.assign(kept, index)), s.node(x, again, kept)
+	return s.Node(x, first, s.assign(kept, index)), s.Node(x, again, kept)
 }

@@ -32,7 +32,7 @@ type slot struct {
 const (
 	shortLength = 7
 	longKey     = 1 << 63
-	firstSlots  = 1 << 9
+	firstSlots  = 1 << 10
 	chunkSize   = 4 << 10
 
 	// Past either size, the table no longer fits the processor's cache.
