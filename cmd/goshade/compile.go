@@ -192,6 +192,9 @@ func (a *compileAction) finish(c *console, in input, u *unit, module *ir.Module)
 	if err = u.Finish(module); err != nil {
 		return err
 	}
+	if c.spool == nil && !a.assembly && a.format.style == binaryWords {
+		return a.streamResults(c, in, u, module)
+	}
 	if u.output, err = u.Encode(u.output[:0], module); err != nil {
 		return err
 	}
@@ -202,21 +205,39 @@ func (a *compileAction) finish(c *console, in input, u *unit, module *ir.Module)
 	return a.writeResults(c, in, u)
 }
 
+// streamResults spares a large module the memory for its whole binary.
+func (a *compileAction) streamResults(c *console, in input, u *unit, module *ir.Module) error {
+	pieces, err := u.EncodePieces(module)
+	if err == nil {
+		err = a.writeDepfile(c, in, u)
+	}
+	if err != nil {
+		return err
+	}
+	return c.writePieces(a.outputOf(in), pieces)
+}
+
 // writeResults writes the output last, so that a failure leaves it out of date.
 func (a *compileAction) writeResults(c *console, in input, u *unit) error {
-	output := a.outputOf(in)
-	if d := &a.depfile; d.only || d.also {
-		product := output
-		if d.only || output == "-" || output == "a.spv" && a.output == "" {
-			product = a.objectOf(in)
-		}
-		rule, err := d.rule(product, in.path, slices.Concat(u.FilesRead(), u.sources, a.source.libraries))
-		if err == nil {
-			err = c.write(d.destination(output, product), rule)
-		}
-		if err != nil || d.only {
-			return err
-		}
+	if err := a.writeDepfile(c, in, u); err != nil || a.depfile.only {
+		return err
 	}
-	return c.write(output, u.output)
+	return c.write(a.outputOf(in), u.output)
+}
+
+func (a *compileAction) writeDepfile(c *console, in input, u *unit) error {
+	d := &a.depfile
+	if !d.only && !d.also {
+		return nil
+	}
+	output := a.outputOf(in)
+	product := output
+	if d.only || output == "-" || output == "a.spv" && a.output == "" {
+		product = a.objectOf(in)
+	}
+	rule, err := d.rule(product, in.path, slices.Concat(u.FilesRead(), u.sources, a.source.libraries))
+	if err != nil {
+		return err
+	}
+	return c.write(d.destination(output, product), rule)
 }

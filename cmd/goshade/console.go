@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"os"
 	"runtime"
 	"strings"
@@ -141,6 +142,19 @@ func (c *console) write(path string, data []byte) error {
 		return c.spool.write(c, path, data)
 	}
 	return fileFailure(path, "write", fileio.Write(path, data))
+}
+
+// writePieces is write for contents that need not be in memory all at once.
+func (c *console) writePieces(path string, pieces iter.Seq[[]byte]) error {
+	if path != "-" && path != "" {
+		return fileFailure(path, "write", fileio.WritePieces(path, pieces))
+	}
+	for piece := range pieces {
+		if err := c.write(path, piece); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func fileFailure(path, verb string, err error) error {

@@ -2,10 +2,8 @@ package main
 
 import (
 	"errors"
-	"iter"
 
 	"github.com/goshade/goshade/internal/asm"
-	"github.com/goshade/goshade/internal/fileio"
 )
 
 var disCommand = command{
@@ -47,16 +45,4 @@ func (a *disAction) run(c *console, operands []string) error {
 	}
 	style := asm.Style{RawIDs: a.rawIDs, Color: !a.mono && (a.color || a.output == "-" && showsColor(c.stdout))}
 	return errors.Join(err, c.writePieces(a.output, asm.Pieces(module, style)))
-}
-
-func (c *console) writePieces(path string, pieces iter.Seq[[]byte]) error {
-	if path != "-" && path != "" {
-		return fileFailure(path, "write", fileio.WritePieces(path, pieces))
-	}
-	for piece := range pieces {
-		if err := c.write(path, piece); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"errors"
+	"iter"
 	"slices"
 	"strings"
 
@@ -88,9 +89,18 @@ func hasChosenOperands(module *ir.Module, id ir.ID) bool {
 // Encode appends a module's binary form.
 func (c *Compiler) Encode(out []byte, module *ir.Module) ([]byte, error) {
 	out, err := c.encoder.Append(out, module)
-	if err != nil {
-		c.list.Errorf(0, "%v", err)
-		return nil, ErrRefused
+	return out, c.refuse(err)
+}
+
+// EncodePieces is Encode for a binary that need not be in memory all at once.
+func (c *Compiler) EncodePieces(module *ir.Module) (iter.Seq[[]byte], error) {
+	return c.encoder.Pieces, c.refuse(c.encoder.Begin(module))
+}
+
+func (c *Compiler) refuse(err error) error {
+	if err == nil {
+		return nil
 	}
-	return out, nil
+	c.list.Errorf(0, "%v", err)
+	return ErrRefused
 }

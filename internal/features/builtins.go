@@ -49,7 +49,7 @@ func (d *Deriver) builtIn(decoration ir.ID) {
 		return
 	}
 	builtIn, target := grammar.BuiltIn(args[len(args)-1]), d.facts[args[0]]
-	in, isUsed := cmp.Or(target.stages, d.stages), target.flags&used != 0
+	in, isUsed := cmp.Or(target.stages, d.stages), d.flags[args[0]]&used != 0
 	if m.Op(decoration) == grammar.OpMemberDecorate {
 		isUsed = target.members&memberBit(uint32(args[1])) != 0
 	}

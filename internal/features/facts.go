@@ -5,9 +5,8 @@ import (
 	"github.com/goshade/goshade/internal/ir"
 )
 
-// fact is what the scan has learnt about an ID.
+// fact is what the scan has learnt about an ID, besides its flags. Few but types and globals have any.
 type fact struct {
-	flags      flags
 	gives      flags      // of a type: the flags of its values
 	holds      flags      // of a type: the narrow types within it
 	descriptor descriptor // of a type, or of a value that was picked from an array of them
@@ -129,27 +128,27 @@ func (d *Deriver) constant(id ir.ID) (value uint32, known bool) {
 func (d *Deriver) annotation(id ir.ID) {
 	m := d.m
 	d.grammarNeeds(id)
-	target := &d.facts[m.Target(id)]
+	target := m.Target(id)
 	switch m.Op(id) {
 	case grammar.OpDecorate:
 		switch grammar.Decoration(m.Arg(id, 1)) {
 		case grammar.DecorationNonUniform:
-			target.flags |= nonUniform
+			d.flags[target] |= nonUniform
 		case grammar.DecorationBlockMatchTextureQCOM:
 			d.need(grammar.CapabilityTextureBlockMatchQCOM)
 		case grammar.DecorationBlock:
-			target.flags |= block
+			d.flags[target] |= block
 		case grammar.DecorationBufferBlock:
-			target.flags |= bufferBlock
+			d.flags[target] |= bufferBlock
 		}
 	case grammar.OpMemberDecorate:
 		if grammar.Decoration(m.Arg(id, 2)) == grammar.DecorationBuiltIn && m.Op(m.Arg(id, 0)) == grammar.OpTypeStruct {
-			target.gives |= toBuiltIns
+			d.facts[target].gives |= toBuiltIns
 		}
 	case grammar.OpGroupDecorate, grammar.OpGroupMemberDecorate:
-		target.flags |= used // so a built-in that the group names counts
+		d.flags[target] |= used // so a built-in that the group names counts
 		for _, member := range m.Refs(id) {
-			d.facts[member].flags |= target.flags
+			d.flags[member] |= d.flags[target]
 		}
 	}
 }

@@ -21,7 +21,8 @@ type Deriver struct {
 	open       []*grammar.Needs     // what cannot be settled until all else is known
 	extensions []string             // the needed ones
 
-	facts    []fact  // by ID
+	flags    []flags // by ID
+	facts    []fact  // likewise
 	builtIns []ir.ID // the decorations that name one
 	calls    callGraph
 	words    []ir.Word
@@ -84,7 +85,7 @@ func (d *Deriver) Prune(m *ir.Module) {
 func (d *Deriver) scan(m *ir.Module) {
 	d.m, d.summary, d.needed = m, summary{}, capabilitySet{}
 	d.order, d.open, d.extensions, d.builtIns = d.order[:0], d.open[:0], d.extensions[:0], d.builtIns[:0]
-	d.facts, d.calls.stamp = ir.Zeroed(d.facts, m.Len()), 0
+	d.flags, d.facts, d.calls.stamp = ir.Zeroed(d.flags, m.Len()), ir.Sparse(d.facts, m.Len()), 0
 	d.readDeclared()
 	d.readEntryPoints()
 	for _, id := range m.Sections[ir.ExecutionModes] {

@@ -147,11 +147,11 @@ func (d *Deriver) pickDescriptor(id ir.ID, kind descriptor) {
 		}
 		switch op := m.Op(index); {
 		case ir.IsConstant(op) || ir.IsSpecConstant(op):
-		case (f.flags|d.facts[index].flags)&nonUniform != 0:
+		case (d.flags[id]|d.flags[index])&nonUniform != 0:
 			d.need(indexing[kind].nonUniform)
 		default:
 			d.need(indexing[kind].dynamic)
-			f.flags, f.descriptor = f.flags|picked, kind
+			d.flags[id], f.descriptor = d.flags[id]|picked, kind
 		}
 		typ = m.Arg(typ, 0)
 	}
@@ -164,9 +164,9 @@ func (d *Deriver) followDescriptor(id, operand ir.ID) {
 	if d.facts[typ].descriptor == noDescriptor && d.m.Op(typ) != grammar.OpTypePointer {
 		return
 	}
-	if f.flags&nonUniform != 0 {
+	if d.flags[id]&nonUniform != 0 {
 		d.need(indexing[kind].nonUniform)
 	} else {
-		f.flags, f.descriptor = f.flags|picked, kind
+		d.flags[id], f.descriptor = d.flags[id]|picked, kind
 	}
 }

@@ -11,7 +11,7 @@ func (d *Deriver) instruction(id ir.ID) {
 	op := m.Op(id)
 	args, kinds := m.Operands(id)
 	if gives := facts[m.Type(id)].gives; gives != 0 {
-		if facts[id].flags |= gives; gives&narrow != 0 {
+		if d.flags[id] |= gives; gives&narrow != 0 {
 			d.narrowValue(id, id)
 		}
 	}
@@ -20,7 +20,7 @@ func (d *Deriver) instruction(id ir.ID) {
 			if d.isNews(kind, args[i]) {
 				d.operandNeeds(id, kind, args[i])
 			}
-		} else if facts[args[i]].flags&watched != 0 {
+		} else if d.flags[args[i]]&watched != 0 {
 			d.watchedOperand(id, args[i])
 		}
 	}
@@ -33,21 +33,21 @@ func (d *Deriver) instruction(id ir.ID) {
 }
 
 func (d *Deriver) watchedOperand(id, operand ir.ID) {
-	f := &d.facts[operand]
-	if f.flags&(global|function) != 0 && f.stamp != d.calls.stamp {
+	f, flags := &d.facts[operand], d.flags[operand]
+	if flags&(global|function) != 0 && f.stamp != d.calls.stamp {
 		f.stamp = d.calls.stamp
 		d.calls.uses = append(d.calls.uses, operand)
 	}
-	if f.flags&(narrow|toBuiltIns|picked) == 0 {
+	if flags&(narrow|toBuiltIns|picked) == 0 {
 		return
 	}
-	if f.flags&narrow != 0 {
+	if flags&narrow != 0 {
 		d.narrowValue(id, operand)
 	}
-	if f.flags&toBuiltIns != 0 {
+	if flags&toBuiltIns != 0 {
 		d.useBuiltIns(id, operand)
 	}
-	if f.flags&picked != 0 {
+	if flags&picked != 0 {
 		d.followDescriptor(id, operand)
 	}
 }
@@ -262,7 +262,7 @@ func (d *Deriver) groupOperation(id ir.ID, operation grammar.GroupOperation) {
 func (d *Deriver) extended(id ir.ID, op grammar.ExtOp) {
 	m := d.m
 	imported := m.Arg(id, 0)
-	d.facts[imported].flags |= used
+	d.flags[imported] |= used
 	set := m.ExtSet(imported)
 	instruction := set.Instruction(op)
 	if instruction == nil {

@@ -27,7 +27,7 @@ func (d *Deriver) scanFunctions() {
 		g.index = make([]int32, cap(d.facts))
 	}
 	for i, f := range m.Functions {
-		d.facts[f.ID].flags |= function
+		d.flags[f.ID] |= function
 		g.index[f.ID] = int32(i)
 	}
 	g.uses, g.ends = g.uses[:0], append(g.ends[:0], 0)
@@ -48,12 +48,12 @@ func (d *Deriver) scanFunctions() {
 		g.ends = append(g.ends, len(g.uses))
 	}
 	for _, id := range g.uses {
-		d.facts[id].flags |= used
+		d.flags[id] |= used
 	}
 	for _, strays := range m.Strays { // the order cannot matter
 		for _, id := range strays {
 			if op := m.Op(id); op == grammar.OpExtInst || op == grammar.OpExtInstWithForwardRefsKHR {
-				d.facts[m.Arg(id, 0)].flags |= used
+				d.flags[m.Arg(id, 0)] |= used
 			}
 		}
 	}
@@ -73,7 +73,7 @@ func (d *Deriver) completeInterface(entry ir.ID) {
 	stage := stageOf(grammar.ExecutionModel(args[0]))
 	d.words = append(d.words[:0], args[:head]...)
 	for _, listed := range args[head:] {
-		if d.facts[listed].flags&global != 0 {
+		if d.flags[listed]&global != 0 {
 			d.reach(listed, stage)
 		}
 	}
@@ -93,16 +93,16 @@ func (d *Deriver) completeInterface(entry ir.ID) {
 // reach queues a function or lists a variable, the first time that an entry point comes to it.
 func (d *Deriver) reach(id ir.ID, stage stages) {
 	m, f := d.m, &d.facts[id]
-	if f.stamp == d.calls.stamp || f.flags&(global|function) == 0 {
+	if f.stamp == d.calls.stamp || d.flags[id]&(global|function) == 0 {
 		return
 	}
 	f.stamp = d.calls.stamp
-	if f.flags&function != 0 {
+	if d.flags[id]&function != 0 {
 		d.calls.stack = append(d.calls.stack, id)
 		return
 	}
 	f.stages |= stage
-	if f.flags&toBuiltIns != 0 {
+	if d.flags[id]&toBuiltIns != 0 {
 		d.facts[d.builtInBlock(m.Pointee(m.Type(id)))].stages |= stage
 	}
 	class := grammar.StorageClass(m.Arg(id, 0))

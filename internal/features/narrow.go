@@ -60,7 +60,7 @@ func (d *Deriver) arithmetic(types flags) {
 
 // narrowValue notes that an instruction makes or takes a value that holds narrow types.
 func (d *Deriver) narrowValue(id, value ir.ID) {
-	m, types := d.m, d.facts[value].flags&narrow
+	m, types := d.m, d.flags[value]&narrow
 	switch op := m.Op(id); {
 	case d.kernel:
 	case op == grammar.OpFConvert || op == grammar.OpUConvert || op == grammar.OpSConvert || op == grammar.OpCopyObject:

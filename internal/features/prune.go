@@ -60,9 +60,9 @@ func (d *Deriver) drop(section ir.Section, needless func(ir.ID) bool) (dropped b
 // dropImports keeps one that has a debug name, which would be left with no target.
 func (d *Deriver) dropImports() bool {
 	for _, id := range d.m.Sections[ir.Names] {
-		d.facts[d.m.Target(id)].flags |= used
+		d.flags[d.m.Target(id)] |= used
 	}
-	return d.drop(ir.Imports, func(id ir.ID) bool { return d.facts[id].flags&used == 0 })
+	return d.drop(ir.Imports, func(id ir.ID) bool { return d.flags[id]&used == 0 })
 }
 
 func (d *Deriver) dropPhysicalAddressing() {

@@ -11,7 +11,7 @@ func (d *Deriver) global(id ir.ID) {
 	if m.Type(id) != 0 {
 		d.instruction(id)
 		if op := m.Op(id); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
-			f.flags |= global
+			d.flags[id] |= global
 		}
 		return
 	}
@@ -35,7 +35,7 @@ func (d *Deriver) global(id ir.ID) {
 	case grammar.OpTypeImage, grammar.OpTypeSampledImage, grammar.OpTypeSampler, grammar.OpTypeTensorARM:
 		f.descriptor = d.opaqueType(id)
 	case grammar.OpTypeForwardPointer:
-		d.facts[m.Arg(id, 0)].flags |= forwardDeclared
+		d.flags[m.Arg(id, 0)] |= forwardDeclared
 	case grammar.OpTypePointer, grammar.OpTypeUntypedPointerKHR:
 		d.pointerType(id, f)
 		return
@@ -105,9 +105,9 @@ func (d *Deriver) structType(id ir.ID, f *fact) {
 	for _, member := range d.m.Args(id) {
 		f.holds |= d.facts[member].holds
 	}
-	if f.flags&bufferBlock != 0 {
+	if d.flags[id]&bufferBlock != 0 {
 		f.descriptor = storageBuffer
-	} else if f.flags&block != 0 {
+	} else if d.flags[id]&block != 0 {
 		f.descriptor = uniformBuffer
 	}
 }
@@ -115,7 +115,7 @@ func (d *Deriver) structType(id ir.ID, f *fact) {
 func (d *Deriver) pointerType(id ir.ID, f *fact) {
 	class, pointee := d.m.StorageClass(id), d.facts[d.m.Pointee(id)]
 	f.gives = pointee.gives & toBuiltIns
-	if f.flags&forwardDeclared == 0 {
+	if d.flags[id]&forwardDeclared == 0 {
 		f.holds = pointee.holds // spirv-val counts these toward a struct that holds the pointer
 	}
 	switch class {

@@ -3,7 +3,6 @@ package ir
 import (
 	"iter"
 
-	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/grammar"
 )
 
@@ -219,14 +218,4 @@ func (x *Index) name(target ID, op grammar.Op, member, operand int) string {
 		}
 	}
 	return ""
-}
-
-// Zeroed returns a side table of n zero values, in table's memory if that is large enough.
-func Zeroed[T any](table []T, n int) []T {
-	if n > cap(table) {
-		return arena.Dense[T](n, max(n, cap(table)+cap(table)/2))
-	}
-	table = table[:n]
-	clear(table)
-	return table
 }

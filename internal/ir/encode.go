@@ -3,7 +3,7 @@ package ir
 import (
 	"encoding/binary"
 	"fmt"
-	"math/bits"
+	"math"
 
 	"github.com/goshade/goshade/internal/arena"
 	"github.com/goshade/goshade/internal/grammar"
@@ -70,40 +70,80 @@ func (m *Module) DecodedBound() (bound uint32, ok bool) { return m.bound, m.numb
 func (m *Module) Renumber() { m.numbers, m.bound = nil, 0 }
 
 // Encoder writes modules, and keeps its memory from one to the next.
-type Encoder struct{ numbering Numbering }
+type Encoder struct {
+	m         *Module
+	numbering Numbering
+	piece     []byte
+}
 
 // Encode returns the module's binary form.
 func (m *Module) Encode() ([]byte, error) { return new(Encoder).Append(nil, m) }
 
 // Append appends the module's binary form to out.
 func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
-	if m.oversized != 0 {
-		return nil, fmt.Errorf("%v has more than the %d operand words that SPIR-V can hold", m.Op(m.oversized), MaxOperands)
+	if err := e.Begin(m); err != nil {
+		return nil, err
 	}
-	e.numbering.Build(m)
-	numbers, start := e.numbering.Numbers, len(out)
-	out = arena.Grow(out, 4*(e.numbering.words+2))
-	for _, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
-		out = binary.LittleEndian.AppendUint32(out, word)
-	}
-	at := len(out)
-	out = out[:start+4*e.numbering.words]
-	for run := range m.Runs() {
-		at = m.encodeRun(out, at, run, numbers)
-	}
-	if m.BigEndian {
-		for rest := out[start:]; len(rest) > 0; rest = rest[4:] {
-			binary.LittleEndian.PutUint32(rest, bits.ReverseBytes32(binary.LittleEndian.Uint32(rest)))
-		}
+	out = arena.Grow(out, 4*e.numbering.words)
+	for piece := range e.Pieces {
+		out = append(out, piece...)
 	}
 	return out, nil
 }
 
-// encodeRun writes instructions into out from an offset on, and returns the offset after them.
-func (m *Module) encodeRun(out []byte, at int, run []ID, numbers []uint32) int {
-	for _, id := range run {
+// Begin readies a module for Pieces, or says why it has no binary form.
+func (e *Encoder) Begin(m *Module) error {
+	if m.oversized != 0 {
+		return fmt.Errorf("%v has more than the %d operand words that SPIR-V can hold", m.Op(m.oversized), MaxOperands)
+	}
+	e.m = m
+	e.numbering.Build(m)
+	return nil
+}
+
+const (
+	pieceBytes       = 64 << 10 // a piece ends with the instruction that passes this
+	instructionBytes = 4 * math.MaxUint16
+	spareBytes       = 8 // that encodeRun may write beyond an instruction
+)
+
+// Pieces yields the binary form a part at a time, all in the same memory.
+func (e *Encoder) Pieces(yield func([]byte) bool) {
+	m := e.m
+	if size := min(4*e.numbering.words, pieceBytes+instructionBytes) + spareBytes; len(e.piece) < size {
+		e.piece = make([]byte, max(size, 2*len(e.piece)))
+	}
+	for i, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
+		binary.LittleEndian.PutUint32(e.piece[4*i:], word)
+	}
+	at := 4 * HeaderWords
+	for run := range m.Runs() {
+		for at, run = m.encodeRun(e.piece, at, run, e.numbering.Numbers); len(run) > 0; {
+			if !yield(m.inByteOrder(e.piece[:at])) {
+				return
+			}
+			at, run = m.encodeRun(e.piece, 0, run, e.numbering.Numbers)
+		}
+	}
+	yield(m.inByteOrder(e.piece[:at]))
+}
+
+func (m *Module) inByteOrder(words []byte) []byte {
+	for rest := words; m.BigEndian && len(rest) > 0; rest = rest[4:] {
+		binary.BigEndian.PutUint32(rest, binary.LittleEndian.Uint32(rest))
+	}
+	return words
+}
+
+// encodeRun writes instructions into out from an offset on, until it has a whole piece. It returns
+// the offset after them, and those that are left.
+func (m *Module) encodeRun(out []byte, at int, run []ID, numbers []uint32) (int, []ID) {
+	for n, id := range run {
+		if at >= pieceBytes {
+			return at, run[n:]
+		}
 		in := &m.insts[id]
-		head := (*[12]byte)(out[at : at+12]) // out has room to spare
+		head := (*[12]byte)(out[at : at+12])
 		start, number := at, numbers[id]
 		if at += 4; in.typ != 0 {
 			binary.LittleEndian.PutUint32(head[4:], numbers[in.typ])
@@ -123,7 +163,7 @@ func (m *Module) encodeRun(out []byte, at int, run []ID, numbers []uint32) int {
 			at += 4
 		}
 	}
-	return at
+	return at, nil
 }
 
 // IsLine reports whether the opcode only marks a source line.

@@ -1,5 +1,25 @@
 package ir
 
+import "github.com/goshade/goshade/internal/arena"
+
+// Zeroed returns a side table of n zero values, in table's memory if that is large enough.
+func Zeroed[T any](table []T, n int) []T {
+	if n > cap(table) {
+		return arena.Dense[T](n, max(n, cap(table)+cap(table)/2))
+	}
+	return Sparse(table, n)
+}
+
+// Sparse is Zeroed for a table of which little will be used. The rest costs no page faults.
+func Sparse[T any](table []T, n int) []T {
+	if n > cap(table) {
+		return make([]T, n, max(n, cap(table)+cap(table)/2))
+	}
+	table = table[:n]
+	clear(table)
+	return table
+}
+
 // Table is a side table for a module that is still growing. An ID that was never set
 // has the zero value.
 type Table[T any] struct{ entries []T }
