@@ -1,9 +1,12 @@
 package syntax
 
-import "github.com/goshade/goshade/internal/glsl/token"
+import (
+	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/glsl/token"
+)
 
 func (p *Parser) qualifierList() (list []Qualifier) {
-	for p.keyword.IsQualifier() || p.atName() && p.atUnavailableQualifier() {
+	for p.keyword.IsQualifier() || p.atName() && (p.atUnavailableQualifier() || p.atMisspeltQualifier()) {
 		p.qualifier(p.qualifiers.Extend(&list))
 	}
 	return list
@@ -23,6 +26,28 @@ func (p *Parser) atUnavailableQualifier() bool {
 		return false
 	}
 	p.meaning = meaning{keyword: keyword, reserved: true}
+	return true
+}
+
+// atMisspeltQualifier reports a name that stands where only a qualifier can, and is much like
+// one. It is taken for that one, so that the declaration draws no further messages.
+func (p *Parser) atMisspeltQualifier() bool {
+	if after := p.peek(2).Kind; p.peek(1).Kind != token.Ident || after != token.Ident && after != token.LeftBrace || p.reserved {
+		return false
+	}
+	text := p.Text(p.tok.Name)
+	closest := diag.Closest(text, func(yield func(string) bool) {
+		for k := Const; k < NumKeywords; k++ {
+			if !takesArguments(k) && p.dialect.Meets(keywords[k].need) && !yield(keywords[k].name) {
+				return
+			}
+		}
+	})
+	if closest == "" {
+		return false
+	}
+	p.list.Errorf(p.tok.Pos, "'%s' is not a qualifier; did you mean '%s'?", text, closest)
+	p.meaning = meaning{keyword: p.word(p.Intern(closest)).keyword}
 	return true
 }
 
