@@ -7,6 +7,7 @@ import (
 	"go/format"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"sync"
 	"testing"
@@ -94,5 +95,22 @@ func BenchmarkExpand(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestTheUsualOverloadsAreSomeOfAll(t *testing.T) {
+	same := func(a, b *Overload) bool {
+		return slices.Equal(a.Params, b.Params) && a.Result == b.Result && a.form == b.form && a.Lanewise == b.Lanewise && reflect.DeepEqual(a.Need, b.Need)
+	}
+	for name := range Names() {
+		entry := Lookup(name)
+		for _, usual := range entry.Usual {
+			if !slices.ContainsFunc(entry.Overloads(), func(o *Overload) bool { return same(o, usual) }) {
+				t.Errorf("%s is usual, but not among all", describe(usual))
+			}
+		}
+	}
+	if entry := Lookup("max"); len(entry.Usual) == 0 || len(entry.Usual) > len(entry.Overloads())/4 {
+		t.Errorf("%d of the %d overloads of max are usual", len(entry.Usual), len(entry.Overloads()))
 	}
 }

@@ -174,3 +174,22 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestALongModuleComesInPiecesInEitherByteOrder(t *testing.T) {
+	longest := `%s = OpString "` + strings.Repeat("a", 4*ir.MaxOperands-1) + `"`
+	little := assemble(t, strings.Repeat(`OpSourceExtension "many of these pass the end of a piece" `, 4000)+longest+sample)
+	for _, data := range [][]byte{little, swapped(little)} {
+		m, err := ir.Decode(data)
+		var encoder ir.Encoder
+		if err != nil || encoder.Begin(m) != nil {
+			t.Fatal(err)
+		}
+		var pieces [][]byte
+		for piece := range encoder.Pieces {
+			pieces = append(pieces, slices.Clone(piece))
+		}
+		if len(pieces) < 3 || !bytes.Equal(slices.Concat(pieces...), data) {
+			t.Errorf("the %d pieces do not make up the module", len(pieces))
+		}
+	}
+}
