@@ -71,7 +71,7 @@ func (m *Module) DecorateMember(target ID, member int, decoration grammar.Decora
 
 // appendFew is append for so few words that a call to copy them would cost more.
 func appendFew(words, more []Word) []Word {
-	for _, word := range more {
+	for _, word := range more { //nolint:staticcheck // as said above
 		words = append(words, word)
 	}
 	return words

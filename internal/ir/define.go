@@ -50,7 +50,7 @@ func (m *Module) Define(id ID, op grammar.Op, typ ID, args ...Word) {
 	in.op, in.typ, in.first, in.count = op, typ, uint32(first), uint16(len(args))
 	*(*[grammar.FormWords]grammar.Kind)(m.kinds[first:end]) = form.Kinds
 	words := (*[grammar.FormWords]Word)(m.words[first:end])
-	for i, word := range args { // there are so few that a call to copy them would cost more
+	for i, word := range args { //nolint:staticcheck // there are so few that a call to copy them would cost more
 		words[i] = word
 	}
 	m.words = m.words[:first+len(args)]

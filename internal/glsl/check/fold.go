@@ -17,7 +17,7 @@ const MaxConstantComponents = 1 << 24
 // constant makes a constant from its components.
 func (c *Checker) constant(typ types.Type, pos diag.Pos, components ...uint64) expr {
 	e := program.NewExpr(program.Constant, typ, pos).WithRef(uint32(len(c.Values)))
-	for _, bits := range components { // there are so few that a call to copy them would cost more
+	for _, bits := range components { //nolint:staticcheck // there are so few that a call to copy them would cost more
 		c.Values = append(c.Values, bits)
 	}
 	return e
