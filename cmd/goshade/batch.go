@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"runtime"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -110,7 +111,11 @@ func (b *batch) runOnce(c *console, jobs []*job, do task) error {
 			if first >= len(jobs) {
 				return
 			}
-			order.add(first, b.attemptAll(&w, jobs[first:min(first+share, len(jobs))], do))
+			for end := min(first+share, len(jobs)); first < end; {
+				transcripts := b.attemptSome(&w, jobs[first:end], do)
+				order.add(first, transcripts)
+				first += len(transcripts)
+			}
 		}
 	}
 	var helpers sync.WaitGroup
@@ -130,13 +135,13 @@ type worker struct {
 	spool   spool
 }
 
-// attemptAll reads for all the jobs, then does them, then writes for them.
-func (b *batch) attemptAll(w *worker, jobs []*job, do task) []transcript {
+// attemptSome reads for the first jobs, then does them, then writes for them. A job that
+// cannot be read for, as it may be long or wait on a pipe, is done alone and holds back no other.
+func (b *batch) attemptSome(w *worker, jobs []*job, do task) []transcript {
 	w.spool.reset()
-	for _, j := range jobs {
-		for _, in := range j.inputs {
-			w.spool.readAhead(in.path)
-		}
+	unread := func(in input) bool { return !w.spool.readAhead(in.path) }
+	if n := slices.IndexFunc(jobs, func(j *job) bool { return slices.ContainsFunc(j.inputs, unread) }); n >= 0 {
+		jobs = jobs[:max(n, 1)]
 	}
 	transcripts := make([]transcript, len(jobs))
 	for i, j := range jobs {

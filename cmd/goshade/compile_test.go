@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -231,5 +233,25 @@ func TestALongBatchWritesEachResultAndReportsFailedWritesInOrder(t *testing.T) {
 		if failed := i >= 5 && i <= 7; failed != (err != nil) || !failed && !strings.Contains(string(module), fmt.Sprintf("n%d\x00", i)) {
 			t.Errorf("shader %d: %d bytes, %v", i, len(module), err)
 		}
+	}
+}
+
+// readerFunc is standard input that has something to check first.
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(buffer []byte) (int, error) { return f(buffer) }
+
+func TestAnInputThatWaitsHoldsBackNoEarlierOutput(t *testing.T) {
+	const source = "#version 450\nvoid main() {}\n"
+	inFolder(t, map[string]string{"first.comp": source, "later.comp": source})
+	stdin := readerFunc(func(buffer []byte) (int, error) {
+		if _, err := os.Stat("first.comp.spv"); err != nil {
+			t.Error(err)
+		}
+		return copy(buffer, source), io.EOF
+	})
+	args := append([]string{"goshade", "compile", "-j1", "-c", "-fshader-stage=comp", "first.comp", "-"}, slices.Repeat([]string{"later.comp"}, 40)...)
+	if status := execute(&console{stdin: stdin, stdout: io.Discard, stderr: io.Discard}, args); status != statusOK {
+		t.Errorf("status %d", status)
 	}
 }

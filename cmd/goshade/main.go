@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/goshade/goshade/internal/diag"
 )
@@ -96,7 +97,13 @@ func findCommand(name string) (*command, error) {
 		}
 		names = append(names, cmd.name)
 	}
-	if closest := diag.Closest(name, slices.Values(names)); closest != "" {
+	closest := diag.Closest(name, slices.Values(names))
+	if i := slices.IndexFunc(names, func(whole string) bool { return strings.HasPrefix(whole, name) }); i >= 0 {
+		closest = names[i]
+	}
+	if strings.HasPrefix(name, "-") {
+		return nil, fmt.Errorf("a command must come before the flag %s; goshade --help lists them", name)
+	} else if closest != "" {
 		return nil, fmt.Errorf("unknown command %q; did you mean %s?", name, closest)
 	}
 	return nil, fmt.Errorf("unknown command %q; goshade --help lists them", name)

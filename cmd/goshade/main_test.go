@@ -74,6 +74,8 @@ func TestEveryCommandHasHelp(t *testing.T) {
 func TestBadCommandLinesAreExplained(t *testing.T) {
 	inFolder(t, nil)
 	refuse(t, "compile", "compil")
+	refuse(t, "did you mean validate?", "val")
+	refuse(t, "a command must come before the flag -c", "-c", "a.frag")
 	refuse(t, "no input files", "compile")
 	refuse(t, "did you mean --target-env?", "compile", "--target-evn=vulkan1.1")
 	refuse(t, "-o needs a value", "compile", "-o")

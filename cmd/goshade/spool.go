@@ -33,15 +33,17 @@ func (s *spool) room() []byte { return s.memory[len(s.memory):] }
 
 func (s *spool) keep(data []byte) { s.memory = s.memory[:len(s.memory)+len(data)] }
 
-// readAhead leaves a pipe, a large file or a failure for the job to meet in its turn.
-func (s *spool) readAhead(path string) {
+// readAhead returns false for a pipe, a large file or a failure, which the job meets in its turn.
+func (s *spool) readAhead(path string) bool {
 	if path == "-" {
-		return
+		return false
 	}
-	if data, ok := fileio.ReadIfFits(s.room(), path); ok {
+	data, ok := fileio.ReadIfFits(s.room(), path)
+	if ok {
 		s.keep(data)
 		s.inputs = append(s.inputs, spooledFile{path: path, data: data})
 	}
+	return ok
 }
 
 // input returns a file that was read ahead. s may be nil.

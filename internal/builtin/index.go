@@ -56,7 +56,7 @@ type indexedName struct {
 	areas uint64
 }
 
-// expand may leave out the overloads on scalar types that are not wanted.
+// expand leaves out the overloads that rows and texture lookups have for scalar types that are not wanted.
 func expand(n *indexedName, wanted family) *collector {
 	c := &collector{name: n.name, unwanted: scalars &^ wanted}
 	for set := n.areas; set != 0; set &= set - 1 {

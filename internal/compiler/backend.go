@@ -94,7 +94,10 @@ func (c *Compiler) Encode(out []byte, module *ir.Module) ([]byte, error) {
 
 // EncodePieces is Encode for a binary that need not be in memory all at once.
 func (c *Compiler) EncodePieces(module *ir.Module) (iter.Seq[[]byte], error) {
-	return c.encoder.Pieces, c.refuse(c.encoder.Begin(module))
+	if err := c.encoder.Begin(module); err != nil {
+		return nil, c.refuse(err)
+	}
+	return c.encoder.Pieces, nil
 }
 
 func (c *Compiler) refuse(err error) error {

@@ -49,7 +49,7 @@ func (d *Deriver) grammarNeeds(id ir.ID) {
 	}
 	args, kinds := d.m.Operands(id)
 	for i, kind := range kinds {
-		if kind != grammar.KindIdRef && d.isNews(kind, args[i]) {
+		if kind != grammar.KindIdRef && d.mayAddNeeds(kind, args[i]) {
 			d.operandNeeds(id, kind, args[i])
 		}
 	}
@@ -57,12 +57,13 @@ func (d *Deriver) grammarNeeds(id ir.ID) {
 
 func (d *Deriver) hasSeen(op grammar.Op) bool { return int(op) < len(d.opcodes) && d.opcodes[op] }
 
-// isNews reports whether an operand that is no plain id may need something.
-func (d *Deriver) isNews(kind grammar.Kind, word ir.Word) bool {
+// mayAddNeeds reports whether an operand that is no plain id may need something.
+func (d *Deriver) mayAddNeeds(kind grammar.Kind, word ir.Word) bool {
 	return kind != grammar.KindLiteralInteger && !d.enumerants.Has(kind, uint32(word))
 }
 
 // isInert reports whether, in a module with no narrow types, only the opcode matters.
+// OpDot's rule is about a narrow type.
 func isInert(op grammar.Op) bool {
 	return op == grammar.OpBranch || op == grammar.OpBranchConditional || op == grammar.OpVectorShuffle ||
 		op >= grammar.OpSNegate && op <= grammar.OpBitCount && op != grammar.OpSelect

@@ -17,7 +17,7 @@ func (d *Deriver) instruction(id ir.ID) {
 	}
 	for i, kind := range kinds {
 		if kind != grammar.KindIdRef {
-			if d.isNews(kind, args[i]) {
+			if d.mayAddNeeds(kind, args[i]) {
 				d.operandNeeds(id, kind, args[i])
 			}
 		} else if d.flags[args[i]]&watched != 0 {

@@ -1,6 +1,7 @@
 package glsl_test
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -28,6 +29,9 @@ var mistakes = []mistake{
 	{"frag", "layout(binding = 0 @uniform U { int b; } u; void main() { int x = u.b; }", "expected ')'"},
 	{"frag", "layout(binding = 0) @unifrom U { int b; } u; void main() { int x = u.b; }", "did you mean 'uniform'?"},
 	{"frag", "layout(location = 0) @otu vec4 color; void main() { color = vec4(1); }", "did you mean 'out'?"},
+	{"frag", "struct Sample { int n; }; void main() { Sample @s\n int n = s.n; }", "expected ';' after the declaration"},
+	{"vert", "layout(location = 0) out @B { vec4 a[]; }; layout(location = 1) out vec4 b; void main() { a[1] = b; }", "location 1 is already in use"},
+	{"vert", "out B { layout(location = 0) vec4 @a[]; layout(location = 2) vec4 b; }; void main() { a[2] = b; }", "location 2 is already in use"},
 	inMain("@cosnt int n = 2; int a[n];", "did you mean 'const'?"),
 	inMain("float length2; i = @lenght2; i = lenght2;", "did you mean 'length2'?"),
 	inMain("i = @09;", "octal"),
@@ -141,6 +145,23 @@ func TestLimitsAreErrors(t *testing.T) {
 	} {
 		if _, err := goshade.Check(t.Context(), "test.frag", []byte(complete(source)), nil); err == nil || !strings.Contains(err.Error(), message) {
 			t.Errorf("%.40s: want %q, got %.200v", source, message, err)
+		}
+	}
+}
+
+func TestWhatTheTargetLacksIsNamed(t *testing.T) {
+	const matrices = "#extension GL_KHR_cooperative_matrix : require\n#extension GL_KHR_memory_scope_semantics : require\n"
+	for _, m := range []struct{ stage, env, source, message string }{
+		{"frag", "vulkan1.0", "layout(binding = 0) uniform sampler2D t[2][2];", "no arrays of arrays of resources"},
+		{"frag", "vulkan1.3", "layout(binding = 0) uniform U { int n; } u[2][2];", "no arrays of arrays of resources"},
+		{"comp", "vulkan1.1", "#extension GL_EXT_shared_memory_block : require\nshared B { int n; }; void main() { n = 1; }", "needs SPIR-V 1.4"},
+		{"comp", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeDevice, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "scope must be"},
+		{"comp", "vulkan1.3", matrices + "void main() { coopmat<int, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; m = m % m; }", "'%' does not apply"},
+		{"vert", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "has no workgroup"},
+	} {
+		_, err := goshade.Compile(t.Context(), "test."+m.stage, []byte(complete(m.source)), &goshade.Options{TargetEnv: m.env})
+		if err == nil || errors.Is(err, goshade.ErrInternal) || !strings.Contains(err.Error(), m.message) {
+			t.Errorf("%s: want %q, got %v", m.source, m.message, err)
 		}
 	}
 }

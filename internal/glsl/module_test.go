@@ -11,6 +11,8 @@ import (
 
 const rayHead = "#version 460\n#extension GL_EXT_ray_tracing : require\n"
 
+const negativeIndex = "layout(binding = 0) buffer B { int n, a[]; }; void main() { int i = -1; if (n > 0) n = a[i]; }"
+
 // Each shader's module has lines that match its patterns, and none that match those after a '!'.
 // These are what running a shader on one device cannot show.
 var modules = []struct {
@@ -20,6 +22,19 @@ var modules = []struct {
 }{
 	{name: "block layouts", stage: "frag", source: `layout(binding = 0) uniform U { float a; vec3 b; float c[2]; layout(row_major) mat2x3 m; layout(align = 64) bool d; };`,
 		patterns: []string{"%U 1 Offset 16", "%U 2 Offset 32", "ArrayStride 16", "%U 3 Offset 64", "%U 3 RowMajor", "%U 4 Offset 128", "!OpTypeBool"}},
+	{name: "an index that is known to be negative", stage: "comp", source: negativeIndex, patterns: []string{"OpAccessChain .* %uint_4294967295"}},
+	{name: "an index that the optimizer finds to be negative", stage: "comp", options: goshade.Options{Optimize: goshade.ForSpeed},
+		source: strings.Replace(negativeIndex, "-1;", "1; i -= 2;", 1), patterns: []string{"OpAccessChain .* %uint_4294967295"}},
+	{name: "push constants are readonly without saying so", stage: "comp", source: `layout(push_constant) readonly uniform P { int n; } p;`,
+		patterns: []string{"!OpDecorate %p NonWritable"}},
+	{name: "nested images for OpenGL", stage: "comp", options: goshade.Options{TargetEnv: "opengl"},
+		source: `layout(binding = 0, rgba8) writeonly uniform image2D t[2][2];`, patterns: []string{"%t = OpVariable", "!NonReadable"}},
+	{name: "NV's primitives need no later SPIR-V", stage: "frag", source: "#extension GL_NV_mesh_shader : require\nlayout(location = 0) perprimitiveNV in float f;",
+		patterns: []string{"SPV_NV_mesh_shader", "!SPV_EXT_mesh_shader"}},
+	{name: "a zero ends a string", stage: "comp", source: "#extension GL_EXT_debug_printf : require\n" + `void main() { debugPrintfEXT("head\0tail"); }`,
+		patterns: []string{`OpString "head"`}},
+	{name: "a ray's instance has no base", stage: "rchit", options: goshade.Options{TargetEnv: "vulkan1.2", Dialect: goshade.Relaxed},
+		source: rayHead + "layout(location = 0) rayPayloadInEXT int n; void main() { n = gl_InstanceID; }", patterns: []string{"BuiltIn InstanceId", "!BaseInstance"}},
 	{name: "automatic numbering", stage: "frag", options: goshade.Options{AutoBindings: true, AutoLocations: true},
 		source:   `uniform sampler2D idle, b; layout(binding = 0) uniform sampler2D a; in mat2 m; in vec2 uv; out vec4 c; void main() { c = texture(a, uv) + texture(b, uv); }`,
 		patterns: []string{"%idle Binding 0", "%b Binding 1", "%uv Location 2", "%c Location 0"}},

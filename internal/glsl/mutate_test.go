@@ -127,6 +127,14 @@ func split(source string) (parts []string, class []int) {
 	return parts, class
 }
 
+// otherSettings are those for which a shader may not have been written.
+var otherSettings = []goshade.Options{
+	{TargetEnv: "vulkan1.0", AutoBindings: true, AutoLocations: true},
+	{TargetEnv: "vulkan1.3", AutoBindings: true, AutoLocations: true, Optimize: goshade.ForSpeed},
+	{TargetEnv: "opengl", AutoBindings: true, AutoLocations: true},
+	{TargetEnv: "vulkan1.2", Dialect: goshade.Relaxed},
+}
+
 func TestWhatIsAcceptedIsValid(t *testing.T) {
 	testenv.Peer(t, "spirv-val")
 	shaders, random, accepted := corpus(t), rand.New(rand.NewPCG(*mutantSeed, 0)), 0
@@ -138,6 +146,9 @@ func TestWhatIsAcceptedIsValid(t *testing.T) {
 			t.Fatal(err)
 		}
 		name := filepath.Base(shader.path)
+		if random.IntN(2) == 0 {
+			shader.options = otherSettings[random.IntN(len(otherSettings))]
+		}
 		parts, class := split(string(source))
 		for range perShader {
 			mutant, change := mutate(parts, class, random)

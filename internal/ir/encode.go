@@ -84,11 +84,10 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	if err := e.Begin(m); err != nil {
 		return nil, err
 	}
-	out = arena.Grow(out, 4*e.numbering.words)
-	for piece := range e.Pieces {
-		out = append(out, piece...)
-	}
-	return out, nil
+	start, size := len(out), 4*e.numbering.words
+	out = arena.Grow(out, size+spareBytes)
+	e.encode(out[start:start+size+spareBytes], size, func([]byte) bool { return true })
+	return out[:start+size], nil
 }
 
 // Begin readies a module for Pieces, or says why it has no binary form.
@@ -107,25 +106,30 @@ const (
 	spareBytes       = 8 // that encodeRun may write beyond an instruction
 )
 
-// Pieces yields the binary form a part at a time, all in the same memory.
+// Pieces follows Begin, and yields the binary form a part at a time, all in the same memory.
 func (e *Encoder) Pieces(yield func([]byte) bool) {
-	m := e.m
 	if size := min(4*e.numbering.words, pieceBytes+instructionBytes) + spareBytes; len(e.piece) < size {
 		e.piece = make([]byte, max(size, 2*len(e.piece)))
 	}
+	e.encode(e.piece, pieceBytes, yield)
+}
+
+// encode fills buffer up to the limit and yields it, again and again.
+func (e *Encoder) encode(buffer []byte, limit int, yield func([]byte) bool) {
+	m := e.m
 	for i, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
-		binary.LittleEndian.PutUint32(e.piece[4*i:], word)
+		binary.LittleEndian.PutUint32(buffer[4*i:], word)
 	}
 	at := 4 * HeaderWords
 	for run := range m.Runs() {
-		for at, run = m.encodeRun(e.piece, at, run, e.numbering.Numbers); len(run) > 0; {
-			if !yield(m.inByteOrder(e.piece[:at])) {
+		for at, run = m.encodeRun(buffer, at, limit, run, e.numbering.Numbers); len(run) > 0; {
+			if !yield(m.inByteOrder(buffer[:at])) {
 				return
 			}
-			at, run = m.encodeRun(e.piece, 0, run, e.numbering.Numbers)
+			at, run = m.encodeRun(buffer, 0, limit, run, e.numbering.Numbers)
 		}
 	}
-	yield(m.inByteOrder(e.piece[:at]))
+	yield(m.inByteOrder(buffer[:at]))
 }
 
 func (m *Module) inByteOrder(words []byte) []byte {
@@ -135,11 +139,11 @@ func (m *Module) inByteOrder(words []byte) []byte {
 	return words
 }
 
-// encodeRun writes instructions into out from an offset on, until it has a whole piece. It returns
+// encodeRun writes instructions into out from an offset on, until it reaches the limit. It returns
 // the offset after them, and those that are left.
-func (m *Module) encodeRun(out []byte, at int, run []ID, numbers []uint32) (int, []ID) {
+func (m *Module) encodeRun(out []byte, at, limit int, run []ID, numbers []uint32) (int, []ID) {
 	for n, id := range run {
-		if at >= pieceBytes {
+		if at >= limit {
 			return at, run[n:]
 		}
 		in := &m.insts[id]

@@ -164,6 +164,16 @@ func (m *Module) Splat(typ ID, bits uint64) ID {
 	return m.Intern(grammar.OpConstantComposite, typ, parts...)
 }
 
+// AsIndex returns an integer in the form that an access chain takes. A negative constant there is
+// invalid even in code that never runs; the unsigned one with its bits is valid, and means the same.
+func (m *Module) AsIndex(id ID) ID {
+	if m.Op(id) != grammar.OpConstant || m.Arg(id, len(m.Args(id))-1)>>31 == 0 || !m.IsSigned(m.Type(id)) {
+		return id
+	}
+	bits, _ := m.ConstBits(id)
+	return m.Const(m.Int(m.Width(m.Type(id)), false), bits)
+}
+
 // ConstUint returns a 32-bit unsigned constant.
 func (m *Module) ConstUint(v uint32) ID {
 	return m.Intern(grammar.OpConstant, m.Int(32, false), Word(v))

@@ -110,6 +110,7 @@ func (o *Optimizer) Run(ctx context.Context, m *ir.Module, options Options) erro
 		if err := specialize(m, o.Specs, o.Freeze); err != nil {
 			return err
 		}
+		mendIndexes(m)
 		o.trace("specialize", start, true, m.Clone)
 	}
 	if o.Strip {

@@ -17,8 +17,9 @@ type sweeper struct {
 // finish makes m, which is the module or a clone of it, stand on its own again.
 func (o *Optimizer) finish(m *ir.Module) {
 	s := &o.sweeper
-	s.m, s.used, s.work = m, ir.Zeroed(s.used, m.Len()), s.work[:0]
 	m.ApplyReplacements()
+	mendIndexes(m)
+	s.m, s.used, s.work = m, ir.Zeroed(s.used, m.Len()), s.work[:0]
 	for _, id := range m.Sections[ir.EntryPoints] {
 		s.use(m.Arg(id, 1))
 	}
@@ -30,6 +31,20 @@ func (o *Optimizer) finish(m *ir.Module) {
 	o.writeMarks(m)
 	m.Renumber()
 	m.Reintern()
+}
+
+// mendIndexes keeps the access chains valid whose indexes have become constants.
+func mendIndexes(m *ir.Module) {
+	for _, f := range m.Functions {
+		for _, block := range f.Blocks {
+			for _, id := range block.Insts {
+				for n := 1; isChain(m.Op(id)) && n < len(m.Args(id)); n++ {
+					index := m.AsIndex(m.Arg(id, n))
+					m.Args(id)[n] = index
+				}
+			}
+		}
+	}
 }
 
 func (o *Optimizer) followUses() {

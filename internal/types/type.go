@@ -159,6 +159,9 @@ func (t Type) IsOpaque() bool {
 // IsGeneric reports whether the type takes parameters in angle brackets.
 func (t Type) IsGeneric() bool { return t.Kind() >= KindLongVector }
 
+// IsCoopMatrix reports whether the type is a cooperative matrix of either extension.
+func (t Type) IsCoopMatrix() bool { return t.Kind() == KindCoopMatrix || t.Kind() == KindCoopMatrixNV }
+
 // IsCooperative reports whether the type is a cooperative matrix or vector.
 func (t Type) IsCooperative() bool { return t.Kind() >= KindCoopMatrix && t.Kind() <= KindCoopVector }
 

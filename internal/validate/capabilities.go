@@ -233,27 +233,10 @@ func vulkanVersionOf(capability grammar.Capability, since grammar.Version) uint8
 	return never
 }
 
-// extensionVersions lists the extensions that build on a later SPIR-V than the first.
-var extensionVersions = [...]struct {
-	name  string
-	since grammar.Version
-}{
-	{"SPV_KHR_vulkan_memory_model", grammar.V1_3},
-	{"SPV_QCOM_cooperative_matrix_conversion", grammar.V1_3},
-	{"SPV_KHR_workgroup_memory_explicit_layout", grammar.V1_4},
-	{"SPV_EXT_mesh_shader", grammar.V1_4},
-	{"SPV_NV_shader_invocation_reorder", grammar.V1_4},
-	{"SPV_EXT_shader_invocation_reorder", grammar.V1_4},
-	{"SPV_NV_cluster_acceleration_structure", grammar.V1_4},
-	{"SPV_NV_linear_swept_spheres", grammar.V1_4},
-	{"SPV_QCOM_image_processing", grammar.V1_4},
-	{"SPV_QCOM_image_processing2", grammar.V1_4},
-}
-
 func (c *checker) extension() {
-	for i := range extensionVersions {
-		if row := &extensionVersions[i]; c.Version < row.since && textIs(c.args, row.name) {
-			c.fail("%s needs SPIR-V %v", row.name, row.since)
+	for _, row := range &grammar.ExtensionVersions {
+		if c.Version < row.Since && textIs(c.args, row.Name) {
+			c.fail("%s needs SPIR-V %v", row.Name, row.Since)
 		}
 	}
 }

@@ -235,10 +235,7 @@ func (c *checker) addDecorations(n *note, added decorations) {
 	if twice := n.set & added & (1<<directDecorations - 1) &^ (1 << grammar.DecorationFuncParamAttr); twice != 0 {
 		c.fail("the target already has the decoration %v", grammar.Decoration(bits.TrailingZeros64(uint64(twice))))
 	}
-	const exclusive = decAnyBlock | decRowMajor | decColMajor | decRestrict | decAliased | decRestrictPointer | decAliasedPointer
-	if n.set |= added; added&exclusive == 0 {
-		return
-	}
+	n.set |= added
 	for i := range exclusiveDecorations {
 		row := &exclusiveDecorations[i]
 		c.require(n.set&row.pair != row.pair, row.rule)

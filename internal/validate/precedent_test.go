@@ -57,3 +57,15 @@ func TestAPrecedentCoversOnlyItsLike(t *testing.T) {
 		t.Errorf("%d of %d were refused, so one of the verdicts is hardly tested", refused, rounds)
 	}
 }
+
+func TestRulesThatPrecedentsCoverAskOnlyAboutTypes(t *testing.T) {
+	const aboutValues = constant | executionScope | memoryScope | semantics
+	for op, r := range rules {
+		if r == nil || !judgedByTypes(grammar.Op(op)) {
+			continue
+		}
+		if r.limit != nil || slices.ContainsFunc(append(slices.Clip(r.operands), r.rest), func(w want) bool { return w&aboutValues != 0 }) {
+			t.Errorf("the rule of %v reads more than a signature holds", grammar.Op(op))
+		}
+	}
+}

@@ -4,7 +4,7 @@ _goshade() {
 	COMPREPLY=()
 	while IFS=$'\t' read -r offer _; do
 		COMPREPLY+=("$offer")
-	done < <("$1" __complete "${COMP_WORDS[@]:1:COMP_CWORD}")
+	done < <("${1/#\~/$HOME}" __complete "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null)
 	if [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *= ]]; then
 		compopt -o nospace 2>/dev/null
 	fi

@@ -2,7 +2,8 @@
 function __goshade_offers
     set -l words (commandline -opc)
     set -l partial (commandline -ct)
-    set -g __goshade_offers ($words[1] __complete $words[2..] "$partial")
+    set -l program (string replace -r '^~' $HOME -- $words[1])
+    set -g __goshade_offers ($program __complete $words[2..] "$partial" 2>/dev/null)
     set -q __goshade_offers[1]
 end
 complete -c goshade -n __goshade_offers -f -a '$__goshade_offers'

@@ -1,7 +1,7 @@
 #compdef goshade
 _goshade() {
 	local -a offers joined apart
-	offers=(${(f)"$(${words[1]} __complete "${(@)words[2,CURRENT]}")"})
+	offers=(${(f)"$(${~words[1]} __complete "${(@)words[2,CURRENT]}" 2>/dev/null)"})
 	offers=(${offers/$'\t'/:})
 	joined=(${(M)offers:#[^:]#=:*})
 	apart=(${offers:|joined})

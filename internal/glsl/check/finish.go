@@ -100,35 +100,52 @@ func (c *Checker) passThrough() {
 
 // sizeByUse ends each array that still has no size at its highest constant index.
 func (c *Checker) sizeByUse(v *program.Variable) {
+	isPort := (in | out).has(v.Storage) && v.Builtin == nil
 	if c.Types.IsUnsized(v.Type) && v.Uses&program.Runtime == 0 && !v.Layout.Has(types.DescriptorHeap) && !v.Flags.Has(types.ByReference) {
 		v.Type = c.Types.ArrayOf(c.Types.Element(v.Type), types.Size{Value: max(v.Extent, 1)})
-		c.claimLaterElements(v)
+		if isPort && !c.IsArrayed(&v.Qualifiers) {
+			c.claimLaterLocations(&v.Qualifiers, v.Type, c.Types.Locations(c.Types.Element(v.Type)), v.Pos)
+		}
 	}
 	block := c.Block(v)
 	if block == nil {
 		return
 	}
-	grown := false
+	grown, claimed := false, uint32(0)
+	if isPort {
+		claimed = c.Types.Locations(c.PortType(v))
+	}
 	for i := range block.Members {
 		member := &block.Members[i]
 		if c.Types.IsUnsized(member.Type) && (i < len(block.Members)-1 || !c.endsInRuntimeArray(block)) {
 			member.Type, grown = c.Types.ArrayOf(c.Types.Element(member.Type), types.Size{Value: max(member.Extent, 1)}), true
+			if isPort {
+				c.claimLaterLocations(&member.Qualifiers, member.Type, c.Types.Locations(c.Types.Element(member.Type)), member.Pos)
+			}
 		}
+	}
+	if grown && isPort {
+		c.claimLaterLocations(&v.Qualifiers, c.PortType(v), claimed, v.Pos)
 	}
 	if grown && block.Content&types.HoldsOpaque == 0 {
 		c.checkOffsets(block, c.Types.Base(v.Type))
 	}
 }
 
-// claimLaterElements claims the locations of a port that had only its first element when it was declared.
-func (c *Checker) claimLaterElements(v *program.Variable) {
-	first, found := v.Layout.Get(types.Location)
-	if !found || v.Extent < 2 || !(in | out).has(v.Storage) || c.IsArrayed(&v.Qualifiers) {
+// claimLaterLocations claims the locations that a port or a member has gained since it was declared.
+func (c *Checker) claimLaterLocations(q *types.Qualifiers, typ types.Type, claimed uint32, pos diag.Pos) {
+	first, found := q.Layout.Get(types.Location)
+	if !found {
 		return
 	}
-	later, element := v.Qualifiers, c.Types.Element(v.Type)
-	later.Layout = later.Layout.With(types.Location, first+c.Types.Locations(element))
-	c.claimLocation(&later, c.Types.ArrayOf(element, types.Size{Value: v.Extent - 1}), v.Pos)
+	element, later := c.Types.Base(typ), *q
+	if element.IsStruct() {
+		element = types.Float + 3*types.Row // a struct takes its locations whole
+	}
+	if count := (c.Types.Locations(typ) - claimed) / c.Types.Locations(element); count > 0 {
+		later.Layout = later.Layout.With(types.Location, first+claimed)
+		c.claimLocation(&later, c.Types.ArrayOf(element, types.Size{Value: count}), pos)
+	}
 }
 
 // checkCalls finds recursion, which GLSL forbids, and calls of functions that have no body.

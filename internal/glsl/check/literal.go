@@ -144,7 +144,8 @@ func (c *Checker) stringLiteral(s *syntax.Expr) expr {
 	if !c.require(stringLiterals, s.Pos, "a string") {
 		return expr{}
 	}
-	c.Strings = append(c.Strings, unescape(c.text(s.Name)))
+	text, _, _ := strings.Cut(unescape(c.text(s.Name)), "\x00") // a zero ends it, in SPIR-V as in C
+	c.Strings = append(c.Strings, text)
 	return program.NewExpr(program.String, types.String, s.Pos).WithRef(uint32(len(c.Strings) - 1))
 }
 

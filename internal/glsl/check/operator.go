@@ -21,7 +21,8 @@ func (c *Checker) unary(s *syntax.Expr) expr {
 	switch {
 	case x.Type == types.Invalid:
 		return expr{}
-	case !c.computesWith(x.Type) || program.UnaryOp(op, scalar) == grammar.OpNop || op == token.Not && !x.Type.IsScalar():
+	case !c.computesWith(x.Type) || program.UnaryOp(op, scalar) == grammar.OpNop || op == token.Not && !x.Type.IsScalar() ||
+		op == token.Tilde && x.Type.IsCoopMatrix():
 		return c.errorf(s.Pos, "the operator '%v' does not apply to %s", s.Op, c.typeName(x.Type))
 	case scalar.Bits() < 32 && !c.requireArithmetic(x.Type, s.Pos, "arithmetic on"),
 		op == token.Tilde && !c.require(unsignedIntegers, s.Pos, "the operator '~'"):
@@ -127,6 +128,7 @@ func (c *Checker) resultType(op token.Kind, left, right types.Type) types.Type {
 		}
 	case !c.computesWith(left) || !c.computesWith(right) ||
 		program.BinaryOp(op, left.Scalar()) == grammar.OpNop || program.BinaryOp(op, right.Scalar()) == grammar.OpNop:
+	case op >= token.Rem && (left.IsCoopMatrix() || right.IsCoopMatrix()):
 	case op >= token.Less:
 		if left == right && left.IsScalar() {
 			return types.Bool

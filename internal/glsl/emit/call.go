@@ -78,7 +78,11 @@ func (e *Emitter) callBuiltin(x *expr) ir.ID {
 		interpolant place
 	)
 	for i := range args {
-		switch param := paramAt(o, i); {
+		param := &builtin.Param{}
+		if i < len(o.Params) {
+			param = &o.Params[i]
+		}
+		switch {
 		case param.Mode == builtin.In && param.Constness == builtin.NotConstant && args[i].Type.IsNumeric():
 			e.push(e.value(&args[i]))
 		case param.Mode == builtin.Interpolant:
@@ -113,15 +117,6 @@ func (e *Emitter) callBuiltin(x *expr) ir.ID {
 		return e.load(&place{base: result, isValue: true, typ: typ, swizzled: interpolant.swizzled, selected: interpolant.selected})
 	}
 	return result
-}
-
-var extraParam builtin.Param
-
-func paramAt(o *builtin.Overload, n int) *builtin.Param {
-	if n >= len(o.Params) {
-		return &extraParam
-	}
-	return &o.Params[n]
 }
 
 // combineAgain repeats the making of a sampled image, which can be used only in the block that

@@ -70,6 +70,9 @@ func (e *Emitter) decorate(d decorated, q *types.Qualifiers, typ types.Type, b *
 		e.add(d, grammar.DecorationRelaxedPrecision)
 	}
 	if flags := e.decoratedFlags(q, base, b); flags != 0 {
+		if flags.Has(types.PerPrimitive) && e.usesNVMeshes() { // EXT's capability would do too, but needs a later SPIR-V
+			e.Capability(grammar.CapabilityMeshShadingNV)
+		}
 		for _, row := range &flagDecorations {
 			if flags.Has(row.flags) {
 				e.add(d, row.decoration)

@@ -105,7 +105,7 @@ func (e *Emitter) Run(ctx context.Context, p *program.Program, options Options, 
 	if list.Errors == 0 && !e.memoryModel && e.declares(grammar.CapabilityVulkanMemoryModel) {
 		e.emitModule(true) // a scope or a semantics has asked for it, and it changes every coherent access
 	}
-	if list.Errors > 0 {
+	if e.checkExtensionVersions(); list.Errors > 0 {
 		return nil
 	}
 	return e.Module
@@ -145,6 +145,18 @@ func (e *Emitter) emitModule(memoryModel bool) {
 	e.spreadNonUniform()
 	e.spreadPrecise()
 	e.features.Declare(e.Module)
+}
+
+func (e *Emitter) checkExtensionVersions() {
+	for _, id := range e.Sections[ir.Extensions] {
+		name := e.Text(id, 0)
+		for _, row := range &grammar.ExtensionVersions {
+			if row.Name == name && e.Version < row.Since {
+				e.At = 0
+				e.errorf("this shader uses %s, which needs SPIR-V %v or later; use --target-env=vulkan1.2 or --target-spv=spv%[2]v", name, row.Since)
+			}
+		}
+	}
 }
 
 func (e *Emitter) reset(memoryModel bool) {

@@ -52,8 +52,12 @@ func (e *Emitter) declareModule() {
 	}
 }
 
+func (e *Emitter) usesNVMeshes() bool {
+	return e.p.Enabled.Has(dialect.NV_mesh_shader) && !e.p.Enabled.Has(dialect.EXT_mesh_shader)
+}
+
 func (e *Emitter) executionModel() grammar.ExecutionModel {
-	switch nv := e.p.Enabled.Has(dialect.NV_mesh_shader) && !e.p.Enabled.Has(dialect.EXT_mesh_shader); {
+	switch nv := e.usesNVMeshes(); {
 	case nv && e.p.Stage == dialect.Task:
 		return grammar.ExecutionModelTaskNV
 	case nv && e.p.Stage == dialect.Mesh:

@@ -52,7 +52,7 @@ func (e *Emitter) binary(op token.Kind, result types.Type, x, y operand) ir.ID {
 	case result.Kind() == types.KindReference:
 		address := e.convert(x.id, result, types.Uint64)
 		return e.convert(e.op(program.BinaryOp(op, eval.Uint64), types.Uint64, address, y.id), types.Uint64, result)
-	case op == token.Mul && x.typ.IsScalar() != y.typ.IsScalar() && (scalar.IsFloat() || isCoopMatrix(result)):
+	case op == token.Mul && x.typ.IsScalar() != y.typ.IsScalar() && (scalar.IsFloat() || result.IsCoopMatrix()):
 		return e.scale(result, x, y)
 	case result.IsMatrix():
 		return e.byColumn(result, func(n int, typ types.Type) ir.ID { return e.binary(op, typ, e.part(x, n), e.part(y, n)) })
@@ -64,15 +64,13 @@ func (e *Emitter) binary(op token.Kind, result types.Type, x, y operand) ir.ID {
 	return e.op(program.BinaryOp(op, scalar), result, x.id, y.id)
 }
 
-func isCoopMatrix(typ types.Type) bool {
-	return typ.Kind() == types.KindCoopMatrix || typ.Kind() == types.KindCoopMatrixNV
-}
+
 
 func (e *Emitter) scale(result types.Type, x, y operand) ir.ID {
 	if x.typ.IsScalar() {
 		x, y = y, x
 	}
-	if result.IsMatrix() || isCoopMatrix(result) {
+	if result.IsMatrix() || result.IsCoopMatrix() {
 		return e.op(grammar.OpMatrixTimesScalar, result, x.id, y.id)
 	}
 	return e.op(grammar.OpVectorTimesScalar, result, x.id, y.id)

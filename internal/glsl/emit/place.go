@@ -171,7 +171,7 @@ func (e *Emitter) selectElement(p *place, index ir.ID) {
 	if p.align != 0 {
 		e.alignElement(p, element, n, isConstant)
 	}
-	e.descend(p, index, element)
+	e.descend(p, e.AsIndex(index), element)
 }
 
 func (e *Emitter) alignElement(p *place, element types.Type, n uint64, isConstant bool) {

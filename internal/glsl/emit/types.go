@@ -83,6 +83,9 @@ func (e *Emitter) typeIn(typ types.Type, f form) ir.ID {
 	case kind < types.KindArray:
 		return e.simpleType(typ, f)
 	case typ.IsGeneric():
+		if f.laidOut() && e.p.Types.Length(typ).Spec != 0 {
+			e.errorf("a vector whose length is a specialization constant cannot be in a block")
+		}
 		return e.genericType(e.stored(typ, f))
 	case kind == types.KindReference && e.p.Types.Reference(typ).Descriptor:
 		return e.bufferDescriptor(e.p.Types.Reference(typ).Block)
@@ -262,6 +265,9 @@ func (e *Emitter) genericType(typ types.Type) ir.ID {
 			e.push(e.sizeConstant(size))
 		}
 	}
+	if typ.IsCoopMatrix() {
+		e.checkMatrixScope(g.Params[0])
+	}
 	op := genericOps[g.Kind]
 	if g.Kind == types.KindLongVector && g.Params[0].Spec == 0 {
 		op, e.words[mark+1] = grammar.OpTypeVector, ir.Word(g.Params[0].Value)
@@ -273,6 +279,15 @@ func (e *Emitter) genericType(typ types.Type) ir.ID {
 		e.Capability(grammar.CapabilityCooperativeVectorNV)
 	}
 	return e.remember(typ, form{}, e.Intern(op, 0, e.take(mark)...))
+}
+
+func (e *Emitter) checkMatrixScope(size types.Size) {
+	switch scope := grammar.Scope(size.Value); {
+	case scope == grammar.ScopeWorkgroup && !dialect.InWorkgroups.Has(e.p.Stage) && !e.options.Library:
+		e.errorf("a %v shader has no workgroup, so a cooperative matrix cannot have that scope", e.p.Stage)
+	case scope != grammar.ScopeWorkgroup && scope != grammar.ScopeSubgroup && size.Spec == 0:
+		e.errorf("a cooperative matrix's scope must be gl_ScopeSubgroup or gl_ScopeWorkgroup")
+	}
 }
 
 func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {

@@ -136,6 +136,15 @@ func (e *Emitter) global(v *program.Variable, f form) ir.ID {
 	} else if class == grammar.StorageClassUniformConstant && base.IsStruct() && e.p.Rules != dialect.OpenGLSPIRV {
 		e.errorf("Vulkan cannot have '%s': it has no structs that hold samplers or images", v.Name)
 	}
+	nested := v.Type.IsArray() && e.p.Types.Element(v.Type).IsArray() && e.p.IsResource(v)
+	if nested && e.p.Rules != dialect.OpenGLSPIRV {
+		e.errorf("Vulkan cannot have '%s': it has no arrays of arrays of resources; --relaxed gives them one dimension", v.Name)
+	}
+	if nested || class == grammar.StorageClassPushConstant || class == grammar.StorageClassShaderRecordBufferKHR {
+		undecorated := *q // SPIR-V has no way to say these of such a variable
+		undecorated.Flags &^= types.ReadOnly | types.WriteOnly
+		q = &undecorated
+	}
 	args := append(make([]ir.Word, 0, 2), ir.Word(class))
 	if v.Init.IsConstantOrSpec() {
 		args = append(args, e.constantOf(&v.Init))

@@ -87,7 +87,7 @@ func (s *shader) portBuiltins() {
 	for _, v := range s.Globals {
 		switch {
 		case v.Builtin == nil || v.Storage == types.Uniform || s.Block(v) != nil:
-		case v.Name == "gl_InstanceID" || v.Name == "gl_InstanceIDARB":
+		case s.Stage == dialect.Vertex && (v.Name == "gl_InstanceID" || v.Name == "gl_InstanceIDARB"):
 			base := s.builtinVariable("gl_BaseInstance")
 			s.substitute(v, s.binary(token.Sub, types.Int, named(s.add(*v), 0), named(base, 0)))
 		case v.Builtin.Decoration == grammar.BuiltInFragCoord && s.Layout.Has(types.PixelCenter):

@@ -27,11 +27,11 @@ const (
 type Parser struct {
 	Vocabulary
 
-	source   *preprocess.Result
-	list     *diag.List
-	tokens   []token.Token
-	dialect  dialect.Dialect
-	dialects uint64 // counts its changes
+	source       *preprocess.Result
+	list         *diag.List
+	tokens       []token.Token
+	dialect      dialect.Dialect
+	dialectEpoch uint64 // counts its changes
 
 	tok token.Token
 	meaning
@@ -99,7 +99,7 @@ func (p *Parser) seek(at int) {
 		p.passDirectives()
 		p.seek(at)
 	case tok.Kind != token.Ident:
-	case p.words[tok.Name].until >= p.dialects:
+	case p.words[tok.Name].until >= p.dialectEpoch:
 		p.meaning = p.words[tok.Name].meaning
 	default:
 		p.interpret()
@@ -107,8 +107,8 @@ func (p *Parser) seek(at int) {
 }
 
 func (p *Parser) setDialect(d dialect.Dialect) {
-	if d != p.dialect || p.dialects == 0 {
-		p.dialect, p.dialects = d, p.dialects+1
+	if d != p.dialect || p.dialectEpoch == 0 {
+		p.dialect, p.dialectEpoch = d, p.dialectEpoch+1
 	}
 }
 
@@ -121,7 +121,7 @@ func (p *Parser) interpret() {
 	case p.reserved:
 		p.joinUnsignedInt()
 	default:
-		w.meaning, w.until = p.meaning, p.dialects
+		w.meaning, w.until = p.meaning, p.dialectEpoch
 	}
 }
 

@@ -35,6 +35,9 @@ func (p *Parser) atMisspeltQualifier() bool {
 	if after := p.peek(2).Kind; p.peek(1).Kind != token.Ident || after != token.Ident && after != token.LeftBrace || p.reserved {
 		return false
 	}
+	if files := p.source.Files; p.KeywordNeed(p.tok.Name) != nil || files.Locate(p.tok.Pos).Line != files.Locate(p.peek(2).Pos).Line && p.peek(2).Kind == token.Ident {
+		return false // it is a word of another dialect, or a type and a name that lack their semicolon
+	}
 	text := p.Text(p.tok.Name)
 	closest := diag.Closest(text, func(yield func(string) bool) {
 		for k := Const; k < NumKeywords; k++ {

@@ -20,7 +20,7 @@ type word struct {
 	special  bool // some dialect has it as a keyword, a type name or a reserved word
 	keyword  Keyword
 	meaning  meaning
-	until    uint64 // the last of the parser's dialects in which the meaning is known to hold
+	until    uint64 // the parser's last dialectEpoch in which the meaning is known to hold
 	reserved *dialect.Need
 	entry    *builtin.Entry
 }
