@@ -32,6 +32,7 @@ var mistakes = []mistake{
 	{"frag", "struct Sample { int n; }; void main() { Sample @s\n int n = s.n; }", "expected ';' after the declaration"},
 	{"vert", "layout(location = 0) out @B { vec4 a[]; }; layout(location = 1) out vec4 b; void main() { a[1] = b; }", "location 1 is already in use"},
 	{"vert", "out B { layout(location = 0) vec4 @a[]; layout(location = 2) vec4 b; }; void main() { a[2] = b; }", "location 2 is already in use"},
+	{"comp", "#extension GL_EXT_long_vector : require\nvoid main() { mat3 m; vector<int, 9>(@m); }", "give its columns"},
 	inMain("@cosnt int n = 2; int a[n];", "did you mean 'const'?"),
 	inMain("float length2; i = @lenght2; i = lenght2;", "did you mean 'length2'?"),
 	inMain("i = @09;", "octal"),

@@ -101,6 +101,8 @@ func (c *Checker) fills(typ types.Type, args []expr, pos diag.Pos) bool {
 		switch {
 		case !convertible(arg) && arg.Kind() != types.KindCoopVector:
 			c.errorf(args[i].Pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeName(arg))
+		case arg.IsMatrix() && !typ.IsNumeric() && !typ.Scalar().IsFloat():
+			c.errorf(args[i].Pos, "%s cannot be constructed from a whole matrix; give its columns", c.typeName(typ))
 		case arg.IsMatrix() && typ.IsMatrix() && len(args) > 1:
 			c.errorf(args[i].Pos, "a matrix that is made from a matrix can have no other argument")
 		case arg.IsMatrix() && typ.IsMatrix():
