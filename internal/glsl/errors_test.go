@@ -152,12 +152,22 @@ func TestLimitsAreErrors(t *testing.T) {
 
 func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 	const matrices = "#extension GL_KHR_cooperative_matrix : require\n#extension GL_KHR_memory_scope_semantics : require\n"
+	const lines = matrices + "#extension GL_QCOM_cooperative_matrix_conversion : require\n"
 	for _, m := range []struct{ stage, env, source, message string }{
 		{"frag", "vulkan1.0", "layout(binding = 0) uniform sampler2D t[2][2];", "no arrays of arrays of resources"},
 		{"frag", "vulkan1.3", "layout(binding = 0) uniform U { int n; } u[2][2];", "no arrays of arrays of resources"},
 		{"comp", "vulkan1.1", "#extension GL_EXT_shared_memory_block : require\nshared B { int n; }; void main() { n = 1; }", "needs SPIR-V 1.4"},
 		{"comp", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeDevice, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "scope must be"},
 		{"comp", "vulkan1.3", matrices + "void main() { coopmat<int, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; m = m % m; }", "'%' does not apply"},
+		{"comp", "vulkan1.3", lines + "void main() { coopmat<float, gl_ScopeSubgroup, 64, 4, gl_MatrixUseA> m; float a[4]; vectorToCoopmatQCOM(a, m); }", "has 256 bits"},
+		{"comp", "vulkan1.3", lines + "void main() { coopmat<float, gl_ScopeSubgroup, 8, 64, gl_MatrixUseB> m; uint a[64]; coopmatToVectorQCOM(m, a); }", "the size of a row"},
+		{"comp", "vulkan1.3", lines + "void main() { coopmat<int, gl_ScopeSubgroup, 64, 8, gl_MatrixUseA> m; int a[8]; vectorToCoopmatQCOM(a, m); }", "otherwise of 8"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\nfloat f(const float a, const float b) { return a; }\n" +
+			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m; coopMatReduceNV(m, m, gl_CooperativeMatrixReduce2x2NV, f); }", "halves"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_ARM_cooperative_matrix_layouts : require\nshared float x[256];\n" +
+			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; coopMatLoad(m, x, 0, 3, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM); }", "1, 2 or 4"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix : require\nvoid main() { fcoopmatNV<32, gl_ScopeSubgroup, 16, 8> m; m *= m; }", "does not apply"},
+		{"tesc", "vulkan1.0", "layout(vertices = 3) out; patch out gl_PerVertex { vec4 gl_Position; } gl_out[];", "cannot be 'patch'"},
 		{"vert", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "has no workgroup"},
 	} {
 		_, err := goshade.Compile(t.Context(), "test."+m.stage, []byte(complete(m.source)), &goshade.Options{TargetEnv: m.env})

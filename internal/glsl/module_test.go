@@ -31,6 +31,12 @@ var modules = []struct {
 		source: `layout(binding = 0, rgba8) writeonly uniform image2D t[2][2];`, patterns: []string{"%t = OpVariable", "!NonReadable"}},
 	{name: "NV's primitives need no later SPIR-V", stage: "frag", source: "#extension GL_NV_mesh_shader : require\nlayout(location = 0) perprimitiveNV in float f;",
 		patterns: []string{"SPV_NV_mesh_shader", "!SPV_EXT_mesh_shader"}},
+	{name: "a matrix changes its use and its signedness in two steps", stage: "comp", options: goshade.Options{TargetEnv: "vulkan1.3"},
+		source: `#extension GL_KHR_memory_scope_semantics : require
+		#extension GL_KHR_cooperative_matrix : require
+		#extension GL_NV_cooperative_matrix2 : require
+		void main() { coopmat<int, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> sum; coopmat<uint, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA>(sum); }`,
+		patterns: []string{`OpCooperativeMatrixConvertNV.*\n.*OpBitcast`}},
 	{name: "a zero ends a string", stage: "comp", source: "#extension GL_EXT_debug_printf : require\n" + `void main() { debugPrintfEXT("head\0tail"); }`,
 		patterns: []string{`OpString "head"`}},
 	{name: "a ray's instance has no base", stage: "rchit", options: goshade.Options{TargetEnv: "vulkan1.2", Dialect: goshade.Relaxed},

@@ -159,7 +159,7 @@ func TestWhatIsAcceptedIsValid(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			if accepted++; accepted%*askPeer == 0 {
+			if accepted++; accepted%*askPeer == 0 && !strings.Contains(result.Module.String(), "Capability Linkage") { // no client takes it unlinked
 				t.Run(name, func(t *testing.T) {
 					t.Logf("%q", change)
 					spirvVal(t, result, shader.options.TargetEnv)

@@ -46,7 +46,7 @@ func (c *checker) sameMatrixSize(a, b ir.ID) bool {
 			return false
 		}
 	}
-	converts := c.has(grammar.CapabilityCooperativeMatrixConversionsNV) && (c.op.Info().Class == grammar.ClassConversion || c.op == grammar.OpCooperativeMatrixConvertNV)
+	converts := c.has(grammar.CapabilityCooperativeMatrixConversionsNV) && (c.op.Info().Class == grammar.ClassConversion && c.op != grammar.OpBitcast || c.op == grammar.OpCooperativeMatrixConvertNV)
 	return converts || !c.differ(c.Arg(a, matrixUse), c.Arg(b, matrixUse))
 }
 
@@ -71,6 +71,8 @@ func (c *checker) matrixMemory() {
 			"this layout needs a stride")
 		if order := grammar.CooperativeMatrixLayout(order); order == grammar.CooperativeMatrixLayoutRowBlockedInterleavedARM || order == grammar.CooperativeMatrixLayoutColumnBlockedInterleavedARM {
 			c.need("an interleaved layout", grammar.CapabilityCooperativeMatrixLayoutsARM)
+			stride, known := c.ConstBits(c.Arg(c.inst, layoutOperand+1))
+			c.require(!known || stride == 1 || stride == 2 || stride == 4, "the stride of an interleaved layout is 1, 2 or 4")
 		}
 	}
 	if n := slices.Index(c.Kinds(c.inst), grammar.KindMemoryAccess); n >= 0 {
@@ -129,7 +131,11 @@ func (c *checker) cooperativeMemory(n int) {
 		"the pointer is to Workgroup, StorageBuffer or PhysicalStorageBuffer")
 }
 
-func (c *checker) vectorAccumulate() { c.vectorMemory(0) }
+func (c *checker) vectorAccumulate() {
+	if c.vectorMemory(0); c.op == grammar.OpCooperativeVectorOuterProductAccumulateNV {
+		c.sameType("the second vector's component", c.component(c.argType(2)), c.component(c.argType(3)))
+	}
+}
 
 // arrayConversion checks the instructions that convert between arrays and cooperative matrices.
 func (c *checker) arrayConversion() {
@@ -138,6 +144,39 @@ func (c *checker) arrayConversion() {
 	if c.op == grammar.OpExtractSubArrayQCOM {
 		c.sameType("the result's element", element, c.Element(c.typ, 0))
 	}
+}
+
+// matrixLine checks the conversion of an array to or from each row of a matrix, or each column of a B.
+func (c *checker) matrixLine() {
+	c.arrayConversion()
+	matrix, array := c.typ, c.argType(0)
+	if c.op == grammar.OpCompositeExtractCoopMatQCOM {
+		matrix, array = array, matrix
+	}
+	component, element := c.Arg(matrix, 0), c.Arg(array, 0)
+	c.require(element == component || c.is(element, u32), "the array holds the matrix's components, or 32-bit unsigned integers")
+	use, known := c.ConstBits(c.Arg(matrix, matrixUse))
+	if !known {
+		return
+	}
+	along, integers := matrixColumns, bits8
+	switch grammar.CooperativeMatrixUse(use) {
+	case grammar.CooperativeMatrixUseMatrixBKHR:
+		along = matrixRows
+	case grammar.CooperativeMatrixUseMatrixAccumulatorKHR:
+		integers = bits32
+	}
+	c.require(c.is(component, float|bits16&bits32) || c.is(component, integer|integers),
+		"the components are 16- or 32-bit floats, or integers: of 32 bits in an accumulator, and otherwise of 8")
+	count, countKnown := c.ConstBits(c.Arg(matrix, along))
+	size := count * uint64(c.Width(component))
+	if integers == bits8 {
+		const operandLine = 256
+		c.require(!countKnown || size == operandLine, "a row of A, or a column of B, has 256 bits")
+		size, countKnown = operandLine, true
+	}
+	length, lengthKnown := c.length(array)
+	c.require(!countKnown || !lengthKnown || length*uint64(c.Width(element)) == size, "the array has the size of a row, or of a column of B")
 }
 
 func (c *checker) matrixTranspose() {
@@ -177,6 +216,11 @@ func (c *checker) matrixReduce() {
 		"reducing each row keeps the number of rows")
 	c.require(mask != grammar.CooperativeMatrixReduceColumn || !c.differ(c.Arg(from, matrixColumns), c.Arg(c.typ, matrixColumns)),
 		"reducing each column keeps the number of columns")
+	for n := matrixRows; n <= matrixColumns && mask == grammar.CooperativeMatrixReduce2x2; n++ {
+		whole, wholeKnown := c.ConstBits(c.Arg(from, n))
+		half, halfKnown := c.ConstBits(c.Arg(c.typ, n))
+		c.require(!wholeKnown || !halfKnown || half == whole/2, "a 2x2 reduction halves the rows and the columns")
+	}
 	for _, typ := range [...]ir.ID{from, c.typ} {
 		use, known := c.ConstBits(c.Arg(typ, matrixUse))
 		c.require(!known || grammar.CooperativeMatrixUse(use) == grammar.CooperativeMatrixUseMatrixAccumulatorKHR, "only accumulators are reduced")

@@ -129,6 +129,7 @@ func (c *Checker) resultType(op token.Kind, left, right types.Type) types.Type {
 	case !c.computesWith(left) || !c.computesWith(right) ||
 		program.BinaryOp(op, left.Scalar()) == grammar.OpNop || program.BinaryOp(op, right.Scalar()) == grammar.OpNop:
 	case op >= token.Rem && (left.IsCoopMatrix() || right.IsCoopMatrix()):
+	case op == token.Mul && left == right && left.Kind() == types.KindCoopMatrixNV: // only KHR's multiply by components
 	case op >= token.Less:
 		if left == right && left.IsScalar() {
 			return types.Bool

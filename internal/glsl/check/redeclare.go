@@ -144,6 +144,8 @@ func (c *Checker) redeclareBlock(s *types.Struct, v *program.Variable) bool {
 		c.errorf(s.Pos, "%s can be redeclared only once, and before it is used", s.Name)
 	case v.Layout.Has(types.Location):
 		c.errorf(s.Pos, "%s cannot have a location", s.Name)
+	case v.Flags.Has(types.Patch):
+		c.errorf(s.Pos, "%s has an element for each vertex, so it cannot be 'patch'", s.Name)
 	}
 	c.redeclareMembers(s, c.Types.Struct(c.Types.Base(target.Type)), row)
 	length := c.Types.Length(target.Type)

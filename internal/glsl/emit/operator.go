@@ -117,6 +117,9 @@ func (e *Emitter) convert(value ir.ID, from, to types.Type) ir.ID {
 		return e.op(program.BinaryOp(token.NotEqual, source), to, value, e.splatConstant(from, 0))
 	}
 	op := program.ConvertOp(source, target)
+	if op == grammar.OpBitcast && from.Kind() == types.KindCoopMatrix { // which alone cannot change the use
+		value = e.convert(value, from, e.p.Types.WithScalar(to, source))
+	}
 	if op != grammar.OpUConvert {
 		return e.op(op, to, value)
 	}
