@@ -45,7 +45,9 @@ func checkSaturated(in *inspection) {
 	same := in.Types.WithScalar(from, to.Scalar()) == to
 	if to.Kind() == types.KindCoopMatrix && from.Kind() == to.Kind() {
 		a, b := in.typeParams(0), in.typeParams(1)
-		same = agree(a[matrixRows], b[matrixRows]) && agree(a[matrixColumns], b[matrixColumns])
+		same = agree(a[matrixRows], b[matrixRows]) && agree(a[matrixColumns], b[matrixColumns]) &&
+			agree(a[matrixScope], b[matrixScope]) &&
+			(agree(a[matrixUse], b[matrixUse]) || b[matrixUse].Value == uint32(grammar.CooperativeMatrixUseMatrixAccumulatorKHR))
 	}
 	in.require(same, 1, "both arguments of %s must have the same shape", in.Name)
 }

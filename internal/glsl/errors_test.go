@@ -164,9 +164,12 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 		{"comp", "vulkan1.3", lines + "void main() { coopmat<int, gl_ScopeSubgroup, 64, 8, gl_MatrixUseA> m; int a[8]; vectorToCoopmatQCOM(a, m); }", "otherwise of 8"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\nfloat f(const float a, const float b) { return a; }\n" +
 			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m; coopMatReduceNV(m, m, gl_CooperativeMatrixReduce2x2NV, f); }", "halves"},
-		{"comp", "vulkan1.3", matrices + "#extension GL_ARM_cooperative_matrix_layouts : require\nshared float x[256];\n" +
+		{"comp", "vulkan1.3", matrices + "shared float x[256];\n" +
 			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; coopMatLoad(m, x, 0, 3, gl_CooperativeMatrixLayoutRowBlockedInterleavedARM); }", "1, 2 or 4"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix : require\nvoid main() { fcoopmatNV<32, gl_ScopeSubgroup, 16, 8> m; m *= m; }", "does not apply"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseB>(m); }", "cannot be constructed"},
+		{"comp", "opengl", "layout(binding = 0) uniform atomic_uint n[2]; void f(atomic_uint c) {} void main() { f(n[1]); }", "a whole variable"},
 		{"tesc", "vulkan1.0", "layout(vertices = 3) out; patch out gl_PerVertex { vec4 gl_Position; } gl_out[];", "cannot be 'patch'"},
 		{"vert", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "has no workgroup"},
 	} {

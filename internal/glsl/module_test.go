@@ -37,6 +37,14 @@ var modules = []struct {
 		#extension GL_NV_cooperative_matrix2 : require
 		void main() { coopmat<int, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> sum; coopmat<uint, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA>(sum); }`,
 		patterns: []string{`OpCooperativeMatrixConvertNV.*\n.*OpBitcast`}},
+	{name: "a decoration's id comes before its target", stage: "comp", options: goshade.Options{TargetEnv: "vulkan1.2"},
+		source:   "#extension GL_EXT_spirv_intrinsics : require\nlayout(binding = 0) spirv_decorate_id(5634, 7) buffer B { int n; } b;",
+		patterns: []string{`(?s)%int_7 = OpConstant.*%b = OpVariable`}},
+	{name: "a heap's inline block has its arrays sized", stage: "comp", options: goshade.Options{TargetEnv: "vulkan1.3"},
+		source: `#extension GL_EXT_structured_descriptor_heap : require
+		#extension GL_EXT_buffer_reference : require
+		resourceheap H { layout(buffer_reference) buffer { int a[]; int n; } inner; } h; void main() { h.inner.n = h.inner.a[2]; }`,
+		patterns: []string{"OpTypeArray %int %uint_3", "!OpTypeRuntimeArray"}},
 	{name: "a zero ends a string", stage: "comp", source: "#extension GL_EXT_debug_printf : require\n" + `void main() { debugPrintfEXT("head\0tail"); }`,
 		patterns: []string{`OpString "head"`}},
 	{name: "a ray's instance has no base", stage: "rchit", options: goshade.Options{TargetEnv: "vulkan1.2", Dialect: goshade.Relaxed},

@@ -47,6 +47,9 @@ func (c *checker) sameMatrixSize(a, b ir.ID) bool {
 		}
 	}
 	converts := c.has(grammar.CapabilityCooperativeMatrixConversionsNV) && (c.op.Info().Class == grammar.ClassConversion && c.op != grammar.OpBitcast || c.op == grammar.OpCooperativeMatrixConvertNV)
+	if use, known := c.ConstBits(c.Arg(a, matrixUse)); known && grammar.CooperativeMatrixUse(use) != grammar.CooperativeMatrixUseMatrixAccumulatorKHR {
+		converts = false // only an accumulator becomes something else
+	}
 	return converts || !c.differ(c.Arg(a, matrixUse), c.Arg(b, matrixUse))
 }
 
@@ -119,6 +122,7 @@ func (c *checker) vectorMultiply() {
 		c.vectorMemory(5)
 	}
 	c.vectorMemory(2)
+	c.require(c.is(c.typ, integer|bits32) || c.is(c.typ, anyFloat|bits16&bits32), "the result has 32-bit integers, or 16- or 32-bit floats")
 	c.require(!c.differ(c.args[rows], c.Arg(c.typ, 1)), "the result has M components")
 	interpretation, known := c.ConstBits(c.args[1])
 	packed := grammar.ComponentType(interpretation) == grammar.ComponentTypeSignedInt8PackedNV || grammar.ComponentType(interpretation) == grammar.ComponentTypeUnsignedInt8PackedNV
@@ -156,9 +160,7 @@ func (c *checker) matrixLine() {
 	component, element := c.Arg(matrix, 0), c.Arg(array, 0)
 	c.require(element == component || c.is(element, u32), "the array holds the matrix's components, or 32-bit unsigned integers")
 	use, known := c.ConstBits(c.Arg(matrix, matrixUse))
-	if !known {
-		return
-	}
+	c.require(known && use <= uint64(grammar.CooperativeMatrixUseMatrixAccumulatorKHR), "the matrix's use is A, B or accumulator, and is not specialized")
 	along, integers := matrixColumns, bits8
 	switch grammar.CooperativeMatrixUse(use) {
 	case grammar.CooperativeMatrixUseMatrixBKHR:

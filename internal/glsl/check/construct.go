@@ -6,6 +6,7 @@ import (
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/glsl/program"
+	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/types"
 )
 
@@ -148,7 +149,7 @@ func (c *Checker) sameDimensions(from, to types.Type) bool {
 	a, b := c.Types.Generic(from).Params, c.Types.Generic(to).Params
 	const use = 3
 	for i := range a {
-		changesUse := i == use && (c.Enabled.Has(dialect.NV_cooperative_matrix2) || c.Enabled.Has(dialect.EXT_cooperative_matrix_maintenance1))
+		changesUse := i == use && a[i].Value == uint32(grammar.CooperativeMatrixUseMatrixAccumulatorKHR) && c.Enabled.Has(dialect.NV_cooperative_matrix2)
 		if a[i].Value != b[i].Value && a[i].Spec == 0 && b[i].Spec == 0 && !changesUse {
 			return false
 		}

@@ -63,6 +63,7 @@ func (c *Checker) inlineBlock(d *syntax.Decl) types.Type {
 		return typ
 	}
 	c.checkMembers(s, typ)
+	c.newVariable(program.Variable{Pos: d.Pos, Type: typ, Qualifiers: q}) // so that its arrays are sized by their use
 	r := &types.Reference{Name: s.Name, Block: typ}
 	describeReference(r, &q)
 	return c.Types.NewReference(r)

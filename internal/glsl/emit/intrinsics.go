@@ -80,6 +80,16 @@ func (e *Emitter) intrinsicType(in *types.Intrinsic) ir.ID {
 	return e.Intern(in.Op, 0, r.words...)
 }
 
+// declareDecorationOperands comes before the target is declared, as OpDecorateId's operands must.
+func (e *Emitter) declareDecorationOperands(q *types.IntrinsicQualifiers) {
+	if q == nil {
+		return
+	}
+	for _, decoration := range q.Decorations {
+		e.addOperands(new(rawOperands), decoration.Operands)
+	}
+}
+
 func (e *Emitter) intrinsicDecorations(d decorated, q *types.IntrinsicQualifiers) {
 	for _, decoration := range q.Decorations {
 		var r rawOperands

@@ -171,6 +171,7 @@ func (e *Emitter) structType(typ types.Type, f form) ir.ID {
 	s, mark := e.p.Types.Struct(typ), e.gather()
 	for i := range s.Members {
 		e.push(e.typeIn(s.Members[i].Type, f.of(&s.Members[i])))
+		e.declareDecorationOperands(s.Members[i].SPIRV)
 	}
 	var heapOffsets []ir.ID
 	if f.laidOut() && s.Content&types.HoldsOpaque != 0 {

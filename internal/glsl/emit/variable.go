@@ -151,6 +151,7 @@ func (e *Emitter) global(v *program.Variable, f form) ir.ID {
 	} else if e.options.Library && v.Init.Kind != program.NoExpr {
 		e.errorf("in a library, the initializer of the global '%s' must be constant", v.Name)
 	}
+	e.declareDecorationOperands(v.SPIRV)
 	id := e.Add(grammar.OpVariable, pointer, args...)
 	e.SetPos(id, v.Pos)
 	e.Name(id, v.Name)
