@@ -64,8 +64,6 @@ func (e *Emitter) binary(op token.Kind, result types.Type, x, y operand) ir.ID {
 	return e.op(program.BinaryOp(op, scalar), result, x.id, y.id)
 }
 
-
-
 func (e *Emitter) scale(result types.Type, x, y operand) ir.ID {
 	if x.typ.IsScalar() {
 		x, y = y, x
