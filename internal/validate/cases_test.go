@@ -150,6 +150,8 @@ var examples = []example{
 	{name: "stored half", head: halfHead, notes: blockNotes, globals: halfBuffer, body: loadHalf + "%x = OpFConvert %float %h"},
 	{name: "arithmetic on stored half", head: halfHead, notes: blockNotes, globals: halfBuffer, body: loadHalf + "%x = OpFAdd %half %h %h", fault: "can only be copied"},
 	{name: "decoration among types", globals: "OpDecorate %f RelaxedPrecision", fault: "cannot stand"},
+	{name: "decoration's id before its target", env: "vulkan1.2", notes: "OpDecorateId %x UniformId %3u", body: "%x = OpFNegate %float %f"},
+	{name: "decoration's id after its target", env: "vulkan1.2", notes: "OpDecorateId %f UniformId %3u", fault: "before its target"},
 	{name: "constant in function", body: "%c = OpConstant %float 2", fault: "cannot stand"},
 
 	// Memory.

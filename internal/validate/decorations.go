@@ -15,6 +15,11 @@ func (c *checker) decorate() {
 	if c.Op(target) == grammar.OpDecorationGroup {
 		return
 	}
+	if takesID {
+		for _, operand := range c.args[2:] {
+			c.require(c.positionOf(operand) < c.positionOf(target), "the ids that a decoration takes must be defined before its target")
+		}
+	}
 	if expected := c.targetOf(kind, target); expected != "" {
 		c.mismatch("the decoration "+kind.String()+" is on the wrong kind of target", expected, c.Op(target).String())
 	}
@@ -46,6 +51,19 @@ func (c *checker) decorate() {
 		c.require(c.Op(target) != grammar.OpVariable || len(c.Args(target)) == 1 || !c.noteOf(target).has(decImport),
 			"an imported variable cannot have an initializer")
 	}
+}
+
+// positionOf counts the instructions before id. Few modules ask, so the first question numbers them all.
+func (c *checker) positionOf(id ir.ID) int32 {
+	if len(c.positions) == 0 {
+		c.positions = ir.Zeroed(c.positions, c.Len())
+		var count int32
+		for each := range c.All() {
+			c.positions[each] = count
+			count++
+		}
+	}
+	return c.positions[id]
 }
 
 func (c *checker) decorateMember() {

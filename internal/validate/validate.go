@@ -85,6 +85,7 @@ type checker struct {
 	unique       []ir.ID // instructions that must differ from each other
 	late         []ir.ID // instructions whose operands may be defined anywhere
 	addressTypes []ir.ID // pointers to PhysicalStorageBuffer that some value has as its type
+	positions    []int32 // by ID; empty until positionOf is asked
 	precedents   precedents
 	matched      map[[2]ir.ID]bool
 
@@ -108,6 +109,7 @@ func (c *checker) reset(m *ir.Module, options Options) {
 	c.functions = ir.Zeroed(c.functions, len(m.Functions))
 	c.calls, c.uses, c.limits, c.members = c.calls[:0], c.uses[:0], c.limits[:0], c.members[:0]
 	c.variables, c.unique, c.late, c.addressTypes = c.variables[:0], c.unique[:0], c.late[:0], c.addressTypes[:0]
+	c.positions = c.positions[:0]
 	c.precedents.reset(m.Len())
 	clear(c.matched)
 }
