@@ -99,6 +99,10 @@ const (
 	meshHead      = `OpCapability MeshShadingEXT  OpExtension "SPV_EXT_mesh_shader"`
 	rayHead       = `OpCapability RayTracingKHR  OpExtension "SPV_KHR_ray_tracing"`
 	longHead      = `OpCapability LongVectorEXT  OpExtension "SPV_EXT_long_vector"`
+	heapHead      = `OpCapability DescriptorHeapEXT  OpCapability UntypedPointersKHR  OpExtension "SPV_EXT_descriptor_heap"  OpExtension "SPV_KHR_untyped_pointers"`
+	tensorHead    = `OpCapability TensorsARM  OpExtension "SPV_ARM_tensors"`
+	tensor        = "%T = OpTypeTensorARM %float %1u  %C = OpTypeArray %uint %1u  %at = OpConstantNull %C  %p = OpTypePointer UniformConstant %T  %v = OpVariable %p UniformConstant "
+	readTensor    = "%t = OpLoad %T %v  %x = OpTensorReadARM %float %t %at "
 	overlapping   = "OpDecorate %S Block  OpMemberDecorate %S 0 Offset 0  OpMemberDecorate %S 1 Offset 4"
 	behindAddress = " %S = OpTypeStruct %vec2 %float  %ps = OpTypePointer PhysicalStorageBuffer %S"
 	halfHead      = "OpCapability StorageBuffer16BitAccess"
@@ -149,6 +153,8 @@ var examples = []example{
 	{name: "opcode too new", body: "%x = OpCopyLogical %float %f", fault: "needs SPIR-V 1.4"},
 	{name: "stored half", head: halfHead, notes: blockNotes, globals: halfBuffer, body: loadHalf + "%x = OpFConvert %float %h"},
 	{name: "arithmetic on stored half", head: halfHead, notes: blockNotes, globals: halfBuffer, body: loadHalf + "%x = OpFAdd %half %h %h", fault: "can only be copied"},
+	{name: "specialized stored half", head: halfHead, globals: "%half = OpTypeFloat 16  %x = OpSpecConstantOp %half FConvert %f", fault: "Float16"},
+	{name: "late forward pointer", env: "vulkan1.2", head: addresses, globals: behindAddress + " OpTypeForwardPointer %ps PhysicalStorageBuffer", fault: "comes before"},
 	{name: "decoration among types", globals: "OpDecorate %f RelaxedPrecision", fault: "cannot stand"},
 	{name: "decoration's id before its target", env: "vulkan1.2", notes: "OpDecorateId %x UniformId %3u", body: "%x = OpFNegate %float %f"},
 	{name: "decoration's id after its target", env: "vulkan1.2", notes: "OpDecorateId %f UniformId %3u", fault: "before its target"},
@@ -169,11 +175,16 @@ var examples = []example{
 	{name: "overlap behind an address", env: "vulkan1.2", head: addresses, notes: overlapping, globals: address + behindAddress,
 		body: "%q = OpConvertUToPtr %ps %at", fault: "at least 8"},
 	{name: "overlap that nothing points to", env: "vulkan1.2", head: addresses, notes: overlapping, globals: address + behindAddress},
+	{name: "no stride behind an address", env: "vulkan1.2", head: addresses, globals: address + " %A = OpTypeRuntimeArray %float  %pa = OpTypePointer PhysicalStorageBuffer %A",
+		body: "%q = OpConvertUToPtr %pa %at  %r = OpAccessChain %p %q %1u", fault: "needs an ArrayStride"},
 	{name: "laid out local", env: "vulkan1.2", notes: "OpDecorate %A ArrayStride 4", globals: "%A = OpTypeArray %float %2u  %p = OpTypePointer Function %A",
 		body: "%x = OpVariable %p Function", fault: "stride decorations"},
 
 	// Blocks of memory.
 	{name: "no binding", notes: "OpDecorate %S Block  OpMemberDecorate %S 0 Offset 0", globals: "%S = OpTypeStruct %float" + uniform, fault: "Binding"},
+	{name: "length in a uniform block", head: `OpCapability UntypedPointersKHR  OpExtension "SPV_KHR_untyped_pointers"`, notes: "OpDecorate %S Block  OpMemberDecorate %S 0 Offset 0  OpDecorate %A ArrayStride 16",
+		globals:   "%A = OpTypeRuntimeArray %float  %S = OpTypeStruct %A  %p = OpTypeUntypedPointerKHR Uniform  %takes = OpTypeFunction %void %p",
+		functions: "%g = OpFunction %void None %takes  %q = OpFunctionParameter %p  %l = OpLabel  %n = OpUntypedArrayLengthKHR %uint %S %q 0  OpReturn OpFunctionEnd", fault: "no length"},
 	{name: "no offset", notes: blockNotes, globals: "%S = OpTypeStruct %float %float" + uniform, fault: "member 1 of a struct in a block needs an Offset"},
 	{name: "overlap", notes: blockNotes + "OpMemberDecorate %S 1 Offset 4", globals: "%S = OpTypeStruct %vec2 %float" + uniform, fault: "at least 8"},
 	{name: "relaxed vector", notes: blockNotes + "OpMemberDecorate %S 1 Offset 4", globals: "%S = OpTypeStruct %float %vec3" + uniform},
@@ -220,12 +231,25 @@ var examples = []example{
 	{name: "gradient size", notes: bound, globals: texture2D, body: sample + "OpImageSampleExplicitLod %vec4 %t %v2 Grad %v3 %v3", fault: "expected 2, found 3"},
 	{name: "offset on cube", notes: bound, globals: "%image = OpTypeImage %float Cube 0 0 0 1 Unknown" + texture,
 		body: sample + "OpImageSampleExplicitLod %vec4 %t %v3 Lod|ConstOffset %f %iv2", fault: "no offset"},
+	{name: "deep tile image", head: `OpCapability TileImageColorReadAccessEXT  OpExtension "SPV_EXT_shader_tile_image"`,
+		globals: "%image = OpTypeImage %float TileImageDataEXT 1 0 0 2 Unknown", fault: "Depth 0"},
 	{name: "image format", globals: "%image = OpTypeImage %float 2D 0 0 0 2 R32i", fault: "does not suit"},
 	{name: "atomic", globals: shared, body: "%x = OpAtomicIAdd %uint %v %2u %0u %1u"},
 	{name: "atomic value", globals: shared, body: "%x = OpAtomicIAdd %uint %v %2u %0u %i", fault: "same type as the result"},
 	{name: "order with no memory", body: "OpMemoryBarrier %2u %2u", fault: "both an order and a kind of memory"},
 	{name: "workgroup barrier in fragment shader", stage: "Fragment", body: "OpControlBarrier %2u %3u %0u", fault: "Workgroup scope"},
 	{name: "ignoring a hit in a miss shader", env: "vulkan1.2", stage: "MissKHR", head: rayHead, body: "OpIgnoreIntersectionKHR  %on = OpLabel", fault: "expected AnyHitKHR"},
+
+	// Descriptor heaps and tensors.
+	{name: "stride of descriptors", env: "vulkan1.3", head: heapHead, notes: "OpDecorateId %A ArrayStrideIdEXT %2u", globals: "%s = OpTypeSampler  %A = OpTypeRuntimeArray %s"},
+	{name: "descriptor stride of numbers", env: "vulkan1.3", head: heapHead, notes: "OpDecorateId %A ArrayStrideIdEXT %2u", globals: "%A = OpTypeRuntimeArray %float", fault: "holds descriptors"},
+	{name: "descriptor offset of numbers", env: "vulkan1.3", head: heapHead, notes: "OpMemberDecorateIdEXT %S 0 OffsetIdEXT %0u", globals: "%S = OpTypeStruct %float", fault: "holds descriptors"},
+	{name: "late descriptor offset", env: "vulkan1.3", head: heapHead, notes: "OpMemberDecorateIdEXT %S 0 OffsetIdEXT %n",
+		globals: "%s = OpTypeSampler  %S = OpTypeStruct %s  %n = OpConstant %uint 8", fault: "before its target"},
+	{name: "tensor's default", env: "vulkan1.3", head: tensorHead, uses: "%v", notes: bound, globals: tensor, body: readTensor + "OutOfBoundsValueARM %f"},
+	{name: "type of tensor's default", env: "vulkan1.3", head: tensorHead, uses: "%v", notes: bound, globals: tensor, body: readTensor + "OutOfBoundsValueARM %i", fault: "expected float32"},
+	{name: "available tensor read", env: "vulkan1.3", head: tensorHead, uses: "%v", notes: bound, globals: tensor, body: readTensor + "MakeElementAvailableARM|NonPrivateElementARM %2u", fault: "does not apply"},
+	{name: "shapeless tensor constant", env: "vulkan1.3", head: tensorHead, notes: bound, globals: tensor + "%x = OpConstantComposite %T %f", fault: "with a shape"},
 
 	// Entry points.
 	{name: "no local size", modes: "none", fault: "LocalSize"},
@@ -250,6 +274,8 @@ var examples = []example{
 	{name: "store to input", stage: "Vertex", uses: "%v", notes: "OpDecorate %v Location 0", globals: input("%float"), body: "OpStore %v %f", fault: "read-only"},
 	{name: "mesh counts", env: "vulkan1.2", stage: "MeshEXT", head: meshHead, body: "OpSetMeshOutputsEXT %2u %2u"},
 	{name: "too many mesh vertices", env: "vulkan1.2", stage: "MeshEXT", head: meshHead, body: "OpSetMeshOutputsEXT %3u %2u", fault: "at most 2"},
+	{name: "mesh input for each primitive", env: "vulkan1.2", stage: "MeshEXT", head: meshHead, uses: "%v", notes: "OpDecorate %v BuiltIn LocalInvocationIndex  OpDecorate %v PerPrimitiveEXT",
+		globals: input("%uint"), fault: "inputs cannot be PerPrimitiveEXT"},
 	{name: "mesh output read", env: "vulkan1.2", stage: "MeshEXT", head: meshHead, uses: "%v", notes: "OpDecorate %v Location 0",
 		globals: "%A = OpTypeArray %float %2u  %p = OpTypePointer Output %A  %v = OpVariable %p Output", body: "%x = OpLoad %A %v", fault: "reading an output"},
 }

@@ -43,7 +43,9 @@ func (c *checker) constantOperands() {
 
 func (c *checker) compositeConstant() {
 	c.constantOperands()
-	if c.Op(c.typ) != grammar.OpTypeTensorARM {
+	if c.Op(c.typ) == grammar.OpTypeTensorARM {
+		c.require(len(c.Args(c.typ)) > 2, "only a tensor with a shape can be a constant")
+	} else {
 		c.constituents()
 	}
 }
@@ -54,6 +56,7 @@ func (c *checker) replicatedConstant() {
 }
 
 func (c *checker) specConstantOp() {
+	c.arithmeticType()
 	op := grammar.Op(c.args[0])
 	switch op {
 	case grammar.OpSConvert, grammar.OpFConvert, grammar.OpSNegate, grammar.OpNot, grammar.OpIAdd, grammar.OpISub, grammar.OpIMul, grammar.OpUDiv, grammar.OpSDiv, grammar.OpUMod, grammar.OpSRem, grammar.OpSMod,

@@ -16,9 +16,7 @@ func (c *checker) decorate() {
 		return
 	}
 	if takesID {
-		for _, operand := range c.args[2:] {
-			c.require(c.positionOf(operand) < c.positionOf(target), "the ids that a decoration takes must be defined before its target")
-		}
+		c.precedeTarget(c.args[2:])
 	}
 	if expected := c.targetOf(kind, target); expected != "" {
 		c.mismatch("the decoration "+kind.String()+" is on the wrong kind of target", expected, c.Op(target).String())
@@ -53,6 +51,12 @@ func (c *checker) decorate() {
 	}
 }
 
+func (c *checker) precedeTarget(operands []ir.ID) {
+	for _, id := range operands {
+		c.require(c.positionOf(id) < c.positionOf(c.args[0]), "the ids that a decoration takes must be defined before its target")
+	}
+}
+
 // positionOf counts the instructions before id. Few modules ask, so the first question numbers them all.
 func (c *checker) positionOf(id ir.ID) int32 {
 	if len(c.positions) == 0 {
@@ -74,6 +78,8 @@ func (c *checker) decorateMember() {
 	switch kind {
 	case grammar.DecorationOffsetIdEXT:
 		c.want(3, i32|constant)
+		c.precedeTarget(c.args[3:])
+		c.require(c.contains(structure, hasOpaque), "OffsetIdEXT is for a struct that holds descriptors")
 	case grammar.DecorationSpecId, grammar.DecorationBlock, grammar.DecorationBufferBlock, grammar.DecorationArrayStride, grammar.DecorationGLSLShared,
 		grammar.DecorationGLSLPacked, grammar.DecorationCPacked, grammar.DecorationAliased, grammar.DecorationConstant, grammar.DecorationUniform,
 		grammar.DecorationUniformId, grammar.DecorationSaturatedConversion, grammar.DecorationIndex, grammar.DecorationBinding, grammar.DecorationDescriptorSet,
@@ -116,7 +122,7 @@ func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
 	case grammar.DecorationBlock, grammar.DecorationBufferBlock, grammar.DecorationGLSLShared, grammar.DecorationGLSLPacked, grammar.DecorationCPacked:
 		return unless(op == grammar.OpTypeStruct, "a struct type")
 	case grammar.DecorationArrayStrideIdEXT:
-		return unless(c.isArray(target), "an array type")
+		return unless(c.isArray(target) && c.contains(target, hasOpaque), "an array type that holds descriptors")
 	case grammar.DecorationArrayStride:
 		return unless(c.isArray(target) || op == grammar.OpTypePointer || op == grammar.OpTypeUntypedPointerKHR, "an array or pointer type")
 	case grammar.DecorationBuiltIn:

@@ -63,6 +63,7 @@ func (c *checker) imageTypeDeclaration() {
 	if i.dim == grammar.DimSubpassData || i.dim == grammar.DimTileImageDataEXT {
 		c.require(i.sampled == storageImage && i.format == grammar.ImageFormatUnknown, "an attachment has Sampled 2 and the format Unknown")
 		c.require(!i.arrayed || !c.vulkan && i.dim == grammar.DimSubpassData, "an attachment cannot be arrayed")
+		c.require(c.args[2] == 0 || i.dim == grammar.DimSubpassData, "a tile image has Depth 0")
 	} else if i.multisampled && i.sampled == storageImage {
 		c.need("a multisampled storage image", grammar.CapabilityStorageImageMultisample)
 	}

@@ -27,6 +27,7 @@ func (c *checker) stageVariable(e *entry) {
 	}
 	c.require(!n.has(decIndex) || e.stage == fragment, "Index is for a fragment shader's outputs")
 	c.require(!n.has(decPerPrimitive) || e.stage != fragment || input, "a fragment shader's outputs cannot be PerPrimitiveEXT")
+	c.require(!n.has(decPerPrimitive) || e.stage != meshEXT || !input, "a mesh shader's inputs cannot be PerPrimitiveEXT")
 	if n.has(decPerVertex) {
 		c.require(e.stage == fragment && c.isArray(data), "PerVertexKHR is for a fragment shader's inputs that are arrays")
 	} else if e.stage == fragment && input && !n.has(decFlat) {

@@ -273,6 +273,8 @@ func (c *checker) arrayLength() {
 	last := len(c.Args(structure)) - 1
 	c.require(int(c.args[len(c.args)-1]) == last && c.Op(c.Arg(structure, last)) == grammar.OpTypeRuntimeArray,
 		"the member must be the struct's last, and a runtime array")
+	class := c.StorageClass(c.argType(len(c.args) - 2))
+	c.require(!c.vulkan || class != grammar.StorageClassUniform || !c.noteOf(structure).has(decBlock), "in Vulkan, a uniform block's array has no length to ask for")
 }
 
 func (c *checker) comparePointers() {

@@ -37,7 +37,7 @@ type blockRules struct {
 
 func (c *checker) buffer(class grammar.StorageClass, data ir.ID) {
 	n, o := c.noteOf(data), &c.options
-	addressed := class == grammar.StorageClassPhysicalStorageBuffer && c.vulkan && (c.Op(data) == grammar.OpTypeStruct || c.contains(data, hasLayout))
+	addressed := class == grammar.StorageClassPhysicalStorageBuffer && c.vulkan && (c.Op(data) == grammar.OpTypeStruct || c.isArray(data))
 	if !n.has(decAnyBlock) && !addressed {
 		return
 	}

@@ -1,6 +1,10 @@
 package validate
 
-import "github.com/goshade/goshade/internal/grammar"
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/grammar"
+)
 
 const maxTensorDimensions = 5
 
@@ -76,6 +80,29 @@ func (c *checker) tensorAccess() {
 	c.sameType("the element", c.Arg(tensor, 0), c.unarrayed(data))
 	c.require(c.is(c.Arg(coordinates, 0), anInt) && !c.differ(c.Arg(coordinates, 1), c.Arg(tensor, 1)),
 		"the coordinates are one integer for each dimension")
+	if n := slices.Index(c.Kinds(c.inst), grammar.KindTensorOperands); n >= 0 {
+		c.tensorOperands(n)
+	}
+}
+
+// tensorOperands checks the mask at operand n, and its parameters.
+func (c *checker) tensorOperands(n int) {
+	const (
+		reading    = grammar.TensorOperandsOutOfBoundsValueARM | grammar.TensorOperandsMakeElementVisibleARM
+		writing    = grammar.TensorOperandsMakeElementAvailableARM
+		publishing = grammar.TensorOperandsMakeElementVisibleARM | grammar.TensorOperandsMakeElementAvailableARM
+	)
+	mask, unsuited := grammar.TensorOperands(c.args[n]), writing
+	if c.op == grammar.OpTensorWriteARM {
+		unsuited = reading
+	}
+	if mask&unsuited != 0 {
+		c.fail("%v does not apply to this instruction", mask&unsuited)
+	}
+	c.require(mask&publishing == 0 || mask&grammar.TensorOperandsNonPrivateElementARM != 0, "making an element available or visible needs NonPrivateElementARM")
+	if mask&grammar.TensorOperandsOutOfBoundsValueARM != 0 {
+		c.wantType(n+1, c.Arg(c.argType(0), 0))
+	}
 }
 
 func (c *checker) tensorSize() {

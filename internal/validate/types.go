@@ -239,6 +239,7 @@ func (c *checker) forwardPointer() {
 	}
 	c.require(c.StorageClass(typ) == class, "the storage class differs from that of the pointer type")
 	c.require(!c.vulkan || class == grammar.StorageClassPhysicalStorageBuffer, "in Vulkan, a forward pointer is to PhysicalStorageBuffer")
+	c.require(c.facts[typ].role != roleType, "a forward pointer comes before the pointer type")
 	if f := &c.facts[typ]; f.role == roleNone {
 		f.role, f.shape, f.traits = roleForward, pointerShape|notValue, c.pointerTraits(class)
 	}
