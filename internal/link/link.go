@@ -103,6 +103,7 @@ func Join(units []*Unit, options Options) (*ir.Module, []Failure) {
 	l.mergeDuplicates()
 	symbols := l.resolve()
 	l.m.ApplyReplacements()
+	l.simplifyCopies()
 	live := l.sweep(symbols)
 	l.finishLinkage(symbols, live)
 	if len(l.failures) > 0 {

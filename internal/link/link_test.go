@@ -55,6 +55,15 @@ func wantText(t *testing.T, module *spirv.Module, counts map[string]int) {
 	}
 }
 
+func TestCopyBetweenMergedTypesStaysValid(t *testing.T) {
+	twins := assembled("twins", `OpCapability Shader  OpMemoryModel Logical GLSL450
+		OpEntryPoint GLCompute %main "main"  OpExecutionMode %main LocalSize 1 1 1
+		%void = OpTypeVoid  %fn = OpTypeFunction %void  %float = OpTypeFloat 32
+		%A = OpTypeStruct %float  %B = OpTypeStruct %float  %a = OpConstantNull %A
+		%main = OpFunction %void None %fn  %entry = OpLabel  %b = OpCopyLogical %B %a  OpReturn  OpFunctionEnd`)
+	wantText(t, must(spirv.Link([]*spirv.Library{twins}, nil)), map[string]int{"OpTypeStruct": 1, "OpCopyObject": 1})
+}
+
 func TestLibrariesSupplyOverloadsAndDependOnEachOther(t *testing.T) {
 	base := library(t, "base", "float twice(float x) { return 2 * x; } vec2 twice(vec2 x) { return 3 * x; } double unused(double x) { return x; }")
 	const middle = "struct S { float a; vec2 b; }; float twice(float); void grow(inout S s, out float old) { old = s.a; s.a = twice(s.a); }"

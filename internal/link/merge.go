@@ -81,3 +81,13 @@ func appendWords(key []byte, words ...ir.Word) []byte {
 	}
 	return key
 }
+
+// simplifyCopies mends the logical copies between two types that have become one.
+func (l *linker) simplifyCopies() {
+	m := l.m
+	for id := range m.All() {
+		if m.Op(id) == grammar.OpCopyLogical && m.Type(id) == m.Type(m.Arg(id, 0)) {
+			m.Define(id, grammar.OpCopyObject, m.Type(id), m.Arg(id, 0))
+		}
+	}
+}
