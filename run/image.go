@@ -204,6 +204,7 @@ func (m Image) measure(to *job.Image, declared job.ImageType) error {
 	if declared.Dim == grammar.DimCube {
 		perLayer = 6
 	}
+	to.Dim = declared.Dim
 	to.Size, to.Layers, to.Samples = [3]int{cmp.Or(m.Width, 1), cmp.Or(m.Height, 1), 1}, cmp.Or(m.Layers, perLayer), cmp.Or(m.Samples, 1)
 	if declared.Dim == grammar.Dim3D {
 		to.Size[2], to.Layers = to.Layers, 1

@@ -120,6 +120,22 @@ func TestWhatTheInterpreterLacksIsNamedBeforeAnythingRuns(t *testing.T) {
 	}
 }
 
+func TestImageUsedAsAnotherKindIsAFault(t *testing.T) {
+	j := run.Job{Bind: map[string]any{"0.0": run.Image{}, "o": 0}, Module: compile(t, "alias.comp", `
+		layout(binding = 0) uniform sampler2D flat_;
+		layout(binding = 0) uniform samplerCube cube;
+		layout(binding = 1) buffer B { float o; };
+		void main() { o = textureLod(flat_, vec2(0), 0).r + textureLod(cube, vec3(0, 0, -1), 0).r; }`)}
+	_, err := run.CPU().Run(t.Context(), j)
+	if f, ok := errors.AsType[*run.Fault](err); !ok || f.Check != run.Bounds || !strings.Contains(f.Message, "bound as a 2D image, but is used as a Cube one") {
+		t.Errorf("got %v", err)
+	}
+	j.Unchecked = true
+	if _, err := run.CPU().Run(t.Context(), j); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestPrintfFollowsC(t *testing.T) {
 	var log strings.Builder
 	mustRun(t, run.CPU(), run.Job{Log: &log, Groups: [3]int{2}, Module: compile(t, "print.comp", `#extension GL_EXT_debug_printf : require

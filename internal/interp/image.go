@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/goshade/goshade/internal/eval"
@@ -153,6 +154,12 @@ func (c *compiler) eachLookup(kind stepKind, l *lookup, f func(r *request) ([4]u
 			r.index, r.sampler = w.resolve(*w.at(s.in[0], r.lane))
 			if r.image = w.Images[r.index]; r.image.Data == nil {
 				continue // an unchecked index led to a sampler
+			}
+			if r.image.Dim != l.Dim { // variables of different types share its binding
+				if !w.Unchecked {
+					w.fault(s.inst, r.lane, Bounds, fmt.Sprintf("%s is bound as a %v image, but is used as a %v one", r.image.Name, r.image.Dim, l.Dim))
+				}
+				continue
 			}
 			value, scalar := f(r)
 			for i, to := range s.out {

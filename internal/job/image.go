@@ -72,6 +72,7 @@ type Image struct {
 	Name    string
 	Sampler Sampler
 
+	Dim                     grammar.Dim
 	Format                  Format
 	Size                    [3]int
 	Layers, Levels, Samples int // a cube has six layers
