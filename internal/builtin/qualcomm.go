@@ -80,6 +80,10 @@ func (in *inspection) component(argument int) eval.Scalar {
 }
 
 func checkArrayCast(in *inspection) {
+	for argument := range in.Args {
+		element := in.component(argument)
+		in.require(element.Bits() == 32 || element == eval.Float16, argument, "this must be an array of int, uint, float or float16_t")
+	}
 	from, to := in.Types.Length(in.Args[0].Type), in.Types.Length(in.Args[1].Type)
 	from.Value *= uint32(in.component(0).Bits())
 	to.Value *= uint32(in.component(1).Bits())

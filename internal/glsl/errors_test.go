@@ -162,6 +162,7 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 		{"comp", "vulkan1.3", lines + "void main() { coopmat<float, gl_ScopeSubgroup, 64, 4, gl_MatrixUseA> m; float a[4]; vectorToCoopmatQCOM(a, m); }", "has 256 bits"},
 		{"comp", "vulkan1.3", lines + "void main() { coopmat<float, gl_ScopeSubgroup, 8, 64, gl_MatrixUseB> m; uint a[64]; coopmatToVectorQCOM(m, a); }", "the size of a row"},
 		{"comp", "vulkan1.3", lines + "void main() { coopmat<int, gl_ScopeSubgroup, 64, 8, gl_MatrixUseA> m; int a[8]; vectorToCoopmatQCOM(a, m); }", "otherwise of 8"},
+		{"comp", "vulkan1.3", lines + "void main() { double a[4]; uint b[8]; bitcastQCOM(a, b); }", "array of int, uint, float or float16_t"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\nfloat f(const float a, const float b) { return a; }\n" +
 			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseAccumulator> m; coopMatReduceNV(m, m, gl_CooperativeMatrixReduce2x2NV, f); }", "halves"},
 		{"comp", "vulkan1.3", matrices + "shared float x[256];\n" +
