@@ -4,6 +4,7 @@ import (
 	"github.com/goshade/goshade/internal/dialect"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/types"
 )
 
 var (
@@ -39,6 +40,7 @@ func checkPrinted(in *inspection) {
 	for i := 1; i < len(in.Args); i++ {
 		typ := in.Args[i].Type
 		in.require(!typ.IsOpaque() && !typ.IsArray() && !typ.IsStruct(), i, "%s cannot print an array, a struct or an opaque value", in.Name)
+		in.require(typ != types.Void, i, "this argument of %s has no value", in.Name)
 	}
 }
 

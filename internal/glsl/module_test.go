@@ -81,6 +81,9 @@ var modules = []struct {
 		int f(sampler2D s) { return textureSize(s, 0).x; }
 		void main() { imageAtomicAdd(nonuniformEXT(m[b[0].i]), ivec2(f(nonuniformEXT(t[b[0].i]))), nonuniformEXT(b[b[0].i]).i); }`,
 		patterns: []string{"%s NonUniform", "StorageImageArrayNonUniformIndexing", "StorageBufferArrayNonUniformIndexing"}},
+	{name: "a nonuniform block that is not used is not loaded", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
+		layout(binding = 0) buffer B { int i, rest[]; } b[]; void main() { nonuniformEXT(b[1]); }`,
+		patterns: []string{"!OpLoad"}},
 	{name: "a function's result can be nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0) buffer B { int i; } b[]; nonuniformEXT int f() { return b[0].i; } void main() { b[f()].i = 1; }`,
 		patterns: []string{"StorageBufferArrayNonUniformIndexing"}},

@@ -49,6 +49,9 @@ func (c *Checker) nonUniform(e expr, pos diag.Pos) expr {
 	if e.Kind != program.Index || !e.Type.IsStruct() || !c.isLaidOutBlock(e.Type) {
 		e = c.read(e)
 	}
+	if e.Type == types.Void || e.Type == types.String {
+		return c.errorf(pos, "nonuniformEXT does not apply to %s", c.typeName(e.Type))
+	}
 	return c.Node(program.NewExpr(program.NonUniform, e.Type, pos).WithPrecision(e.Precision), e)
 }
 
@@ -58,6 +61,14 @@ func (c *Checker) value(s *syntax.Expr) (e expr) {
 		return e
 	}
 	return c.read(e)
+}
+
+// discarded checks an expression whose value is not used, so that it need not be readable.
+func (c *Checker) discarded(s *syntax.Expr) (e expr) {
+	if e = c.expression(s); e.Type == types.Function {
+		return c.read(e)
+	}
+	return e
 }
 
 // isPlain reports whether nothing can be wrong with reading e, as for nearly every expression.

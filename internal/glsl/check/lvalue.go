@@ -53,6 +53,9 @@ func (c *Checker) origin(e *expr) (o origin) {
 	case program.NonUniform:
 		o = c.origin(c.Operand(e, 0))
 		o.flags |= types.Const
+		if !e.Type.IsOpaque() && !c.StaysInPlace(e) {
+			o.storage = types.Temporary
+		}
 	}
 	return o
 }

@@ -81,7 +81,7 @@ func (c *Checker) binary(s *syntax.Expr) expr {
 }
 
 func (c *Checker) sequence(s *syntax.Expr) expr {
-	x, y := c.expression(&s.Operands[0]), c.value(&s.Operands[1])
+	x, y := c.discarded(&s.Operands[0]), c.value(&s.Operands[1])
 	if x.Kind == program.Constant && y.Kind == program.Constant && !c.AtLeast(430, 300) && c.takesOpenGL() {
 		return y // later versions say that a sequence is never a constant expression
 	}

@@ -88,11 +88,7 @@ func (c *Checker) expressionStatement(s *syntax.Stmt) {
 	if s.Expr.Kind == syntax.Name && c.lookup(s.Expr.Name).kind == typeSymbol {
 		return // it declares no variable of that type
 	}
-	e := c.expression(&s.Expr)
-	if e.Type == types.Function {
-		c.read(e)
-	}
-	c.add(stmt{Kind: program.Evaluate, Pos: s.Pos, Expr: e})
+	c.add(stmt{Kind: program.Evaluate, Pos: s.Pos, Expr: c.discarded(&s.Expr)})
 }
 
 func (c *Checker) declareLocal(v *program.Variable) {

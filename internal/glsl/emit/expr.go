@@ -82,6 +82,8 @@ func (e *Emitter) read(x *expr) ir.ID {
 func (e *Emitter) evaluate(x *expr) {
 	switch {
 	case x.IsConstantOrSpec():
+	case x.Kind == program.NonUniform:
+		e.evaluate(e.p.Operand(x, 0))
 	case x.Kind == program.Var || x.IsAccess():
 		var p place
 		e.locate(x, &p)

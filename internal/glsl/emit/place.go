@@ -39,7 +39,7 @@ func (p *place) result() types.Type {
 // locate evaluates everything in x but the final load, and sets p.
 func (e *Emitter) locate(x *expr, p *place) {
 	switch {
-	case x.Kind == program.NonUniform && e.p.Operand(x, 0).Kind == program.Index && (x.Type.IsOpaque() || isBlock(e.p, x.Type)):
+	case x.Kind == program.NonUniform && e.p.StaysInPlace(x):
 		if e.locate(e.p.Operand(x, 0), p); p.depth > 0 || p.untyped != 0 { // a resource stays in place, and its pointer is marked
 			e.nonUniform = append(e.nonUniform, e.pointer(p))
 		}

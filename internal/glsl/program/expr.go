@@ -180,3 +180,9 @@ type Hint struct {
 	Mask   uint32
 	Params []uint32 // in the order of their bits
 }
+
+// StaysInPlace reports whether a NonUniform stands for a resource itself, and not for a copy of its operand.
+func (p *Program) StaysInPlace(e *Expr) bool {
+	isResource := e.Type.IsOpaque() || e.Type.IsStruct() && p.Types.Struct(e.Type).IsBlock()
+	return isResource && p.Operand(e, 0).Kind == Index || e.Type.Kind() == types.KindAtomicCounter
+}
