@@ -44,15 +44,21 @@ func (o *Optimizer) keepSignals() {
 	for _, entry := range m.Sections[ir.EntryPoints] {
 		block := &m.Functions[o.calls.index.Get(m.Arg(entry, 1))].Blocks[0]
 		for _, input := range m.Refs(entry) {
-			if !o.has(input, mentioned) || s.used[input] {
-				continue
+			if o.has(input, mentioned) && !s.used[input] {
+				block.Insts = slices.Insert(slices.Clip(block.Insts), flow.BodyEnd(m, block), o.mention(m, input))
 			}
-			args := append(make([]ir.Word, 0, 2), input)
-			if o.has(input, volatile|unstable) {
-				args = append(args, ir.Word(grammar.MemoryAccessVolatile))
-			}
-			load := m.NewInst(grammar.OpLoad, m.Pointee(m.Type(input)), args...)
-			block.Insts = slices.Insert(slices.Clip(block.Insts), flow.BodyEnd(m, block), load)
 		}
+	}
+}
+
+// mention returns an instruction that uses the input.
+func (o *Optimizer) mention(m *ir.Module, input ir.ID) ir.ID {
+	switch data := m.Pointee(m.Type(input)); {
+	case o.traits.narrowPorts && m.Width(data) == 0: // an aggregate of 16-bit types may not be loaded whole
+		return m.NewInst(grammar.OpAccessChain, m.Type(input), input)
+	case o.has(input, volatile|unstable):
+		return m.NewInst(grammar.OpLoad, data, input, ir.Word(grammar.MemoryAccessVolatile))
+	default:
+		return m.NewInst(grammar.OpLoad, data, input)
 	}
 }

@@ -42,6 +42,7 @@ type traits struct {
 	used             marks // by any instruction
 	int8, int16      bool  // these types can do more than be loaded, stored and converted
 	float16          bool
+	narrowPorts      bool // inputs may hold 16-bit types
 	floatControls    bool // rounding, subnormals or signed zeros are prescribed
 	invariant        bool // other shaders must compute the same bits
 	rayTracing       bool
@@ -60,6 +61,8 @@ func (o *Optimizer) readTraits() bool {
 			t.int16 = true
 		case grammar.CapabilityFloat16:
 			t.float16 = true
+		case grammar.CapabilityStorageInputOutput16:
+			t.narrowPorts = true
 		case grammar.CapabilityDenormPreserve, grammar.CapabilityDenormFlushToZero, grammar.CapabilityRoundingModeRTZ,
 			grammar.CapabilitySignedZeroInfNanPreserve, grammar.CapabilityFloatControls2, grammar.CapabilityKernel:
 			t.floatControls = true

@@ -151,6 +151,8 @@ func TestMeaningIsKept(t *testing.T) {
 		{"names", "x = u;", `"other"=1 "list"=1 "U"=1`},
 	})
 	checkExamples(t, "frag", speed, []example{
+		{"unused halves for each sample", "#extension GL_EXT_shader_16bit_storage : require\nlayout(location = 5) sample in float16_t h[2];--\nfloat a = float(h[1]);",
+			"OpAccessChain=1 OpLoad=0 Float16=0"},
 		{"derivatives stay in their branch", "float a = u; if (n > 0) a = dFdx(a); x = a;", "OpSelect=0"},
 		{"inputs can be read anywhere", "layout(location = 0) in vec2 p;--\nfloat a = u; if (n > 0) a = p.y; x = a;", "OpSelect=1"},
 		{"sample shading", "int unused = gl_SampleID;", "OpLoad=1"},
