@@ -44,6 +44,10 @@ func (s Scalar) Bits() int { return int(formats[s&15].bits) }
 // IsFloat reports whether s is a floating-point type.
 func (s Scalar) IsFloat() bool { return s >= Float16 && s <= FloatE4M3 }
 
+// IsEncoded reports whether s is one of the floats for machine learning, which SPIR-V
+// can convert and store, but neither compare nor compute with.
+func (s Scalar) IsEncoded() bool { return s >= BFloat16 }
+
 // IsInt reports whether s is an integer type of either signedness.
 func (s Scalar) IsInt() bool { return s >= Int8 && s <= Uint64 }
 

@@ -67,6 +67,16 @@ var mistakes = []mistake{
 	{"frag", "#extension GL_EXT_nonuniform_qualifier : require\nvoid g() {} void main() { @nonuniformEXT(g()); }", "does not apply to void"},
 	{"comp", "#extension GL_EXT_nonuniform_qualifier : require\nshared int n; void main() { atomicAdd(@nonuniformEXT(n), 1); }", "in a buffer or in shared memory"},
 	{"frag", "#extension GL_EXT_debug_printf : require\nvoid g() {} void main() { debugPrintfEXT(\"%d\", @g()); }", "has no value"},
+	{"comp", "#extension GL_EXT_bfloat16 : require\nbfloat16_t h; void main() { bool(@h); }", "has no conversion to bool"},
+	{"comp", "#extension GL_EXT_bfloat16 : require\nbfloat16_t h[2]; void main() { h @== h; }", "does not apply to"},
+	{"comp", "#extension GL_NV_cooperative_vector : require\ncoopvecNV<float, 4> v; void main() { bvec4(@v); }", "has no conversion to bool"},
+	{"comp", "#extension GL_NV_cooperative_vector : require\ncoopvecNV<float, 4> v; void main() { @isnan(v); }", "'isnan'"},
+	{"frag", "layout(binding = 0) uniform sampler2D t[2]; int i; void main() { (1, t)[@i]; }", "named directly"},
+	{"frag", "layout(location = 0) in V { float a; } v[2]; int i; void main() { (1, v)[@i]; }", "named directly"},
+	{"comp", "#extension GL_EXT_buffer_reference : require\n#extension GL_EXT_null_initializer : require\nlayout(buffer_reference) buffer R { int i; }; R r[2] = @{};", "empty initializer"},
+	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\n#extension GL_EXT_long_vector : require\nrayPayloadEXT vector<float, 5> @v;", "more than four"},
+	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nlayout(shaderRecordEXT) buffer B { int @v[]; };", "give 'v' a size"},
+	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nlayout(shaderRecordEXT) buffer B { int v; }; void main() { atomicAdd(@v, 1); }", "shader record"},
 	{"frag", "int @f() {}", "has no return statement"},
 	{"frag", "void g(); void f() { g(); } void g() { @f(); } void main() { f(); }", "recursive"},
 	{"frag", "void g(); void main() { @g(); }", "has no body"},
@@ -121,7 +131,11 @@ func TestEachMistakeGetsOneMessageAtItsPlace(t *testing.T) {
 		for _, m := range list {
 			before, after, _ := strings.Cut(complete(m.source), "@")
 			line, column := strings.Count(before, "\n")+1, len(before)-strings.LastIndexByte(before, '\n')
-			result, _ := goshade.Check(t.Context(), "test."+m.stage, []byte(before+after), &goshade.Options{Dialect: dialect})
+			options := goshade.Options{Dialect: dialect}
+			if m.stage == "rgen" {
+				options.TargetEnv = "vulkan1.2"
+			}
+			result, _ := goshade.Check(t.Context(), "test."+m.stage, []byte(before+after), &options)
 			if got := result.Diagnostics; len(got) == 0 || len(got) > 1 ||
 				got[0].Line != line || got[0].Column != column || !strings.Contains(got[0].Message, m.message) {
 				t.Errorf("%s\nwant one error at %d:%d with %q, got:\n%v", m.source, line, column, m.message, got)

@@ -84,6 +84,17 @@ var modules = []struct {
 	{name: "a nonuniform block that is not used is not loaded", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0) buffer B { int i, rest[]; } b[]; void main() { nonuniformEXT(b[1]); }`,
 		patterns: []string{"!OpLoad"}},
+	{name: "a long vector fills a matrix by columns", stage: "comp", source: `#extension GL_EXT_long_vector : require
+		vector<float, 6> v; void main() { mat2 m = mat2(v); }`,
+		patterns: []string{`OpCompositeExtract \S+ \S+ 3`, `OpCompositeConstruct %mat2v2float`}},
+	{name: "an array of references is passed by value", stage: "comp", source: `#extension GL_EXT_buffer_reference : require
+		layout(buffer_reference) buffer R { int i; }; layout(push_constant) uniform P { R r[2]; };
+		void f(const R a[2]) { a[1].i = 1; } void main() { f(r); }`,
+		patterns: []string{"!Aliased\n"}},
+	{name: "push constants need no visibility", stage: "comp", source: `#extension GL_KHR_memory_scope_semantics : require
+		#pragma use_vulkan_memory_model
+		layout(push_constant) uniform P { coherent int i; }; void main() { int n = i; }`,
+		options: goshade.Options{TargetEnv: "vulkan1.2"}, patterns: []string{"OpLoad", "!NonPrivatePointer"}},
 	{name: "a function's result can be nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0) buffer B { int i; } b[]; nonuniformEXT int f() { return b[0].i; } void main() { b[f()].i = 1; }`,
 		patterns: []string{"StorageBufferArrayNonUniformIndexing"}},

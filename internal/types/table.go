@@ -88,13 +88,15 @@ type Content uint32
 
 // The contents. The low bits are for scalars; see Holding.
 const (
-	HoldsOpaque Content = 1 << (24 + iota)
+	HoldsOpaque Content = 1 << (20 + iota)
 	HoldsAtomicCounter
 	HoldsMatrix
 	HoldsArray
 	HoldsUnsized
 	HoldsSpecSized
 	HoldsStruct
+	HoldsLongVector
+	HoldsReference
 	HoldsOther // a reference, or a generic or intrinsic type
 )
 
@@ -311,6 +313,10 @@ func (t *Table) Summary(typ Type) Summary {
 		return Summary{Components: 1, Content: HoldsOpaque | HoldsAtomicCounter}
 	case typ.IsOpaque() || typ.Kind() == KindReference && t.Reference(typ).Descriptor:
 		return Summary{Components: 1, Content: HoldsOpaque}
+	case typ.Kind() == KindReference:
+		return Summary{Components: 1, Content: HoldsReference | HoldsOther}
+	case typ.Kind() == KindLongVector && t.Length(typ).Value > 4:
+		return Summary{Components: t.Length(typ).Value, Content: 1<<typ.Scalar() | HoldsLongVector | HoldsOther}
 	case typ.HasArithmetic():
 		return Summary{Components: max(t.Length(typ).Value, 1), Content: 1<<typ.Scalar() | HoldsOther}
 	}

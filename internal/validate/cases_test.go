@@ -266,6 +266,8 @@ var examples = []example{
 		globals: "%A = OpTypePointer PhysicalStorageBuffer %float" + twoInputs, fault: "cannot hold a pointer"},
 	{name: "long vector as input", stage: "Vertex", head: longHead, uses: "%a", notes: "OpDecorate %a Location 0",
 		globals: "%A = OpTypeVector %float 5" + twoInputs, fault: "more than four"},
+	{name: "long vector as payload", env: "vulkan1.2", stage: "MissKHR", head: "OpCapability RayTracingKHR " + longHead + ` OpExtension "SPV_KHR_ray_tracing"`,
+		globals: "%A = OpTypeVector %float 5  %p = OpTypePointer RayPayloadKHR %A  %v = OpVariable %p RayPayloadKHR", fault: "more than four"},
 	{name: "specialized vector in a block", head: longHead, notes: blockNotes,
 		globals: "%n = OpSpecConstant %uint 2  %A = OpTypeVectorIdEXT %float %n  %S = OpTypeStruct %A" + storage, fault: "no explicit layout"},
 	{name: "built-in", stage: "Fragment", uses: "%v", notes: "OpDecorate %v BuiltIn FragCoord", globals: input("%vec4"), body: "%x = OpLoad %vec4 %v"},

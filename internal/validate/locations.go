@@ -20,7 +20,6 @@ const (
 func (c *checker) stageVariable(e *entry) {
 	n, data, input := c.noteOf(c.inst), c.dataType(c.inst), c.classOf(c.inst) == grammar.StorageClassInput
 	c.require(!c.contains(data, hasAddress), "an input or output cannot hold a pointer to PhysicalStorageBuffer")
-	c.require(!c.contains(data, hasLongVector), "an input or output cannot hold a vector of more than four components")
 	if n.has(decInterpolation) {
 		c.require(e.stage != vertex || !input, "a vertex shader's inputs are not interpolated")
 		c.require(e.stage != fragment || input, "a fragment shader's outputs are not interpolated")

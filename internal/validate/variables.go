@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -48,7 +50,7 @@ func (c *checker) variable() {
 	if initializer < len(c.args) {
 		c.initializer(initializer, class, data)
 	}
-	if c.contains(data, hasBool|hasLogicalPointer|hasCooperative|hasRuntimeArray|hasLayout|c.storageOnly) {
+	if c.contains(data, hasBool|hasLogicalPointer|hasCooperative|hasRuntimeArray|hasLayout|hasLongVector|c.storageOnly) {
 		c.contents(class, data)
 	}
 	if c.vulkan && c.block == 0 {
@@ -69,6 +71,11 @@ func (c *checker) initializer(n int, class grammar.StorageClass, data ir.ID) {
 	default:
 		c.require(!c.vulkan, "in Vulkan, only Output, Private, Function and Workgroup variables have initializers")
 	}
+}
+
+var longVectorClasses = [...]grammar.StorageClass{
+	grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassWorkgroup, grammar.StorageClassUniform,
+	grammar.StorageClassStorageBuffer, grammar.StorageClassPushConstant, grammar.StorageClassShaderRecordBufferKHR,
 }
 
 // contents checks the kinds of data that only some storage classes can hold.
@@ -96,6 +103,9 @@ func (c *checker) contents(class grammar.StorageClass, data ir.ID) {
 	}
 	if c.contains(data, hasRuntimeArray) {
 		c.runtimeArrayVariable(class, data)
+	}
+	if c.contains(data, hasLongVector) && !slices.Contains(longVectorClasses[:], class) {
+		c.fail("in Vulkan, a variable in %v cannot hold a vector of more than four components", class)
 	}
 	if c.contains(data, hasLayout) && c.forbidsLayout(class) {
 		c.fail("in Vulkan, the type of a variable in %v cannot have Block, Offset or stride decorations", class)
@@ -153,8 +163,7 @@ func (c *checker) runtimeArrayVariable(class grammar.StorageClass, data ir.ID) {
 		c.need("a variable that is a runtime array", grammar.CapabilityRuntimeDescriptorArray)
 		c.require(isDescriptor(class), "a variable that is a runtime array must be an array of descriptors")
 	} else if c.Op(data) == grammar.OpTypeStruct && c.Op(c.Arg(data, len(c.Args(data))-1)) == grammar.OpTypeRuntimeArray {
-		c.require(class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassUniform || class == grammar.StorageClassShaderRecordBufferKHR,
-			"only a buffer can end in a runtime array")
+		c.require(class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassUniform, "only a buffer can end in a runtime array")
 	}
 }
 

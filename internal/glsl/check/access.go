@@ -113,6 +113,8 @@ func (c *Checker) index(s *syntax.Expr) expr {
 		if !c.constantIndex(&object, c.integer(index), pos) {
 			return expr{}
 		}
+	case c.needsPlace(element) && !c.origin(&object).isMemory:
+		return c.errorf(pos, "an array of %s takes a variable index only where it is named directly", c.typeName(element))
 	default:
 		c.variableIndex(&object, &index, pos)
 	}
@@ -125,6 +127,12 @@ func (c *Checker) index(s *syntax.Expr) expr {
 	e = c.operation(e, object, index)
 	e.Precision = object.Precision // even if that is none: the index has no say
 	return e
+}
+
+// needsPlace reports whether no temporary can hold the type, as indexing a computed array would need.
+func (c *Checker) needsPlace(typ types.Type) bool {
+	base := c.Types.Base(typ)
+	return c.Types.Holds(typ, types.HoldsOpaque) && !c.bindless() || base.IsStruct() && c.Types.Struct(base).IsBlock()
 }
 
 func (c *Checker) constantIndex(object *expr, index int64, pos diag.Pos) bool {

@@ -251,6 +251,9 @@ func (c *Checker) checkInstance(s *types.Struct, v *program.Variable) {
 		c.checkBinding(v)
 		c.checkSingleBlock(v, types.PushConstant)
 		c.checkSingleBlock(v, types.ShaderRecord)
+		if last := s.Members[len(s.Members)-1]; isShaderRecord(v) && c.Types.IsUnsized(last.Type) {
+			c.errorf(last.Pos, "Vulkan has no runtime arrays in a shader record; give '%s' a size", last.Name)
+		}
 	case types.ResourceHeap, types.SamplerHeap:
 		if v.Type.IsArray() {
 			c.errorf(v.Pos, "a heap block cannot be an array")
@@ -259,6 +262,10 @@ func (c *Checker) checkInstance(s *types.Struct, v *program.Variable) {
 	default:
 		c.checkPayload(v)
 	}
+}
+
+func isShaderRecord(v *program.Variable) bool {
+	return v != nil && (v.Layout.Has(types.ShaderRecord) || v.Layout.Has(types.HitObjectRecord))
 }
 
 // checkSingleBlock checks a kind of block of which a shader has one, with no binding.

@@ -121,8 +121,8 @@ func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {
 
 // memoryArgument checks an argument that is passed as a pointer to itself.
 func (c *Checker) memoryArgument(o *builtin.Overload, p *builtin.Param, arg expr) expr {
-	storage := c.origin(&arg).storage
-	switch {
+	from := c.origin(&arg)
+	switch storage := from.storage; {
 	case p.Mode == builtin.Interpolant:
 		if storage != types.Input || arg.Kind == program.Swizzle && !c.AtLeast(440, 0) && c.Rules != dialect.Relaxed {
 			return c.errorf(arg.Pos, "the first argument of '%s' must be an input, or an element of one", o.Name)
@@ -131,6 +131,8 @@ func (c *Checker) memoryArgument(o *builtin.Overload, p *builtin.Param, arg expr
 	case p.Mode == builtin.Object && arg.Type.IsImage() && c.bindless():
 		return arg
 	case p.Mode == builtin.Object:
+	case isShaderRecord(from.variable):
+		return c.errorf(arg.Pos, "this argument of '%s' cannot be in a shader record", o.Name)
 	case storage == types.TaskPayload && (c.Stage == dialect.Task || p.Mode == builtin.Buffer && !p.Forbids.Has(types.ReadOnly)):
 	case storage != types.Buffer && storage != types.Shared && (p.Mode == builtin.Atomic || storage != types.Uniform):
 		return c.errorf(arg.Pos, "this argument of '%s' must be in a buffer or in shared memory", o.Name)

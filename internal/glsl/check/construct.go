@@ -5,6 +5,7 @@ import (
 
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/types"
@@ -102,6 +103,8 @@ func (c *Checker) fills(typ types.Type, args []expr, pos diag.Pos) bool {
 		switch {
 		case !convertible(arg) && arg.Kind() != types.KindCoopVector:
 			c.errorf(args[i].Pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeName(arg))
+		case typ.Scalar() == eval.Bool && (arg.IsCooperative() || arg.Scalar().IsEncoded()): // they cannot be compared with zero
+			c.errorf(args[i].Pos, "%s has no conversion to bool", c.typeName(arg))
 		case arg.IsMatrix() && !typ.IsNumeric() && !typ.Scalar().IsFloat():
 			c.errorf(args[i].Pos, "%s cannot be constructed from a whole matrix; give its columns", c.typeName(typ))
 		case arg.IsMatrix() && typ.IsMatrix() && len(args) > 1:

@@ -86,7 +86,7 @@ func (c *Checker) scalarConverts(from, to eval.Scalar) bool {
 		return true
 	case from == eval.Bool || to == eval.Bool || from.IsFloat() && !to.IsFloat() || from.Bits() > to.Bits():
 		return false
-	case to > eval.Float64 && from < eval.FloatE5M2: // the types for machine learning take only narrower floats
+	case to.IsEncoded() && from < eval.FloatE5M2: // the types for machine learning take only narrower floats
 		return false
 	case from.Bits() == to.Bits() && (from.IsFloat() || to.IsSigned()):
 		return false

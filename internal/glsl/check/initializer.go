@@ -73,7 +73,7 @@ func (c *Checker) initializer(s *syntax.Expr, typ types.Type) expr {
 	case len(s.Operands) == 0:
 		if !c.require(nullInitializers, s.Pos, "an empty initializer") {
 			return expr{}
-		} else if c.Types.Holds(typ, types.HoldsUnsized|types.HoldsOpaque) {
+		} else if c.Types.Holds(typ, types.HoldsUnsized|types.HoldsOpaque|types.HoldsReference) {
 			return c.errorf(s.Pos, "%s cannot have an empty initializer", c.typeName(typ))
 		}
 		return program.NewExpr(program.Zero, typ, s.Pos).WithTraits(program.Spec)

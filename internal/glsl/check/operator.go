@@ -3,7 +3,6 @@ package check
 import (
 	"github.com/goshade/goshade/internal/diag"
 	"github.com/goshade/goshade/internal/dialect"
-	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/glsl/syntax"
 	"github.com/goshade/goshade/internal/glsl/token"
@@ -37,7 +36,7 @@ func (c *Checker) unary(s *syntax.Expr) expr {
 
 // computesWith reports whether the type has arithmetic operators. The floats for machine learning have none.
 func (c *Checker) computesWith(typ types.Type) bool {
-	return typ.HasArithmetic() && typ.Scalar() <= eval.Float64
+	return typ.HasArithmetic() && !typ.Scalar().IsEncoded()
 }
 
 // step checks ++ and --.
@@ -155,9 +154,9 @@ func (c *Checker) resultType(op token.Kind, left, right types.Type) types.Type {
 func (c *Checker) comparable(typ types.Type) bool {
 	switch typ.Kind() {
 	case types.KindNumeric, types.KindLongVector:
-		return typ.Scalar() <= eval.Float64
+		return !typ.Scalar().IsEncoded()
 	case types.KindArray, types.KindStruct:
-		return !c.Types.Holds(typ, types.HoldsOpaque|types.HoldsSpecSized|types.HoldsOther) && !c.isLaidOutBlock(typ)
+		return !c.Types.Holds(typ, types.HoldsOpaque|types.HoldsSpecSized|types.HoldsOther|holdsEncoded) && !c.isLaidOutBlock(typ)
 	}
 	return false
 }

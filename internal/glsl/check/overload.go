@@ -145,6 +145,7 @@ func (c *Checker) param(k candidate, n int, arg types.Type) (typ types.Type, mod
 		typ = c.Types.ArrayOf(typ, types.Size{Value: uint32(p.Length)})
 	case typ == types.Invalid, typ.Kind() >= types.KindArray && typ.Kind() == arg.Kind() && (typ.Scalar() == 0 || typ.Scalar() == arg.Scalar()):
 		typ = arg
+	case arg.IsCooperative() && k.overload.Result.Scalar() == eval.Bool: // there is no cooperative vector of bools
 	case k.overload.Lanewise && typ.IsVector() && isLongVector(arg):
 		typ = c.Types.WithScalar(arg, typ.Scalar())
 	}
@@ -219,7 +220,7 @@ func (c *Checker) closer(from, x, y eval.Scalar) bool {
 		if to.IsFloat() != from.IsFloat() && (c.conversions&explicitTypes != 0 || to == eval.Float64) {
 			d += 256
 		}
-		if to.IsSigned() != from.IsSigned() || to > eval.Float64 {
+		if to.IsSigned() != from.IsSigned() || to.IsEncoded() {
 			d++
 		}
 		return d

@@ -11,10 +11,11 @@ import (
 // This file has the rules for ports: the inputs and outputs of a stage.
 
 const (
-	holdsBool   types.Content = 1 << eval.Bool
-	holdsDouble types.Content = 1 << eval.Float64
-	holds64Bits               = holdsDouble | 1<<eval.Int64 | 1<<eval.Uint64
-	holdsInt    types.Content = 1<<(eval.Uint64+1) - 1<<eval.Int8
+	holdsBool    types.Content = 1 << eval.Bool
+	holdsDouble  types.Content = 1 << eval.Float64
+	holdsEncoded types.Content = 1<<eval.BFloat16 | 1<<eval.FloatE5M2 | 1<<eval.FloatE4M3
+	holds64Bits                = holdsDouble | 1<<eval.Int64 | 1<<eval.Uint64
+	holdsInt     types.Content = 1<<(eval.Uint64+1) - 1<<eval.Int8
 
 	// maxPortComponents is far more than any device has, and keeps walks over a port's type short.
 	maxPortComponents = 1 << 18
@@ -92,7 +93,7 @@ func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name strin
 	switch {
 	case c.Types.Holds(typ, holdsBool) && !q.Flags.Has(types.PerTask):
 		c.errorf(pos, "an input or an output cannot be, or hold, a bool")
-	case c.Types.Holds(typ, types.Holding(eval.BFloat16, eval.FloatE5M2, eval.FloatE4M3)|types.HoldsOther) &&
+	case c.Types.Holds(typ, holdsEncoded|types.HoldsOther) &&
 		c.Types.Base(typ).Kind() != types.KindIntrinsic && !q.Flags.Has(types.PerTask):
 		c.errorf(pos, "an input or an output cannot be %s", c.typeName(typ))
 	case needsFlat && !q.Flags.Has(types.Flat|types.ExplicitInterpolation|types.PerVertex) &&

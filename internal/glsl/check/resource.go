@@ -120,6 +120,9 @@ func (c *Checker) checkPayload(v *program.Variable) {
 	if single.has(v.Storage) && slices.ContainsFunc(c.Globals, func(other *program.Variable) bool { return other.Storage == v.Storage }) {
 		c.errorf(v.Pos, "a shader can have only one %v variable", v.Storage)
 	}
+	if v.Storage != types.IntrinsicStorage && c.Types.Holds(v.Type, types.HoldsLongVector) {
+		c.errorf(v.Pos, "a %v variable cannot hold a vector of more than four components", v.Storage)
+	}
 	if first, found := v.Layout.Get(types.Location); found && v.Storage != types.IntrinsicStorage {
 		storage, count := v.Storage, uint32(1)
 		if storage == types.TileImage {

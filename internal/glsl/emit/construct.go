@@ -21,7 +21,7 @@ func (e *Emitter) construct(x *expr) ir.ID {
 		return e.combine(x.Type, e.take(mark))
 	case !x.Type.HasArithmetic() || e.joinsAsGiven(x.Type, args):
 		return e.composite(x.Type, mark)
-	case len(args) == 1 && x.Type.IsMatrix() && !first.typ.IsVector():
+	case len(args) == 1 && x.Type.IsMatrix() && (first.typ.IsMatrix() || first.typ.IsScalar()):
 		e.take(mark)
 		return e.resize(x.Type, first)
 	case len(args) == 1 && first.typ.IsScalar():

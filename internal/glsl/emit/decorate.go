@@ -147,6 +147,9 @@ func (e *Emitter) decorateAliasing(id ir.ID, typ types.Type, flags types.Flags) 
 	}
 	aliased, restricted := grammar.DecorationAliasedPointer, grammar.DecorationRestrictPointer
 	if e.Type(id) == e.typeOf(typ) { // the reference itself, not a pointer to it
+		if typ.IsArray() {
+			return // only a pointer takes these decorations
+		}
 		aliased, restricted = grammar.DecorationAliased, grammar.DecorationRestrict
 	}
 	if flags.Has(types.Restrict) {

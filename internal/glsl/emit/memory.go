@@ -67,19 +67,15 @@ func (e *Emitter) loadStored(p *place) ir.ID {
 }
 
 func (e *Emitter) memoryOperands(words []ir.Word, p *place, write bool) []ir.Word {
-	if p.align == 0 && !p.flags.Has(types.Memory) || p.class == grammar.StorageClassUniformConstant ||
-		p.class == grammar.StorageClassFunction || p.class == grammar.StorageClassPrivate {
-		return words
-	}
-	access := e.access(p)
-	if p.class == grammar.StorageClassInput { // a volatile built-in, which is not shared
-		if !e.memoryModel {
-			return words
-		}
+	switch {
+	case p.align == 0 && !p.flags.Has(types.Memory):
+	case isShared(p.class):
+		var room [3]ir.Word
+		return append(words, builtin.MemoryOperands(room[:0], e.Module, e.access(p), e.memoryModel, write)...)
+	case p.class == grammar.StorageClassInput && e.memoryModel: // a volatile built-in
 		return append(words, ir.Word(grammar.MemoryAccessVolatile))
 	}
-	var room [3]ir.Word
-	return append(words, builtin.MemoryOperands(room[:0], e.Module, access, e.memoryModel, write)...)
+	return words
 }
 
 func (e *Emitter) access(p *place) builtin.Access {
@@ -88,6 +84,16 @@ func (e *Emitter) access(p *place) builtin.Access {
 		access.Align = max(access.Align, e.widestScalar(p.typ)) // Vulkan allows no less, whatever the block claims
 	}
 	return access
+}
+
+// isShared reports whether loads and stores in the class heed memory qualifiers. Elsewhere those are about
+// an image, about what a reference points to, or about memory that no other invocation writes.
+func isShared(class grammar.StorageClass) bool {
+	switch class {
+	case grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassPhysicalStorageBuffer, grammar.StorageClassWorkgroup:
+		return true
+	}
+	return false
 }
 
 func (e *Emitter) widestScalar(typ types.Type) (bytes uint32) {

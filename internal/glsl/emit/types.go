@@ -60,7 +60,7 @@ func (e *Emitter) numericType(typ types.Type) ir.ID {
 		return e.Bool()
 	case s.IsInt():
 		return e.Int(s.Bits(), s.IsSigned())
-	case s > eval.Float64:
+	case s.IsEncoded():
 		return e.Intern(grammar.OpTypeFloat, 0, ir.Word(s.Bits()), ir.Word(floatEncodings[s]))
 	default:
 		return e.Float(s.Bits())
