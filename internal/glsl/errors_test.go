@@ -77,6 +77,7 @@ var mistakes = []mistake{
 	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\n#extension GL_EXT_long_vector : require\nrayPayloadEXT vector<float, 5> @v;", "more than four"},
 	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nlayout(shaderRecordEXT) buffer B { int @v[]; };", "give 'v' a size"},
 	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nlayout(shaderRecordEXT) buffer B { int v; }; void main() { atomicAdd(@v, 1); }", "shader record"},
+	{"frag", "#extension GL_EXT_nonuniform_qualifier : require\nlayout(location = 0) in V { float a; } v[2]; int i; void main() { nonuniformEXT(v)[@i]; }", "named directly"},
 	{"frag", "int @f() {}", "has no return statement"},
 	{"frag", "void g(); void f() { g(); } void g() { @f(); } void main() { f(); }", "recursive"},
 	{"frag", "void g(); void main() { @g(); }", "has no body"},

@@ -54,7 +54,7 @@ func (c *Checker) origin(e *expr) (o origin) {
 		o = c.origin(c.Operand(e, 0))
 		o.flags |= types.Const
 		if !e.Type.IsOpaque() && !c.StaysInPlace(e) {
-			o.storage = types.Temporary
+			o.storage, o.isMemory = types.Temporary, false
 		}
 	}
 	return o

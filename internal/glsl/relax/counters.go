@@ -38,7 +38,7 @@ func (s *shader) gatherCounters() {
 
 func (s *shader) counterBuffer(counters []*variable) *variable {
 	first := counters[0]
-	q := types.Qualifiers{Storage: types.Buffer, Layout: without(first.Layout, types.Offset).With(types.Packing, uint32(layout.Std430))}
+	q := types.Qualifiers{Storage: types.Buffer, Layout: without(first.Layout, types.Offset, types.Location, types.InputAttachment).With(types.Packing, uint32(layout.Std430))}
 	block := &types.Struct{Name: counterBlockPrefix + strconv.Itoa(int(first.Layout.Value(types.Binding))), Pos: first.Pos, Block: q}
 	slices.SortFunc(counters, func(a, b *variable) int {
 		return cmp.Compare(a.Layout.Value(types.Offset), b.Layout.Value(types.Offset))

@@ -96,7 +96,7 @@ func TestArraysOfArraysOfResourcesAreFlattened(t *testing.T) {
 
 func TestAtomicCountersBecomeABuffer(t *testing.T) {
 	m := compile(t, `comp:460; layout(local_size_x=2) in;
-		layout(binding=1, offset=4) uniform atomic_uint a; layout(binding=1) uniform atomic_uint b[2][2];
+		layout(binding=1, offset=4, location=2) uniform atomic_uint a; layout(binding=1) uniform atomic_uint b[2][2];
 		layout(binding=1, offset=0) uniform atomic_uint c;
 		void add(atomic_uint counter, uint n) { atomicCounterAdd(counter, n); }
 		void both(atomic_uint pair[2]) { add(pair[0], 10u); atomicCounterIncrement(pair[1]); }
