@@ -42,8 +42,8 @@ var atomicArea = area{
 		{"atomicCounterSubtractARB", "highp uint(object atomic_uint, uint)", once, &counterOpsARB, &counterSubtraction},
 		{"atomicCompSwap", "highp S(reads writes atomic S, S, S)", f32, &need{Extensions: extensions{dialect.INTEL_shader_atomic_float_minmax}},
 			lacking("atomic comparison of floats")},
-		{"imageAtomicIncWrap", "highp S(reads writes object gimage, position, sample, S)", u32, &wrappingAtomics, wrapping(grammar.OpIAdd)},
-		{"imageAtomicDecWrap", "highp S(reads writes object gimage, position, sample, S)", u32, &wrappingAtomics, wrapping(grammar.OpISub)},
+		{"imageAtomicIncWrap", "highp S(reads writes object gimage, position, sample, S)", u32, &wrappingAtomics, checked{wrapping(grammar.OpIAdd), checkAtomicFormat}},
+		{"imageAtomicDecWrap", "highp S(reads writes object gimage, position, sample, S)", u32, &wrappingAtomics, checked{wrapping(grammar.OpISub), checkAtomicFormat}},
 	},
 }
 
@@ -149,22 +149,25 @@ var atomicFormats = [...]struct {
 }
 
 func checkAtomic(in *inspection) {
-	a := in.body.(*atomicOperation)
-	if image := in.Params[0].Type; image.IsImage() {
-		value := types.Scalar(image.Scalar())
-		if in.Result.IsVector() {
-			value = in.Result
-		}
-		// Plain OpenGL gives the format of an image that states none when it is bound.
-		stated := in.Args[0].Format != grammar.ImageFormatUnknown || in.Dialect.Rules != dialect.OpenGL
-		for _, f := range &atomicFormats {
-			if stated && value == types.Vector(f.scalar, f.components) {
-				in.require(in.Args[0].Format == f.format, 0, "the image of %s must have the format %s", in.Name, f.name)
-			}
-		}
+	if in.Params[0].Type.IsImage() {
+		checkAtomicFormat(in)
 	}
 	if last := len(in.Params) - 1; in.Params[last].Mode == Literal {
-		checkAtomicSemantics(in, a.unsigned)
+		checkAtomicSemantics(in, in.body.(*atomicOperation).unsigned)
+	}
+}
+
+func checkAtomicFormat(in *inspection) {
+	value := types.Scalar(in.Params[0].Type.Scalar())
+	if in.Result.IsVector() {
+		value = in.Result
+	}
+	// Plain OpenGL gives the format of an image that states none when it is bound.
+	stated := in.Args[0].Format != grammar.ImageFormatUnknown || in.Dialect.Rules != dialect.OpenGL
+	for _, f := range &atomicFormats {
+		if stated && value == types.Vector(f.scalar, f.components) {
+			in.require(in.Args[0].Format == f.format, 0, "the image of %s must have the format %s", in.Name, f.name)
+		}
 	}
 }
 

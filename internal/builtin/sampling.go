@@ -136,7 +136,11 @@ func (s *sampling) addOperands() {
 		}
 	case s.Derivatives && s.has(withBias):
 		o.add(grammar.ImageOperandsBias, s.argument(withBias))
-	case !s.Derivatives && !s.has(gathering):
+	case s.Derivatives || s.has(gathering):
+	case s.image.Dim() == types.DimRect && !s.forVulkan(): // it has no levels to name
+		flat := s.Null(s.Vector(s.Float(32), 2))
+		o.add(grammar.ImageOperandsGrad, flat, flat)
+	default:
 		o.add(grammar.ImageOperandsLod, s.baseLevel())
 	}
 	if s.has(withClamp) && !o.has(grammar.ImageOperandsLod) {

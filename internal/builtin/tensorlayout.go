@@ -102,6 +102,11 @@ func checkCreation(in *inspection) {
 	g := types.Generic{Kind: in.Result.Kind()}
 	for i, arg := range in.Args {
 		in.require(arg.Constness != NotConstant && arg.Type.IsScalar() && !arg.Type.Scalar().IsFloat(), i, "the arguments of %s must be constant integers", in.Name)
+		if g.Kind == types.KindTensorView && i == 1 {
+			in.require(arg.Spec == 0 || arg.Type == types.Bool, i, "a specialization constant here must be a bool")
+		} else {
+			in.require(arg.Spec == 0 || arg.Type == types.Int || arg.Type == types.Uint, i, "a specialization constant here must be an int or a uint")
+		}
 		g.Params = append(g.Params, types.Size{Value: in.number(i), Spec: arg.Spec})
 	}
 	dimensions := g.Params[0].Value

@@ -190,6 +190,15 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
 			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseB>(m); }", "cannot be constructed"},
 		{"comp", "opengl", "layout(binding = 0) uniform atomic_uint n[2]; void f(atomic_uint c) {} void main() { f(n[1]); }", "a whole variable"},
+		{"comp", "opengl", "#extension GL_EXT_nonuniform_qualifier : require\n" +
+			"layout(binding = 0) uniform atomic_uint n[2]; void f(atomic_uint c) {} void main() { f(nonuniformEXT(n[1])); }", "a whole variable"},
+		{"frag", "opengl", "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupBarrier(); }", "needs SPIR-V 1.3"},
+		{"comp", "vulkan1.0", "#extension GL_EXT_shader_image_load_store : require\n" +
+			"layout(binding = 0, rgba8ui) uniform uimage1D m; void main() { imageAtomicIncWrap(m, 0, 9u); }", "the format r32ui"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"layout(constant_id = 0) const bool b = true; void main() { createTensorLayoutNV(b); }", "an int or a uint"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"layout(constant_id = 0) const int n = 1; void main() { createTensorViewNV(1, n); }", "must be a bool"},
 		{"tesc", "vulkan1.0", "layout(vertices = 3) out; patch out gl_PerVertex { vec4 gl_Position; } gl_out[];", "cannot be 'patch'"},
 		{"vert", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "has no workgroup"},
 	} {

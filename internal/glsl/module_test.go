@@ -95,6 +95,9 @@ var modules = []struct {
 		#pragma use_vulkan_memory_model
 		layout(push_constant) uniform P { coherent int i; }; void main() { int n = i; }`,
 		options: goshade.Options{TargetEnv: "vulkan1.2"}, patterns: []string{"OpLoad", "!NonPrivatePointer"}},
+	{name: "a rectangle has no level to name", stage: "vert", options: goshade.Options{TargetEnv: "opengl"},
+		source:   `layout(binding = 0) uniform sampler2DRect s; void main() { gl_Position = texture(s, vec2(1)); }`,
+		patterns: []string{"OpImageSampleExplicitLod .* Grad"}},
 	{name: "a function's result can be nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0) buffer B { int i; } b[]; nonuniformEXT int f() { return b[0].i; } void main() { b[f()].i = 1; }`,
 		patterns: []string{"StorageBufferArrayNonUniformIndexing"}},

@@ -53,7 +53,7 @@ func (e *Emitter) call(x *expr) ir.ID {
 				e.errorf("a function of the shader's own can be given only a %s that is a variable or an element of one", e.p.Types.Name(param.Type))
 				p = e.inTemporary(e.temporary(param.Type, 0), param.Type)
 			}
-			if p.depth > 0 && p.class != grammar.StorageClassUniformConstant {
+			if (p.depth > 0 || e.Op(p.base) == grammar.OpAccessChain) && p.class != grammar.StorageClassUniformConstant {
 				e.errorf("a function of the shader's own can be given only a %s that is a whole variable", e.p.Types.Name(param.Type))
 			}
 			e.push(e.pointer(&p))
