@@ -188,8 +188,13 @@ func checkMultiplyAdd(in *inspection) {
 	}
 }
 
+func (in *inspection) requireOneScope() {
+	in.require(agree(in.typeParams(0)[matrixScope], in.typeParams(1)[matrixScope]), 0, "both matrices must have the same scope")
+}
+
 func checkTranspose(in *inspection) {
 	to, from := in.typeParams(0), in.typeParams(1)
+	in.requireOneScope()
 	in.requireUse(0, grammar.CooperativeMatrixUseMatrixBKHR)
 	in.requireUse(1, grammar.CooperativeMatrixUseMatrixAccumulatorKHR)
 	in.require(agree(to[matrixRows], from[matrixColumns]) && agree(to[matrixColumns], from[matrixRows]), 0,
@@ -200,6 +205,7 @@ func checkReduce(in *inspection) {
 	component, combine := types.Scalar(in.Args[1].Type.Scalar()), &in.Args[3]
 	in.requireUse(0, grammar.CooperativeMatrixUseMatrixAccumulatorKHR)
 	in.requireUse(1, grammar.CooperativeMatrixUseMatrixAccumulatorKHR)
+	in.requireOneScope()
 	in.requireRange(2, "reduction", 1, 4)
 	in.require(in.Args[0].Type.Scalar() == component.Scalar(), 0, "both matrices must have the same type of components")
 	in.require(len(combine.Params) == 2 && combine.Params[0] == component && combine.Params[1] == component && combine.Result == component, 3,

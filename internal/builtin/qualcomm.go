@@ -79,10 +79,14 @@ func (in *inspection) component(argument int) eval.Scalar {
 	return element.Scalar()
 }
 
+func (in *inspection) requirePlainArray(argument int) {
+	element := in.component(argument)
+	in.require(element.Bits() == 32 || element == eval.Float16, argument, "this must be an array of int, uint, float or float16_t")
+}
+
 func checkArrayCast(in *inspection) {
 	for argument := range in.Args {
-		element := in.component(argument)
-		in.require(element.Bits() == 32 || element == eval.Float16, argument, "this must be an array of int, uint, float or float16_t")
+		in.requirePlainArray(argument)
 	}
 	from, to := in.Types.Length(in.Args[0].Type), in.Types.Length(in.Args[1].Type)
 	from.Value *= uint32(in.component(0).Bits())
@@ -91,6 +95,7 @@ func checkArrayCast(in *inspection) {
 }
 
 func checkSubArray(in *inspection) {
+	in.requirePlainArray(0)
 	in.require(in.component(0) == in.component(2), 2, "both arrays must have the same type of elements")
 }
 

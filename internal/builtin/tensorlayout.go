@@ -102,10 +102,9 @@ func checkCreation(in *inspection) {
 	g := types.Generic{Kind: in.Result.Kind()}
 	for i, arg := range in.Args {
 		in.require(arg.Constness != NotConstant && arg.Type.IsScalar() && !arg.Type.Scalar().IsFloat(), i, "the arguments of %s must be constant integers", in.Name)
-		if g.Kind == types.KindTensorView && i == 1 {
-			in.require(arg.Spec == 0 || arg.Type == types.Bool, i, "a specialization constant here must be a bool")
-		} else {
-			in.require(arg.Spec == 0 || arg.Type == types.Int || arg.Type == types.Uint, i, "a specialization constant here must be an int or a uint")
+		if arg.Spec != 0 {
+			in.require(g.Kind != types.KindTensorView || i != 1, i, "whether a view has dimensions cannot be a specialization constant")
+			in.require(arg.Type == types.Int || arg.Type == types.Uint, i, "a specialization constant here must be an int or a uint")
 		}
 		g.Params = append(g.Params, types.Size{Value: in.number(i), Spec: arg.Spec})
 	}
@@ -140,8 +139,8 @@ func checkDecoders(in *inspection) {
 			continue
 		}
 		in.require(len(f.Params) == 3 && f.Params[0].Kind() == types.KindReference && f.Params[1] == f.Params[2] &&
-			f.Params[1].IsArray() && in.Types.Element(f.Params[1]) == types.Uint, i,
-			"this function must take a buffer reference and two arrays of uint")
+			f.Params[1].IsArray() && in.Types.Element(f.Params[1]) == types.Uint && agree(in.Types.Length(f.Params[1]), in.typeParams(3)[0]), i,
+			"this function must take a buffer reference and two arrays with a uint for each of the tensor's dimensions")
 		if decoders++; decoders == 1 {
 			in.require(f.Result == types.Scalar(component), i, "this function must return one of the matrix's components")
 			continue

@@ -198,7 +198,16 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
 			"layout(constant_id = 0) const bool b = true; void main() { createTensorLayoutNV(b); }", "an int or a uint"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
-			"layout(constant_id = 0) const int n = 1; void main() { createTensorViewNV(1, n); }", "must be a bool"},
+			"layout(constant_id = 0) const int n = 1; void main() { createTensorViewNV(1, n); }", "cannot be a specialization constant"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"layout(constant_id = 0) const int n = 1; tensorViewNV<1, n> v;", "cannot be a specialization constant"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseB> b; coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseAccumulator> c;" +
+			"void main() { coopMatTransposeNV(b, c); }", "the same scope"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n#extension GL_EXT_buffer_reference : require\n" +
+			"layout(buffer_reference) buffer R { float x[]; } ; R r; float f(const R p, const uint a[2], const uint b[2]) { return 1.0; }" +
+			"void main() { coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseA> m; coopMatLoadTensorNV(m, r.x, 0, createTensorLayoutNV(3), f); }", "each of the tensor's dimensions"},
+		{"comp", "vulkan1.3", lines + "void main() { double a[4], b[2]; extractSubArrayQCOM(a, 0, b); }", "array of int, uint, float or float16_t"},
 		{"tesc", "vulkan1.0", "layout(vertices = 3) out; patch out gl_PerVertex { vec4 gl_Position; } gl_out[];", "cannot be 'patch'"},
 		{"vert", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "has no workgroup"},
 	} {

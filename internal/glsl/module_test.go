@@ -98,6 +98,10 @@ var modules = []struct {
 	{name: "a rectangle has no level to name", stage: "vert", options: goshade.Options{TargetEnv: "opengl"},
 		source:   `layout(binding = 0) uniform sampler2DRect s; void main() { gl_Position = texture(s, vec2(1)); }`,
 		patterns: []string{"OpImageSampleExplicitLod .* Grad"}},
+	{name: "a narrow constant is widened to size a vector", stage: "comp", source: `#extension GL_EXT_long_vector : require
+		#extension GL_EXT_shader_explicit_arithmetic_types_int16 : require
+		layout(constant_id = 0) const int16_t n = 5s; vector<float, n> a; vector<float, n> b; void main() { a = b; }`,
+		patterns: []string{"OpSpecConstantOp %int SConvert %n"}},
 	{name: "a function's result can be nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0) buffer B { int i; } b[]; nonuniformEXT int f() { return b[0].i; } void main() { b[f()].i = 1; }`,
 		patterns: []string{"StorageBufferArrayNonUniformIndexing"}},

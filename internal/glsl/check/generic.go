@@ -39,7 +39,7 @@ func (c *Checker) genericType(t *syntax.TypeSpec) types.Type {
 		return c.errorf(t.Pos, "this type is written %s%s", t.Builtin.Name, row.form).Type
 	}
 	for i := range args {
-		size, ok := c.typeParameter(&args[i].Value, row, i)
+		size, ok := c.typeParameter(&args[i].Value, g.Kind, i)
 		if !ok {
 			return types.Invalid
 		}
@@ -51,16 +51,26 @@ func (c *Checker) genericType(t *syntax.TypeSpec) types.Type {
 	return c.withinLimits(c.Types.GenericOf(g), t.Pos)
 }
 
-func (c *Checker) typeParameter(s *syntax.Expr, row *genericRow, n int) (types.Size, bool) {
+func (c *Checker) typeParameter(s *syntax.Expr, kind types.Kind, n int) (types.Size, bool) {
+	const what = "this parameter of a type"
 	switch {
 	case s.Kind == syntax.True:
 		return types.Size{Value: 1}, true
 	case s.Kind == syntax.False:
 		return types.Size{}, true
-	case n == 0:
-		return c.size(s, "this parameter of a type", row.minimumFirst)
+	case n == 1 && kind == types.KindTensorView: // it becomes a bool
+		value, ok := c.number(s, what)
+		return types.Size{Value: value}, ok
 	}
-	return c.size(s, "this parameter of a type", 0)
+	least := int64(0)
+	if n == 0 {
+		least = genericRows[kind].minimumFirst
+	}
+	e := c.value(s)
+	if e.IsSpec() && isInteger(e.Type) { // SPIR-V wants 32 bits here
+		e = c.convert(e, withBits(e.Type.Scalar(), 32))
+	}
+	return c.sizeFrom(e, s.Start(), what, least)
 }
 
 func (c *Checker) componentType(s *syntax.Expr, kind types.Kind) eval.Scalar {

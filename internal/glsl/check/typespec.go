@@ -97,12 +97,15 @@ func (c *Checker) withinLimits(typ types.Type, pos diag.Pos) types.Type {
 
 // size evaluates an integer that is at least least, and may be a specialization constant.
 func (c *Checker) size(s *syntax.Expr, what string, least int64) (types.Size, bool) {
-	e := c.value(s)
+	return c.sizeFrom(c.value(s), s.Start(), what, least)
+}
+
+func (c *Checker) sizeFrom(e expr, pos diag.Pos, what string, least int64) (types.Size, bool) {
 	if e.Type == types.Invalid {
 		return types.Size{}, false
 	}
 	if !e.IsConstantOrSpec() || !isInteger(e.Type) {
-		c.errorf(s.Start(), "%s must be a constant integer expression", what)
+		c.errorf(pos, "%s must be a constant integer expression", what)
 		return types.Size{}, false
 	}
 	value := c.integer(c.defaultValue(e))
@@ -110,7 +113,7 @@ func (c *Checker) size(s *syntax.Expr, what string, least int64) (types.Size, bo
 		return types.Size{Value: uint32(min(max(value, least), MaxComponents)), Spec: c.specIndex(e)}, true
 	}
 	if value < least || value >= 1<<32 {
-		c.errorf(s.Start(), "%s must be from %d to %d, and is %d", what, least, uint32(1<<32-1), value)
+		c.errorf(pos, "%s must be from %d to %d, and is %d", what, least, uint32(1<<32-1), value)
 		return types.Size{}, false
 	}
 	return types.Size{Value: uint32(value)}, true
