@@ -137,7 +137,7 @@ func (s *sampling) addOperands() {
 	case s.Derivatives && s.has(withBias):
 		o.add(grammar.ImageOperandsBias, s.argument(withBias))
 	case s.Derivatives || s.has(gathering):
-	case s.image.Dim() == types.DimRect && !s.forVulkan(): // it has no levels to name
+	case s.image.Dim() == types.DimRect && !s.hasLevels(s.Args[0]):
 		flat := s.Null(s.Vector(s.Float(32), 2))
 		o.add(grammar.ImageOperandsGrad, flat, flat)
 	default:

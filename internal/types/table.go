@@ -95,7 +95,7 @@ const (
 	HoldsUnsized
 	HoldsSpecSized
 	HoldsStruct
-	HoldsLongVector
+	HoldsLongVector // of more than four components
 	HoldsReference
 	HoldsOther // a reference, or a generic or intrinsic type
 )
@@ -315,16 +315,21 @@ func (t *Table) Summary(typ Type) Summary {
 		return Summary{Components: 1, Content: HoldsOpaque}
 	case typ.Kind() == KindReference:
 		return Summary{Components: 1, Content: HoldsReference | HoldsOther}
-	case typ.Kind() == KindLongVector && t.Length(typ).Value > 4:
-		return Summary{Components: t.Length(typ).Value, Content: 1<<typ.Scalar() | HoldsLongVector | HoldsOther}
 	case typ.HasArithmetic():
-		return Summary{Components: max(t.Length(typ).Value, 1), Content: 1<<typ.Scalar() | HoldsOther}
+		summary := Summary{Components: max(t.Length(typ).Value, 1), Content: 1<<typ.Scalar() | HoldsOther}
+		if typ.Kind() == KindLongVector && summary.Components > 4 {
+			summary.Content |= HoldsLongVector
+		}
+		return summary
 	}
 	return Summary{Components: 1, Content: HoldsOther}
 }
 
 // Holds reports whether the type holds any of the content.
 func (t *Table) Holds(typ Type, content Content) bool { return t.Summary(typ).Content&content != 0 }
+
+// IsBlock reports whether the type is that of an interface block.
+func (t *Table) IsBlock(typ Type) bool { return typ.IsStruct() && t.Struct(typ).IsBlock() }
 
 // HasCooperative reports whether the table has a cooperative matrix or vector.
 func (t *Table) HasCooperative() bool {

@@ -131,8 +131,7 @@ func (c *Checker) index(s *syntax.Expr) expr {
 
 // needsPlace reports whether no temporary can hold the type, as indexing a computed array would need.
 func (c *Checker) needsPlace(typ types.Type) bool {
-	base := c.Types.Base(typ)
-	return c.Types.Holds(typ, types.HoldsOpaque) && !c.bindless() || base.IsStruct() && c.Types.Struct(base).IsBlock()
+	return c.Types.Holds(typ, types.HoldsOpaque) && !c.bindless() || c.Types.IsBlock(c.Types.Base(typ))
 }
 
 func (c *Checker) constantIndex(object *expr, index int64, pos diag.Pos) bool {

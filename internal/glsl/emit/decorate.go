@@ -82,7 +82,7 @@ func (e *Emitter) decorate(d decorated, q *types.Qualifiers, typ types.Type, b *
 	for i, item := range q.Layout {
 		switch {
 		case item.ID >= types.FirstStageLayout || q.Layout[i+1:].Has(item.ID):
-		case item.ID == types.XfbOffset && (d.member != ir.NoMember || !isBlock(e.p, base)):
+		case item.ID == types.XfbOffset && (d.member != ir.NoMember || !e.p.Types.IsBlock(base)):
 			e.add(d, grammar.DecorationOffset, ir.Word(item.Value))
 		case item.ID == types.Location && !e.locates(q):
 		case layoutDecorations[item.ID].hasValue:
@@ -94,10 +94,6 @@ func (e *Emitter) decorate(d decorated, q *types.Qualifiers, typ types.Type, b *
 	if q.SPIRV != nil {
 		e.intrinsicDecorations(d, q.SPIRV)
 	}
-}
-
-func isBlock(p *program.Program, typ types.Type) bool {
-	return typ.IsStruct() && p.Types.Struct(typ).IsBlock()
 }
 
 // locates reports whether a location means anything in SPIR-V for this storage.
@@ -113,7 +109,7 @@ func (e *Emitter) decoratedFlags(q *types.Qualifiers, base types.Type, b *types.
 			flags |= types.Flat
 		}
 	case types.Output:
-		if e.p.Pragmas&program.InvariantAll != 0 && !isBlock(e.p, base) {
+		if e.p.Pragmas&program.InvariantAll != 0 && !e.p.Types.IsBlock(base) {
 			flags |= types.Invariant
 		}
 	case types.Uniform, types.Buffer:

@@ -106,7 +106,7 @@ func (e *Emitter) typeIn(typ types.Type, f form) ir.ID {
 
 // relevant drops the parts of a form that make no difference to an array or a struct.
 func (e *Emitter) relevant(typ types.Type, f form) form {
-	if typ.IsStruct() && e.p.Types.Struct(typ).IsBlock() {
+	if e.p.Types.IsBlock(typ) {
 		return form{Arrangement: e.p.Types.Struct(typ).Block.Arrangement()}
 	}
 	f.RowMajor = f.RowMajor && e.p.Types.Holds(typ, types.HoldsMatrix)

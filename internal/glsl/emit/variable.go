@@ -54,7 +54,7 @@ func (e *Emitter) storageClass(q *types.Qualifiers, base types.Type) grammar.Sto
 	case q.Storage == types.Buffer && (e.Version >= grammar.V1_3 || e.memoryModel || q.Layout.Has(types.DescriptorHeap) ||
 		e.p.Pragmas&(program.StorageBufferClass|program.VariablePointers) != 0 || e.p.Meets(beyondBufferBlocks)):
 		return grammar.StorageClassStorageBuffer
-	case q.Storage == types.Buffer || isBlock(e.p, base):
+	case q.Storage == types.Buffer || e.p.Types.IsBlock(base):
 		return grammar.StorageClassUniform
 	case base == types.AtomicCounter:
 		return grammar.StorageClassAtomicCounter
@@ -168,7 +168,7 @@ func (e *Emitter) global(v *program.Variable, f form) ir.ID {
 	case grammar.StorageClassAtomicCounter:
 		e.Decorate(id, grammar.DecorationOffset, ir.Word(v.Layout.Value(types.Offset)))
 	case grammar.StorageClassWorkgroup:
-		if isBlock(e.p, base) { // all such blocks are views of the same memory
+		if e.p.Types.IsBlock(base) { // all such blocks are views of the same memory
 			e.Decorate(id, grammar.DecorationAliased)
 		}
 	}

@@ -186,7 +186,7 @@ func checkLink(input, output declaration) {
 	if !agreeOnFlags(input, output, rateWords) || !agree(input, output) {
 		return
 	}
-	if input, output = input.base(), output.base(); !input.typ.IsStruct() || !input.shader.Types.Struct(input.typ).IsBlock() {
+	if input, output = input.base(), output.base(); !input.shader.Types.IsBlock(input.typ) {
 		checkQualifiers(input, output)
 		return
 	}

@@ -183,6 +183,6 @@ type Hint struct {
 
 // StaysInPlace reports whether a NonUniform stands for a resource itself, and not for a copy of its operand.
 func (p *Program) StaysInPlace(e *Expr) bool {
-	isResource := e.Type.IsOpaque() || e.Type.IsStruct() && p.Types.Struct(e.Type).IsBlock()
+	isResource := e.Type.IsOpaque() || p.Types.IsBlock(e.Type)
 	return isResource && p.Operand(e, 0).Kind == Index || e.Type.Kind() == types.KindAtomicCounter
 }

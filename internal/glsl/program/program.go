@@ -125,7 +125,7 @@ func (p *Program) PortType(v *Variable) types.Type {
 
 // Block returns the block that the variable is, or is an array of, or else nil.
 func (p *Program) Block(v *Variable) *types.Struct {
-	if base := p.Types.Base(v.Type); base.IsStruct() && p.Types.Struct(base).IsBlock() {
+	if base := p.Types.Base(v.Type); p.Types.IsBlock(base) {
 		return p.Types.Struct(base)
 	}
 	return nil
