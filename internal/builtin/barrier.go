@@ -113,7 +113,7 @@ type meeting struct {
 
 func (b meeting) emit(c *Invocation) ir.ID {
 	if c.Version < grammar.V1_3 && !(workgroups | tessControl).Has(c.Dialect.Stage) {
-		return c.fail("needs SPIR-V 1.3 in " + c.Dialect.Stage.String() + " shaders")
+		c.fail("needs SPIR-V 1.3 in " + c.Dialect.Stage.String() + " shaders") // usableScope may say more
 	}
 	return c.do(b.op, c.usableScope(b.scope), c.scope(b.scope), c.ConstUint(uint32(b.semantics)))
 }

@@ -78,6 +78,8 @@ var mistakes = []mistake{
 	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nlayout(shaderRecordEXT) buffer B { int @v[]; };", "give 'v' a size"},
 	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\nlayout(shaderRecordEXT) buffer B { int v; }; void main() { atomicAdd(@v, 1); }", "shader record"},
 	{"frag", "#extension GL_EXT_nonuniform_qualifier : require\nlayout(location = 0) in V { float a; } v[2]; int i; void main() { nonuniformEXT(v)[@i]; }", "named directly"},
+	{"rgen", "#version 460\n#extension GL_EXT_ray_tracing : require\n#extension GL_NV_shader_invocation_reorder : require\n" +
+		"layout(hitObjectShaderRecordNV, binding = 0) buffer B { int v; }; void main() { v @= 1; }", "in a shader record"},
 	{"frag", "int @f() {}", "has no return statement"},
 	{"frag", "void g(); void f() { g(); } void g() { @f(); } void main() { f(); }", "recursive"},
 	{"frag", "void g(); void main() { @g(); }", "has no body"},
@@ -192,6 +194,7 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 		{"comp", "opengl", "layout(binding = 0) uniform atomic_uint n[2]; void f(atomic_uint c) {} void main() { f(n[1]); }", "a whole variable"},
 		{"comp", "opengl", "#extension GL_EXT_nonuniform_qualifier : require\n" +
 			"layout(binding = 0) uniform atomic_uint n[2]; void f(atomic_uint c) {} void main() { f(nonuniformEXT(n[1])); }", "a whole variable"},
+		{"frag", "vulkan1.0", "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupBarrier(); }", "compile for vulkan1.1"},
 		{"frag", "opengl", "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupBarrier(); }", "needs SPIR-V 1.3"},
 		{"comp", "vulkan1.0", "#extension GL_EXT_shader_image_load_store : require\n" +
 			"layout(binding = 0, rgba8ui) uniform uimage1D m; void main() { imageAtomicIncWrap(m, 0, 9u); }", "the format r32ui"},

@@ -95,7 +95,7 @@ func (c *Checker) whyReadOnly(e *expr, o *origin) string {
 	case o.flags.Has(types.ReadOnly) && !c.Types.Base(e.Type).IsOpaque():
 		return "it is readonly"
 	case v == nil || o.storage <= types.ParamInOut:
-	case v.Layout.Has(types.ShaderRecord):
+	case isShaderRecord(v):
 		return "it is in a shader record"
 	case o.storage == types.HitAttribute && c.Stage != dialect.Intersection:
 		return "only an intersection shader writes hit attributes"
