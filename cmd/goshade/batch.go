@@ -36,12 +36,12 @@ type batch struct {
 }
 
 func (b *batch) flags() []flag {
-	return append(append(b.source.flags(), b.source.languageFlags()...),
+	return slices.Concat(b.source.flags(), b.source.languageFlags(), []flag{
 		operandFlag(b.addInput),
-		flag{"-j", "N", "work on N inputs at a time; the default is one for each core", b.setWorkers},
+		{"-j", "N", "work on N inputs at a time; the default is one for each core", b.setWorkers},
 		b.style.flag(),
 		boolFlag("--watch", "keep running, and redo what each change to a file affects", &b.watch),
-	)
+	})
 }
 
 func (b *batch) addInput(path string) error {

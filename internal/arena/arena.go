@@ -18,7 +18,7 @@ func (a *Arena[T]) Make(n int) []T {
 	start := len(a.chunk)
 	if n > cap(a.chunk)-start {
 		const least, most = 16, 1 << 14
-		a.chunk, start = make([]T, 0, max(n, least, min(2*cap(a.chunk), most))), 0
+		a.chunk, start = Sparse[T](0, max(n, least, min(2*cap(a.chunk), most))), 0
 	}
 	a.chunk = a.chunk[:start+n]
 	return a.chunk[start : start+n : start+n]

@@ -36,3 +36,17 @@ func TestRoomKeepsWhatIsThere(t *testing.T) {
 		}
 	}
 }
+
+func TestSmallListsComeInFewSizes(t *testing.T) {
+	sizes := map[int]bool{}
+	for n := 1; n*24 < 32<<10; n += 2 {
+		list := Sparse[[3]int64](n, n)
+		if len(list) != n || cap(list) > max(2*n, 42) {
+			t.Fatalf("a list of %d has a length of %d and a capacity of %d", n, len(list), cap(list))
+		}
+		sizes[cap(list)] = true
+	}
+	if len(sizes) > 6 {
+		t.Errorf("there are %d sizes: %v", len(sizes), sizes)
+	}
+}

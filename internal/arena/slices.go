@@ -1,8 +1,16 @@
 package arena
 
+import (
+	"math/bits"
+	"unsafe"
+)
+
+// Sparse is make for a list of which little may be used.
+func Sparse[T any](length, capacity int) []T { return make([]T, length, roundUp[T](capacity)) }
+
 // Dense is make for a list of which every part is about to be used.
 func Dense[T any](length, capacity int) []T {
-	list := make([]T, length, capacity)
+	list := Sparse[T](length, capacity)
 	if !prefault(list) {
 		clear(list) // a page that is read before it is written faults twice
 	}
@@ -20,8 +28,20 @@ func grow[T any](list []T, room, likely int) []T {
 	if cap(list)-len(list) >= room {
 		return list
 	}
-	const least = 64 // each smaller size on the way would take a page of its own from the allocator
-	longer := make([]T, len(list)+likely, max(len(list)+room, cap(list)+cap(list)/2, least))
+	longer := Sparse[T](len(list)+likely, max(len(list)+room, cap(list)+cap(list)/2))
 	prefault(longer)
 	return longer[:copy(longer, list)]
+}
+
+// roundUp raises a capacity so that lists come in few sizes. The allocator sets up a span of
+// as much as 80 KiB for each size that it meets, and a short run would fill none of them.
+func roundUp[T any](capacity int) int {
+	const leastBytes, ownSpan, header = 1 << 10, 32 << 10, 8
+	var item T
+	size := max(int(unsafe.Sizeof(item)), 1)
+	bytes := max(capacity*size, leastBytes)
+	if bytes >= ownSpan {
+		return capacity
+	}
+	return max(capacity, (1<<bits.Len(uint(bytes-1))-header)/size)
 }

@@ -24,7 +24,7 @@ func (g *callGraph) usesOf(function ir.ID) []ir.ID {
 func (d *Deriver) scanFunctions() {
 	m, g := d.m, &d.calls
 	if len(g.index) < m.Len() {
-		g.index = make([]int32, cap(d.facts))
+		g.index = ir.Sparse(g.index, m.Len())
 	}
 	for i, f := range m.Functions {
 		d.flags[f.ID] |= function

@@ -24,22 +24,29 @@ var errTooLarge = errors.New("it is larger than 1 GiB")
 // Read returns the contents of a file or pipe, in buffer's memory if they fit.
 func Read(buffer []byte, path string) ([]byte, error) {
 	mode, size, err := status(path)
-	var f io.ReadCloser
 	switch {
 	case err != nil:
+		return nil, err
 	case !mode.IsRegular() || size == 0: // files that the system makes up claim to be empty
-		f, err = os.Open(path)
-		size = unknownSize
+		return readUnsized(buffer, path)
 	case size > MaxSize:
-		err = errTooLarge
-	default:
-		f, err = openRegular(path, os.O_RDONLY, 0)
+		return nil, errTooLarge
 	}
+	f, err := openRegular(path, os.O_RDONLY, 0)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
 	return readAll(buffer, f, int(size))
+}
+
+func readUnsized(buffer []byte, path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return ReadAll(buffer, f)
 }
 
 // ReadIfFits reads a regular file into buffer's memory, or reports that it cannot.

@@ -109,7 +109,7 @@ const (
 // Pieces follows Begin, and yields the binary form a part at a time, all in the same memory.
 func (e *Encoder) Pieces(yield func([]byte) bool) {
 	if size := min(4*e.numbering.words, pieceBytes+instructionBytes) + spareBytes; len(e.piece) < size {
-		e.piece = make([]byte, max(size, 2*len(e.piece)))
+		e.piece = Sparse(e.piece, size)
 	}
 	e.encode(e.piece, pieceBytes, yield)
 }

@@ -13,7 +13,7 @@ func Zeroed[T any](table []T, n int) []T {
 // Sparse is Zeroed for a table of which little will be used. The rest costs no page faults.
 func Sparse[T any](table []T, n int) []T {
 	if n > cap(table) {
-		return make([]T, n, max(n, cap(table)+cap(table)/2))
+		return arena.Sparse[T](n, max(n, cap(table)+cap(table)/2))
 	}
 	table = table[:n]
 	clear(table)

@@ -217,6 +217,7 @@ func (p *Preprocessor) readParams(m *macro, line []token.Token) (rest []token.To
 
 // readBody stores a replacement list, with # and ## folded into the tokens beside them.
 func (p *Preprocessor) readBody(m *macro, line []token.Token) bool {
+	p.bodies = arena.Reserve(p.bodies, len(line))
 	first, pasting := len(p.bodies), uint8(0)
 	for i := 0; i < len(line); i++ {
 		t := line[i]

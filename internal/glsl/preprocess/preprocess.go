@@ -153,7 +153,7 @@ func (p *Preprocessor) readRest() diag.Pos {
 func (p *Preprocessor) readText() {
 	tokens, special := p.scan(p.result.Tokens, false)
 	if special < len(tokens) {
-		unexpanded := append(p.borrow(), tokens[special:]...)
+		unexpanded := append(arena.Grow(p.borrow(), len(tokens)-special), tokens[special:]...)
 		tokens = p.dropStrays(p.expand(tokens[:special], unexpanded), special)
 		p.giveBack(unexpanded)
 	}
@@ -191,7 +191,7 @@ func (p *Preprocessor) makeRoom(tokens []token.Token) []token.Token {
 		return tokens
 	}
 	// Doubling leaves less garbage than append's gentler growth.
-	return slices.Grow(tokens, max(min(len(tokens), MaxTokens-len(tokens)), 32))
+	return slices.Grow(tokens, max(min(len(tokens), MaxTokens-len(tokens)), 64))
 }
 
 func (p *Preprocessor) plainGL() bool { return p.options.Rules == dialect.OpenGL }

@@ -107,7 +107,7 @@ func (n *Names) grow() {
 	if n.slots == nil {
 		n.seed = maphash.MakeSeed()
 		n.factor = maphash.String(n.seed, "factor") | 1
-		n.texts = make([]string, 1, firstSlots/2)
+		n.texts = arena.Sparse[string](1, firstSlots/3)
 	}
 	old := n.slots
 	size := max(4*len(old), firstSlots)
