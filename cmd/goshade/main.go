@@ -50,7 +50,6 @@ type action interface {
 }
 
 func main() {
-	growStack(0)
 	delayCollector()
 	os.Exit(execute(&console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args))
 }

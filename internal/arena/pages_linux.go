@@ -10,12 +10,13 @@ import (
 func prefault[T any](list []T) bool {
 	const least = 64 << 10
 	size := uintptr(len(list)) * unsafe.Sizeof(list[0])
-	return size >= least && populate(unsafe.Pointer(&list[0]), size)
+	return size >= least && Populate(uintptr(unsafe.Pointer(&list[0])), size)
 }
 
-// populate fails before Linux 5.14, or if the start is not that of a page, as a large object's usually is.
-func populate(start unsafe.Pointer, size uintptr) bool {
+// Populate asks for the pages at a range of addresses. It fails before Linux 5.14, or if the start
+// is not that of a page, as a large object's usually is.
+func Populate(start, size uintptr) bool {
 	const populateWrite = 23 // MADV_POPULATE_WRITE, which changes no contents
-	_, _, errno := syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(start), size, populateWrite)
+	_, _, errno := syscall.RawSyscall(syscall.SYS_MADVISE, start, size, populateWrite)
 	return errno == 0
 }

@@ -47,7 +47,7 @@ var layers = [][]string{
 
 	// The base.
 	{"internal/ir", "internal/target"},
-	{"gpu", "internal/diag", "internal/fileio", "internal/gofile", "internal/grammar", "internal/layout", "internal/testenv"},
+	{"gpu", "internal/diag", "internal/fileio", "internal/startup/...", "internal/gofile", "internal/grammar", "internal/layout", "internal/testenv"},
 	{"internal/arena"},
 }
 
