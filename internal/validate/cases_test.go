@@ -44,7 +44,7 @@ func (e *example) text() string {
 		}
 	}
 	return strings.Join([]string{
-		"OpCapability Shader", e.head, `%glsl = OpExtInstImport "GLSL.std.450"`, "OpMemoryModel " + e.addressing() + " GLSL450",
+		"OpCapability Shader", e.head, `%glsl = OpExtInstImport "GLSL.std.450"`, "OpMemoryModel " + e.addressing() + " " + e.memoryModel(),
 		"OpEntryPoint " + stage + ` %main "main" ` + e.uses, modes.String(), e.notes, commonGlobals, e.globals,
 		"%main = OpFunction %void None %fn  %entry = OpLabel", e.body, "OpReturn OpFunctionEnd", e.functions,
 	}, "\n")
@@ -55,6 +55,13 @@ func (e *example) addressing() string {
 		return "PhysicalStorageBuffer64"
 	}
 	return "Logical"
+}
+
+func (e *example) memoryModel() string {
+	if strings.Contains(e.head, "VulkanMemoryModel") {
+		return "Vulkan"
+	}
+	return "GLSL450"
 }
 
 func (e *example) envName() string { return cmp.Or(e.env, "vulkan1.1") }
@@ -100,6 +107,19 @@ const (
 	rayHead       = `OpCapability RayTracingKHR  OpExtension "SPV_KHR_ray_tracing"`
 	longHead      = `OpCapability LongVectorEXT  OpExtension "SPV_EXT_long_vector"`
 	heapHead      = `OpCapability DescriptorHeapEXT  OpCapability UntypedPointersKHR  OpExtension "SPV_EXT_descriptor_heap"  OpExtension "SPV_KHR_untyped_pointers"`
+	oldMatrixHead = `OpCapability CooperativeMatrixNV  OpExtension "SPV_NV_cooperative_matrix"`
+	oldMatrix     = "%M = OpTypeCooperativeMatrixNV %float %3u %2u %2u  %a = OpConstantComposite %M %f"
+	anyMatrixHead = `OpCapability VulkanMemoryModel  OpCapability CooperativeMatrixKHR  OpExtension "SPV_KHR_cooperative_matrix" `
+	matrixHead    = "OpCapability CooperativeMatrixConversionsNV  OpCapability CooperativeMatrixTensorAddressingNV  OpCapability TensorAddressingNV " +
+		"OpCapability CooperativeMatrixBlockLoadsNV  OpCapability PhysicalStorageBufferAddresses " + anyMatrixHead +
+		`OpExtension "SPV_NV_cooperative_matrix2"  OpExtension "SPV_NV_tensor_addressing"`
+	matrices     = "%B = OpTypeCooperativeMatrixKHR %float %3u %2u %2u %1u  %C = OpTypeCooperativeMatrixKHR %float %3u %2u %2u %2u  %c = OpConstantComposite %C %f "
+	decoderTypes = " %L = OpTypeTensorLayoutNV %2u %0u  %block = OpTypePointer PhysicalStorageBuffer %float  %decoding = OpTypeFunction %float %block %at %at " + shared
+	decode       = "%l = OpCreateTensorLayoutNV %L  %x = OpCooperativeMatrixLoadTensorNV %C %v %c %l None DecodeFunc %decode"
+	decoder      = "%decode = OpFunction %float None %decoding  %p0 = OpFunctionParameter %block  %p1 = OpFunctionParameter %at  %p2 = OpFunctionParameter %at " +
+		"%start = OpLabel  OpReturnValue %f  OpFunctionEnd"
+	arrayCastHead = "OpCapability CooperativeMatrixConversionQCOM " + anyMatrixHead + `OpExtension "SPV_QCOM_cooperative_matrix_conversion"`
+	arrayCast     = "%8u = OpConstant %uint 8  %16u = OpConstant %uint 16  %A = OpTypeArray %float %8u  %a = OpConstantNull %A "
 	tensorHead    = `OpCapability TensorsARM  OpExtension "SPV_ARM_tensors"`
 	tensor        = "%T = OpTypeTensorARM %float %1u  %C = OpTypeArray %uint %1u  %at = OpConstantNull %C  %p = OpTypePointer UniformConstant %T  %v = OpVariable %p UniformConstant "
 	readTensor    = "%t = OpLoad %T %v  %x = OpTensorReadARM %float %t %at "
@@ -131,6 +151,8 @@ var examples = []example{
 	{name: "conversion to the same width", body: "%x = OpFConvert %float %f", fault: "must change"},
 	{name: "bitcast size", body: "%x = OpBitcast %float %iv2", fault: "bits in the operand"},
 	{name: "extended operand", body: "%x = OpExtInst %vec2 %glsl FMax %v2 %f", fault: "operand 'y'"},
+	{name: "variable after a non-semantic instruction", head: `OpExtension "SPV_KHR_non_semantic_info"  %set = OpExtInstImport "NonSemantic.Mine"`,
+		body: "%x = OpExtInst %void %set 1  %v = OpVariable %local Function", fault: "variables come first"},
 	{name: "undefined id in unknown set", head: `OpExtension "SPV_KHR_non_semantic_info"  %set = OpExtInstImport "NonSemantic.Mine"`,
 		body: "%x = OpExtInst %void %set 1 %nothing", fault: "never defined"},
 	{name: "type as value", body: "%x = OpFNegate %float %float", fault: "is not a value"},
@@ -250,6 +272,20 @@ var examples = []example{
 	{name: "type of tensor's default", env: "vulkan1.3", head: tensorHead, uses: "%v", notes: bound, globals: tensor, body: readTensor + "OutOfBoundsValueARM %i", fault: "expected float32"},
 	{name: "available tensor read", env: "vulkan1.3", head: tensorHead, uses: "%v", notes: bound, globals: tensor, body: readTensor + "MakeElementAvailableARM|NonPrivateElementARM %2u", fault: "does not apply"},
 	{name: "shapeless tensor constant", env: "vulkan1.3", head: tensorHead, notes: bound, globals: tensor + "%x = OpConstantComposite %T %f", fault: "with a shape"},
+
+	// Cooperative matrices and their kin.
+	{name: "NV matrices added", head: oldMatrixHead, globals: oldMatrix, body: "%x = OpFAdd %M %a %a"},
+	{name: "NV matrices multiplied", head: oldMatrixHead, globals: oldMatrix, body: "%x = OpFMul %M %a %a", fault: "element by element"},
+	{name: "transpose", env: "vulkan1.3", head: matrixHead, globals: matrices, body: "%x = OpCooperativeMatrixTransposeNV %B %c"},
+	{name: "transpose to an accumulator", env: "vulkan1.3", head: matrixHead, globals: matrices, body: "%x = OpCooperativeMatrixTransposeNV %C %c", fault: "becomes a B"},
+	{name: "decoder", env: "vulkan1.3", head: matrixHead, globals: matrices + "%at = OpTypeArray %uint %2u" + decoderTypes, body: decode, uses: "%v", functions: decoder},
+	{name: "decoder of other dimensions", env: "vulkan1.3", head: matrixHead, globals: matrices + "%at = OpTypeArray %uint %3u" + decoderTypes, body: decode, uses: "%v", functions: decoder,
+		fault: "for each dimension"},
+	{name: "array cast", env: "vulkan1.3", head: arrayCastHead, globals: arrayCast + "%B = OpTypeArray %uint %8u", body: "%x = OpBitCastArrayQCOM %B %a"},
+	{name: "array cast to another size", env: "vulkan1.3", head: arrayCastHead, globals: arrayCast + "%B = OpTypeArray %uint %16u", body: "%x = OpBitCastArrayQCOM %B %a",
+		fault: "same number of bits"},
+	{name: "replicated runtime array", head: `OpCapability ReplicatedCompositesEXT  OpExtension "SPV_EXT_replicated_composites"`,
+		globals: "%A = OpTypeRuntimeArray %float", body: "%x = OpCompositeConstructReplicateEXT %A %f", fault: "cannot be constructed"},
 
 	// Entry points.
 	{name: "no local size", modes: "none", fault: "LocalSize"},

@@ -19,15 +19,19 @@ func (c *checker) partType(composite ir.ID, index uint64) ir.ID {
 	return c.Element(composite, int(index))
 }
 
+func (c *checker) constructible() {
+	c.arithmeticType()
+	c.require(c.Op(c.typ) != grammar.OpTypeRuntimeArray, "a runtime array cannot be constructed")
+}
+
 // constituents checks that there is one operand for each part of the result.
 func (c *checker) constituents() {
-	c.arithmeticType()
+	c.constructible()
 	if length, known := c.length(c.typ); known && !c.is(c.typ, scalar) {
 		c.equal("constituents", int(min(length, math.MaxInt32)), len(c.args))
 	} else if c.is(c.typ, cooperative) {
 		c.equal("constituents", 1, len(c.args))
 	} else {
-		c.require(c.Op(c.typ) != grammar.OpTypeRuntimeArray, "a runtime array cannot be constructed")
 		c.partType(c.typ, 0)
 	}
 	for n := range c.args {
@@ -56,7 +60,7 @@ func (c *checker) construct() {
 }
 
 func (c *checker) replicate() {
-	c.arithmeticType()
+	c.constructible()
 	c.wantType(0, c.partType(c.typ, 0))
 	if c.Op(c.typ) == grammar.OpTypeStruct {
 		for _, member := range c.Args(c.typ) {

@@ -47,10 +47,18 @@ func (c *checker) sameMatrixSize(a, b ir.ID) bool {
 		}
 	}
 	converts := c.has(grammar.CapabilityCooperativeMatrixConversionsNV) && (c.op.Info().Class == grammar.ClassConversion && c.op != grammar.OpBitcast || c.op == grammar.OpCooperativeMatrixConvertNV)
-	if use, known := c.ConstBits(c.Arg(a, matrixUse)); known && grammar.CooperativeMatrixUse(use) != grammar.CooperativeMatrixUseMatrixAccumulatorKHR {
-		converts = false // only an accumulator becomes something else
-	}
-	return converts || !c.differ(c.Arg(a, matrixUse), c.Arg(b, matrixUse))
+	return converts && c.mayHaveUse(a, grammar.CooperativeMatrixUseMatrixAccumulatorKHR) || !c.differ(c.Arg(a, matrixUse), c.Arg(b, matrixUse))
+}
+
+// mayHaveUse reports whether a cooperative matrix type has that use, or specialization could give it that.
+func (c *checker) mayHaveUse(typ ir.ID, wanted grammar.CooperativeMatrixUse) bool {
+	use, known := c.ConstBits(c.Arg(typ, matrixUse))
+	return !known || use == uint64(wanted)
+}
+
+// elementProduct refuses what only the KHR matrices have.
+func (c *checker) elementProduct() {
+	c.require(c.Op(c.typ) != grammar.OpTypeCooperativeMatrixNV, "NV cooperative matrices are not multiplied element by element")
 }
 
 // matrixMemory checks a load or a store of a cooperative matrix or vector.
@@ -101,8 +109,7 @@ func (c *checker) matrixMulAdd() {
 	agree("the scope", a, matrixScope, b, matrixScope)
 	agree("K", a, matrixColumns, b, matrixRows)
 	for i, typ := range [...]ir.ID{a, b, sum, product} {
-		use, known := c.ConstBits(c.Arg(typ, matrixUse))
-		c.require(!known || use == min(uint64(i), uint64(grammar.CooperativeMatrixUseMatrixAccumulatorKHR)),
+		c.require(c.mayHaveUse(typ, min(grammar.CooperativeMatrixUse(i), grammar.CooperativeMatrixUseMatrixAccumulatorKHR)),
 			"the matrices' uses are A, B and accumulator")
 	}
 }
@@ -150,6 +157,14 @@ func (c *checker) arrayConversion() {
 	}
 }
 
+func (c *checker) arrayBitcast() {
+	c.arrayConversion()
+	from, fromKnown := c.length(c.argType(0))
+	to, toKnown := c.length(c.typ)
+	c.require(!fromKnown || !toKnown || from*uint64(c.Width(c.Element(c.argType(0), 0))) == to*uint64(c.Width(c.Element(c.typ, 0))),
+		"the operand and the result have the same number of bits")
+}
+
 // matrixLine checks the conversion of an array to or from each row of a matrix, or each column of a B.
 func (c *checker) matrixLine() {
 	c.arrayConversion()
@@ -185,6 +200,8 @@ func (c *checker) matrixTranspose() {
 	from := c.argType(0)
 	c.require(!c.differ(c.Arg(from, matrixRows), c.Arg(c.typ, matrixColumns)) && !c.differ(c.Arg(from, matrixColumns), c.Arg(c.typ, matrixRows)),
 		"the result's rows and columns are the operand's columns and rows")
+	c.require(c.mayHaveUse(from, grammar.CooperativeMatrixUseMatrixAccumulatorKHR) && c.mayHaveUse(c.typ, grammar.CooperativeMatrixUseMatrixBKHR),
+		"only an accumulator is transposed, and it becomes a B matrix")
 }
 
 func (c *checker) vectorMemory(n int) {
@@ -224,8 +241,7 @@ func (c *checker) matrixReduce() {
 		c.require(!wholeKnown || !halfKnown || half == whole/2, "a 2x2 reduction halves the rows and the columns")
 	}
 	for _, typ := range [...]ir.ID{from, c.typ} {
-		use, known := c.ConstBits(c.Arg(typ, matrixUse))
-		c.require(!known || grammar.CooperativeMatrixUse(use) == grammar.CooperativeMatrixUseMatrixAccumulatorKHR, "only accumulators are reduced")
+		c.require(c.mayHaveUse(typ, grammar.CooperativeMatrixUseMatrixAccumulatorKHR), "only accumulators are reduced")
 	}
 	c.callback(2)
 }

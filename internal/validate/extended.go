@@ -15,7 +15,13 @@ func (c *checker) isDebugInfo(id ir.ID) bool {
 		return false
 	}
 	imported := c.Arg(id, 0)
-	return c.isNonSemantic(imported) || hasPrefix(c.Args(imported), "OpenCL.DebugInfo.") || hasPrefix(c.Args(imported), "DebugInfo")
+	return c.isNonSemantic(imported) || c.describesSource(imported)
+}
+
+// describesSource reports whether a set is one of debug information, which may stand among variables and phis.
+func (c *checker) describesSource(imported ir.ID) bool {
+	name := c.Args(imported)
+	return hasPrefix(name, "NonSemantic.Shader.DebugInfo.") || hasPrefix(name, "OpenCL.DebugInfo.") || hasPrefix(name, "DebugInfo")
 }
 
 func (c *checker) importSet() {

@@ -152,7 +152,7 @@ func (c *checker) basicBlock(b *ir.Block) {
 				"a merge instruction comes just before its branch: OpBranchConditional, OpSwitch for a selection, or OpBranch for a loop")
 		case grammar.OpLine, grammar.OpNoLine:
 		default:
-			opening = opening && c.isDebugInfo(id)
+			opening = opening && c.isDebugInfo(id) && c.describesSource(c.args[0])
 			c.require(i == last || !ir.IsTerminator(c.op), "a terminator must be the last instruction of its block")
 		}
 	}
@@ -167,12 +167,16 @@ func (c *checker) blockOrder() {
 	}
 }
 
-func (c *checker) functionCall() {
-	callee := c.wantRole(0, roleFunction)
-	signature := c.Arg(callee, 1)
+// calleeTypes returns the result and the parameters of operand n, a function that may come later and so be unchecked.
+func (c *checker) calleeTypes(n int) []ir.ID {
+	signature := c.Arg(c.wantRole(n, roleFunction), 1)
 	c.require(int(signature) < c.Len() && c.facts[signature].role == roleType && c.Op(signature) == grammar.OpTypeFunction,
 		"the callee has no function type")
-	types := c.Args(signature)
+	return c.Args(signature)
+}
+
+func (c *checker) functionCall() {
+	types := c.calleeTypes(0)
 	c.sameType("the result", types[0], c.typ)
 	c.equal("arguments", len(types)-1, len(c.args)-1)
 	for n := 1; n < len(types); n++ {
@@ -181,7 +185,7 @@ func (c *checker) functionCall() {
 			c.pointerArgument(c.args[n])
 		}
 	}
-	index := c.facts[callee].block
+	index := c.facts[c.args[0]].block
 	c.functions[index].called = true
 	c.calls = append(c.calls, call{c.inst, index})
 }

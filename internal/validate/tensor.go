@@ -56,7 +56,20 @@ func (c *checker) tensorAddressing(n int) {
 	}
 	if mask&grammar.TensorAddressingOperandsDecodeFunc != 0 {
 		c.require(c.typ != 0, "only a load has a DecodeFunc")
-		c.callback(n + 1)
+		c.decoder(n + 1)
+	}
+}
+
+// decoder checks operand n, a function that is given a block's address, its coordinates and those of an element in it.
+func (c *checker) decoder(n int) {
+	c.callback(n)
+	params := c.calleeTypes(n)[1:]
+	c.equal("parameters of the DecodeFunc", 3, len(params))
+	c.require(c.is(params[0], pointer) && c.StorageClass(params[0]) == grammar.StorageClassPhysicalStorageBuffer,
+		"a DecodeFunc's first parameter points to PhysicalStorageBuffer")
+	for _, coordinates := range params[1:] {
+		c.require(c.Op(coordinates) == grammar.OpTypeArray && c.is(c.Arg(coordinates, 0), integer|scalar|bits32) &&
+			!c.differ(c.Arg(coordinates, 1), c.Arg(c.argType(2), 0)), "a DecodeFunc's coordinates are arrays with a 32-bit integer for each dimension")
 	}
 }
 
