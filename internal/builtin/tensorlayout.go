@@ -9,8 +9,6 @@ import (
 	"github.com/goshade/goshade/internal/types"
 )
 
-const maxTensorDimensions = 5
-
 var (
 	longTensors   = need{Extensions: extensions{dialect.EXT_shader_64bit_indexing}, And: &matrices2}
 	vectorDecodes = need{Extensions: extensions{dialect.NV_cooperative_matrix_decode_vector}}
@@ -58,7 +56,7 @@ func deriveTensorFunctions(c *collector) {
 		if !c.wants(row.name) {
 			continue
 		}
-		for dimensions := range uint32(maxTensorDimensions) {
+		for dimensions := range uint32(types.MaxTensorDimensions) {
 			signature := row.typ + "(" + row.typ + strings.Repeat(row.each, int(dimensions+1)) + ")"
 			c.function(&function{"", signature, once, &matrices2, checked{op(row.op), func(in *inspection) {
 				keepType(in)
@@ -102,32 +100,16 @@ func checkCreation(in *inspection) {
 	g := types.Generic{Kind: in.Result.Kind()}
 	for i, arg := range in.Args {
 		in.require(arg.Constness != NotConstant && arg.Type.IsScalar() && !arg.Type.Scalar().IsFloat(), i, "the arguments of %s must be constant integers", in.Name)
-		if arg.Spec != 0 {
-			in.require(g.Kind != types.KindTensorView || i != 1, i, "whether a view has dimensions cannot be a specialization constant")
-			in.require(arg.Type == types.Int || arg.Type == types.Uint, i, "a specialization constant here must be an int or a uint")
-		}
 		g.Params = append(g.Params, types.Size{Value: in.number(i), Spec: arg.Spec})
 	}
-	dimensions := g.Params[0].Value
-	in.require(len(in.Args) <= 2+maxTensorDimensions, 0, "%s has too many arguments", in.Name)
-	if !in.require(dimensions-1 < maxTensorDimensions, 0, "a tensor has from one to five dimensions") {
+	in.require(len(in.Args) <= 2+types.MaxTensorDimensions, 0, "%s has too many arguments", in.Name)
+	if param, problem := g.CompleteTensor(); !in.require(problem == "", param, "%s", problem) {
 		return
 	}
-	if g.CompleteTensor(); g.Kind == types.KindTensorView {
-		in.requirePermutation(g.Params[2:])
-	} else if len(in.Args) > 1 {
-		in.requireRange(1, "clamp mode", 0, 4)
+	for i, arg := range in.Args {
+		in.require(arg.Spec == 0 || arg.Type == types.Int || arg.Type == types.Uint, i, "a specialization constant here must be an int or a uint")
 	}
 	in.result = in.Types.GenericOf(g)
-}
-
-func (in *inspection) requirePermutation(order []types.Size) {
-	var seen [maxTensorDimensions]bool
-	for _, axis := range order {
-		if axis.Spec == 0 && in.require(int(axis.Value) < len(order) && !seen[axis.Value], len(in.Args)-1, "a view must name each dimension once") {
-			seen[axis.Value] = true
-		}
-	}
 }
 
 func checkDecoders(in *inspection) {
@@ -138,7 +120,7 @@ func checkDecoders(in *inspection) {
 		if f.Type != types.Function {
 			continue
 		}
-		in.require(len(f.Params) == 3 && f.Params[0].Kind() == types.KindReference && f.Params[1] == f.Params[2] &&
+		in.require(len(f.Params) == 3 && f.Params[0].Kind() == types.KindReference && !in.Types.Reference(f.Params[0]).Descriptor && f.Params[1] == f.Params[2] &&
 			f.Params[1].IsArray() && in.Types.Element(f.Params[1]) == types.Uint && agree(in.Types.Length(f.Params[1]), in.typeParams(3)[0]), i,
 			"this function must take a buffer reference and two arrays with a uint for each of the tensor's dimensions")
 		if decoders++; decoders == 1 {

@@ -205,6 +205,13 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
 			"layout(constant_id = 0) const int n = 1; tensorViewNV<1, n> v;", "cannot be a specialization constant"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"tensorViewNV<2, false, 1> v;", "each dimension once"},
+		{"comp", "vulkan1.3", "#extension GL_EXT_long_vector : require\nvector<int, false> v;", "integer"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"tensorLayoutNV<2, 9> l;", "from 0 to 4"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
+			"layout(constant_id = 0) const int n = 2; tensorLayoutNV<n> a; void main() { tensorLayoutNV<2> b = a; }", "tensorLayoutNV<specialization constant, 0> to tensorLayoutNV<2, 0>"},
+		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
 			"coopmat<float, gl_ScopeSubgroup, 16, 16, gl_MatrixUseB> b; coopmat<float, gl_ScopeWorkgroup, 16, 16, gl_MatrixUseAccumulator> c;" +
 			"void main() { coopMatTransposeNV(b, c); }", "the same scope"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n#extension GL_EXT_buffer_reference : require\n" +

@@ -1,6 +1,7 @@
 package types
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -58,7 +59,7 @@ func (t *Table) Name(typ Type) string {
 		params = append(params, spellings[typ.Scalar()].name)
 	}
 	for _, size := range t.Generic(typ).Params {
-		params = append(params, strconv.Itoa(int(size.Value)))
+		params = append(params, cmp.Or(size.String(), "0"))
 	}
 	return kindNames[typ.Kind()] + "<" + strings.Join(params, ", ") + ">"
 }

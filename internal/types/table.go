@@ -52,22 +52,6 @@ type Generic struct {
 	Params    []Size      // those that are numbers, in the order of the source
 }
 
-// CompleteTensor gives a tensor layout or view the parameters that were left out after its
-// number of dimensions: no clamping or no dimensions of its own, and the axes in their order.
-func (g *Generic) CompleteTensor() {
-	if len(g.Params) == 1 {
-		g.Params = append(g.Params, Size{})
-	}
-	if g.Kind != KindTensorView {
-		return
-	}
-	dimensions := g.Params[0].Value
-	for next := uint32(len(g.Params) - 2); next < dimensions; next++ {
-		g.Params = append(g.Params, Size{Value: next})
-	}
-	g.Params = g.Params[:2+dimensions]
-}
-
 // Reference is the type that a block with the layout buffer_reference or buffer_type names.
 type Reference struct {
 	Name  string

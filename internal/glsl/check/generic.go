@@ -15,8 +15,6 @@ type genericRow struct {
 	minimumFirst int64
 }
 
-const maxTensorDimensions = 5
-
 var genericRows = [...]genericRow{
 	types.KindLongVector:   {"<type, components>", true, 1, 1, 1},
 	types.KindCoopMatrix:   {"<type, scope, rows, columns, use>", true, 4, 4, 0},
@@ -24,7 +22,7 @@ var genericRows = [...]genericRow{
 	types.KindCoopVector:   {"<type, components>", true, 1, 1, 1},
 	types.KindTensor:       {"<type, rank>", true, 1, 1, 1},
 	types.KindTensorLayout: {"<dimensions, clamp mode>", false, 1, 2, 1},
-	types.KindTensorView:   {"<dimensions, has dimensions, permutation...>", false, 1, 2 + maxTensorDimensions, 1},
+	types.KindTensorView:   {"<dimensions, has dimensions, permutation...>", false, 1, 2 + types.MaxTensorDimensions, 1},
 }
 
 func (c *Checker) genericType(t *syntax.TypeSpec) types.Type {
@@ -53,18 +51,15 @@ func (c *Checker) genericType(t *syntax.TypeSpec) types.Type {
 
 func (c *Checker) typeParameter(s *syntax.Expr, kind types.Kind, n int) (types.Size, bool) {
 	const what = "this parameter of a type"
-	switch {
-	case s.Kind == syntax.True:
-		return types.Size{Value: 1}, true
-	case s.Kind == syntax.False:
-		return types.Size{}, true
-	case n == 1 && kind == types.KindTensorView: // it becomes a bool
-		value, ok := c.number(s, what)
-		return types.Size{Value: value}, ok
-	}
 	least := int64(0)
 	if n == 0 {
 		least = genericRows[kind].minimumFirst
+	}
+	switch {
+	case s.Kind == syntax.True:
+		return types.Size{Value: 1}, true
+	case s.Kind == syntax.False && least == 0:
+		return types.Size{}, true
 	}
 	e := c.value(s)
 	if e.IsSpec() && isInteger(e.Type) { // SPIR-V wants 32 bits here
@@ -127,10 +122,7 @@ func completeGeneric(g *types.Generic, class eval.Scalar) (problem string) {
 			return "there are no components with that number of bits"
 		}
 	case types.KindTensorLayout, types.KindTensorView:
-		if first > maxTensorDimensions {
-			return "a tensor has at most five dimensions"
-		}
-		g.CompleteTensor()
+		_, problem = g.CompleteTensor()
 	}
-	return ""
+	return problem
 }
