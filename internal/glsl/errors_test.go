@@ -176,6 +176,9 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 	const lines = matrices + "#extension GL_QCOM_cooperative_matrix_conversion : require\n"
 	for _, m := range []struct{ stage, env, source, message string }{
 		{"frag", "vulkan1.0", "layout(binding = 0) uniform sampler2D t[2][2];", "no arrays of arrays of resources"},
+		{"frag", "vulkan1.0", "layout(constant_id = 0) const int n = 2; layout(binding = 0) buffer B { int i, a[n]; } b; void main() { b.i = (b.i > 0 ? b : b).a[b.i]; }", "apply the operator to the members"},
+		{"frag", "vulkan1.0", "layout(binding = 0) buffer B { int i, a[70000]; } b; void main() { b.i = (b.i > 0 ? b : b).a[b.i]; }", "apply the operator to the members"},
+		{"frag", "vulkan1.0", "layout(constant_id = 0) const int n = 2; int a[true ? 0 : n]; void main() { a[0] = 1; }", "whatever its specialization constants are"},
 		{"frag", "vulkan1.3", "layout(binding = 0) uniform U { int n; } u[2][2];", "no arrays of arrays of resources"},
 		{"comp", "vulkan1.1", "#extension GL_EXT_shared_memory_block : require\nshared B { int n; }; void main() { n = 1; }", "needs SPIR-V 1.4"},
 		{"comp", "vulkan1.3", matrices + "void main() { coopmat<float, gl_ScopeDevice, 16, 16, gl_MatrixUseA> m; m[0] = 1.0; }", "scope must be"},

@@ -206,6 +206,12 @@ func (e *Emitter) reform(value ir.ID, typ types.Type, from, to form) ir.ID {
 		return value
 	case e.copiesLogically(typ):
 		return e.Emit(grammar.OpCopyLogical, result, value)
+	case typ.IsArray() && (e.p.Types.Length(typ).Spec != 0 || e.p.PartCount(typ) > ir.MaxOperands):
+		// Anywhere else it is copied in a loop, but a block that is a value has no address.
+		e.errorf("%s cannot be taken from a block that '?:' or ',' gives; apply the operator to the members", e.p.Types.Name(typ))
+		return e.Undef(result)
+	case e.isTooLong():
+		return e.Undef(result)
 	}
 	mark := e.gather()
 	for i := range e.p.PartCount(typ) {

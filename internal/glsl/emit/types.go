@@ -135,10 +135,15 @@ func (e *Emitter) remember(typ types.Type, f form, id ir.ID) ir.ID {
 }
 
 func (e *Emitter) sizeConstant(size types.Size) ir.ID {
-	if size.Spec != 0 {
-		return e.constantOf(&e.p.Specs[size.Spec])
+	if size.Spec == 0 {
+		return e.ConstUint(size.Value)
 	}
-	return e.ConstUint(size.Value)
+	// The checker brought the default within bounds, in case it is specialized. One such as true ? 0 : N cannot be.
+	id := e.constantOf(&e.p.Specs[size.Spec])
+	if fixed, known := e.ConstBits(id); known && fixed != uint64(size.Value) {
+		e.errorf("a size is out of range, whatever its specialization constants are")
+	}
+	return id
 }
 
 func (e *Emitter) arrayType(typ types.Type, f form) ir.ID {
