@@ -107,6 +107,7 @@ var mistakes = []mistake{
 	{"comp", "#extension GL_EXT_shader_16bit_storage : enable\nlayout(binding = 0) buffer B { float16_t h; }; void main() { h @+ h; }", "GL_EXT_shader_explicit_arithmetic_types_float16"},
 	{"comp", "layout(local_size_x = 2) in; @layout(local_size_x = 3) in;", "contradicts"},
 	{"vert", "layout(location = 0) out vec4 @a[]; layout(location = 1) out vec4 b; void main() { a[1] = b; }", "location 1 is already in use"},
+	{"comp", "layout(binding = 0) buffer B { layout(offset = 32) int a; layout(offset = 0) int b; int @rest[]; };", "overlaps 'a'"},
 	{"comp", "layout(binding = 0) buffer B { int a[]; layout(offset = 16) int @b; }; void main() { a[20] = b; }", "overlaps 'a'"},
 	{"comp", "layout(binding = 0) uniform U { bool b; } u[2]; void main() { u[0] @== u[1]; }", "does not apply"},
 	{"comp", "layout(binding = 0) uniform U { int i; } u[2]; void main() { (0, @u)[0].i; }", "can only be indexed"},

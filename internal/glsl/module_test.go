@@ -84,6 +84,9 @@ var modules = []struct {
 	{name: "a nonuniform block that is not used is not loaded", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0) buffer B { int i, rest[]; } b[]; void main() { nonuniformEXT(b[1]); }`,
 		patterns: []string{"!OpLoad"}},
+	{name: "a nonuniform array of images stays in place", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
+		layout(binding = 0, r32ui) uniform uimage1D m[4]; void main() { imageStore(nonuniformEXT(m)[gl_WorkGroupID.x], 0, uvec4(1)); }`,
+		patterns: []string{"OpAccessChain %_ptr_UniformConstant", "NonUniform", "!OpLoad %_arr"}},
 	{name: "a long vector fills a matrix by columns", stage: "comp", source: `#extension GL_EXT_long_vector : require
 		vector<float, 6> v; void main() { mat2 m = mat2(v); }`,
 		patterns: []string{`OpCompositeExtract \S+ \S+ 3`, `OpCompositeConstruct %mat2v2float`}},

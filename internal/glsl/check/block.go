@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -188,6 +189,9 @@ func (c *Checker) checkOffsets(s *types.Struct, typ types.Type) {
 			c.errorf(member.Pos, "the offset of '%s' must be a multiple of its alignment, %d", member.Name, extent.Align)
 		case found && i > 0 && uint64(asked) < ends[i-1] && c.Rules != dialect.Vulkan:
 			c.errorf(member.Pos, "the offset of '%s' lies before the end of the member before it, %d", member.Name, ends[i-1])
+		}
+		if i == len(ends)-1 && member.Type.IsArray() && c.Types.Length(member.Type) == (types.Size{}) {
+			ends[i] = math.MaxUint64 // it runs to the end of the buffer
 		}
 		for other := 0; other < i && first >= 0 && c.Rules == dialect.Vulkan; other++ { // Vulkan lets offsets come in any order
 			if offsets[other] < ends[i] && offsets[i] < ends[other] {

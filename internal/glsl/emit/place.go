@@ -42,6 +42,8 @@ func (e *Emitter) locate(x *expr, p *place) {
 	case x.Kind == program.NonUniform && e.p.StaysInPlace(x):
 		if e.locate(e.p.Operand(x, 0), p); p.depth > 0 || p.untyped != 0 { // a resource stays in place, and its pointer is marked
 			e.nonUniform = append(e.nonUniform, e.pointer(p))
+		} else if x.Type.IsArray() {
+			p.flags |= types.NonUniform
 		}
 	case x.IsSpec() && e.specDepth == 0 || x.Kind != program.Var && !x.IsAccess():
 		value := e.value(x)
