@@ -87,6 +87,12 @@ var modules = []struct {
 	{name: "a nonuniform array of images stays in place", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding = 0, r32ui) uniform uimage1D m[4]; void main() { imageStore(nonuniformEXT(m)[gl_WorkGroupID.x], 0, uvec4(1)); }`,
 		patterns: []string{"OpAccessChain %_ptr_UniformConstant", "NonUniform", "!OpLoad %_arr"}},
+	{name: "an image stays in place after a comma, and when it is nonuniform", stage: "comp", source: `#extension GL_EXT_nonuniform_qualifier : require
+		layout(binding = 0, r32ui) uniform uimage1D m[4], one; void main() { imageStore((0, m)[1], 0, uvec4(imageAtomicAdd(nonuniformEXT(one), 0, 1u))); }`,
+		patterns: []string{`OpImageTexelPointer \S+ %one`, "!OpLoad %_arr"}},
+	{name: "a chosen array of blocks is not copied to a variable", stage: "frag", source: `layout(constant_id = 0) const int n = 2;
+		layout(location = 1) in B { float a; } b[n]; layout(location = 0) out float o; void main() { o = (true ? b : b)[1].a; }`,
+		patterns: []string{"!OpVariable .* Function"}},
 	{name: "a long vector fills a matrix by columns", stage: "comp", source: `#extension GL_EXT_long_vector : require
 		vector<float, 6> v; void main() { mat2 m = mat2(v); }`,
 		patterns: []string{`OpCompositeExtract \S+ \S+ 3`, `OpCompositeConstruct %mat2v2float`}},

@@ -52,6 +52,9 @@ func (c *Checker) nonUniform(e expr, pos diag.Pos) expr {
 	if e.Type == types.Void || e.Type == types.String {
 		return c.errorf(pos, "nonuniformEXT does not apply to %s", c.typeName(e.Type))
 	}
+	if c.Types.Base(e.Type).Kind() == types.KindAtomicCounter { // any index is within one buffer
+		return e
+	}
 	return c.Node(program.NewExpr(program.NonUniform, e.Type, pos).WithPrecision(e.Precision), e)
 }
 

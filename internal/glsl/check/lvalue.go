@@ -53,7 +53,7 @@ func (c *Checker) origin(e *expr) (o origin) {
 	case program.NonUniform:
 		o = c.origin(c.Operand(e, 0))
 		o.flags |= types.Const
-		if !e.Type.IsOpaque() && !c.StaysInPlace(e) {
+		if !c.StaysInPlace(e) {
 			o.storage, o.isMemory = types.Temporary, false
 		}
 	}

@@ -42,9 +42,12 @@ func (e *Emitter) locate(x *expr, p *place) {
 	case x.Kind == program.NonUniform && e.p.StaysInPlace(x):
 		if e.locate(e.p.Operand(x, 0), p); p.depth > 0 || p.untyped != 0 { // a resource stays in place, and its pointer is marked
 			e.nonUniform = append(e.nonUniform, e.pointer(p))
-		} else if x.Type.IsArray() {
+		} else {
 			p.flags |= types.NonUniform
 		}
+	case x.Kind == program.Sequence && e.p.Types.Base(x.Type).IsOpaque():
+		e.evaluate(e.p.Operand(x, 0))
+		e.locate(e.p.Operand(x, 1), p)
 	case x.IsSpec() && e.specDepth == 0 || x.Kind != program.Var && !x.IsAccess():
 		value := e.value(x)
 		*p = place{}
@@ -161,7 +164,7 @@ func (e *Emitter) selectElement(p *place, index ir.ID) {
 	element := e.p.Types.Element(p.typ)
 	switch {
 	case !p.isValue:
-	case isConstant && (e.specDepth > 0 || n < uint64(e.p.Types.Length(p.typ).Value) && e.p.Types.Length(p.typ).Spec == 0):
+	case isConstant && (e.specDepth > 0 || e.p.Types.IsBlock(element) || n < uint64(e.p.Types.Length(p.typ).Value) && e.p.Types.Length(p.typ).Spec == 0):
 		p.base, p.typ = e.extract(p.base, int(n), element), element
 		return
 	case p.typ.IsVector() || p.typ.Kind() == types.KindLongVector || p.typ.Kind() == types.KindCoopVector:

@@ -183,9 +183,5 @@ type Hint struct {
 
 // StaysInPlace reports whether a NonUniform stands for a resource itself, and not for a copy of its operand.
 func (p *Program) StaysInPlace(e *Expr) bool {
-	if e.Type.IsArray() {
-		return p.Types.Base(e.Type).IsOpaque()
-	}
-	isResource := e.Type.IsOpaque() || p.Types.IsBlock(e.Type)
-	return isResource && p.Operand(e, 0).Kind == Index || e.Type.Kind() == types.KindAtomicCounter
+	return p.Types.Base(e.Type).IsOpaque() || p.Types.IsBlock(e.Type) && p.Operand(e, 0).Kind == Index
 }

@@ -96,10 +96,11 @@ func TestArraysOfArraysOfResourcesAreFlattened(t *testing.T) {
 
 func TestAtomicCountersBecomeABuffer(t *testing.T) {
 	m := compile(t, `comp:460; layout(local_size_x=2) in;
+		#extension GL_EXT_nonuniform_qualifier : require
 		layout(binding=1, offset=4, location=2) uniform atomic_uint a; layout(binding=1) uniform atomic_uint b[2][2];
 		layout(binding=1, offset=0) uniform atomic_uint c;
 		void add(atomic_uint counter, uint n) { atomicCounterAdd(counter, n); }
-		void both(atomic_uint pair[2]) { add(pair[0], 10u); atomicCounterIncrement(pair[1]); }
+		void both(atomic_uint pair[2]) { add(nonuniformEXT(pair[0]), 10u); atomicCounterIncrement(pair[1]); }
 		void main() { atomicCounterIncrement(a); both(b[1]); add(c, 3u); atomicCounterDecrement(b[0][1]); }`)[0]
 	want(t, bindings(t, m), "gl_AtomicCounterBlock_1@1 c+0 a+4 b+8")
 	job := run.Job{Module: m, Bind: bind{"b": []int{0, 9, 0, 0}}}
