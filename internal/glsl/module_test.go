@@ -2,6 +2,7 @@ package glsl_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -156,6 +157,30 @@ func TestModulesDeclareWhatTheSourceMeans(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnAutomaticLocationThatMeetsAnExplicitOne(t *testing.T) {
+	source := []byte(complete("layout(location = 1) out vec4 placed; in mat2 m;\nout vec4 first,\nsecond, third;"))
+	for _, c := range []struct {
+		env      string
+		wall     bool
+		location string
+		warnedAt []int
+	}{{"vulkan1.0", true, "2", nil}, {"opengl", false, "1", nil}, {"opengl", true, "1", []int{4}}} {
+		result, err := goshade.Compile(t.Context(), "test.vert", source, &goshade.Options{TargetEnv: c.env, AutoLocations: true, AllWarnings: c.wall})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var warnedAt []int
+		for _, d := range result.Diagnostics {
+			if strings.Contains(d.Message, "overlaps an explicit one") {
+				warnedAt = append(warnedAt, d.Line)
+			}
+		}
+		if text := result.Module.String(); !strings.Contains(text, "%second Location "+c.location) || !slices.Equal(warnedAt, c.warnedAt) {
+			t.Errorf("want %+v, got:\n%v\n%s", c, result.Diagnostics, text)
+		}
 	}
 }
 

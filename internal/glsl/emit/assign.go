@@ -19,40 +19,38 @@ type span struct{ space, first, end uint32 }
 // spans is what has been taken.
 type spans []span
 
-// take takes the lowest free range from first on, and returns its start.
-func (s *spans) take(space, first, count uint32) uint32 {
+// free returns the start of the lowest free range from first on.
+func (s *spans) free(space, first, count uint32) uint32 {
 	for _, taken := range *s {
 		if taken.space == space && taken.first < first+count && first < taken.end {
 			first = taken.end
 		}
 	}
-	s.add(span{space, first, first + count})
 	return first
 }
 
-// add keeps the list in order, so that take needs one pass.
+// add keeps the list in order, so that free needs one pass.
 func (s *spans) add(taken span) {
 	at, _ := slices.BinarySearchFunc(*s, taken, func(a, b span) int { return cmp.Compare(a.first, b.first) })
 	*s = slices.Insert(*s, at, taken)
 }
 
-// assignLocations counts up from zero in the order of declaration. Where that would hit
-// an explicit location, and glslc would make a module that Vulkan forbids, it skips ahead.
+// assignLocations counts up from zero in the order of declaration.
 func (e *Emitter) assignLocations() {
 	if !slices.ContainsFunc(e.p.Globals, e.p.NeedsLocation) && e.p.Rules != dialect.OpenGLSPIRV {
 		return
 	}
-	taken := spans(nil)
+	explicit := spans(nil)
 	for _, v := range e.p.Globals {
-		if (v.Storage == types.Input || v.Storage == types.Output) && e.p.Rules != dialect.OpenGLSPIRV {
-			e.noteLocations(&taken, v)
+		if v.Storage == types.Input || v.Storage == types.Output {
+			e.noteLocations(&explicit, v)
 		}
 	}
 	var next [types.NumStorages]uint32
 	for _, v := range e.p.Globals {
 		if e.p.NeedsLocation(v) {
 			count := e.p.Types.Locations(e.p.PortType(v))
-			first := taken.take(uint32(v.Storage), next[v.Storage], count)
+			first := e.chooseLocation(v, explicit, next[v.Storage], count)
 			v.Layout, next[v.Storage] = v.Layout.With(types.Location, first), first+count
 		} else if v.Builtin == nil && e.p.Block(v) != nil && !v.Layout.Has(types.Location) && e.p.Rules != dialect.Relaxed {
 			next[v.Storage] += e.p.Types.Locations(e.p.PortType(v)) // its members have their own, yet glslc counts it
@@ -61,6 +59,18 @@ func (e *Emitter) assignLocations() {
 	if e.p.Rules == dialect.OpenGLSPIRV && e.options.AutoLocations {
 		e.assignUniformLocations()
 	}
+}
+
+// chooseLocation skips explicit locations where glslc, which does not, makes a module that Vulkan forbids.
+func (e *Emitter) chooseLocation(v *program.Variable, explicit spans, next, count uint32) uint32 {
+	free := explicit.free(uint32(v.Storage), next, count)
+	if e.p.Rules != dialect.OpenGLSPIRV {
+		return free
+	}
+	if free != next && e.options.AllWarnings {
+		e.list.Warnf(v.Pos, "this '%v' gets location %d, as in glslc, and so overlaps an explicit one; give it layout(location = ...)", v.Storage, next)
+	}
+	return next
 }
 
 func (e *Emitter) noteLocations(taken *spans, v *program.Variable) {
@@ -120,7 +130,8 @@ func (e *Emitter) assignBindings() {
 				binding += base
 				taken.add(span{set, binding, binding + count})
 			} else if e.options.AutoBindings && (state.reached || e.options.PreserveBindings) || e.p.Rules == dialect.Relaxed {
-				binding = taken.take(set, base, count)
+				binding = taken.free(set, base, count)
+				taken.add(span{set, binding, binding + count})
 			}
 			e.Decorate(state.id, grammar.DecorationDescriptorSet, ir.Word(set))
 			e.Decorate(state.id, grammar.DecorationBinding, ir.Word(binding))

@@ -44,6 +44,7 @@ type Options struct {
 	Library       bool   // export every function, and make no entry point
 	AutoBindings  bool   // without it, a resource that has no binding gets zero
 	AutoLocations bool   // for OpenGL, this also gives samplers locations
+	AllWarnings   bool   // give the warnings that glslc lacks too
 	// CombineSamplers makes each texture a combined sampler, and drops the samplers.
 	CombineSamplers bool
 	// Debug keeps every variable as one, for a debugger to show.
