@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/job"
@@ -79,7 +80,7 @@ func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
 	case len(list) > 0 || binding.Used && holdsLooseUniforms(j, v):
 	case !binding.Used:
 		return nil
-	case binding.Kind == job.SamplerOnly && v.Count > 0:
+	case binding.Kind == descriptor.Sampler && v.Count > 0:
 		list = []assignment{{job.Target{Variable: v, Member: ir.NoMember}, nil}}
 		if v.Arrayed {
 			list[0].value = make([]Sampler, v.Count)
@@ -97,7 +98,7 @@ func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
 	first := len(j.Buffers)
 	j.Bound[binding.Index] = job.Range{First: first, Count: len(elements)}
 	for i := range elements { // before any that references add
-		j.Buffers = append(j.Buffers, &job.Buffer{Name: elementName(v, i), Writable: binding.Kind == job.StorageBuffer})
+		j.Buffers = append(j.Buffers, &job.Buffer{Name: elementName(v, i), Writable: binding.Kind == descriptor.StorageBuffer})
 	}
 	for i, list := range elements {
 		if err := fillBuffer(j, binding, j.Buffers[first+i], list); err != nil {
@@ -147,7 +148,7 @@ func needs(binding *job.Binding) string {
 	size, stride := leastSize(binding)
 	what := fmt.Sprintf("%d bytes", size)
 	switch {
-	case binding.Kind == job.SamplerOnly:
+	case binding.Kind == descriptor.Sampler:
 		what = "a sampler"
 	case !binding.Kind.IsBuffer():
 		what = "an image"

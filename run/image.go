@@ -10,6 +10,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/job"
@@ -94,7 +95,7 @@ func bindImages(j *job.Job, binding *job.Binding, elements [][]assignment) error
 	j.Bound[binding.Index] = job.Range{First: len(j.Images), Count: len(elements)}
 	for i, list := range elements {
 		prepared := &job.Image{Name: elementName(binding.Views[0], i)}
-		given, err := asImage(list[0].value, binding.Kind == job.SamplerOnly)
+		given, err := asImage(list[0].value, binding.Kind == descriptor.Sampler)
 		if err == nil {
 			prepared.Sampler, err = given.Sampler.prepare()
 		}

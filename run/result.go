@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/eval"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -77,7 +78,7 @@ func (r *Result) find(name string) (p place, err error) {
 	bound := r.job.Bound[t.Binding.Index]
 	element, err := strconv.Atoi(strings.TrimSuffix(subscript, "]"))
 	switch {
-	case bound.Count == 0 || t.Binding.Kind == job.SamplerOnly:
+	case bound.Count == 0 || t.Binding.Kind == descriptor.Sampler:
 		return p, fmt.Errorf("%s has no contents: it is a sampler, or was not bound", name)
 	case indexed != t.Arrayed || indexed && (err != nil || element < 0 || element >= bound.Count):
 		return p, fmt.Errorf("%s names no resource; the last of them is %s", name, elementName(t.Variable, bound.Count-1))
@@ -190,7 +191,7 @@ func (r *Result) firstPicture() (name string) {
 		}
 	}
 	for _, binding := range r.job.Bindings {
-		if v := binding.Views[0]; name == "" && binding.Kind == job.StorageImage && v.Used && r.job.Writes(v) {
+		if v := binding.Views[0]; name == "" && binding.Kind == descriptor.StorageImage && v.Used && r.job.Writes(v) {
 			name = elementName(v, 0)
 		}
 	}

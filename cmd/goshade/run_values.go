@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 	jobs "github.com/goshade/goshade/internal/job"
@@ -91,7 +92,7 @@ func (a *runAction) valueFor(c *console, target jobs.Target) (any, error) {
 			return nil, err
 		}
 	}
-	isImage := target.Type.Kind == jobs.Opaque && target.Binding != nil && target.Binding.Kind != jobs.SamplerOnly
+	isImage := target.Type.Kind == jobs.Opaque && target.Binding != nil && target.Binding.Kind != descriptor.Sampler
 	if set >= 0 && !isImage {
 		return nil, errors.New("--image is only for images")
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/job"
@@ -226,7 +227,7 @@ func (w *wave) store(s *step, lane int, r *region, data []byte, f field, from re
 
 func (c *compiler) loadMemory(p *pointer) []reg {
 	t := newTransfer(p, reads)
-	if base, ok := c.known(p.base); ok && p.variable != nil && p.variable.Binding != nil && p.variable.Binding.Kind != job.StorageBuffer {
+	if base, ok := c.known(p.base); ok && p.variable != nil && p.variable.Binding != nil && p.variable.Binding.Kind != descriptor.StorageBuffer {
 		if _, data := locate(c.regions, base+t.offset); len(data) >= t.size { // a uniform is a constant
 			value := make([]reg, len(t.fields))
 			for i, f := range t.fields {

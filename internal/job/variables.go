@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -26,33 +27,11 @@ type Variable struct {
 	Count   int      // of resources; zero for a runtime array
 }
 
-// Resource is a kind of binding. Those before PushConstants have the value of Vulkan's descriptor type.
-type Resource uint8
-
-// The kinds of binding.
-const (
-	SamplerOnly Resource = iota
-	CombinedImage
-	SampledImage
-	StorageImage
-	UniformTexels
-	StorageTexels
-	UniformBuffer
-	StorageBuffer
-	InputAttachment Resource = 10
-	PushConstants   Resource = 255
-)
-
-// IsBuffer reports whether the resource is a block, and not an image or a sampler.
-func (r Resource) IsBuffer() bool {
-	return r == UniformBuffer || r == StorageBuffer || r == PushConstants
-}
-
 // Binding is a place for resources, and the variables that view them.
 type Binding struct {
 	Index       int // in Shader.Bindings
 	Set, Number uint32
-	Kind        Resource
+	Kind        descriptor.Kind
 	Used        bool
 	Views       []*Variable // the used ones first
 }
@@ -164,43 +143,16 @@ func (s *Shader) describeResource(v *Variable) {
 	for v.Count = 1; v.Type.Kind == Array; v.Type = v.Type.Elem {
 		v.Count, v.Arrayed = capped(int64(v.Count)*int64(v.Type.Len)), true
 	}
-	kind, ok := s.resourceOf(v)
-	if !ok {
+	kind, ok := descriptor.Of(s.Module, s.Index, v.Class, v.Type.ID)
+	if !ok || !kind.IsBuffer() && v.Type.Kind != Opaque { // a run has no acceleration structures or tensors
 		return
 	}
 	set, _ := s.Index.Value(v.ID, grammar.DecorationDescriptorSet)
 	number, _ := s.Index.Value(v.ID, grammar.DecorationBinding)
 	v.Binding, v.Number = &Binding{Set: set, Number: number, Kind: kind, Used: v.Used}, fmt.Sprintf("%d.%d", set, number)
-	if kind == PushConstants {
+	if kind == descriptor.PushConstants {
 		v.Binding.Set, v.Number = ^uint32(0), "push"
 	}
-}
-
-func (s *Shader) resourceOf(v *Variable) (Resource, bool) {
-	op := s.Module.Op(v.Type.ID)
-	switch {
-	case v.Class == grammar.StorageClassPushConstant:
-		return PushConstants, true
-	case v.Class == grammar.StorageClassStorageBuffer || s.Index.Has(v.Type.ID, grammar.DecorationBufferBlock):
-		return StorageBuffer, true
-	case v.Class == grammar.StorageClassUniform:
-		return UniformBuffer, true
-	case v.Type.Kind != Opaque || op == grammar.OpTypeSampler:
-		return SamplerOnly, op == grammar.OpTypeSampler
-	}
-	switch image := s.ImageType(v.Type.ID); {
-	case image.Dim == grammar.DimSubpassData:
-		return InputAttachment, true
-	case image.Dim == grammar.DimBuffer && image.Storage:
-		return StorageTexels, true
-	case image.Dim == grammar.DimBuffer:
-		return UniformTexels, true
-	case image.Storage:
-		return StorageImage, true
-	case op == grammar.OpTypeImage:
-		return SampledImage, true
-	}
-	return CombinedImage, true
 }
 
 // shareBindings gives variables of the same set, number and kind one Binding.
@@ -222,10 +174,10 @@ func (s *Shader) shareBindings(resources []*Variable) error {
 		}
 		switch shared := first.Binding; {
 		case v == first:
-		case shared.Kind == v.Binding.Kind && (v.Used || shared.Kind.IsBuffer() && shared.Kind != PushConstants),
-			v.Used && shared.Kind <= SampledImage && v.Binding.Kind <= SampledImage:
+		case shared.Kind == v.Binding.Kind && (v.Used || shared.Kind.IsBuffer() && shared.Kind != descriptor.PushConstants),
+			v.Used && shared.Kind <= descriptor.SampledImage && v.Binding.Kind <= descriptor.SampledImage:
 			if shared.Kind != v.Binding.Kind { // one descriptor serves as an image and as its sampler
-				shared.Kind = CombinedImage
+				shared.Kind = descriptor.CombinedImage
 			}
 			v.Binding, shared.Views = shared, append(shared.Views, v)
 			continue
@@ -245,7 +197,7 @@ func (s *Shader) Interpolated(v *Variable) bool {
 
 // Writes reports whether a resource is one that the shader may write to.
 func (s *Shader) Writes(v *Variable) bool {
-	if kind := v.Binding.Kind; kind != StorageBuffer && kind != StorageImage && kind != StorageTexels || s.Index.Has(v.ID, grammar.DecorationNonWritable) {
+	if kind := v.Binding.Kind; kind != descriptor.StorageBuffer && kind != descriptor.StorageImage && kind != descriptor.StorageTexels || s.Index.Has(v.ID, grammar.DecorationNonWritable) {
 		return false
 	}
 	for i := range v.Type.Members {

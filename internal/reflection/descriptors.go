@@ -1,26 +1,9 @@
 package reflection
 
 import (
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
-)
-
-// DescriptorType has the values of Vulkan's VkDescriptorType.
-type DescriptorType uint32
-
-// The types of descriptor. A module does not say whether a buffer is a dynamic one.
-const (
-	DescriptorSampler               DescriptorType = 0
-	DescriptorCombinedImageSampler  DescriptorType = 1
-	DescriptorSampledImage          DescriptorType = 2
-	DescriptorStorageImage          DescriptorType = 3
-	DescriptorUniformTexelBuffer    DescriptorType = 4
-	DescriptorStorageTexelBuffer    DescriptorType = 5
-	DescriptorUniformBuffer         DescriptorType = 6
-	DescriptorStorageBuffer         DescriptorType = 7
-	DescriptorInputAttachment       DescriptorType = 10
-	DescriptorAccelerationStructure DescriptorType = 1000150000
-	DescriptorTensor                DescriptorType = 1000460000
 )
 
 // resource files a global variable under what it is to the host, if anything.
@@ -34,7 +17,7 @@ func (r *reflector) resource(id ir.ID) {
 		r.Uniforms = append(r.Uniforms, r.variable(id))
 	case grammar.StorageClassUniformConstant, grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassTileAttachmentQCOM:
 		v := r.variable(id)
-		kind, ok := r.descriptorType(class, v.Type.innermost())
+		kind, ok := descriptor.Of(r.m, r.index, class, v.Type.innermost().ID)
 		switch {
 		case ok:
 			v.Descriptor, v.Count, v.Type = kind, count(v.Type), v.Type.innermost()
@@ -54,32 +37,4 @@ func count(t *Type) Extent {
 	}
 	inner := count(t.Elem)
 	return Extent{Value: t.Len.Value * inner.Value, Specialized: t.Len.Specialized || inner.Specialized}
-}
-
-func (r *reflector) descriptorType(class grammar.StorageClass, t *Type) (_ DescriptorType, ok bool) {
-	switch {
-	case class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassUniform && r.index.Has(t.ID, grammar.DecorationBufferBlock):
-		return DescriptorStorageBuffer, true
-	case class == grammar.StorageClassUniform:
-		return DescriptorUniformBuffer, true
-	case t.Kind == Sampler:
-		return DescriptorSampler, true
-	case t.Kind == AccelerationStructure:
-		return DescriptorAccelerationStructure, true
-	case r.m.Op(t.ID) == grammar.OpTypeTensorARM:
-		return DescriptorTensor, true
-	case t.Kind != Image && t.Kind != SampledImage:
-		return 0, false
-	case t.Image.Dim == grammar.DimSubpassData:
-		return DescriptorInputAttachment, true
-	case t.Image.Dim == grammar.DimBuffer && t.Image.Storage:
-		return DescriptorStorageTexelBuffer, true
-	case t.Image.Dim == grammar.DimBuffer:
-		return DescriptorUniformTexelBuffer, true
-	case t.Kind == SampledImage:
-		return DescriptorCombinedImageSampler, true
-	case t.Image.Storage:
-		return DescriptorStorageImage, true
-	}
-	return DescriptorSampledImage, true
 }

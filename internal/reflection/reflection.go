@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 )
@@ -56,7 +57,7 @@ type Variable struct {
 	Used bool // a function that an entry point can call names it
 	Decorations
 
-	Descriptor DescriptorType
+	Descriptor descriptor.Kind
 	Count      Extent // of descriptors; zero for a runtime array
 }
 

@@ -3,6 +3,7 @@ package vulkan
 import (
 	"fmt"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
 	"github.com/goshade/goshade/internal/job"
@@ -118,10 +119,10 @@ func (s *session) endLocation(t *job.Type, first int) int {
 }
 
 func (s *session) checkDescriptors() {
-	var counts [job.StorageBuffer + 1]int
+	var counts [descriptor.StorageBuffer + 1]int
 	limits := &s.owner.limits
 	for _, binding := range s.descriptorBindings() {
-		if binding.Kind == job.InputAttachment {
+		if binding.Kind == descriptor.InputAttachment {
 			s.refuse("a shader with an input attachment")
 		}
 		if s.Stage == grammar.ExecutionModelFragment && s.writes(binding) {
@@ -130,9 +131,9 @@ func (s *session) checkDescriptors() {
 		counts[binding.Kind] += s.Bound[binding.Index].Count
 		s.limit("maxBoundDescriptorSets", limits.MaxBoundDescriptorSets, int(binding.Set)+1)
 	}
-	s.limit("maxPerStageDescriptorSamplers", limits.MaxPerStageDescriptorSamplers, counts[job.SamplerOnly]+counts[job.CombinedImage])
-	s.limit("maxPerStageDescriptorSampledImages", limits.MaxPerStageDescriptorSampledImages, counts[job.CombinedImage]+counts[job.SampledImage]+counts[job.UniformTexels])
-	s.limit("maxPerStageDescriptorStorageImages", limits.MaxPerStageDescriptorStorageImages, counts[job.StorageImage]+counts[job.StorageTexels])
-	s.limit("maxPerStageDescriptorUniformBuffers", limits.MaxPerStageDescriptorUniformBuffers, counts[job.UniformBuffer])
-	s.limit("maxPerStageDescriptorStorageBuffers", limits.MaxPerStageDescriptorStorageBuffers, counts[job.StorageBuffer])
+	s.limit("maxPerStageDescriptorSamplers", limits.MaxPerStageDescriptorSamplers, counts[descriptor.Sampler]+counts[descriptor.CombinedImage])
+	s.limit("maxPerStageDescriptorSampledImages", limits.MaxPerStageDescriptorSampledImages, counts[descriptor.CombinedImage]+counts[descriptor.SampledImage]+counts[descriptor.UniformTexels])
+	s.limit("maxPerStageDescriptorStorageImages", limits.MaxPerStageDescriptorStorageImages, counts[descriptor.StorageImage]+counts[descriptor.StorageTexels])
+	s.limit("maxPerStageDescriptorUniformBuffers", limits.MaxPerStageDescriptorUniformBuffers, counts[descriptor.UniformBuffer])
+	s.limit("maxPerStageDescriptorStorageBuffers", limits.MaxPerStageDescriptorStorageBuffers, counts[descriptor.StorageBuffer])
 }

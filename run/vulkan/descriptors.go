@@ -3,6 +3,7 @@ package vulkan
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/descriptor"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/job"
 	"github.com/goshade/goshade/internal/layout"
@@ -24,14 +25,14 @@ func (s *session) stage() uint32 {
 }
 
 func (s *session) descriptorBindings() []*job.Binding {
-	return slices.DeleteFunc(slices.Clone(s.Bindings), func(b *job.Binding) bool { return !b.Used || b.Kind == job.PushConstants })
+	return slices.DeleteFunc(slices.Clone(s.Bindings), func(b *job.Binding) bool { return !b.Used || b.Kind == descriptor.PushConstants })
 }
 
 func (s *session) makeDescriptors(buffers []vk.Handle) (r resources) {
 	bindings, layouts := s.descriptorBindings(), s.makeSetLayouts()
 	info := vk.PipelineLayoutCreateInfo{Type: vk.TypePipelineLayoutCreateInfo, SetLayoutCount: vk.Count(layouts), SetLayouts: vk.First(layouts)}
 	for _, binding := range s.Bindings {
-		if binding.Used && binding.Kind == job.PushConstants {
+		if binding.Used && binding.Kind == descriptor.PushConstants {
 			r.push = make([]byte, layout.RoundUp(uint64(binding.Views[0].Type.Size), 4))
 			copy(r.push, s.Buffers[s.Bound[binding.Index].First].Data)
 			s.limit("maxPushConstantsSize", s.owner.limits.MaxPushConstantsSize, len(r.push))
@@ -82,14 +83,14 @@ func (s *session) makeSetLayouts() (layouts []vk.Handle) {
 func (s *session) describe(binding *job.Binding, index int, buffers []vk.Handle) *vk.WriteDescriptorSet {
 	write := &vk.WriteDescriptorSet{Type: vk.TypeWriteDescriptorSet, DstBinding: binding.Number, DescriptorCount: 1, DescriptorType: uint32(binding.Kind)}
 	switch limits := &s.owner.limits; binding.Kind {
-	case job.UniformBuffer:
+	case descriptor.UniformBuffer:
 		s.limit("maxUniformBufferRange", limits.MaxUniformBufferRange, len(s.Buffers[index].Data))
 		write.BufferInfo = &vk.DescriptorBufferInfo{Buffer: buffers[index], Range: vk.WholeSize}
-	case job.StorageBuffer:
+	case descriptor.StorageBuffer:
 		s.limit("maxStorageBufferRange", limits.MaxStorageBufferRange, len(s.Buffers[index].Data))
 		write.BufferInfo = &vk.DescriptorBufferInfo{Buffer: buffers[index], Range: vk.WholeSize}
-	case job.UniformTexels, job.StorageTexels:
-		write.TexelBufferView = new(s.makeTexelBuffer(s.Images[index], binding.Kind == job.StorageTexels))
+	case descriptor.UniformTexels, descriptor.StorageTexels:
+		write.TexelBufferView = new(s.makeTexelBuffer(s.Images[index], binding.Kind == descriptor.StorageTexels))
 	default:
 		write.ImageInfo = &vk.DescriptorImageInfo{ImageLayout: vk.LayoutGeneral}
 		if declared, found := s.Declared(binding); found && declared.Storage {
@@ -97,7 +98,7 @@ func (s *session) describe(binding *job.Binding, index int, buffers []vk.Handle)
 		} else if found {
 			write.ImageInfo.ImageView = s.makeImage(s.Images[index], declared, vk.ImageUsageSampled)
 		}
-		if binding.Kind <= job.CombinedImage {
+		if binding.Kind <= descriptor.CombinedImage {
 			write.ImageInfo.Sampler = s.makeSampler(s.Images[index], slices.ContainsFunc(binding.Views, func(v *job.Variable) bool { return v.Compared }))
 		}
 	}

@@ -43,7 +43,7 @@ var layers = [][]string{
 	// The tools, which take anyone's modules.
 	{"internal/link", "internal/lower", "internal/opt", "internal/bindings", "internal/interp", "internal/marshal", "internal/remote"},
 	{"internal/validate", "internal/graph", "internal/reflection", "internal/job", "internal/opt/rules"},
-	{"internal/asm", "internal/eval", "internal/features", "internal/flow"},
+	{"internal/asm", "internal/descriptor", "internal/eval", "internal/features", "internal/flow"},
 
 	// The base.
 	{"internal/ir", "internal/target"},
