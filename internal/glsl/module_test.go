@@ -46,6 +46,10 @@ var modules = []struct {
 		#extension GL_EXT_buffer_reference : require
 		resourceheap H { layout(buffer_reference) buffer { int a[]; int n; } inner; } h; void main() { h.inner.n = h.inner.a[2]; }`,
 		patterns: []string{"OpTypeArray %int %uint_3", "!OpTypeRuntimeArray"}},
+	{name: "a specialized length is not cast to a fixed one", stage: "comp", options: goshade.Options{TargetEnv: "vulkan1.3"},
+		source: `#extension GL_NV_cooperative_vector : require
+		layout(constant_id = 0) const int n = 2; void main() { coopvecNV<float, n> a; coopvecNV<float, 8> b = coopvecNV<float, 8>(a); }`,
+		patterns: []string{"OpVectorExtractDynamic", "!OpBitcast"}},
 	{name: "a zero ends a string", stage: "comp", source: "#extension GL_EXT_debug_printf : require\n" + `void main() { debugPrintfEXT("head\0tail"); }`,
 		patterns: []string{`OpString "head"`}},
 	{name: "a ray's instance has no base", stage: "rchit", options: goshade.Options{TargetEnv: "vulkan1.2", Dialect: goshade.Relaxed},

@@ -133,6 +133,9 @@ func (c *Checker) constructCooperative(typ types.Type, args []expr, pos diag.Pos
 	switch alone := len(args) == 1; {
 	case alone && from.IsScalar():
 		return c.operation(program.NewExpr(program.Construct, typ, pos), c.convert(args[0], typ.Scalar()))
+	case alone && from.Kind() == typ.Kind() && (c.Types.Length(from).Spec == 0) != (c.Types.Length(typ).Spec == 0):
+		// spirv-val allows no OpBitcast between a fixed length and a specialized one.
+		return c.Node(program.NewExpr(program.Construct, typ, pos), c.convert(args[0], typ.Scalar()))
 	case alone && from.Kind() == typ.Kind() && c.sameDimensions(from, typ):
 		return c.Node(program.NewExpr(program.Convert, typ, pos), args[0])
 	case typ.Kind() == types.KindCoopVector:

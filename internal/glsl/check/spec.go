@@ -20,7 +20,7 @@ func (c *Checker) specializable(e *expr, operands []expr) bool {
 	case program.Index:
 		return operands[1].Kind == program.Constant
 	case program.Construct:
-		return !c.Types.Holds(e.Type, types.HoldsOpaque) && (!e.Type.IsCooperative() || first.IsScalar())
+		return !c.Types.Holds(e.Type, types.HoldsOpaque) && (!e.Type.IsCooperative() || first.IsScalar()) && !c.JoinsAtRunTime(e.Type, operands)
 	case program.Convert:
 		from, to := first.Scalar(), e.Type.Scalar()
 		if !first.IsNumeric() || !e.Type.IsNumeric() || c.storageOnly(to) {

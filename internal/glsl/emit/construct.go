@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -19,6 +21,8 @@ func (e *Emitter) construct(x *expr) ir.ID {
 	switch e.At = x.Pos; {
 	case x.Type.Kind() == types.KindSampledImage:
 		return e.combine(x.Type, e.take(mark))
+	case e.p.JoinsAtRunTime(x.Type, args):
+		return e.joinInLoop(x.Type, args, mark)
 	case !x.Type.HasArithmetic() || e.joinsAsGiven(x.Type, args):
 		return e.composite(x.Type, mark)
 	case len(args) == 1 && x.Type.IsMatrix() && (first.typ.IsMatrix() || first.typ.IsScalar()):
@@ -54,6 +58,54 @@ func (e *Emitter) joinsAsGiven(typ types.Type, args []expr) bool {
 		components += args[i].Type.Rows()
 	}
 	return len(args) > 1 && (components == int(e.p.Types.Summary(typ).Components) || e.p.Types.Length(typ).Spec != 0)
+}
+
+// joinInLoop is fromComponents for lengths that only specialization fixes.
+func (e *Emitter) joinInLoop(typ types.Type, args []expr, mark int) ir.ID {
+	var parts []operand
+	for i, id := range slices.Clone(e.take(mark)) {
+		if arg := (operand{id, args[i].Type}); arg.typ.IsMatrix() {
+			for n := range arg.typ.Columns() {
+				parts = append(parts, e.part(arg, n))
+			}
+		} else {
+			parts = append(parts, arg)
+		}
+	}
+	if len(parts) == 1 && e.Type(parts[0].id) == e.typeOf(typ) { // a long vector and a cooperative one are the same type
+		return parts[0].id
+	}
+	result, size := e.inTemporary(e.temporary(typ, 0), typ), e.p.Types.Length(typ)
+	if typ.IsMatrix() {
+		size.Value *= uint32(typ.Rows())
+	}
+	e.countUpTo(size, func(index ir.ID) {
+		component, value := result, e.componentOf(parts, index)
+		if typ.IsMatrix() {
+			rows := e.ConstUint(uint32(typ.Rows()))
+			e.selectElement(&component, e.op(grammar.OpUDiv, types.Uint, index, rows))
+			index = e.op(grammar.OpUMod, types.Uint, index, rows)
+		}
+		e.selectElement(&component, index)
+		e.store(&component, value)
+	})
+	return e.Load(result.base)
+}
+
+// componentOf returns a component of scalars and vectors that stand end to end.
+func (e *Emitter) componentOf(parts []operand, index ir.ID) (value ir.ID) {
+	for _, part := range parts {
+		scalar, length := types.Scalar(part.typ.Scalar()), e.sizeConstant(e.p.Types.Length(part.typ))
+		inside := e.op(grammar.OpULessThan, types.Bool, index, length)
+		if !part.typ.IsScalar() {
+			part.id = e.op(grammar.OpVectorExtractDynamic, scalar, part.id, e.op(grammar.OpSelect, types.Uint, inside, index, e.ConstUint(0)))
+		}
+		if value != 0 {
+			part.id = e.op(grammar.OpSelect, scalar, inside, part.id, value)
+		}
+		value, index = part.id, e.op(grammar.OpISub, types.Uint, index, length) // once it is found, this wraps out of range
+	}
+	return value
 }
 
 // fromComponents makes a scalar, a vector or a matrix from the components of the values pushed since the mark.

@@ -135,6 +135,19 @@ func (p *Program) PartCount(typ types.Type) int {
 	return int(p.Types.Length(typ).Value)
 }
 
+// JoinsAtRunTime reports whether specialization decides which components of a constructor's arguments go where.
+func (p *Program) JoinsAtRunTime(typ types.Type, args []Expr) bool {
+	if typ.IsArray() || typ.IsStruct() {
+		return false
+	}
+	for i := range args {
+		if arg := args[i].Type; !arg.IsScalar() && (p.Types.Length(typ).Spec != 0 || p.Types.Length(arg).Spec != 0) {
+			return true
+		}
+	}
+	return false
+}
+
 // PartType returns the type of one of those parts.
 func (p *Program) PartType(typ types.Type, n int) types.Type {
 	if typ.IsStruct() {
