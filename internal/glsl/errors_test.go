@@ -210,6 +210,9 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 			"layout(constant_id = 0) const int n = 1; tensorViewNV<1, n> v;", "cannot be a specialization constant"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
 			"tensorViewNV<2, false, 1> v;", "each dimension once"},
+		{"comp", "opengl", "#extension GL_EXT_spirv_intrinsics : require\n#extension GL_EXT_buffer_reference : require\n" +
+			"layout(buffer_reference) buffer R { uint n; }; R r; spirv_instruction(id = 61) uint load(spirv_by_reference uint n, spirv_literal uint mask, spirv_literal uint align);\n" +
+			"void main() { load(r.n, 2, 1); }", "largest scalar"},
 		{"comp", "vulkan1.3", "#extension GL_EXT_long_vector : require\nvector<int, false> v;", "integer"},
 		{"comp", "vulkan1.3", matrices + "#extension GL_NV_cooperative_matrix2 : require\n" +
 			"tensorLayoutNV<2, 9> l;", "from 0 to 4"},

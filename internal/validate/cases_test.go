@@ -193,6 +193,8 @@ var examples = []example{
 	{name: "member out of range", notes: blockNotes, globals: "%S = OpTypeStruct %float  %pf = OpTypePointer Uniform %float" + uniform,
 		body: "%q = OpAccessChain %pf %v %1u", fault: "out of range"},
 	{name: "aligned address", env: "vulkan1.2", head: addresses, globals: address, body: "%q = OpConvertUToPtr %p %at  %x = OpLoad %float %q Aligned 4"},
+	{name: "address with too small an alignment", env: "vulkan1.2", head: addresses, globals: address,
+		body: "%q = OpConvertUToPtr %p %at  %x = OpLoad %float %q Aligned 2", fault: "largest scalar"},
 	{name: "address with no alignment", env: "vulkan1.2", head: addresses, globals: address, body: "%q = OpConvertUToPtr %p %at  %x = OpLoad %float %q", fault: "Aligned"},
 	{name: "overlap behind an address", env: "vulkan1.2", head: addresses, notes: overlapping, globals: address + behindAddress,
 		body: "%q = OpConvertUToPtr %ps %at", fault: "at least 8"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/target"
 )
 
 // pointerResult checks that the current instruction may make a pointer, and notes global variables and addresses.
@@ -121,7 +122,8 @@ func (c *checker) memoryAccess(n int, read, written, data ir.ID) {
 	if mask&grammar.MemoryAccessAligned != 0 {
 		alignment := c.args[n]
 		c.require(bits.OnesCount32(uint32(alignment)) == 1, "an alignment is a power of two")
-		if physical && c.vulkan && data != 0 && uint64(alignment) < c.largestScalar(data) {
+		// The rule is Vulkan's. OpenGL has none of its own for such pointers, and spirv-val holds it to this one.
+		if physical && c.options.Env.API != target.Universal && data != 0 && uint64(alignment) < c.largestScalar(data) {
 			c.mismatch("the alignment is less than the largest scalar's size", fmt.Sprint("at least ", c.largestScalar(data)), fmt.Sprint(alignment))
 		}
 		n++
