@@ -7,6 +7,7 @@ import (
 
 	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/run"
+	"github.com/goshade/goshade/spirv"
 )
 
 const kernelHead = `#version 460
@@ -74,11 +75,17 @@ func results(t *testing.T, source string, options *goshade.Options) []int32 {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return runKernel(t, compiled.Module, strings.Contains(source, "binding = 1"))
+}
+
+// runKernel returns what a module writes to o.
+func runKernel(t *testing.T, m *spirv.Module, hasSecondBuffer bool) []int32 {
+	t.Helper()
 	bind := map[string]any{"0.0": make([]byte, 17*4)}
-	if strings.Contains(source, "binding = 1") {
+	if hasSecondBuffer {
 		bind["0.1"] = make([]byte, 300*16)
 	}
-	result, err := run.CPU().Run(t.Context(), run.Job{Module: compiled.Module, Bind: bind})
+	result, err := run.CPU().Run(t.Context(), run.Job{Module: m, Bind: bind})
 	if err != nil {
 		t.Fatal(err)
 	}

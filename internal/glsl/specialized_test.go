@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade"
-	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -43,13 +42,8 @@ func TestConstructorsFollowSpecializedLengths(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			result, err := run.CPU().Run(t.Context(), run.Job{Module: withLengths(t, compiled.Module), Bind: map[string]any{"0.0": make([]byte, 16)}})
-			if err != nil {
-				t.Fatal(err)
-			}
-			var o []int32
-			if err := result.Read("o", &o); err != nil || !slices.Equal(o[:len(c.want)], c.want) {
-				t.Errorf("%s(%s): got %v, %v; want %v", c.typ, c.arguments, o, err, c.want)
+			if got := runKernel(t, withLengths(t, compiled.Module), false)[:len(c.want)]; !slices.Equal(got, c.want) {
+				t.Errorf("%s(%s): got %v, want %v", c.typ, c.arguments, got, c.want)
 			}
 		}
 	}

@@ -37,7 +37,10 @@ func (s *spans) add(taken span) {
 
 // assignLocations counts up from zero in the order of declaration.
 func (e *Emitter) assignLocations() {
-	if !slices.ContainsFunc(e.p.Globals, e.p.NeedsLocation) && e.p.Rules != dialect.OpenGLSPIRV {
+	if e.p.Rules == dialect.OpenGLSPIRV && e.options.AutoLocations {
+		e.assignUniformLocations()
+	}
+	if !slices.ContainsFunc(e.p.Globals, e.p.NeedsLocation) {
 		return
 	}
 	explicit := spans(nil)
@@ -55,9 +58,6 @@ func (e *Emitter) assignLocations() {
 		} else if v.Builtin == nil && e.p.Block(v) != nil && !v.Layout.Has(types.Location) && e.p.Rules != dialect.Relaxed {
 			next[v.Storage] += e.p.Types.Locations(e.p.PortType(v)) // its members have their own, yet glslc counts it
 		}
-	}
-	if e.p.Rules == dialect.OpenGLSPIRV && e.options.AutoLocations {
-		e.assignUniformLocations()
 	}
 }
 

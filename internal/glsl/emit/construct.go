@@ -1,8 +1,6 @@
 package emit
 
 import (
-	"slices"
-
 	"github.com/goshade/goshade/internal/glsl/program"
 	"github.com/goshade/goshade/internal/grammar"
 	"github.com/goshade/goshade/internal/ir"
@@ -63,8 +61,8 @@ func (e *Emitter) joinsAsGiven(typ types.Type, args []expr) bool {
 // joinInLoop is fromComponents for lengths that only specialization fixes.
 func (e *Emitter) joinInLoop(typ types.Type, args []expr, mark int) ir.ID {
 	var parts []operand
-	for i, id := range slices.Clone(e.take(mark)) {
-		if arg := (operand{id, args[i].Type}); arg.typ.IsMatrix() {
+	for i := range args {
+		if arg := (operand{e.words[mark+i], args[i].Type}); arg.typ.IsMatrix() {
 			for n := range arg.typ.Columns() {
 				parts = append(parts, e.part(arg, n))
 			}
@@ -72,6 +70,7 @@ func (e *Emitter) joinInLoop(typ types.Type, args []expr, mark int) ir.ID {
 			parts = append(parts, arg)
 		}
 	}
+	e.take(mark)
 	if len(parts) == 1 && e.Type(parts[0].id) == e.typeOf(typ) { // a long vector and a cooperative one are the same type
 		return parts[0].id
 	}
