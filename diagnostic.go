@@ -3,7 +3,7 @@ package goshade
 import (
 	"strings"
 
-	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/base/diag"
 )
 
 // Severity says how bad a [Diagnostic] is.

@@ -12,8 +12,8 @@ import (
 	"io/fs"
 	"sync"
 
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -39,7 +39,7 @@ var ErrInternal = diag.ErrInternal
 // cause. The result is never nil, so that a program that reloads shaders knows which files to
 // watch even then.
 func Compile(ctx context.Context, name string, source []byte, options *Options) (*Result, error) {
-	return process(ctx, name, source, options, func(c *compiler.Compiler, result *Result) error {
+	return process(ctx, name, source, options, func(c *driver.Compiler, result *Result) error {
 		module, err := c.Compile()
 		if err == nil {
 			result.Module = (*spirv.Module)(c.Detach(module).Handle())
@@ -64,14 +64,14 @@ func CompileFS(ctx context.Context, files fs.FS, name string, options *Options) 
 
 // Check is [Compile] for the diagnostics alone.
 func Check(ctx context.Context, name string, source []byte, options *Options) (*Result, error) {
-	return process(ctx, name, source, options, func(c *compiler.Compiler, _ *Result) error { return c.Check() })
+	return process(ctx, name, source, options, func(c *driver.Compiler, _ *Result) error { return c.Check() })
 }
 
-var compilers = sync.Pool{New: func() any { return new(compiler.Compiler) }}
+var compilers = sync.Pool{New: func() any { return new(driver.Compiler) }}
 
-func process(ctx context.Context, name string, source []byte, options *Options, work func(*compiler.Compiler, *Result) error) (result *Result, err error) {
+func process(ctx context.Context, name string, source []byte, options *Options, work func(*driver.Compiler, *Result) error) (result *Result, err error) {
 	result = new(Result)
-	input, settings, err := options.translate(compiler.Source{Name: name, Text: source})
+	input, settings, err := options.translate(driver.Source{Name: name, Text: source})
 	if err != nil {
 		return result, err
 	}
@@ -80,19 +80,19 @@ func process(ctx context.Context, name string, source []byte, options *Options, 
 			err = fmt.Errorf("%w in %s: %v", ErrInternal, name, cause)
 		}
 	}()
-	c := compilers.Get().(*compiler.Compiler)
+	c := compilers.Get().(*driver.Compiler)
 	c.Start(ctx, input, settings)
 	err = work(c, result)
 	result.Files, result.Diagnostics = c.FilesRead(), diagnostics(c.Reports())
 	compilers.Put(c) // not after a panic, which may leave it in any state
 
-	if fault, ok := errors.AsType[*compiler.Fault](err); ok {
+	if fault, ok := errors.AsType[*driver.Fault](err); ok {
 		return result, fmt.Errorf("%w in %s: %v", ErrInternal, name, fault.Cause)
 	}
 	if err != nil && ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	}
-	if errors.Is(err, compiler.ErrRefused) {
+	if errors.Is(err, driver.ErrRefused) {
 		return result, &Error{result.Diagnostics}
 	}
 	return result, err

@@ -9,12 +9,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/dialect"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/link"
-	"github.com/goshade/goshade/internal/opt"
-	"github.com/goshade/goshade/internal/target"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/pass/link"
+	"github.com/goshade/goshade/internal/pass/opt"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/target"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -77,15 +77,15 @@ const (
 	PlainOpenGL
 )
 
-func (o *Options) translate(source compiler.Source) (compiler.Input, *compiler.Options, error) {
+func (o *Options) translate(source driver.Source) (driver.Input, *driver.Options, error) {
 	if o == nil {
 		o = new(Options)
 	}
-	input := compiler.Input{Source: source, Stage: dialect.FindStage(o.Stage)}
+	input := driver.Input{Source: source, Stage: dialect.FindStage(o.Stage)}
 	env, known := target.Parse(cmp.Or(o.TargetEnv, "vulkan1.0"))
 	env.SPIRV = cmp.Or(grammar.Version(o.TargetSPIRV), env.SPIRV)
-	settings := &compiler.Options{
-		Language: compiler.Language{
+	settings := &driver.Options{
+		Language: driver.Language{
 			Target: env, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations, Library: o.Library, AllWarnings: o.AllWarnings,
 		},
 		Relaxed: o.Dialect == Relaxed, Shadertoy: o.Dialect == Shadertoy, PlainGL: o.Dialect == PlainOpenGL,
@@ -133,7 +133,7 @@ func (includeFS) Same(a, b string) bool { return path.Clean(a) == path.Clean(b) 
 func (f includeFS) Read(folder, name string) (string, []byte, error) {
 	joined := path.Join(folder, name)
 	if strings.HasPrefix(name, "/") || !fs.ValidPath(joined) {
-		return joined, nil, compiler.ErrOutside
+		return joined, nil, driver.ErrOutside
 	}
 	text, err := fs.ReadFile(f.files, joined)
 	return joined, text, err

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/goshade/goshade"
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/golang"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/golang"
 	"github.com/goshade/goshade/spirv"
 )
 
@@ -55,7 +55,7 @@ func compile(ctx context.Context, name, folder string, files []golang.File, o *O
 	if o == nil {
 		o = new(Options)
 	}
-	return goshade.Compile(compiler.WithFrontEnd(ctx, golang.FrontEnd(folder, files, o.Entry)), name, nil, &goshade.Options{
+	return goshade.Compile(driver.WithFrontEnd(ctx, golang.FrontEnd(folder, files, o.Entry)), name, nil, &goshade.Options{
 		TargetEnv: o.TargetEnv, TargetSPIRV: o.TargetSPIRV, Optimize: o.Optimize,
 		Libraries: o.Libraries, Library: o.Library, Debug: o.Debug,
 	})

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade/gosource"
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 func writeTree(t *testing.T, files map[string]string) string {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/marshal"
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/exec/marshal"
 	"github.com/goshade/goshade/run"
 )
 

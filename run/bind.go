@@ -8,12 +8,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/goshade/goshade/internal/descriptor"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/marshal"
-	"github.com/goshade/goshade/internal/reflection"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/marshal"
+	"github.com/goshade/goshade/internal/inspect/reflection"
+	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // assignment is an entry of Job.Bind.

@@ -17,11 +17,11 @@ import (
 	"time"
 
 	"github.com/goshade/goshade"
-	"github.com/goshade/goshade/internal/eval"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )

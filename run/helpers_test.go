@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade"
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/run/vulkan"
 	"github.com/goshade/goshade/spirv"

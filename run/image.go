@@ -10,11 +10,11 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/goshade/goshade/internal/descriptor"
-	"github.com/goshade/goshade/internal/eval"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/marshal"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/marshal"
+	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
 // Image is a texture, a storage image or a texel buffer. Its kind is the one that the shader declares.

@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goshade/goshade/internal/descriptor"
-	"github.com/goshade/goshade/internal/eval"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/marshal"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/marshal"
+	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Result holds a job's buffers, images and outputs after it has run.

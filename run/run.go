@@ -33,8 +33,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/goshade/goshade/internal/interp"
-	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/exec/interp"
+	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/spirv"
 )
 

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-//go:generate go run ../internal/buildergen
+//go:generate go run ../internal/dev/buildergen
 
 // Builder makes a module, or edits a copy of one. It has a method for every instruction,
 // named as in the specification without the "Op", which takes the result type and then the

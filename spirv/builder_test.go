@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 	"github.com/goshade/goshade/spirv"
 )
 

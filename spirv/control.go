@@ -1,8 +1,8 @@
 package spirv
 
 import (
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Func declares a function, which can be called at once and given its body later by [Value.Define].

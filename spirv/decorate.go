@@ -3,8 +3,8 @@ package spirv
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // annotations lists the names and decorations of the value and of its members.

@@ -3,8 +3,8 @@ package spirv
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Edit returns a builder that holds a copy of the module, with no cursor. Instructions keep

@@ -2,7 +2,7 @@
 
 package spirv
 
-import "github.com/goshade/goshade/internal/grammar"
+import "github.com/goshade/goshade/internal/spv/grammar"
 
 // The opcodes.
 const (

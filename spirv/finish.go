@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/goshade/goshade/internal/diag"
-	"github.com/goshade/goshade/internal/features"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/spv/features"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Finish returns the module, or the first misuse as a [*BuildError]. It adds the capabilities and

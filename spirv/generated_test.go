@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // trial calls generated methods with made-up arguments. It keeps the words that each call

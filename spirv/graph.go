@@ -1,6 +1,6 @@
 package spirv
 
-import "github.com/goshade/goshade/internal/graph"
+import "github.com/goshade/goshade/internal/inspect/graph"
 
 // GraphOptions controls [Module.Graph].
 type GraphOptions struct {

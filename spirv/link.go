@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/link"
+	"github.com/goshade/goshade/internal/pass/link"
 )
 
 // Library is a valid module that is ready to be linked. It never changes, so any number of

@@ -1,8 +1,8 @@
 package spirv
 
 import (
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/lower"
+	"github.com/goshade/goshade/internal/pass/lower"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Lower replaces operations by plain integer and float arithmetic, for drivers that lack them

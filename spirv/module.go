@@ -9,8 +9,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Module is a SPIR-V module, for a shader or an OpenCL kernel. It need not be valid.

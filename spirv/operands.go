@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // ScopeOperand is a [Scope], or a [Value] that holds one.

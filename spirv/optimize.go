@@ -7,9 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/goshade/goshade/internal/diag"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/opt"
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/pass/opt"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // OptimizeOptions controls [Module.Optimize]. The zero value optimizes for speed.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // A builder keeps instructions in circular lists, one for each section and these two, so that

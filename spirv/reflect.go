@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/reflection"
+	"github.com/goshade/goshade/internal/inspect/reflection"
+	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
 // ReflectOptions controls [Module.Reflect].

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/base/diag"
 )
 
 // site is the top of the stack during a call of this package. It is resolved only for a message.

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/asm"
-	"github.com/goshade/goshade/internal/grammar"
+	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
 // AssembleOptions controls [Assemble].

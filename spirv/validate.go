@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/target"
-	"github.com/goshade/goshade/internal/validate"
+	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 // ValidateOptions controls [Module.Validate]. Each flag stands for an optional device feature.

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/goshade/goshade/internal/asm"
-	"github.com/goshade/goshade/internal/eval"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Value is an instruction of a [Builder], and so its result: a type, a constant, a variable,

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"github.com/goshade/goshade/internal/fileio"
+	"github.com/goshade/goshade/internal/base/fileio"
 )
 
 func main() {

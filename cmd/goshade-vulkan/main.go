@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/remote"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/remote"
 	"github.com/goshade/goshade/run/vulkan"
 )
 

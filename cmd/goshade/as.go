@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/asm"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/target"
+	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 var asCommand = command{

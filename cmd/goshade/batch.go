@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
 // input is a file on the command line.
@@ -69,7 +69,7 @@ type task func(c *console, inputs []input, units []*unit) error
 
 // unit is the memory that one input's compilation reuses.
 type unit struct {
-	compiler.Compiler
+	driver.Compiler
 	text, output []byte
 	sources      []string // those that the compiler does not know of
 	started      bool

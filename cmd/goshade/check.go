@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
 var checkCommand = command{
@@ -62,12 +62,12 @@ func (a *checkAction) checkPipeline(c *console, inputs []input, units []*unit) e
 	if err != nil {
 		return err
 	}
-	return compiler.CheckPipeline(stages)
+	return driver.CheckPipeline(stages)
 }
 
 // checkStages checks each of the inputs, which must be GLSL, and returns their compilers.
-func (b *batch) checkStages(c *console, inputs []input, units []*unit) ([]*compiler.Compiler, error) {
-	stages, failures := make([]*compiler.Compiler, len(units)), make([]error, len(units))
+func (b *batch) checkStages(c *console, inputs []input, units []*unit) ([]*driver.Compiler, error) {
+	stages, failures := make([]*driver.Compiler, len(units)), make([]error, len(units))
 	for i, u := range units {
 		kind, err := b.start(c, inputs[i], u)
 		if err == nil && kind != glslInput {
@@ -83,7 +83,7 @@ func (b *batch) checkStages(c *console, inputs []input, units []*unit) ([]*compi
 
 // start reads an input and begins its compilation.
 func (b *batch) start(c *console, in input, u *unit) (inputKind, error) {
-	return u.start(c, compiler.Input{Stage: in.stage, FallbackStage: b.source.stage}, in.path, &b.source.options)
+	return u.start(c, driver.Input{Stage: in.stage, FallbackStage: b.source.stage}, in.path, &b.source.options)
 }
 
 // pipelineJobs finds the stages that were given together: all the inputs if no two are of one

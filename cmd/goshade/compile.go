@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/asm"
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/dialect"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 var compileCommand = command{
@@ -160,7 +160,7 @@ func (a *compileAction) compilePipeline(c *console, inputs []input, units []*uni
 	if err != nil {
 		return err
 	}
-	if err := compiler.ShareInterface(stages); err != nil {
+	if err := driver.ShareInterface(stages); err != nil {
 		return err
 	}
 	modules := make([]*ir.Module, len(units))

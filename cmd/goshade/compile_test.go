@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 const emptyShader = "#version 450\nvoid main() {}\n"

@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/goshade/goshade/internal/diag"
-	"github.com/goshade/goshade/internal/fileio"
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/base/fileio"
 )
 
 // The exit statuses.

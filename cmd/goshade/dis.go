@@ -3,7 +3,7 @@ package main
 import (
 	"errors"
 
-	"github.com/goshade/goshade/internal/asm"
+	"github.com/goshade/goshade/internal/spv/asm"
 )
 
 var disCommand = command{

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/goshade/goshade/internal/fileio"
+	"github.com/goshade/goshade/internal/base/fileio"
 )
 
 // disk reads includes from the machine's files.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/bindings"
+	"github.com/goshade/goshade/internal/inspect/bindings"
 )
 
 var genCommand = command{

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/dialect"
-	"github.com/goshade/goshade/internal/opt"
-	"github.com/goshade/goshade/internal/target"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/pass/opt"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 // glslangCommand is what goshade is under the name glslangValidator or glslang.
@@ -53,11 +53,11 @@ func (a *glslangAction) flags() []flag {
 		synonyms(boolFlag("--version", "print the version", &c.showVersion), "-v"),
 		synonyms(boolFlag("-dumpversion", "", &a.bareVersion), "-dumpfullversion"),
 		synonyms(boolFlag("--quiet", "do not print the inputs' names", &a.quiet), "-s"),
-		synonyms(s.baseFlag("--shift-sampler-binding", "the first binding of samplers", compiler.ResourceSampler), "--ssb", "--shift-sampler-bindings"),
-		synonyms(s.baseFlag("--shift-texture-binding", "the first binding of textures", compiler.ResourceTexture), "--stb", "--shift-texture-bindings"),
-		synonyms(s.baseFlag("--shift-image-binding", "the first binding of images", compiler.ResourceImage), "--sib", "--shift-image-bindings"),
-		synonyms(s.baseFlag("--shift-ubo-binding", "the first binding of uniform buffers", compiler.ResourceUniformBuffer), "--sub", "--shift-ubo-bindings", "--shift-UBO-binding"),
-		synonyms(s.baseFlag("--shift-ssbo-binding", "the first binding of storage buffers", compiler.ResourceStorageBuffer), "--sbb", "--shift-ssbo-bindings"),
+		synonyms(s.baseFlag("--shift-sampler-binding", "the first binding of samplers", driver.ResourceSampler), "--ssb", "--shift-sampler-bindings"),
+		synonyms(s.baseFlag("--shift-texture-binding", "the first binding of textures", driver.ResourceTexture), "--stb", "--shift-texture-bindings"),
+		synonyms(s.baseFlag("--shift-image-binding", "the first binding of images", driver.ResourceImage), "--sib", "--shift-image-bindings"),
+		synonyms(s.baseFlag("--shift-ubo-binding", "the first binding of uniform buffers", driver.ResourceUniformBuffer), "--sub", "--shift-ubo-bindings", "--shift-UBO-binding"),
+		synonyms(s.baseFlag("--shift-ssbo-binding", "the first binding of storage buffers", driver.ResourceStorageBuffer), "--sbb", "--shift-ssbo-bindings"),
 		synonyms(ignoredFlag("--spirv-val", ""), "-t", "-C", "--enhanced-msgs", "--error-column"),
 		synonyms(refusedFlag("-gV", errNotImplemented), "-gVS", "-H", "-i", "-q", "-c", "-m", "-r", "--relaxed-errors", "--keep-uncalled", "--ku",
 			"--lto", "--no-storage-format", "--nsf", "--flatten-uniform-arrays", "--fua", "--resource-set-binding", "--rsb",
@@ -106,7 +106,7 @@ func (a *glslangAction) addPreamble(text string) error {
 }
 
 func (a *glslangAction) setVariable(name string) error {
-	if !compiler.IsIdentifier(name) {
+	if !driver.IsIdentifier(name) {
 		return fmt.Errorf("%q is not a name in C", name)
 	}
 	a.compile.format = wordFormat{glslangWords, name}

@@ -3,8 +3,8 @@ package main
 import (
 	"path/filepath"
 
-	"github.com/goshade/goshade/internal/golang"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/front/golang"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // loadGo compiles a Go file, or the package in a folder.

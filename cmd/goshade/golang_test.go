@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 const twoKernels = `package main

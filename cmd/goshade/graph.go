@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/goshade/goshade/internal/graph"
+	"github.com/goshade/goshade/internal/inspect/graph"
 )
 
 var graphCommand = command{

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goshade/goshade/internal/builtin"
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/diag"
-	"github.com/goshade/goshade/internal/dialect"
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl/builtin"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
 // languageFlags are the rarer flags of glslc that bear on what a shader means. Only compile and check have them.
@@ -23,12 +23,12 @@ func (s *sourceSettings) languageFlags() []flag {
 		boolFlag("--library", "export every function; no main is needed", &o.Language.Library),
 		boolFlag("-fauto-combined-image-sampler", "turn textures into combined samplers, and drop the samplers", &o.Language.CombineSamplers),
 		boolFlag("-fpreserve-bindings", "keep resources that are not used", &o.Language.PreserveBindings),
-		s.baseFlag("-fsampler-binding-base", "the first binding of samplers", compiler.ResourceSampler),
-		s.baseFlag("-ftexture-binding-base", "the first binding of separate textures", compiler.ResourceTexture),
-		s.baseFlag("-fimage-binding-base", "the first binding of images", compiler.ResourceImage),
-		s.baseFlag("-fubo-binding-base", "the first binding of uniform buffers", compiler.ResourceUniformBuffer),
-		s.baseFlag("-fcbuffer-binding-base", "", compiler.ResourceUniformBuffer),
-		s.baseFlag("-fssbo-binding-base", "the first binding of storage buffers", compiler.ResourceStorageBuffer),
+		s.baseFlag("-fsampler-binding-base", "the first binding of samplers", driver.ResourceSampler),
+		s.baseFlag("-ftexture-binding-base", "the first binding of separate textures", driver.ResourceTexture),
+		s.baseFlag("-fimage-binding-base", "the first binding of images", driver.ResourceImage),
+		s.baseFlag("-fubo-binding-base", "the first binding of uniform buffers", driver.ResourceUniformBuffer),
+		s.baseFlag("-fcbuffer-binding-base", "", driver.ResourceUniformBuffer),
+		s.baseFlag("-fssbo-binding-base", "the first binding of storage buffers", driver.ResourceStorageBuffer),
 		{"-flimit=", "SETTINGS", "set limits, as in -flimit='MaxDrawBuffers 4'", s.setLimits},
 		{"-flimit-file", "FILE", "set limits from a file", s.readLimits},
 		// glslc applies these to HLSL alone, so a build may pass them for all its shaders.

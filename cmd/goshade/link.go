@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/link"
-	"github.com/goshade/goshade/internal/target"
-	"github.com/goshade/goshade/internal/validate"
+	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/pass/link"
+	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 var linkCommand = command{

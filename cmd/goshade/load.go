@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/ir"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // inputKind is the language of an input.
@@ -43,7 +43,7 @@ func looksLikeAssembly(data []byte) bool {
 // validate a binary or assembly. With an error may come the part of a binary before the damage.
 func (c *console) loadModule(path string, source *sourceSettings) (*ir.Module, error) {
 	u := new(unit)
-	kind, err := u.start(c, compiler.Input{Stage: source.stage}, path, &source.options)
+	kind, err := u.start(c, driver.Input{Stage: source.stage}, path, &source.options)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func (c *console) loadModule(path string, source *sourceSettings) (*ir.Module, e
 }
 
 // start reads an input and begins its compilation.
-func (u *unit) start(c *console, in compiler.Input, path string, options *compiler.Options) (inputKind, error) {
+func (u *unit) start(c *console, in driver.Input, path string, options *driver.Options) (inputKind, error) {
 	text, err := c.readInto(u.text, path)
 	kind := kindOf(path, text)
 	switch {
@@ -76,7 +76,7 @@ func (u *unit) start(c *console, in compiler.Input, path string, options *compil
 		return 0, inFile(path, errHLSL)
 	}
 	u.text, u.started = text, true
-	in.Source = compiler.Source{Name: displayName(path), Text: text}
+	in.Source = driver.Source{Name: displayName(path), Text: text}
 	u.Start(c.context(), in, options)
 	return kind, nil
 }
@@ -100,10 +100,10 @@ func (u *unit) load(c *console, path string, kind inputKind, source *sourceSetti
 
 // compileFailure turns what a compiler returned into the command's terms.
 func compileFailure(path string, err error) error {
-	if fault, ok := errors.AsType[*compiler.Fault](err); ok {
+	if fault, ok := errors.AsType[*driver.Fault](err); ok {
 		return inFile(path, &crash{fault.Cause})
 	}
-	if errors.Is(err, compiler.ErrRefused) {
+	if errors.Is(err, driver.ErrRefused) {
 		return errReported
 	}
 	return err

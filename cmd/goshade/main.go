@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/base/diag"
 )
 
 // commands lists the subcommands, in the order of the help text.

@@ -6,8 +6,8 @@ import (
 	"runtime/debug"
 
 	// These have to act before main starts.
-	_ "github.com/goshade/goshade/internal/startup/heap"
-	_ "github.com/goshade/goshade/internal/startup/stack"
+	_ "github.com/goshade/goshade/internal/base/startup/heap"
+	_ "github.com/goshade/goshade/internal/base/startup/stack"
 )
 
 // firstCollection is the heap size up to which collecting garbage is a waste: most runs end before it.

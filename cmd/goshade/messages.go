@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/base/diag"
 )
 
 // messageStyle is how diagnostics are printed.

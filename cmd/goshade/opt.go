@@ -7,12 +7,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/goshade/goshade/internal/asm"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/lower"
-	"github.com/goshade/goshade/internal/opt"
-	"github.com/goshade/goshade/internal/target"
-	"github.com/goshade/goshade/internal/validate"
+	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/pass/lower"
+	"github.com/goshade/goshade/internal/pass/opt"
+	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 var optCommand = command{

@@ -15,9 +15,9 @@ import (
 	"syscall"
 	"time"
 
-	jobs "github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/remote"
-	"github.com/goshade/goshade/internal/target"
+	jobs "github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/remote"
+	"github.com/goshade/goshade/internal/spv/target"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )

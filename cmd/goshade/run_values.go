@@ -12,11 +12,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goshade/goshade/internal/descriptor"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
-	jobs "github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/marshal"
+	jobs "github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/marshal"
+	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/goshade/goshade/internal/compiler"
-	"github.com/goshade/goshade/internal/dialect"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/target"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 // sourceSettings says how to compile source. Every command that loads a module has them.
 type sourceSettings struct {
-	options   compiler.Options // complete only after resolve
+	options   driver.Options // complete only after resolve
 	env       target.Env
 	envGiven  bool
 	spirv     grammar.Version

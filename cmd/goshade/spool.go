@@ -1,6 +1,6 @@
 package main
 
-import "github.com/goshade/goshade/internal/fileio"
+import "github.com/goshade/goshade/internal/base/fileio"
 
 // spool lets a worker read the inputs of several jobs, then do them, then write their outputs.
 // The kernel and the compiler then each keep their code in the processor's cache, which

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 const tinyAssembly = `OpCapability Shader

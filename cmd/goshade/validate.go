@@ -3,8 +3,8 @@ package main
 import (
 	"errors"
 
-	"github.com/goshade/goshade/internal/target"
-	"github.com/goshade/goshade/internal/validate"
+	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 var validateCommand = command{

@@ -11,7 +11,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/goshade/goshade/internal/diag"
+	"github.com/goshade/goshade/internal/base/diag"
 )
 
 // settleTime lets an editor finish the several steps of one save.

@@ -11,8 +11,8 @@ import (
 	"github.com/goshade/goshade/examples/go/reduce"
 	"github.com/goshade/goshade/gosource"
 	"github.com/goshade/goshade/gpu"
-	"github.com/goshade/goshade/internal/testenv"
-	"github.com/goshade/goshade/internal/testenv/devices"
+	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv/devices"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )

@@ -3,10 +3,10 @@ package vulkan
 import (
 	"fmt"
 
-	"github.com/goshade/goshade/internal/descriptor"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 	"github.com/goshade/goshade/spirv"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 	"unsafe"
 
-	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
 

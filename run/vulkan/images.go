@@ -3,8 +3,8 @@ package vulkan
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
 

@@ -5,9 +5,9 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/job"
-	"github.com/goshade/goshade/internal/layout"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/layout"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
 

@@ -1,9 +1,9 @@
 package vulkan
 
 import (
-	"github.com/goshade/goshade/internal/eval"
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
 // channel is where one number of a fragment shader's output goes.

@@ -3,9 +3,9 @@ package vulkan
 import (
 	"encoding/binary"
 
-	"github.com/goshade/goshade/internal/grammar"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
 

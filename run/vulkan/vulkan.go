@@ -14,7 +14,7 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/goshade/goshade/internal/job"
+	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )

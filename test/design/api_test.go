@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 var update = flag.Bool("update", false, "add what is newly exported to "+record)

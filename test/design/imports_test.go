@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 const module = "github.com/goshade/goshade"
@@ -20,8 +20,8 @@ const module = "github.com/goshade/goshade"
 // layers holds every package, from the top down. A package may import only those in later rows.
 // A name that ends in "/..." stands for all that is below it.
 var layers = [][]string{
-	{"cmd/...", "bench/...", "examples/...", "test/...", "internal/testenv/devices"},
-	{"internal/buildergen", "internal/golang/gen", "internal/grammar/gen", "internal/randglsl"},
+	{"cmd/...", "bench/...", "examples/...", "test/...", "internal/dev/testenv/devices"},
+	{"internal/dev/buildergen", "internal/front/golang/gen", "internal/spv/grammar/gen", "internal/dev/randglsl"},
 
 	// The public packages.
 	{"run/vulkan"},
@@ -30,25 +30,25 @@ var layers = [][]string{
 	{"spirv"},
 
 	// The front ends, and what drives them.
-	{"internal/golang"},
-	{"internal/compiler"},
-	{"internal/glsl"},
-	{"internal/glsl/check", "internal/glsl/emit", "internal/glsl/relax"},
-	{"internal/glsl/syntax", "internal/glsl/pipeline"},
-	{"internal/glsl/preprocess", "internal/glsl/program"},
-	{"internal/glsl/token", "internal/builtin"},
-	{"internal/types"},
-	{"internal/dialect"},
+	{"internal/front/golang"},
+	{"internal/driver"},
+	{"internal/front/glsl"},
+	{"internal/front/glsl/check", "internal/front/glsl/emit", "internal/front/glsl/relax"},
+	{"internal/front/glsl/syntax", "internal/front/glsl/pipeline"},
+	{"internal/front/glsl/preprocess", "internal/front/glsl/program"},
+	{"internal/front/glsl/token", "internal/front/glsl/builtin"},
+	{"internal/front/glsl/types"},
+	{"internal/front/glsl/dialect"},
 
 	// The tools, which take anyone's modules.
-	{"internal/link", "internal/lower", "internal/opt", "internal/bindings", "internal/interp", "internal/marshal", "internal/remote"},
-	{"internal/validate", "internal/graph", "internal/reflection", "internal/job", "internal/opt/rules"},
-	{"internal/asm", "internal/descriptor", "internal/eval", "internal/features", "internal/flow"},
+	{"internal/pass/link", "internal/pass/lower", "internal/pass/opt", "internal/inspect/bindings", "internal/exec/interp", "internal/exec/marshal", "internal/exec/remote"},
+	{"internal/inspect/validate", "internal/inspect/graph", "internal/inspect/reflection", "internal/exec/job", "internal/pass/opt/rules"},
+	{"internal/spv/asm", "internal/spv/descriptor", "internal/spv/eval", "internal/spv/features", "internal/spv/flow"},
 
 	// The base.
-	{"internal/ir", "internal/target"},
-	{"gpu", "internal/diag", "internal/fileio", "internal/startup/...", "internal/gofile", "internal/grammar", "internal/layout", "internal/testenv"},
-	{"internal/arena"},
+	{"internal/spv/ir", "internal/spv/target"},
+	{"gpu", "internal/base/diag", "internal/base/fileio", "internal/base/startup/...", "internal/dev/gofile", "internal/spv/grammar", "internal/spv/layout", "internal/dev/testenv"},
+	{"internal/base/arena"},
 }
 
 // unreachable lists what a package must not link, however indirectly.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 // TestGoInstallFromGit installs the last commit, and so finds files that are ignored or not committed.

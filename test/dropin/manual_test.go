@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 // block is a fenced piece of a page.

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/goshade/goshade/internal/asm"
-	"github.com/goshade/goshade/internal/ir"
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 const emptyShader = "#version 450\nvoid main() {}\n"

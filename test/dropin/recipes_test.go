@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/goshade/goshade/internal/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
 
 // recipeIn returns the first block in a language from the page on builds.

@@ -1,0 +1,200 @@
+package interp
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/goshade/goshade/internal/exec/job"
+)
+
+// Backend is the interpreter as a device.
+type Backend struct{}
+
+// Name describes the device.
+func (Backend) Name() string { return "goshade interpreter" }
+
+// Close does nothing.
+func (Backend) Close() error { return nil }
+
+const (
+	defaultSubgroupSize = 32
+	maxRegisterBytes    = 1 << 30 // of all workers together
+	reportEvery         = 100 * time.Millisecond
+)
+
+// dispatch is what the workers of one job share.
+type dispatch struct {
+	*job.Job
+	*program
+	places       *places
+	subgroupSize int
+
+	started, finished atomic.Int64
+	limit             atomic.Int64 // groups from this one on are not wanted
+
+	mutex    sync.Mutex // guards the rest, the histories of buffers and images, and atomic instructions
+	released map[int64]uint32
+	failure  error // that of the group at limit
+}
+
+// worker runs one group at a time.
+type worker struct {
+	*dispatch
+	group  int64
+	waves  []*wave
+	memory []region // the program's regions, with shared memory of its own
+	locked bool     // it holds the mutex
+	clocks
+}
+
+// abandoned is the panic that ends a group that is no longer wanted.
+type abandoned struct{}
+
+// Run compiles the job and runs it on all cores.
+func (Backend) Run(ctx context.Context, j *job.Job) error {
+	d := &dispatch{Job: j, places: placesOf(j), subgroupSize: j.SubgroupSize, released: map[int64]uint32{}}
+	if d.subgroupSize == 0 {
+		d.subgroupSize = defaultSubgroupSize
+	} else if !slices.Contains([]int{4, 8, 16, 32, 64}, d.subgroupSize) {
+		return job.Unsupportedf("the interpreter's subgroups have 4, 8, 16, 32 or 64 invocations, not %d", d.subgroupSize)
+	}
+	var err error
+	if d.program, err = compile(j, d.places); err != nil {
+		return err
+	}
+	workers := min(int64(runtime.GOMAXPROCS(0)), d.places.groups, maxRegisterBytes/(8*int64(d.rows*d.width)*int64(d.wavesAtOnce())))
+	if workers == 0 {
+		return job.Unsupportedf("the variables of one workgroup need more than the interpreter's limit of %d MiB", maxRegisterBytes>>20)
+	} else if d.prints {
+		workers = 1 // so that lines come in the same order every time
+	}
+	d.limit.Store(d.places.groups)
+	return d.supervise(ctx, int(workers))
+}
+
+// wavesAtOnce is one unless barriers make the waves of a group take turns.
+func (d *dispatch) wavesAtOnce() int {
+	if d.barriers {
+		return (d.places.size + maxLanes - 1) / maxLanes
+	}
+	return 1
+}
+
+func (d *dispatch) supervise(ctx context.Context, workers int) error {
+	done, ticker := make(chan struct{}), time.NewTicker(reportEvery)
+	defer ticker.Stop()
+	for range workers {
+		go func() {
+			d.work()
+			done <- struct{}{}
+		}()
+	}
+	for canceled := ctx.Done(); workers > 0; {
+		select {
+		case <-done:
+			workers--
+		case <-canceled:
+			canceled = nil
+			d.fail(-1, context.Cause(ctx))
+		case <-ticker.C:
+			if d.Report != nil {
+				d.Report(int(min(d.finished.Load(), math.MaxInt)), int(min(d.places.groups, math.MaxInt)))
+			}
+		}
+	}
+	return d.failure
+}
+
+// fail keeps the failure of the lowest group, so that the error does not depend on timing.
+func (d *dispatch) fail(group int64, err error) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if group < d.limit.Load() {
+		d.limit.Store(group)
+		d.failure = err
+	}
+}
+
+func (d *dispatch) work() {
+	w := &worker{dispatch: d}
+	defer func() {
+		w.unlock()
+		switch cause := recover().(type) {
+		case nil, abandoned:
+		case *Fault:
+			d.fail(w.group, cause)
+		default:
+			d.fail(-1, &job.Crash{Cause: fmt.Sprint(cause)})
+		}
+	}()
+	w.allocateMemory()
+	for range d.wavesAtOnce() {
+		w.waves = append(w.waves, newWave(w))
+	}
+	for {
+		if w.group = d.started.Add(1) - 1; w.group >= d.limit.Load() {
+			return
+		}
+		w.runGroup()
+		d.finished.Add(1)
+	}
+}
+
+func (w *worker) runGroup() {
+	w.clocks = clocks{}
+	w.resetSharedMemory()
+	for base := 0; base < w.places.size; base += maxLanes {
+		wave := w.waves[base/maxLanes%len(w.waves)]
+		wave.launch(base)
+		wave.resume()
+	}
+	for w.barriers && w.meet() {
+		for _, wave := range w.waves {
+			wave.resume()
+		}
+	}
+}
+
+// meet reports whether any wave has stopped at a barrier, and checks that all lanes have.
+func (w *worker) meet() bool {
+	first := slices.IndexFunc(w.waves, func(wave *wave) bool { return wave.barrier != nil })
+	if first < 0 {
+		return false
+	}
+	if w.Unchecked {
+		return true
+	}
+	arrived := w.waves[first]
+	for _, wave := range w.waves {
+		absent := wave.launched
+		if wave.barrier == arrived.barrier {
+			absent &^= wave.mask
+		}
+		if absent != 0 {
+			arrived.fault(arrived.barrier.inst, arrived.low, Barrier, "this barrier is not reached by "+w.places.name(w.group, wave.base+absent.first()))
+		}
+	}
+	w.passed = w.tick()
+	return true
+}
+
+// lock takes the mutex unless the worker has it.
+func (w *worker) lock() {
+	if !w.locked {
+		w.mutex.Lock()
+		w.locked = true
+	}
+}
+
+func (w *worker) unlock() {
+	if w.locked {
+		w.locked = false
+		w.mutex.Unlock()
+	}
+}

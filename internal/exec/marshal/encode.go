@@ -1,0 +1,320 @@
+// Package marshal converts between Go or JSON values and the bytes that a shader sees.
+package marshal
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/goshade/goshade/internal/exec/job"
+)
+
+// maxDepth bounds a chain of buffer references, so that a cycle is an error.
+const maxDepth = 10000
+
+// pathError says where in a value something is wrong.
+type pathError struct {
+	path string
+	err  error
+}
+
+func (e *pathError) Error() string { return e.path + ": " + e.err.Error() }
+func (e *pathError) Unwrap() error { return e.err }
+
+// Within puts a step, such as a name or "[2]", before the place that err names. It returns nil for nil.
+func Within(step string, err error) error {
+	const longestPath = 200
+	inner, nested := errors.AsType[*pathError](err)
+	switch {
+	case err == nil:
+		return nil
+	case !nested:
+		return &pathError{step, err}
+	case len(inner.path) > longestPath && step != "" && (step[0] == '.' || step[0] == '['):
+		return inner
+	}
+	return &pathError{step + inner.path, inner.err}
+}
+
+// inPart is Within for a member or an element.
+func inPart(t *job.Type, i int, err error) error {
+	if err == nil {
+		return nil
+	}
+	if t.Kind == job.Struct {
+		return Within("."+memberName(t, i), err)
+	}
+	return Within(fmt.Sprintf("[%d]", i), err)
+}
+
+// Parse reads one JSON value without rounding its numbers.
+func Parse(text []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
+	decoder.UseNumber()
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("bad JSON in line %d: %w", 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err)
+	} else if errors.Is(err, io.EOF) {
+		return errors.New("bad JSON: it is empty")
+	} else if err != nil {
+		return fmt.Errorf("bad JSON: %s", strings.TrimPrefix(err.Error(), "json: "))
+	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("bad JSON: more follows the value")
+	}
+	return nil
+}
+
+// unwrap follows pointers and interfaces, and parses JSON. The result is invalid for nil.
+func unwrap(v reflect.Value) (reflect.Value, error) {
+	for range maxDepth {
+		switch {
+		case v.Kind() == reflect.Pointer || v.Kind() == reflect.Interface:
+			v = v.Elem()
+		case v.Kind() == reflect.Slice && v.Type() == reflect.TypeFor[json.RawMessage]():
+			var parsed any
+			err := Parse(v.Bytes(), &parsed)
+			return reflect.ValueOf(parsed), err
+		default:
+			return v, nil
+		}
+	}
+	return v, errors.New("it points to itself")
+}
+
+func isList(v reflect.Value) bool { return v.Kind() == reflect.Slice || v.Kind() == reflect.Array }
+
+func isBytes(v reflect.Value) bool {
+	return v.Kind() == reflect.Slice && v.Type() == reflect.TypeFor[[]byte]()
+}
+
+// List returns the elements of a slice, an array or a JSON list.
+func List(value any) (elements []any, err error) {
+	v, err := unwrap(reflect.ValueOf(value))
+	if err != nil {
+		return nil, err
+	}
+	if !isList(v) || isBytes(v) {
+		return nil, fmt.Errorf("expected a list, but got %s", describe(v))
+	}
+	for i := range v.Len() {
+		elements = append(elements, v.Index(i).Interface())
+	}
+	return elements, nil
+}
+
+func describe(v reflect.Value) string {
+	switch {
+	case !v.IsValid():
+		return "nothing"
+	case isBytes(v):
+		return "bytes"
+	case isList(v):
+		return "a list"
+	case v.Kind() == reflect.Map:
+		return "an object"
+	case v.Kind() == reflect.Struct:
+		return "a " + v.Type().String()
+	case v.Kind() == reflect.String && v.Type() != reflect.TypeFor[json.Number]():
+		return fmt.Sprintf("%q", v)
+	}
+	return fmt.Sprint(v)
+}
+
+// Encode writes a value into a buffer, which grows to hold it. What buffer references
+// point to is added to the job's buffers. It returns the length of any runtime array.
+func Encode(j *job.Job, buffer *job.Buffer, offset int, t *job.Type, value any) (length int, err error) {
+	e := encoder{job: j, buffer: buffer}
+	if v := reflect.ValueOf(value); !isBytes(v) {
+		err = e.grow(int64(offset) + int64(t.Size))
+	}
+	if err == nil && value != nil {
+		err = e.encode(offset, t, reflect.ValueOf(value))
+	}
+	return e.length, err
+}
+
+type encoder struct {
+	job           *job.Job
+	buffer        *job.Buffer
+	depth, length int
+}
+
+func (e *encoder) grow(size int64) error {
+	if size >= job.MaxBytes {
+		return errors.New("it would take 2 GiB or more")
+	}
+	if more := int(size) - len(e.buffer.Data); more > 0 {
+		e.buffer.Data = append(e.buffer.Data, make([]byte, more)...)
+	}
+	return nil
+}
+
+func (e *encoder) encode(offset int, t *job.Type, v reflect.Value) error {
+	v, err := unwrap(v)
+	switch {
+	case err != nil || !v.IsValid() && t.Kind != job.Number: // null is no number, because some writers put it for NaN
+		return err
+	case t.Kind == job.Pointer:
+		return e.reference(offset, t.Elem, v)
+	case isBytes(v):
+		return e.raw(offset, t, v.Bytes())
+	case t.Kind == job.Number:
+		bits, err := number(t.Scalar, v)
+		job.Put(e.buffer.Data[offset:], t.Size, bits)
+		return err
+	case t.Kind == job.Struct:
+		return e.members(offset, t, v)
+	case t.IsList():
+		return e.elements(offset, t, v)
+	}
+	return errors.New("its type cannot be given a value")
+}
+
+// endless reports whether a type is, or ends with, a runtime array.
+func endless(t *job.Type) bool {
+	if n := len(t.Members); n > 0 {
+		return endless(t.Members[n-1].Type)
+	}
+	return t.Kind == job.Array && t.Len == 0
+}
+
+func (e *encoder) raw(offset int, t *job.Type, data []byte) error {
+	isWhole := offset == 0 && t.Kind == job.Struct
+	if len(data) > t.Step() && !isWhole && !endless(t) {
+		return fmt.Errorf("%d bytes do not fit in its %d", len(data), t.Step())
+	}
+	if err := e.grow(int64(offset) + int64(len(data))); err != nil {
+		return err
+	}
+	if copy(e.buffer.Data[offset:], data); t.Kind == job.Array {
+		e.length = len(data) / max(t.Stride, 1)
+	}
+	return nil
+}
+
+func (e *encoder) reference(offset int, pointee *job.Type, v reflect.Value) error {
+	if e.depth == maxDepth {
+		return fmt.Errorf("its references go more than %d deep; is there a cycle?", maxDepth)
+	}
+	target := encoder{job: e.job, buffer: &job.Buffer{Name: "a buffer that " + e.buffer.Name + " refers to", Writable: true}, depth: e.depth + 1}
+	if e.depth > 0 {
+		target.buffer.Name = e.buffer.Name
+	}
+	e.buffer.Links = append(e.buffer.Links, job.Link{Offset: offset, Target: len(e.job.Buffers)})
+	e.job.Buffers = append(e.job.Buffers, target.buffer)
+	if err := target.grow(int64(pointee.Size)); err != nil {
+		return err
+	}
+	return target.encode(0, pointee, v)
+}
+
+func (e *encoder) part(offset int, t *job.Type, i int, v reflect.Value) error {
+	part := t.Part(i)
+	return inPart(t, i, e.encode(offset+part.Offset, part.Type, v))
+}
+
+func (e *encoder) members(offset int, t *job.Type, v reflect.Value) error {
+	switch {
+	case v.Kind() == reflect.Struct && !isOnlyVector(t, v.Type()):
+		return eachField(t, v, func(member int, field reflect.Value) error { return e.part(offset, t, member, field) })
+	case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String:
+		keys := v.MapKeys()
+		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+		for _, key := range keys {
+			member, err := findMember(t, key.String())
+			if err == nil {
+				err = e.part(offset, t, member, v.MapIndex(key))
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	case len(t.Members) == 1:
+		return e.part(offset, t, 0, v)
+	case isList(v) && v.Len() == len(t.Members):
+		for i := range t.Members {
+			if err := e.part(offset, t, i, v.Index(i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	return fmt.Errorf("expected the members %s, but got %s", strings.Join(slices.Collect(memberNames(t)), ", "), describe(v))
+}
+
+// sequence views a list, or the fields of a struct such as {X, Y, Z}, as elements.
+func sequence(t *job.Type, v reflect.Value) (count int, at func(int) reflect.Value, err error) {
+	switch {
+	case isList(v):
+		return v.Len(), v.Index, nil
+	case v.Kind() == reflect.Struct && t.Kind != job.Array:
+		fields := exportedFields(v.Type())
+		return len(fields), func(i int) reflect.Value { return v.FieldByIndex(fields[i].Index) }, nil
+	}
+	return 0, nil, fmt.Errorf("expected a list, but got %s", describe(v))
+}
+
+func (e *encoder) elements(offset int, t *job.Type, v reflect.Value) error {
+	count, at, err := sequence(t, v)
+	if err != nil {
+		return err
+	}
+	per := 1 // values for each element
+	if count > 0 && isNumbers(t.Elem) {
+		if first, _ := unwrap(at(0)); isNumber(first) {
+			per = t.Elem.Slots
+		}
+	}
+	switch {
+	case t.Len == 0 && count%per != 0:
+		return fmt.Errorf("%d numbers are not a multiple of the %d in each element", count, per)
+	case t.Len == 0:
+		if err := e.grow(int64(offset) + int64(count/per)*int64(t.Stride)); err != nil {
+			return err
+		}
+	case count > t.Len*per || count < t.Len*per && (t.Kind != job.Array || count%per != 0):
+		return fmt.Errorf("expected %d values, but got %d", t.Len*per, count)
+	}
+	for i := range count / per {
+		if per == 1 {
+			err = e.part(offset, t, i, at(i))
+		} else {
+			err = inPart(t, i, eachLeaf(t.Elem, func(leaf, place int, number *job.Type) error {
+				return e.encode(offset+i*t.Stride+place, number, at(i*per+leaf))
+			}))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	e.length = count / per
+	return nil
+}
+
+// isNumbers reports whether a flat list of numbers can stand for values of the type.
+func isNumbers(t *job.Type) bool {
+	return t.IsList() && t.Len > 0 && (t.Elem.Kind == job.Number || isNumbers(t.Elem))
+}
+
+// eachLeaf visits the numbers in a type for which isNumbers holds.
+func eachLeaf(t *job.Type, visit func(leaf, offset int, number *job.Type) error) error {
+	number, leaf := t, 0
+	for number.Kind != job.Number {
+		number = number.Elem
+	}
+	for offset := range t.Leaves() {
+		if err := visit(leaf, offset, number); err != nil {
+			return err
+		}
+		leaf++
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package builtin
+
+import (
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+var (
+	integerFunctions = need{Desktop: 400, ES: 310, Extensions: extensions{
+		dialect.ARB_gpu_shader5, dialect.MESA_shader_integer_functions, dialect.NV_gpu_shader5}}
+	integerDots       = need{Extensions: extensions{dialect.EXT_integer_dot_product}}
+	integerFunctions2 = need{Extensions: extensions{dialect.INTEL_shader_integer_functions2}}
+
+	bitExtraction = byScalar{signed: op(grammar.OpBitFieldSExtract), unsigned: op(grammar.OpBitFieldUExtract)}
+	highestBit    = byScalar{signed: glsl(grammar.GLSLFindSMsb), unsigned: glsl(grammar.GLSLFindUMsb)}
+)
+
+const (
+	narrow          = i8 | u8 | i16 | u16
+	intelIntegers   = integers&^(i8|u8) | shortOnly
+	dotSignatures   = "wideS(V, V); wideS(V, unsignedT); wideS(unsignedT, V)"
+	accumulatedDots = "wideS(V, V, wideS); wideS(V, unsignedT, wideS); wideS(unsignedT, V, wideS)"
+)
+
+// Vulkan has the bit instructions for 32 bits only, so the other widths go through those.
+var integerArea = area{pure: true, functions: []function{
+	{"uaddCarry", "highp T(T, T, out T)", u32, &integerFunctions, withCarry(grammar.OpIAddCarry)},
+	{"usubBorrow", "highp T(T, T, out T)", u32, &integerFunctions, withCarry(grammar.OpISubBorrow)},
+	{"umulExtended", "void(T, T, out T, out T)", u32, &integerFunctions, withCarry(grammar.OpUMulExtended)},
+	{"imulExtended", "void(T, T, out T, out T)", i32, &integerFunctions, withCarry(grammar.OpSMulExtended)},
+	{"uaddCarry", "T(T, T, out T)", unsigned &^ u32, &longVectors, withCarry(grammar.OpIAddCarry)},
+	{"usubBorrow", "T(T, T, out T)", unsigned &^ u32, &longVectors, withCarry(grammar.OpISubBorrow)},
+	{"umulExtended", "void(T, T, out T, out T)", unsigned &^ u32, &longVectors, withCarry(grammar.OpUMulExtended)},
+	{"imulExtended", "void(T, T, out T, out T)", signed &^ i32, &longVectors, withCarry(grammar.OpSMulExtended)},
+	{"bitfieldExtract", "T(T, int, int)", i32 | u32, &integerFunctions, &bitExtraction},
+	{"bitfieldExtract", "T(T, signedS, signedS)", narrow, nil, steps(narrowExtract)},
+	{"bitfieldInsert", "T(T, T, int, int)", i32 | u32, &integerFunctions, op(grammar.OpBitFieldInsert)},
+	{"bitfieldInsert", "T(T, T, signedS, signedS)", narrow, nil, steps(narrowInsert)},
+	{"bitfieldReverse", "highp T(T)", i32 | u32, &integerFunctions, op(grammar.OpBitReverse)},
+	{"bitfieldReverse", "T(T)", narrow, nil, steps(narrowReverse)},
+	{"bitCount", "highp ivecN(T)", i32 | u32, &integerFunctions, op(grammar.OpBitCount)},
+	{"bitCount", "signedT(T)", narrow | i64 | u64, nil, steps(countBits)},
+	{"findLSB", "highp ivecN(T)", i32 | u32, &integerFunctions, glsl(grammar.GLSLFindILsb)},
+	{"findLSB", "signedT(T)", narrow | i64 | u64, nil, steps(findLowest)},
+	{"findMSB", "highp ivecN(T)", i32 | u32, &integerFunctions, &highestBit},
+	{"findMSB", "signedT(T)", narrow | i64 | u64, nil, steps(findHighest)},
+
+	{"dotEXT", dotSignatures, signed, &integerDots, steps(integerDot)},
+	{"dotEXT", "wideS(V, V)", unsigned, &integerDots, steps(integerDot)},
+	{"dotAccSatEXT", accumulatedDots, signed, &integerDots, steps(integerDot)},
+	{"dotAccSatEXT", "wideS(V, V, wideS)", unsigned, &integerDots, steps(integerDot)},
+	{"dotPacked4x8EXT", "uint(uint, uint); int(int, int); int(int, uint); int(uint, int)", once, &integerDots, steps(integerDot)},
+	{"dotPacked4x8AccSatEXT", "uint(uint, uint, uint); int(int, int, int); int(int, uint, int); int(uint, int, int)",
+		once, &integerDots, steps(integerDot)},
+
+	{"countLeadingZeros", "T(T)", u32 | shortOnly, &integerFunctions2, op(grammar.OpUCountLeadingZerosINTEL)},
+	{"countTrailingZeros", "T(T)", u32 | shortOnly, &integerFunctions2, op(grammar.OpUCountTrailingZerosINTEL)},
+	{"absoluteDifference", "unsignedT(T, T)", intelIntegers, &integerFunctions2,
+		&byScalar{signed: op(grammar.OpAbsISubINTEL), unsigned: op(grammar.OpAbsUSubINTEL)}},
+	{"addSaturate", "T(T, T)", intelIntegers, &integerFunctions2,
+		&byScalar{signed: op(grammar.OpIAddSatINTEL), unsigned: op(grammar.OpUAddSatINTEL)}},
+	{"subtractSaturate", "T(T, T)", intelIntegers, &integerFunctions2,
+		&byScalar{signed: op(grammar.OpISubSatINTEL), unsigned: op(grammar.OpUSubSatINTEL)}},
+	{"average", "T(T, T)", intelIntegers, &integerFunctions2,
+		&byScalar{signed: op(grammar.OpIAverageINTEL), unsigned: op(grammar.OpUAverageINTEL)}},
+	{"averageRounded", "T(T, T)", intelIntegers, &integerFunctions2,
+		&byScalar{signed: op(grammar.OpIAverageRoundedINTEL), unsigned: op(grammar.OpUAverageRoundedINTEL)}},
+	{"multiply32x16", "T(T, T)", i32 | u32 | shortOnly, &integerFunctions2,
+		&byScalar{signed: op(grammar.OpIMul32x16INTEL), unsigned: op(grammar.OpUMul32x16INTEL)}},
+}}
+
+// withCarry is an instruction that gives a low and a high word. The high one goes to the
+// third argument, and the low one to the fourth or the result.
+type withCarry grammar.Op
+
+func (b withCarry) emit(c *Invocation) ir.ID {
+	typ := c.Type(c.Args[0])
+	pair := c.Emit(grammar.Op(b), c.pairOf(typ, typ), c.Args[0], c.Args[1])
+	low := c.Extract(pair, 0)
+	if len(c.Args) > 3 {
+		c.Store(c.Args[3], low)
+	}
+	c.Store(c.Args[2], c.Extract(pair, 1))
+	return low
+}
+
+// resize converts an integer to a type of any width, extending it as that type's signedness says.
+func (c *Invocation) resize(value, typ ir.ID) ir.ID {
+	switch {
+	case c.Type(value) == typ:
+		return value
+	case c.IsSigned(typ):
+		return c.Emit(grammar.OpSConvert, typ, value)
+	}
+	return c.Emit(grammar.OpUConvert, typ, value)
+}
+
+// word converts an integer to 32 bits.
+func (c *Invocation) word(value ir.ID, isSigned bool) ir.ID {
+	return c.resize(value, c.reshape(c.Type(value), c.Int(32, isSigned)))
+}
+
+func (c *Invocation) shift(op grammar.Op, value ir.ID, count int) ir.ID {
+	return c.apply(op, value, c.filled(c.Type(value), uint64(count)))
+}
+
+func narrowExtract(c *Invocation) ir.ID {
+	op, isSigned := grammar.OpBitFieldUExtract, c.IsSigned(c.Result)
+	if isSigned {
+		op = grammar.OpBitFieldSExtract
+	}
+	return c.resize(c.apply(op, c.word(c.Args[0], isSigned), c.word(c.Args[1], true), c.word(c.Args[2], true)), c.Result)
+}
+
+func narrowInsert(c *Invocation) ir.ID {
+	for i, arg := range c.Args {
+		c.Args[i] = c.word(arg, false)
+	}
+	return c.resize(c.apply(grammar.OpBitFieldInsert, c.Args...), c.Result)
+}
+
+func narrowReverse(c *Invocation) ir.ID {
+	reversed := c.apply(grammar.OpBitReverse, c.word(c.Args[0], false))
+	return c.resize(c.shift(grammar.OpShiftRightLogical, reversed, 32-c.Width(c.Result)), c.Result)
+}
+
+// byWords applies a 32-bit function to a narrow or a 64-bit integer. join combines the
+// results for the low and the high word.
+func (c *Invocation) byWords(value ir.ID, each func(word ir.ID) ir.ID, join func(low, high ir.ID) ir.ID) ir.ID {
+	result := each(c.word(value, false))
+	if c.Width(c.Result) == 64 {
+		result = join(result, each(c.word(c.shift(grammar.OpShiftRightLogical, value, 32), false)))
+	}
+	return c.resize(result, c.Result)
+}
+
+func countBits(c *Invocation) ir.ID {
+	return c.byWords(c.Args[0],
+		func(word ir.ID) ir.ID { return c.apply(grammar.OpBitCount, word) },
+		func(low, high ir.ID) ir.ID { return c.apply(grammar.OpIAdd, low, high) })
+}
+
+// findBit searches each word. Setting bit 5 adds 32 to a place in the high one, and keeps -1 for none.
+func (c *Invocation) findBit(value ir.ID, find, prefer grammar.ExtOp) ir.ID {
+	return c.byWords(value,
+		func(word ir.ID) ir.ID { return c.GLSL(find, c.Type(word), word) },
+		func(low, high ir.ID) ir.ID {
+			return c.GLSL(prefer, c.Type(low), low, c.apply(grammar.OpBitwiseOr, high, c.filled(c.Type(high), 32)))
+		})
+}
+
+func findLowest(c *Invocation) ir.ID {
+	return c.findBit(c.Args[0], grammar.GLSLFindILsb, grammar.GLSLUMin)
+}
+
+func findHighest(c *Invocation) ir.ID {
+	value := c.Args[0]
+	if typ := c.Type(value); c.IsSigned(typ) {
+		value = c.apply(grammar.OpBitwiseXor, value, c.shift(grammar.OpShiftRightArithmetic, value, c.Width(typ)-1))
+	}
+	return c.findBit(value, grammar.GLSLFindUMsb, grammar.GLSLSMax)
+}
+
+func integerDot(c *Invocation) ir.ID {
+	operands := append(make([]ir.Word, 0, 4), c.Args...)
+	ops := [...]grammar.Op{grammar.OpUDot, grammar.OpSUDot, grammar.OpSDot}
+	if len(operands) > 2 {
+		ops = [...]grammar.Op{grammar.OpUDotAccSat, grammar.OpSUDotAccSat, grammar.OpSDotAccSat}
+	}
+	signs := 0
+	for i, arg := range c.Args[:2] {
+		if c.IsSigned(c.Type(arg)) { // the signed operand of a mixed product comes first
+			operands[signs], operands[i] = operands[i], operands[signs]
+			signs++
+		}
+	}
+	if c.Op(c.Type(operands[0])) == grammar.OpTypeInt {
+		operands = append(operands, ir.Word(grammar.PackedVectorFormatPackedVectorFormat4x8Bit))
+	}
+	return c.do(ops[signs], operands...)
+}

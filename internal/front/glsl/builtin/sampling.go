@@ -1,0 +1,240 @@
+package builtin
+
+import (
+	"math/bits"
+
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// place returns the index of the argument that one of a lookup's forms brings.
+func (f form) place(one form) int {
+	before := f & (one - 1)
+	return 2 + bits.OnesCount16(uint16(before)) + bits.OnesCount16(uint16(before&withGradients))
+}
+
+var variableOffsets = need{Extensions: extensions{dialect.EXT_texture_offset_non_const, dialect.NV_gpu_shader5}}
+
+func checkLookup(in *inspection) {
+	f := in.form
+	if f.has(withComponent) {
+		in.requireRange(f.place(withComponent), "component", 0, 3)
+	}
+	if !f.has(withOffset | withOffsets) {
+		return
+	}
+	offset, mayVary := f.place(withOffset), &variableOffsets
+	switch {
+	case !f.has(gathering):
+		in.requireRange(offset, "offset", minTexelOffset, maxTexelOffset)
+	case f.has(withOffset):
+		mayVary = &gpuShader5
+	}
+	in.require(in.Args[offset].Constness != NotConstant || in.Dialect.Meets(mayVary), offset,
+		"the offset of %s must be a constant expression", in.Name)
+}
+
+// sampling is a texture lookup being emitted.
+type sampling struct {
+	*Invocation
+	form
+	image    types.Type
+	operands imageOperands
+}
+
+func (s *sampling) argument(one form) ir.ID { return s.Args[s.place(one)] }
+
+func sample(c *Invocation) ir.ID {
+	s := sampling{c, c.overload.form, c.overload.Params[0].Type, c.texelOperands(grammar.ImageOperandsNone)}
+	if s.image.Is(types.External) {
+		return c.fail("cannot be compiled: SPIR-V has no external samplers")
+	}
+	for i := range c.overload.Params { // SPIR-V addresses a texture with 32 bits
+		if p := &c.overload.Params[i]; i > 0 && p.Type.Scalar() == eval.Float16 && p.Mode == In {
+			c.Args[i] = c.single(c.Args[i])
+		}
+	}
+	if s.image.Dim() == types.DimRect && !s.has(fetching) && c.hasLevels(c.Args[0]) {
+		s.normalizeRectangle()
+	}
+	s.addOperands()
+	words := append(make([]ir.Word, 0, 12), c.Args[0], s.coordinates())
+	switch {
+	case s.has(fetching):
+		words[0] = c.imageOf(words[0])
+	case s.has(withReference):
+		words = append(words, s.argument(withReference))
+	case s.image.Is(types.Shadow) && s.has(projective):
+		words = append(words, c.Extract(c.Args[1], 2))
+	case s.image.Is(types.Shadow):
+		words = append(words, c.Extract(c.Args[1], c.Components(c.Type(c.Args[1]))-1))
+	case s.has(withComponent):
+		words = append(words, s.argument(withComponent))
+	case s.has(gathering):
+		words = append(words, c.ConstInt(0))
+	}
+	words = s.operands.appendTo(words)
+	switch {
+	case s.has(sparse):
+		return c.residency(s.argument(sparse), s.opcode()-grammar.OpImageSampleImplicitLod+grammar.OpImageSparseSampleImplicitLod, words)
+	case s.has(oldShadow):
+		return c.splat(c.Result, c.Emit(s.opcode(), c.Scalar(c.Result), words...))
+	}
+	return c.do(s.opcode(), words...)
+}
+
+// opcode relies on the order of the eight sampling instructions, and sample on the sparse
+// ones having the same order.
+func (s *sampling) opcode() grammar.Op {
+	shadow := s.image.Is(types.Shadow)
+	switch {
+	case s.has(fetching):
+		return grammar.OpImageFetch
+	case s.has(gathering) && shadow:
+		return grammar.OpImageDrefGather
+	case s.has(gathering):
+		return grammar.OpImageGather
+	}
+	op := grammar.OpImageSampleImplicitLod
+	if s.operands.has(grammar.ImageOperandsLod | grammar.ImageOperandsGrad) {
+		op += grammar.OpImageSampleExplicitLod - grammar.OpImageSampleImplicitLod
+	}
+	if shadow {
+		op += grammar.OpImageSampleDrefImplicitLod - grammar.OpImageSampleImplicitLod
+	}
+	if s.has(projective) {
+		op += grammar.OpImageSampleProjImplicitLod - grammar.OpImageSampleImplicitLod
+	}
+	return op
+}
+
+// coordinates moves the divisor of a projective lookup to just after the axes.
+func (s *sampling) coordinates() ir.ID {
+	p := s.Args[1]
+	last := s.Components(s.Type(p)) - 1
+	if !s.has(projective) || last == axes(s.image) {
+		return p
+	}
+	return s.Emit(grammar.OpCompositeInsert, s.Type(p), s.Extract(p, last), p, ir.Word(axes(s.image)))
+}
+
+func (s *sampling) addOperands() {
+	o := &s.operands
+	switch {
+	case s.has(withLod):
+		o.add(grammar.ImageOperandsLod, s.argument(withLod))
+	case s.has(withSample):
+		o.add(grammar.ImageOperandsSample, s.argument(withSample))
+	case s.has(withGradients):
+		o.add(grammar.ImageOperandsGrad, s.Args[s.place(withGradients):][:2]...)
+	case s.has(fetching):
+		if s.hasLevels(s.Args[0]) {
+			o.add(grammar.ImageOperandsLod, s.ConstInt(0))
+		}
+	case s.Derivatives && s.has(withBias):
+		o.add(grammar.ImageOperandsBias, s.argument(withBias))
+	case s.Derivatives || s.has(gathering):
+	case s.image.Dim() == types.DimRect && !s.hasLevels(s.Args[0]):
+		flat := s.Null(s.Vector(s.Float(32), 2))
+		o.add(grammar.ImageOperandsGrad, flat, flat)
+	default:
+		o.add(grammar.ImageOperandsLod, s.baseLevel())
+	}
+	if s.has(withClamp) && !o.has(grammar.ImageOperandsLod) {
+		o.add(grammar.ImageOperandsMinLod, s.argument(withClamp))
+	}
+	if s.has(withOffset | withOffsets) {
+		s.addOffset(o, s.argument(withOffset))
+	}
+}
+
+// baseLevel is the level of detail where there are no derivatives to compute one from.
+func (s *sampling) baseLevel() ir.ID {
+	if s.has(withClamp) {
+		return s.argument(withClamp)
+	}
+	return s.ConstFloat(0)
+}
+
+func (c *Invocation) addOffset(o *imageOperands, offset ir.ID) {
+	fixed := c.isFixed(offset)
+	switch several := c.Op(c.Type(offset)) == grammar.OpTypeArray; {
+	case fixed && several:
+		o.add(grammar.ImageOperandsConstOffsets, offset)
+	case several:
+		o.add(grammar.ImageOperandsOffsets, offset)
+	case fixed:
+		o.add(grammar.ImageOperandsConstOffset, offset)
+	default:
+		o.add(grammar.ImageOperandsOffset, offset)
+	}
+}
+
+// normalizeRectangle turns texels into fractions of the size, for a rectangle that Vulkan sees as a 2D image.
+func (s *sampling) normalizeRectangle() {
+	p := s.Args[1]
+	pair := s.Vector(s.Scalar(s.Type(p)), 2)
+	whole := s.Emit(grammar.OpImageQuerySizeLod, s.Vector(s.Int(32, true), 2), s.imageOf(s.Args[0]), s.ConstInt(0))
+	size := s.Emit(grammar.OpConvertSToF, pair, whole)
+	if count := s.Components(s.Type(p)); count == 2 {
+		s.Args[1] = s.apply(grammar.OpFDiv, p, size)
+	} else {
+		scaled := s.apply(grammar.OpFDiv, s.Emit(grammar.OpVectorShuffle, pair, p, p, 0, 1), size)
+		s.Args[1] = s.Emit(grammar.OpVectorShuffle, s.Type(p), []ir.Word{scaled, p, 0, 1, 4, 5}[:2+count]...)
+	}
+	if s.has(withGradients) {
+		gradients := s.Args[s.place(withGradients):]
+		gradients[0], gradients[1] = s.apply(grammar.OpFDiv, gradients[0], size), s.apply(grammar.OpFDiv, gradients[1], size)
+	}
+}
+
+// residency appends a sparse instruction, stores its texel and returns its code.
+func (c *Invocation) residency(texel ir.ID, op grammar.Op, operands []ir.Word) ir.ID {
+	pair := c.Emit(op, c.pairOf(c.Result, c.pointee(texel)), operands...)
+	c.Store(texel, c.Extract(pair, 1))
+	return c.Extract(pair, 0)
+}
+
+// imageOf returns the image of a sampled image, and any other image itself.
+func (c *Invocation) imageOf(value ir.ID) ir.ID {
+	if typ := c.Type(value); c.Op(typ) == grammar.OpTypeSampledImage {
+		return c.Emit(grammar.OpImage, c.Arg(typ, 0), value)
+	}
+	return value
+}
+
+// hasLevels reports whether the module's type for a texture or a sampled image is mipmapped.
+func (c *Invocation) hasLevels(value ir.ID) bool {
+	image := typeOf(c.Module, c.Type(value))
+	return image.Kind() != types.KindImage && hasLevels(image)
+}
+
+func querySize(c *Invocation) ir.ID {
+	image := c.imageOf(c.Args[0])
+	switch {
+	case len(c.Args) > 1:
+		return c.do(grammar.OpImageQuerySizeLod, image, c.Args[1])
+	case c.hasLevels(image):
+		return c.do(grammar.OpImageQuerySizeLod, image, c.ConstInt(0))
+	}
+	return c.do(grammar.OpImageQuerySize, image)
+}
+
+// onImage is an instruction that takes an image without its sampler. A subpass input gets
+// the coordinates of the fragment itself.
+type onImage grammar.Op
+
+func (b onImage) emit(c *Invocation) ir.ID {
+	words := append(make([]ir.Word, 0, 4), c.imageOf(c.Args[0]))
+	if c.overload.Params[0].Type.Dim() == types.DimSubpass {
+		words = append(words, c.origin())
+	}
+	return c.do(grammar.Op(b), append(words, c.Args[1:]...)...)
+}
+
+func (c *Invocation) origin() ir.ID { return c.Splat(c.Vector(c.Int(32, true), 2), 0) }
+
+func zero(c *Invocation) ir.ID { return c.filled(c.Result, 0) }

@@ -1,0 +1,166 @@
+package emit
+
+import (
+	"cmp"
+
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/glsl/program"
+	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+var executionModels = [dialect.NumStages]grammar.ExecutionModel{
+	dialect.Vertex: grammar.ExecutionModelVertex, dialect.Fragment: grammar.ExecutionModelFragment,
+	dialect.TessControl: grammar.ExecutionModelTessellationControl, dialect.TessEvaluation: grammar.ExecutionModelTessellationEvaluation,
+	dialect.Geometry: grammar.ExecutionModelGeometry, dialect.Compute: grammar.ExecutionModelGLCompute,
+	dialect.Task: grammar.ExecutionModelTaskEXT, dialect.Mesh: grammar.ExecutionModelMeshEXT,
+	dialect.RayGeneration: grammar.ExecutionModelRayGenerationKHR, dialect.Intersection: grammar.ExecutionModelIntersectionKHR,
+	dialect.AnyHit: grammar.ExecutionModelAnyHitKHR, dialect.ClosestHit: grammar.ExecutionModelClosestHitKHR,
+	dialect.Miss: grammar.ExecutionModelMissKHR, dialect.Callable: grammar.ExecutionModelCallableKHR,
+}
+
+// declareModule declares what cannot be derived from the module's instructions.
+func (e *Emitter) declareModule() {
+	e.Capability(grammar.CapabilityShader)
+	model, language := grammar.MemoryModelGLSL450, grammar.SourceLanguageGLSL
+	if e.memoryModel {
+		model = grammar.MemoryModelVulkan
+	}
+	if e.p.IsES() {
+		language = grammar.SourceLanguageESSL
+	}
+	e.Add(grammar.OpMemoryModel, 0, ir.Word(grammar.AddressingModelLogical), ir.Word(model))
+	e.Add(grammar.OpSource, 0, ir.Word(language), ir.Word(e.p.Version))
+	for _, note := range e.p.Notes {
+		e.Add(grammar.OpSourceExtension, 0, ir.AppendText(nil, note)...)
+	}
+	if dialect.InRayTracing.Has(e.p.Stage) && e.p.Enabled.Has(dialect.NV_ray_tracing) {
+		e.Capability(grammar.CapabilityRayTracingNV)
+	}
+	if e.p.Pragmas&program.VariablePointers != 0 {
+		e.Capability(grammar.CapabilityVariablePointers)
+	}
+	if e.p.Layout.Has(types.PrimitiveCulling) {
+		e.Capability(grammar.CapabilityRayTraversalPrimitiveCullingKHR)
+	}
+	for _, capability := range e.p.Capabilities {
+		e.Capability(capability)
+	}
+	for _, extension := range e.p.Extensions {
+		e.Extension(extension)
+	}
+}
+
+func (e *Emitter) usesNVMeshes() bool {
+	return e.p.Enabled.Has(dialect.NV_mesh_shader) && !e.p.Enabled.Has(dialect.EXT_mesh_shader)
+}
+
+func (e *Emitter) executionModel() grammar.ExecutionModel {
+	switch nv := e.usesNVMeshes(); {
+	case nv && e.p.Stage == dialect.Task:
+		return grammar.ExecutionModelTaskNV
+	case nv && e.p.Stage == dialect.Mesh:
+		return grammar.ExecutionModelMeshNV
+	}
+	return executionModels[e.p.Stage]
+}
+
+func (e *Emitter) entryPoint(main ir.ID) {
+	if model := e.executionModel(); (model == grammar.ExecutionModelTaskEXT || model == grammar.ExecutionModelMeshEXT) && !e.p.Enabled.Has(dialect.EXT_mesh_shader) {
+		e.At = e.p.Main.Pos
+		e.errorf("a %v shader needs #extension GL_EXT_mesh_shader", e.p.Stage)
+	}
+	e.words = append(e.words[:0], ir.Word(e.executionModel()), main)
+	e.words = append(ir.AppendText(e.words, cmp.Or(e.options.EntryPoint, "main")), e.ports...)
+	e.Add(grammar.OpEntryPoint, 0, e.take(0)...)
+	for _, item := range e.p.Layout {
+		switch {
+		case item.ID >= types.FirstModeLayout:
+			e.mode(main, grammar.ExecutionMode(item.Value))
+		case item.ID == types.Vertices:
+			e.mode(main, grammar.ExecutionModeOutputVertices, ir.Word(item.Value))
+		case item.ID == types.MaxPrimitives:
+			e.mode(main, grammar.ExecutionModeOutputPrimitivesEXT, ir.Word(item.Value))
+		}
+	}
+	e.impliedModes(main)
+	for i := range e.p.Modes {
+		e.intrinsicMode(main, &e.p.Modes[i])
+	}
+}
+
+func (e *Emitter) mode(main ir.ID, mode grammar.ExecutionMode, params ...ir.Word) {
+	e.Intern(grammar.OpExecutionMode, 0, append(append(make([]ir.Word, 0, 5), main, ir.Word(mode)), params...)...)
+}
+
+// impliedModes adds the modes that SPIR-V wants stated, and GLSL has as defaults or consequences.
+func (e *Emitter) impliedModes(main ir.ID) {
+	given := e.p.Layout
+	if e.p.Strides != nil {
+		e.mode(main, grammar.ExecutionModeXfb)
+	}
+	if e.p.Pragmas&program.LongIndexing != 0 {
+		e.mode(main, grammar.ExecutionModeShader64BitIndexingEXT)
+	}
+	switch e.p.Stage {
+	case dialect.Fragment:
+		e.fragmentModes(main)
+	case dialect.Geometry:
+		e.mode(main, grammar.ExecutionModeInvocations, ir.Word(max(given.Value(types.Invocations), 1)))
+	case dialect.TessEvaluation:
+		if !given.Has(types.Spacing) {
+			e.mode(main, grammar.ExecutionModeSpacingEqual)
+		}
+		if !given.Has(types.VertexOrder) {
+			e.mode(main, grammar.ExecutionModeVertexOrderCcw)
+		}
+	case dialect.Compute, dialect.Task, dialect.Mesh:
+		if !given.Has(types.ShadingRateX) && !given.Has(types.ShadingRateY) && !given.Has(types.ShadingRateZ) {
+			e.workgroupSize(main)
+			break
+		}
+		if given.Has(types.LocalSizeX) || given.Has(types.LocalSizeY) || given.Has(types.LocalSizeZ) { // the rate takes the place of its mode
+			e.Decorate(e.constantOf(&e.p.WorkgroupSize), grammar.DecorationBuiltIn, ir.Word(grammar.BuiltInWorkgroupSize))
+		}
+		rate := func(id types.LayoutID) ir.Word { return ir.Word(max(given.Value(id), 1)) }
+		e.mode(main, grammar.ExecutionModeTileShadingRateQCOM, rate(types.ShadingRateX), rate(types.ShadingRateY), rate(types.ShadingRateZ))
+	}
+}
+
+func (e *Emitter) fragmentModes(main ir.ID) {
+	given := e.p.Layout
+	if e.p.Rules != dialect.OpenGLSPIRV {
+		e.mode(main, grammar.ExecutionModeOriginUpperLeft)
+	} else if !given.Has(types.Origin) {
+		e.mode(main, grammar.ExecutionModeOriginLowerLeft)
+	}
+	if given.Has(types.PostDepthCoverage) && e.p.Enabled.Has(dialect.ARB_post_depth_coverage) {
+		e.mode(main, grammar.ExecutionModeEarlyFragmentTests)
+	}
+	if e.p.Interlocks && !given.Has(types.Interlock) {
+		e.mode(main, grammar.ExecutionModePixelInterlockOrderedEXT)
+	}
+	for _, v := range e.p.Globals {
+		switch {
+		case v.Builtin == nil:
+		case v.Builtin.Decoration == grammar.BuiltInFragDepth && v.Uses&program.Named != 0:
+			e.mode(main, grammar.ExecutionModeDepthReplacing)
+		case v.Builtin.Decoration == grammar.BuiltInFragStencilRefEXT && v.Uses&program.Written != 0:
+			e.mode(main, grammar.ExecutionModeStencilRefReplacingEXT)
+		}
+	}
+}
+
+func (e *Emitter) workgroupSize(main ir.ID) {
+	size := e.constantOf(&e.p.WorkgroupSize)
+	switch {
+	case e.p.WorkgroupSize.IsSpec() && e.Version >= grammar.V1_6: // which deprecates the built-in
+		e.Add(grammar.OpExecutionModeId, 0, main, ir.Word(grammar.ExecutionModeLocalSizeId), e.Arg(size, 0), e.Arg(size, 1), e.Arg(size, 2))
+		return
+	case e.p.WorkgroupSize.IsSpec():
+		e.Decorate(size, grammar.DecorationBuiltIn, ir.Word(grammar.BuiltInWorkgroupSize))
+	}
+	axis := func(n int) ir.Word { return e.Arg(e.Arg(size, n), 0) }
+	e.mode(main, grammar.ExecutionModeLocalSize, axis(0), axis(1), axis(2))
+}

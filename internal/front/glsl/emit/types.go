@@ -1,0 +1,350 @@
+package emit
+
+import (
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
+)
+
+// form is what a type in SPIR-V depends on, besides the type in GLSL. The zero value is
+// that of values; memory with an explicit layout, and images with a format, have others.
+type form struct {
+	types.Arrangement
+	format grammar.ImageFormat
+	size   uint32 // of a descriptor in a heap, if the shader gives it
+	depth  bool   // a texture is sampled with comparison
+}
+
+func (f form) laidOut() bool { return f.Rules != layout.None }
+
+// of returns the form of a member of something that has this form.
+func (f form) of(member *types.Member) form {
+	return form{Arrangement: f.Of(member), format: grammar.ImageFormat(member.Layout.Value(types.Format)), size: member.Layout.Value(types.DescriptorSize)}
+}
+
+// derivedType remembers the SPIR-V type for one form of a type from the Table.
+type derivedType struct {
+	form
+	id   ir.ID
+	next int32
+}
+
+const numNumericTypes = 16 * 4 * 4
+
+// typeOf returns the type of values.
+func (e *Emitter) typeOf(typ types.Type) ir.ID {
+	if !typ.IsNumeric() {
+		return e.typeIn(typ, form{})
+	}
+	known := &e.numeric[int(typ.Scalar())<<4|(typ.Rows()-1)<<2|(typ.Columns()-1)]
+	if *known == 0 {
+		*known = e.numericType(typ)
+	}
+	return *known
+}
+
+var floatEncodings = [...]grammar.FPEncoding{
+	eval.BFloat16: grammar.FPEncodingBFloat16KHR, eval.FloatE5M2: grammar.FPEncodingFloat8E5M2EXT, eval.FloatE4M3: grammar.FPEncodingFloat8E4M3EXT,
+}
+
+func (e *Emitter) numericType(typ types.Type) ir.ID {
+	switch s := typ.Scalar(); {
+	case typ.IsMatrix():
+		return e.Matrix(e.typeOf(types.Vector(s, typ.Rows())), typ.Columns())
+	case typ.IsVector():
+		return e.Vector(e.typeOf(types.Scalar(s)), typ.Rows())
+	case s == eval.Bool:
+		return e.Bool()
+	case s.IsInt():
+		return e.Int(s.Bits(), s.IsSigned())
+	case s.IsEncoded():
+		return e.Intern(grammar.OpTypeFloat, 0, ir.Word(s.Bits()), ir.Word(floatEncodings[s]))
+	default:
+		return e.Float(s.Bits())
+	}
+}
+
+// stored returns the type that memory of the given form has for a scalar or a vector.
+func (e *Emitter) stored(typ types.Type, f form) types.Type {
+	if f.laidOut() && typ.Scalar() == eval.Bool {
+		return e.p.Types.WithScalar(typ, eval.Uint32)
+	}
+	return typ
+}
+
+// typeIn returns a type in the given form.
+func (e *Emitter) typeIn(typ types.Type, f form) ir.ID {
+	switch kind := typ.Kind(); {
+	case kind == types.KindNumeric:
+		return e.typeOf(e.stored(typ, f))
+	case kind < types.KindArray:
+		return e.simpleType(typ, f)
+	case typ.IsGeneric():
+		if f.laidOut() && e.p.Types.Length(typ).Spec != 0 {
+			e.errorf("a vector whose length is a specialization constant cannot be in a block")
+		}
+		return e.genericType(e.stored(typ, f))
+	case kind == types.KindReference && e.p.Types.Reference(typ).Descriptor:
+		return e.bufferDescriptor(e.p.Types.Reference(typ).Block)
+	case kind == types.KindReference:
+		return e.referenceType(typ)
+	case kind == types.KindIntrinsic:
+		in := e.p.Types.Intrinsic(typ)
+		return e.intrinsicType(&in)
+	}
+	if f = e.relevant(typ, f); e.known(typ, f) != 0 {
+		return e.known(typ, f)
+	}
+	if typ.IsArray() {
+		return e.arrayType(typ, f)
+	}
+	return e.structType(typ, f)
+}
+
+// relevant drops the parts of a form that make no difference to an array or a struct.
+func (e *Emitter) relevant(typ types.Type, f form) form {
+	if e.p.Types.IsBlock(typ) {
+		return form{Arrangement: e.p.Types.Struct(typ).Block.Arrangement()}
+	}
+	f.RowMajor = f.RowMajor && e.p.Types.Holds(typ, types.HoldsMatrix)
+	return f
+}
+
+func (e *Emitter) known(typ types.Type, f form) ir.ID {
+	if heads := e.derivedHead[typ.Kind()]; typ.Index() < len(heads) {
+		for at := heads[typ.Index()]; at != 0; at = e.derived[at-1].next {
+			if e.derived[at-1].form == f {
+				return e.derived[at-1].id
+			}
+		}
+	}
+	return 0
+}
+
+func (e *Emitter) remember(typ types.Type, f form, id ir.ID) ir.ID {
+	heads := &e.derivedHead[typ.Kind()]
+	if missing := typ.Index() + 1 - len(*heads); missing > 0 {
+		*heads = append(*heads, make([]int32, missing)...)
+	}
+	e.derived = append(e.derived, derivedType{f, id, (*heads)[typ.Index()]})
+	(*heads)[typ.Index()] = int32(len(e.derived))
+	return id
+}
+
+func (e *Emitter) sizeConstant(size types.Size) ir.ID {
+	if size.Spec == 0 {
+		return e.ConstUint(size.Value)
+	}
+	// The checker brought the default within bounds, in case it is specialized. One such as true ? 0 : N cannot be.
+	id := e.constantOf(&e.p.Specs[size.Spec])
+	if fixed, known := e.ConstBits(id); known && fixed != uint64(size.Value) {
+		e.errorf("a size is out of range, whatever its specialization constants are")
+	}
+	return id
+}
+
+func (e *Emitter) arrayType(typ types.Type, f form) ir.ID {
+	array := e.p.Types.Array(typ)
+	op, args := grammar.OpTypeRuntimeArray, append(make([]ir.Word, 0, 2), e.typeIn(array.Element, f))
+	if id := e.known(typ, f); id != 0 { // the element has led back here, through a reference
+		return id
+	}
+	if array.Length != (types.Size{}) {
+		op, args = grammar.OpTypeArray, append(args, e.sizeConstant(array.Length))
+	}
+	if !f.laidOut() {
+		return e.remember(typ, f, e.Intern(op, 0, args...))
+	}
+	var stride ir.ID
+	if e.p.Types.Holds(typ, types.HoldsOpaque) { // before the type, as the operand of its decoration must be
+		stride = e.heapStride(array.Element, f)
+	}
+	id := e.Add(op, 0, args...)
+	if e.p.Types.Holds(typ, types.HoldsOpaque) {
+		e.Add(grammar.OpDecorateId, 0, id, ir.Word(grammar.DecorationArrayStrideIdEXT), stride)
+	} else {
+		_, bytes := e.p.Types.Extent(typ, f.Arrangement)
+		e.Decorate(id, grammar.DecorationArrayStride, ir.Word(bytes))
+	}
+	return e.remember(typ, f, id)
+}
+
+func (e *Emitter) structType(typ types.Type, f form) ir.ID {
+	s, mark := e.p.Types.Struct(typ), e.gather()
+	for i := range s.Members {
+		e.push(e.typeIn(s.Members[i].Type, f.of(&s.Members[i])))
+		e.declareDecorationOperands(s.Members[i].SPIRV)
+	}
+	var heapOffsets []ir.ID
+	if f.laidOut() && s.Content&types.HoldsOpaque != 0 {
+		heapOffsets, _ = e.heapLayout(s, f)
+	}
+	members := e.take(mark)
+	if id := e.known(typ, f); id != 0 { // a member has led back here, through a reference
+		return id
+	}
+	id := e.remember(typ, f, e.Add(grammar.OpTypeStruct, 0, members...))
+	if s.Name != "" {
+		e.Name(id, s.Name)
+	}
+	if s.IsBlock() && (!s.Block.Storage.IsHeap() || s.Content&types.HoldsUnsized != 0) {
+		e.decorateBlock(id, &s.Block)
+	}
+	var offsets []uint64
+	if f.laidOut() {
+		offsets = e.p.Types.StructLayout(typ, f.Arrangement).Offsets
+	}
+	for i := range s.Members {
+		member := &s.Members[i]
+		if e.MemberName(id, i, member.Name); heapOffsets != nil {
+			e.Add(grammar.OpMemberDecorateIdEXT, 0, id, ir.Word(i), ir.Word(grammar.DecorationOffsetIdEXT), heapOffsets[i])
+		} else if f.laidOut() {
+			e.DecorateMember(id, i, grammar.DecorationOffset, ir.Word(offsets[i]))
+		}
+		if f.laidOut() {
+			e.decorateMatrix(id, i, e.p.Types.Base(member.Type), f.Of(member))
+		}
+		e.decorate(decorated{id, i}, &member.Qualifiers, member.Type, member.Builtin)
+	}
+	return id
+}
+
+func (e *Emitter) decorateBlock(id ir.ID, q *types.Qualifiers) {
+	if q.Storage == types.Buffer && e.storageClass(q, types.Void) == grammar.StorageClassUniform {
+		e.Decorate(id, grammar.DecorationBufferBlock)
+	} else {
+		e.Decorate(id, grammar.DecorationBlock)
+	}
+}
+
+func (e *Emitter) decorateMatrix(id ir.ID, member int, typ types.Type, a types.Arrangement) {
+	if !typ.IsMatrix() {
+		return
+	}
+	order := grammar.DecorationColMajor
+	if a.RowMajor {
+		order = grammar.DecorationRowMajor
+	}
+	_, stride := e.p.Types.Extent(typ, a)
+	e.DecorateMember(id, member, order)
+	e.DecorateMember(id, member, grammar.DecorationMatrixStride, ir.Word(stride))
+}
+
+// referenceType declares its pointer ahead, because the block may hold references to its own kind.
+func (e *Emitter) referenceType(typ types.Type) ir.ID {
+	if id := e.known(typ, form{}); id != 0 {
+		return id
+	}
+	const class = ir.Word(grammar.StorageClassPhysicalStorageBuffer)
+	id, r := e.remember(typ, form{}, e.Reserve()), e.p.Types.Reference(typ)
+	if r.Block == types.Invalid {
+		e.errorf("the block '%s' is declared but never defined", r.Name)
+		return id
+	}
+	e.Add(grammar.OpTypeForwardPointer, 0, id, class)
+	e.Define(id, grammar.OpTypePointer, 0, class, e.typeOf(r.Block))
+	e.Sections[ir.Globals] = append(e.Sections[ir.Globals], id)
+	return id
+}
+
+var genericOps = [...]grammar.Op{
+	types.KindLongVector: grammar.OpTypeVectorIdEXT, types.KindCoopVector: grammar.OpTypeVectorIdEXT,
+	types.KindCoopMatrix: grammar.OpTypeCooperativeMatrixKHR, types.KindCoopMatrixNV: grammar.OpTypeCooperativeMatrixNV,
+	types.KindTensor: grammar.OpTypeTensorARM, types.KindTensorLayout: grammar.OpTypeTensorLayoutNV, types.KindTensorView: grammar.OpTypeTensorViewNV,
+}
+
+func (e *Emitter) genericType(typ types.Type) ir.ID {
+	if id := e.known(typ, form{}); id != 0 {
+		return id
+	}
+	g, mark := e.p.Types.Generic(typ), e.gather()
+	if g.Component != 0 {
+		e.push(e.typeOf(types.Scalar(g.Component)))
+	}
+	for i, size := range g.Params {
+		if g.Kind == types.KindTensorView && i == 1 {
+			e.push(e.Const(e.Bool(), uint64(size.Value)))
+		} else {
+			e.push(e.sizeConstant(size))
+		}
+	}
+	if typ.IsCoopMatrix() {
+		e.checkMatrixScope(g.Params[0])
+	}
+	op := genericOps[g.Kind]
+	if g.Kind == types.KindLongVector && g.Params[0].Spec == 0 {
+		op, e.words[mark+1] = grammar.OpTypeVector, ir.Word(g.Params[0].Value)
+	}
+	switch g.Kind { // they share an opcode, so the capability cannot be derived
+	case types.KindLongVector:
+		e.Capability(grammar.CapabilityLongVectorEXT)
+	case types.KindCoopVector:
+		e.Capability(grammar.CapabilityCooperativeVectorNV)
+	}
+	return e.remember(typ, form{}, e.Intern(op, 0, e.take(mark)...))
+}
+
+func (e *Emitter) checkMatrixScope(size types.Size) {
+	switch scope := grammar.Scope(size.Value); {
+	case scope == grammar.ScopeWorkgroup && !dialect.InWorkgroups.Has(e.p.Stage) && !e.options.Library:
+		e.errorf("a %v shader has no workgroup, so a cooperative matrix cannot have that scope", e.p.Stage)
+	case scope != grammar.ScopeWorkgroup && scope != grammar.ScopeSubgroup && size.Spec == 0:
+		e.errorf("a cooperative matrix's scope must be gl_ScopeSubgroup or gl_ScopeWorkgroup")
+	}
+}
+
+func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {
+	switch typ.Kind() {
+	case types.KindSampler:
+		return e.Intern(grammar.OpTypeSampler, 0)
+	case types.KindHandle:
+		return e.Intern(typ.Opcode(), 0)
+	case types.KindAtomicCounter:
+		return e.typeOf(types.Uint)
+	case types.KindTexture, types.KindImage:
+		if f.depth {
+			typ |= types.Type(types.Shadow)
+		}
+		if e.options.CombineSamplers && typ.Kind() == types.KindTexture && typ.Dim() != types.DimBuffer {
+			return e.Intern(grammar.OpTypeSampledImage, 0, e.imageType(typ, 0))
+		}
+		return e.imageType(typ, f.format)
+	case types.KindSampledImage:
+		if typ.Dim() == types.DimBuffer && e.Version >= grammar.V1_6 { // which has no sampled buffers
+			return e.imageType(typ, 0)
+		}
+		return e.Intern(grammar.OpTypeSampledImage, 0, e.imageType(typ, 0))
+	}
+	return e.Void()
+}
+
+var dims = [...]grammar.Dim{
+	types.Dim1D: grammar.Dim1D, types.Dim2D: grammar.Dim2D, types.Dim3D: grammar.Dim3D, types.DimCube: grammar.DimCube,
+	types.DimRect: grammar.DimRect, types.DimBuffer: grammar.DimBuffer, types.DimSubpass: grammar.DimSubpassData, types.DimTile: grammar.DimTileImageDataEXT,
+}
+
+func (e *Emitter) imageType(typ types.Type, format grammar.ImageFormat) ir.ID {
+	dim, sampled := dims[typ.Dim()], ir.Word(1)
+	if typ.Kind() == types.KindImage {
+		sampled = 2
+	}
+	switch {
+	case typ.Is(types.External|types.YUV) && e.p.Rules != dialect.Relaxed:
+		e.errorf("SPIR-V has no external samplers")
+	case dim == grammar.DimRect && e.p.Rules == dialect.Relaxed:
+		dim = grammar.Dim2D
+	case dim == grammar.DimRect && e.p.Rules == dialect.Vulkan:
+		e.errorf("Vulkan has no rectangle textures; --relaxed makes them two-dimensional ones")
+	}
+	has := func(trait types.Trait) ir.Word {
+		if typ.Is(trait) {
+			return 1
+		}
+		return 0
+	}
+	return e.Intern(grammar.OpTypeImage, 0, e.typeOf(types.Scalar(typ.Scalar())), ir.Word(dim),
+		has(types.Shadow), has(types.Arrayed), has(types.Multisampled), sampled, ir.Word(format))
+}

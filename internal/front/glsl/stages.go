@@ -1,0 +1,63 @@
+package glsl
+
+import (
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/glsl/emit"
+	"github.com/goshade/goshade/internal/front/glsl/pipeline"
+	"github.com/goshade/goshade/internal/front/glsl/program"
+	"github.com/goshade/goshade/internal/front/glsl/relax"
+)
+
+// CheckPipeline adds to each stage's list what does not fit the others. All must have passed Check.
+func CheckPipeline(stages []*Frontend) {
+	switch stages[0].checker.Rules {
+	case dialect.Relaxed:
+		ShareInterface(stages)
+	case dialect.OpenGL:
+		pipeline.Check(shaders(stages))
+	default:
+		for _, f := range stages {
+			if f.options.AutoLocations && f.Emit() == nil { // which chooses them
+				return
+			}
+		}
+		pipeline.Check(shaders(stages))
+	}
+}
+
+// ShareInterface rewrites relaxed stages for Vulkan together, unless they do not fit. All must have passed Check.
+func ShareInterface(stages []*Frontend) {
+	all := shaders(stages)
+	if len(all) == 1 || pipeline.Check(all) {
+		relax.Run(all)
+	}
+	for _, f := range stages {
+		f.relaxed = true
+	}
+}
+
+// relax rewrites a relaxed shader that stands alone, and reports whether the shader can be emitted.
+func (f *Frontend) relax() bool {
+	if f.checker.Rules == dialect.Relaxed && !f.relaxed {
+		ShareInterface([]*Frontend{f})
+	}
+	return f.list.Errors == 0
+}
+
+func shaders(stages []*Frontend) []*pipeline.Shader {
+	all := make([]*pipeline.Shader, len(stages))
+	for i, f := range stages {
+		all[i] = &pipeline.Shader{
+			Program: &f.checker.Program, Target: f.options.Target, Files: f.files, List: f.list,
+			BindingBase: f.bindingBase, AllWarnings: f.options.AllWarnings,
+		}
+	}
+	return all
+}
+
+func (f *Frontend) bindingBase(v *program.Variable) uint32 {
+	if kind := emit.KindOf(&f.checker.Program, v); kind != NumResourceKinds {
+		return f.options.BindingBase[kind]
+	}
+	return 0
+}

@@ -1,0 +1,134 @@
+package token
+
+import (
+	"encoding/binary"
+	"hash/maphash"
+	"strings"
+
+	"github.com/goshade/goshade/internal/base/arena"
+)
+
+// Names interns spellings. It lasts from one compilation to the next, so its users can
+// keep what they know about each name. The zero value is ready.
+type Names struct {
+	// Epoch changes when the table is emptied, which makes every Name stale.
+	Epoch uint32
+
+	texts   []string
+	slots   []slot // open addressing; the length is a power of two
+	storage strings.Builder
+	bytes   int
+	seed    maphash.Seed
+	factor  uint64 // odd and random, so that no input can be made to collide
+	scratch []byte
+}
+
+// slot's key is a short spelling itself, with its length in the top byte, or a long one's hash.
+type slot struct {
+	key  uint64
+	name Name
+}
+
+const (
+	shortLength = 7
+	longKey     = 1 << 63
+	firstSlots  = 1 << 10
+	chunkSize   = 4 << 10
+
+	// Past either size, the table no longer fits the processor's cache.
+	keptNames = 1 << 15
+	keptBytes = 1 << 20
+)
+
+// Len is one more than the highest name: the length of a side table.
+func (n *Names) Len() int { return max(len(n.texts), 1) }
+
+// Text returns a name's spelling.
+func (n *Names) Text(name Name) string {
+	if name == 0 {
+		return ""
+	}
+	return n.texts[name]
+}
+
+// Intern returns the name of a spelling.
+func (n *Names) Intern(text string) Name {
+	n.scratch = append(n.scratch[:0], text...)
+	return n.InternBytes(n.scratch)
+}
+
+// InternBytes is Intern for a slice, which it does not keep.
+func (n *Names) InternBytes(text []byte) Name {
+	if len(text) == 0 {
+		return 0
+	}
+	if 2*len(n.texts) >= len(n.slots) {
+		n.grow()
+	}
+	var key uint64
+	switch {
+	case len(text) > shortLength:
+		key = maphash.Bytes(n.seed, text) | longKey
+	case cap(text) > shortLength:
+		key = binary.LittleEndian.Uint64(text[:8])&(1<<(8*uint(len(text))&63)-1) | uint64(len(text))<<56
+	default:
+		padded := [8]byte{shortLength: byte(len(text))}
+		copy(padded[:], text)
+		key = binary.LittleEndian.Uint64(padded[:])
+	}
+	for at := n.home(key); ; at = (at + 1) & (len(n.slots) - 1) {
+		s := &n.slots[at]
+		if s.key == key && (key&longKey == 0 || n.texts[s.name] == string(text)) {
+			return s.name
+		}
+		if s.key == 0 {
+			*s = slot{key, Name(len(n.texts))}
+			n.texts = append(n.texts, n.store(text))
+			return s.name
+		}
+	}
+}
+
+func (n *Names) home(key uint64) int {
+	return int(uint64(uint32(key*n.factor>>32)) * uint64(len(n.slots)) >> 32)
+}
+
+func (n *Names) store(text []byte) string {
+	if n.storage.Cap()-n.storage.Len() < len(text) {
+		n.storage = strings.Builder{}
+		n.storage.Grow(max(chunkSize, len(text)))
+	}
+	n.storage.Write(text)
+	n.bytes += len(text)
+	return n.storage.String()[n.storage.Len()-len(text):]
+}
+
+func (n *Names) grow() {
+	if n.slots == nil {
+		n.seed = maphash.MakeSeed()
+		n.factor = maphash.String(n.seed, "factor") | 1
+		n.texts = arena.Sparse[string](1, firstSlots/3)
+	}
+	old := n.slots
+	size := max(4*len(old), firstSlots)
+	n.slots = arena.Dense[slot](size, size)
+	for _, s := range old {
+		if s.key == 0 {
+			continue
+		}
+		at := n.home(s.key)
+		for n.slots[at].key != 0 {
+			at = (at + 1) & (len(n.slots) - 1)
+		}
+		n.slots[at] = s
+	}
+}
+
+// Trim empties the table if it has grown too big, and reports whether it did.
+func (n *Names) Trim() bool {
+	if len(n.texts) <= keptNames && n.bytes <= keptBytes {
+		return false
+	}
+	*n = Names{Epoch: n.Epoch + 1}
+	return true
+}

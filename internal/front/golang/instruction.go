@@ -1,0 +1,223 @@
+package golang
+
+import (
+	"go/token"
+	"go/types"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/goshade/goshade/internal/front/glsl/builtin"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// operand returns an argument as an instruction takes it: a value, or a pointer for a pointer.
+func (f *function) operand(arg value, pos token.Pos) ir.ID {
+	switch {
+	case arg.t.kind == kindHandle:
+		return f.markNonUniform(arg.place, f.b.Load(f.markNonUniform(arg.place, f.pointer(arg.place))))
+	case arg.t.kind == kindPointer && arg.t.elem.id != 0 && arg.place.root.field == nil:
+		return f.pointer(arg.place)
+	case arg.id == 0:
+		f.fail(pos, "a value of type %s cannot be an instruction's operand", f.spell(arg.t.source))
+	}
+	return arg.id
+}
+
+// markNonUniform decorates a use of an element of an array of textures, because Go lets each
+// invocation choose its own.
+func (f *function) markNonUniform(p *place, id ir.ID) ir.ID {
+	if len(p.path) > 0 && !ir.IsConstant(f.m.Op(p.path[0].index)) {
+		f.m.Decorate(id, grammar.DecorationNonUniform)
+	}
+	return id
+}
+
+// resultType returns the IR type that carries the results of a function with no body.
+func (f *function) resultType(models []value, pos token.Pos) ir.ID {
+	for _, model := range models {
+		if model.t.id == 0 {
+			f.fail(pos, "only a function with a body can return %s", f.spell(model.t.source))
+		}
+	}
+	return f.carrier(models)
+}
+
+// callBuiltin calls one of gpu's functions with the directive "builtin NAME [fragment]".
+func (f *function) callBuiltin(d directive, target callee, args []value, pos token.Pos) []value {
+	name := d.words[0]
+	if len(d.words) > 1 && f.stage != dialect.Fragment {
+		f.fail(pos, "%s needs neighbouring fragments, so only a fragment shader can use it", f.nameOf(target.fn))
+	}
+	if strings.HasPrefix(name, "subgroup") {
+		f.requireSubgroups(f.nameOf(target.fn), pos)
+	}
+	operands := make([]ir.ID, len(args))
+	for i, arg := range args {
+		if arg.t.refers {
+			f.checkAccess(name, arg.place, pos)
+		}
+		if i == 0 && strings.HasPrefix(name, "imageAtomic") {
+			operands[i] = f.markNonUniform(arg.place, f.pointer(arg.place))
+		} else {
+			operands[i] = f.operand(arg, pos)
+		}
+	}
+	models := f.resultsOf(target, pos)
+	id, err := builtin.Call(f.b, f.stage, name, f.resultType(models, pos), operands...)
+	if err != nil {
+		f.fail(pos, "%s: %v", f.nameOf(target.fn), err)
+	}
+	return f.unpack(id, models)
+}
+
+func (c *compiler) requireSubgroups(what string, pos token.Pos) {
+	if c.m.Version < grammar.V1_3 {
+		c.fail(pos, "%s needs SPIR-V 1.3; target vulkan1.1 or later", what)
+	}
+}
+
+// checkAccess fails if a built-in function cannot do what it does to a place.
+func (f *function) checkAccess(name string, p *place, pos token.Pos) {
+	r, onTexel := p.root, strings.HasPrefix(name, "imageAtomic")
+	if onTexel || name == "imageStore" || strings.HasPrefix(name, "atomic") {
+		f.requireWritable(r, pos)
+	}
+	switch {
+	case r.writeOnly && (onTexel || name == "imageLoad"):
+		f.fail(pos, "cannot read %s: it is tagged writeonly", r.name)
+	case onTexel && grammar.ImageFormat(f.m.Arg(p.t.id, 6)) != grammar.ImageFormatR32ui:
+		f.fail(pos, "atomics need %s to be tagged format=r32ui", r.name)
+	case r.isLocal() && strings.HasPrefix(name, "atomic"):
+		f.fail(pos, "atomics work on buffers and shared memory, and %s is neither; no other invocation sees it, so use a plain assignment", r.name)
+	}
+}
+
+// callIntrinsic calls one of gpu's functions that the compiler knows by its directive.
+func (f *function) callIntrinsic(d directive, target callee, args []value, pos token.Pos) []value {
+	results := f.resultsOf(target, pos)
+	switch d.words[0] {
+	case "barrier":
+		f.barrier(grammar.MemorySemanticsUniformMemory | grammar.MemorySemanticsImageMemory)
+	case "convert":
+		results[0].id = f.convert(args[0].id, results[0].t.id)
+	case "splat":
+		if results[0].id = args[0].id; results[0].t.kind == kindVector {
+			results[0].id = f.build(results[0].t, func(int, *typ) ir.ID { return args[0].id })
+		}
+	}
+	return results
+}
+
+// barrier waits for the workgroup, and orders shared memory and any other that is named.
+func (f *function) barrier(memory grammar.MemorySemantics) {
+	scope := f.m.ConstUint(uint32(grammar.ScopeWorkgroup))
+	memory |= grammar.MemorySemanticsAcquireRelease | grammar.MemorySemanticsWorkgroupMemory
+	f.b.Emit(grammar.OpControlBarrier, 0, scope, scope, f.m.ConstUint(uint32(memory)))
+}
+
+// callInstruction calls a function with the directive "instruction [SET] NAME [OPERAND...]".
+// With no operands named, they are the parameters in order.
+func (f *function) callInstruction(d directive, target callee, args []value, pos token.Pos) []value {
+	op, operands, expected, words := f.findInstruction(d)
+	f.unvouched = f.unvouched || f.origins[target.fn.Pkg()] == fromUser
+	if len(words) == 0 && len(expected) > 0 {
+		for _, arg := range args {
+			operands = append(operands, f.operand(arg, pos))
+		}
+	}
+	for _, word := range words {
+		kind := grammar.KindIdRef
+		if len(expected) > 0 {
+			kind, expected = expected[0].Kind, expected[1:]
+		}
+		if at := slices.IndexFunc(target.params(), func(param *types.Var) bool { return param.Name() == word }); at >= 0 {
+			operands = append(operands, f.parameterOperand(args[at], kind, word, pos))
+		} else {
+			operands = append(operands, f.literalOperand(word, kind, d))
+		}
+	}
+	models, result := f.resultsOf(target, pos), ir.ID(0)
+	if info := op.Info(); info.HasType {
+		result = f.resultType(models, pos)
+	} else if info.HasResult || len(models) > 0 {
+		f.fail(d.pos, "%v gives no value that a function can return", op)
+	}
+	id := f.b.Emit(op, result, operands...)
+	if err := f.m.Malformed(id); err != nil {
+		f.fail(d.pos, "%v", err)
+	}
+	for i, kind := range f.m.Kinds(id) {
+		if kind.IsID() && (operands[i] == 0 || int(operands[i]) >= f.m.Len()) {
+			f.fail(d.pos, "operand %d of %v must be a parameter", i+1, op)
+		}
+	}
+	return f.unpack(id, models)
+}
+
+// findInstruction returns the instruction that a directive names, the operands that naming it
+// takes, those that remain, and the words that remain.
+func (f *function) findInstruction(d directive) (op grammar.Op, operands []ir.Word, expected []grammar.Operand, words []string) {
+	if len(d.words) == 0 {
+		f.fail(d.pos, "name the instruction, as in //gpu:instruction OpBitCount or //gpu:instruction GLSL.std.450 Fma")
+	}
+	var names []string
+	if set := grammar.FindExtSet(d.words[0]); set != nil && len(d.words) > 1 {
+		for _, each := range set.Instructions {
+			if names = append(names, each.Name); each.Name == d.words[1] {
+				return grammar.OpExtInst, []ir.Word{f.m.Import(d.words[0]), ir.Word(each.Op)}, each.Operands, d.words[2:]
+			}
+		}
+		f.fail(d.pos, "%s has no instruction %s%s", set.Name, d.words[1], didYouMean(d.words[1], names))
+	}
+	all := grammar.Instructions()
+	for i := range all {
+		if all[i].Name == d.words[0] || slices.Contains(all[i].Aliases, d.words[0]) {
+			return all[i].Op, nil, all[i].Operands, d.words[1:]
+		}
+	}
+	for i := range all {
+		names = append(names, all[i].Name)
+	}
+	f.fail(d.pos, "SPIR-V has no instruction %s%s", d.words[0], didYouMean(d.words[0], names))
+	return 0, nil, nil, nil
+}
+
+func (f *function) parameterOperand(arg value, kind grammar.Kind, name string, pos token.Pos) ir.Word {
+	id := f.operand(arg, pos)
+	if kind.IsID() {
+		return id
+	}
+	bits, known := f.m.ConstBits(id)
+	if !known {
+		f.fail(pos, "the argument for %s must be a constant, because the instruction takes it as a literal", name)
+	}
+	return ir.Word(bits)
+}
+
+// literalOperand reads a number, or enumerants joined by "|". Where an id is expected, it makes a constant.
+func (f *function) literalOperand(word string, kind grammar.Kind, d directive) ir.Word {
+	names := kind
+	switch kind {
+	case grammar.KindIdScope:
+		names = grammar.KindScope
+	case grammar.KindIdMemorySemantics:
+		names = grammar.KindMemorySemantics
+	}
+	var bits uint32
+	for part := range strings.SplitSeq(word, "|") {
+		if enumerant := names.Named(part); enumerant != nil {
+			bits |= enumerant.Value
+		} else if number, err := strconv.ParseUint(part, 0, 32); err == nil {
+			bits |= uint32(number)
+		} else {
+			f.fail(d.pos, "%s is not a parameter, a number or a name of %v", part, names)
+		}
+	}
+	if kind.IsID() {
+		return f.m.ConstUint(bits)
+	}
+	return ir.Word(bits)
+}

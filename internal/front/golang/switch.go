@@ -1,0 +1,100 @@
+package golang
+
+import (
+	"go/ast"
+	"go/types"
+
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// maxCases is the most literals that SPIR-V allows in one OpSwitch.
+const maxCases = 16383
+
+// switchStatement compiles every kind of switch to an OpSwitch, which can fall through.
+func (f *function) switchStatement(s *ast.SwitchStmt, label types.Object) {
+	if f.statement(s.Init, nil); f.b.Current() == 0 {
+		return
+	}
+	tag := value{t: f.basic(types.Bool), id: f.m.Const(f.m.Bool(), 1)}
+	if s.Tag != nil {
+		tag = f.operands([]ast.Expr{s.Tag})[0]
+		tag = f.settle(tag, tag.t, s.Pos())
+	}
+	clauses := make([]*ast.CaseClause, len(s.Body.List))
+	for i, clause := range s.Body.List {
+		clauses[i] = clause.(*ast.CaseClause)
+	}
+	selector, literals := tag.id, f.caseConstants(tag, clauses)
+	if literals == nil {
+		selector, literals = f.firstMatch(tag, clauses)
+	}
+	c := &construct{label: label}
+	f.within(c, func() {
+		blocks := make([]*block, len(clauses)+1)
+		operands, cases := []ir.Word{selector, c.merge.label}, 0
+		for i, clause := range clauses {
+			if blocks[i] = f.newBlock(); clause.List == nil {
+				operands[1] = blocks[i].label
+			}
+			for _, literal := range literals[i] {
+				operands, cases = append(f.m.AppendLiteral(operands, f.m.Type(selector), literal), blocks[i].label), cases+1
+			}
+		}
+		if f.at(s); cases > maxCases {
+			f.fail(s.Pos(), "the switch has more than the %d cases that SPIR-V allows", maxCases)
+		}
+		c.merge.reached = operands[1] == c.merge.label
+		f.b.Emit(grammar.OpSelectionMerge, 0, c.merge.label, 0)
+		f.b.Emit(grammar.OpSwitch, 0, operands...)
+		for i, clause := range clauses {
+			c.next = blocks[i+1]
+			f.b.Start(blocks[i].label)
+			f.statements(clause.Body)
+			f.jump(c.merge)
+		}
+	})
+}
+
+// caseConstants returns the values of each clause, or nil unless they are all distinct integer constants.
+func (f *function) caseConstants(tag value, clauses []*ast.CaseClause) [][]uint64 {
+	if tag.t.kind != kindInt {
+		return nil
+	}
+	literals, seen := make([][]uint64, len(clauses)), map[uint64]bool{}
+	for i, clause := range clauses {
+		for _, e := range clause.List {
+			if f.info.Types[e].Value == nil {
+				return nil
+			}
+			bits, _ := f.m.ConstBits(f.expr(e).id)
+			if seen[bits] {
+				return nil
+			}
+			literals[i], seen[bits] = append(literals[i], bits), true
+		}
+	}
+	return literals
+}
+
+// firstMatch evaluates the cases in order until one matches. It returns the number of that
+// clause, from one, or zero; and each clause's number.
+func (f *function) firstMatch(tag value, clauses []*ast.CaseClause) (match ir.ID, numbers [][]uint64) {
+	none := f.m.ConstInt(0)
+	match, numbers = none, make([][]uint64, len(clauses))
+	for i, clause := range clauses {
+		for _, e := range clause.List {
+			numbers[i] = []uint64{uint64(i + 1)}
+			try := func() ir.ID {
+				matches := f.equal(tag, f.operands([]ast.Expr{e})[0], e.Pos())
+				return f.pick(matches, f.m.ConstInt(int32(i+1)), none)
+			}
+			if match == none {
+				match = try()
+			} else {
+				match = f.lazily(f.test(grammar.OpIEqual, match, none), true, match, try)
+			}
+		}
+	}
+	return match, numbers
+}

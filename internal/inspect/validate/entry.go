@@ -1,0 +1,186 @@
+package validate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// entry is the entry point being checked.
+type entry struct {
+	*function
+	inst   ir.ID
+	number int32 // from one
+	stage  stages
+
+	pushConstants int // that it uses
+}
+
+// visit is a function on the path of calls being followed.
+type visit struct {
+	function *function
+	next     int // index into checker.calls
+}
+
+// entryPoint is the rule for OpEntryPoint. The rest must wait for the execution modes.
+func (c *checker) entryPoint() {
+	main := c.wantRole(1, roleFunction)
+	f, stage := &c.functions[c.facts[main].block], stageOf(grammar.ExecutionModel(c.args[0]))
+	f.models |= stage
+	c.require(c.is(c.Type(main), void), "an entry point returns void")
+	c.require(stage == kernel || len(c.Args(c.Arg(main, 1))) == 1, "an entry point has no parameters")
+	c.require(!f.called, "an entry point cannot also be called")
+	c.require(!c.noteOf(main).has(1<<grammar.DecorationLinkageAttributes|decImport), "an entry point cannot have a linkage")
+}
+
+// interfaceOf returns the variables that an OpEntryPoint lists.
+func (c *checker) interfaceOf(id ir.ID) []ir.ID {
+	n, kinds := 2, c.Kinds(id)
+	for n < len(kinds) && !kinds[n].IsID() {
+		n++
+	}
+	return c.Args(id)[n:]
+}
+
+func (c *checker) entryPoints() {
+	var all stages
+	for i, id := range c.Sections[ir.EntryPoints] {
+		if c.at(id); c.op != grammar.OpEntryPoint {
+			continue
+		}
+		e := entry{function: &c.functions[c.facts[c.args[1]].block], inst: id, number: int32(i) + 1, stage: stageOf(grammar.ExecutionModel(c.args[0]))}
+		all |= e.stage
+		c.require(all&(taskNV|meshNV) == 0 || all&(taskEXT|meshEXT) == 0, "a module cannot mix NV and EXT task or mesh shaders")
+		c.modeCombinations(&e)
+		c.entryInterface(&e)
+		c.followCalls(&e)
+		c.unique = append(c.unique, id)
+	}
+	c.distinct(func(a, b ir.ID) int {
+		name := func(id ir.ID) []ir.Word { return c.Args(id)[2 : len(c.Args(id))-len(c.interfaceOf(id))] }
+		return cmp.Or(cmp.Compare(c.Arg(a, 0), c.Arg(b, 0)), slices.Compare(name(a), name(b)))
+	}, "two entry points have the same name and execution model")
+}
+
+// followCalls checks each function that an entry point reaches.
+func (c *checker) followCalls(e *entry) {
+	c.path = c.path[:0]
+	c.enter(e.function, e)
+	for len(c.path) > 0 {
+		top := &c.path[len(c.path)-1]
+		if top.next == top.function.calls.end {
+			top.function.left, c.path = e.number, c.path[:len(c.path)-1]
+			continue
+		}
+		call := c.calls[top.next]
+		top.next++
+		if callee := &c.functions[call.callee]; callee.entered != e.number {
+			c.enter(callee, e)
+		} else if callee.left != e.number && c.shader {
+			c.at(call.inst)
+			c.fail("the call is recursive")
+		}
+	}
+}
+
+func (c *checker) enter(f *function, e *entry) {
+	f.entered, c.path = e.number, append(c.path, visit{f, f.calls.start})
+	for _, l := range c.limits[f.limits.start:f.limits.end] {
+		c.withinLimit(l, e)
+	}
+	if f.meshOutputs != 0 {
+		c.at(f.meshOutputs)
+		c.meshCounts(e)
+	}
+	if f.unplannedJoin != 0 && e.modes&reconverges != 0 {
+		c.at(f.unplannedJoin)
+		c.fail("under MaximallyReconvergesKHR, paths meet only at loop headers, merge blocks, continue targets and cases")
+	}
+	for _, u := range c.uses[f.uses.start:f.uses.end] {
+		if n := c.noteOf(u.variable); n.usedBy != e.number {
+			n.usedBy = e.number
+			c.at(u.inst)
+			c.usedVariable(u.variable, e)
+		}
+	}
+}
+
+func (c *checker) usedVariable(variable ir.ID, e *entry) {
+	class := c.classOf(variable)
+	if c.noteOf(variable).listedBy != e.number && (c.Version >= grammar.V1_4 || class == grammar.StorageClassInput || class == grammar.StorageClassOutput) {
+		c.fail("%v is used by an entry point that does not list it in its interface", variable)
+	}
+	if allowed := c.stagesWithClass(class); allowed&e.stage == 0 {
+		c.inStages("the storage class "+class.String(), allowed, e)
+	}
+	if !c.vulkan {
+		return
+	}
+	if class == grammar.StorageClassPushConstant {
+		e.pushConstants++
+		c.require(e.pushConstants == 1 || c.has(grammar.CapabilityPushConstantBanksNV),
+			"in Vulkan, an entry point uses at most one push constant block")
+	}
+	for n := range c.builtInsOf(variable) {
+		c.builtInUse(n, variable, e)
+	}
+}
+
+// singleClasses are the storage classes of which an entry point lists at most one variable.
+var singleClasses = [...]grammar.StorageClass{
+	grammar.StorageClassTaskPayloadWorkgroupEXT, grammar.StorageClassIncomingRayPayloadKHR, grammar.StorageClassHitAttributeKHR,
+	grammar.StorageClassIncomingCallableDataKHR, grammar.StorageClassPushConstant,
+}
+
+func (c *checker) entryInterface(e *entry) {
+	var (
+		listed    [len(singleClasses)]bool
+		workgroup workgroupBlocks
+	)
+	c.locations, c.claimedBuiltIns = c.locations[:0], c.claimedBuiltIns[:0]
+	for _, variable := range c.interfaceOf(e.inst) {
+		class := c.classOf(variable)
+		io := class == grammar.StorageClassInput || class == grammar.StorageClassOutput
+		if c.facts[variable].role != roleVariable || !io && c.Version < grammar.V1_4 {
+			c.fail("%v cannot be in an interface, which lists global variables: before SPIR-V 1.4, only inputs and outputs", variable)
+		}
+		n := c.ownNote(variable)
+		if n.listedBy == e.number {
+			c.require(c.Version < grammar.V1_4 && (!c.vulkan || !n.has(decBuiltIn)), "the interface lists a variable twice")
+			continue
+		}
+		n.listedBy = e.number
+		if i := slices.Index(singleClasses[:], class); i >= 0 {
+			if listed[i] && (i == 0 || c.vulkan) && (class != grammar.StorageClassPushConstant || !c.has(grammar.CapabilityPushConstantBanksNV)) {
+				c.fail("an entry point has at most one variable in %v", class)
+			}
+			listed[i] = true
+		} else if class == grammar.StorageClassWorkgroup {
+			workgroup.add(c.noteOf(c.dataType(variable)).has(decBlock), n.has(decAliased))
+		} else if io && c.vulkan && c.dataType(variable) != 0 {
+			c.at(variable)
+			c.stageVariable(e)
+			c.at(e.inst)
+		}
+	}
+	if workgroup.blocks > 0 {
+		c.need("a Block in Workgroup", grammar.CapabilityWorkgroupMemoryExplicitLayoutKHR)
+		c.require(!workgroup.plain, "if one Workgroup variable of an entry point is a Block, all must be")
+		c.require(workgroup.blocks == 1 || !workgroup.unaliased || c.has(grammar.CapabilityUntypedPointersKHR),
+			"several Workgroup blocks must all be Aliased")
+	}
+}
+
+type workgroupBlocks struct {
+	blocks           int
+	plain, unaliased bool
+}
+
+func (w *workgroupBlocks) add(block, aliased bool) {
+	if block {
+		w.blocks++
+	}
+	w.plain, w.unaliased = w.plain || !block, w.unaliased || block && !aliased
+}

@@ -1,0 +1,77 @@
+package opt
+
+import (
+	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// partCount returns how many parts a composite type has, or zero if that is not a known number.
+func partCount(m *ir.Module, typ ir.ID) int {
+	switch m.Op(typ) {
+	case grammar.OpTypeVector, grammar.OpTypeMatrix:
+		return int(m.Arg(typ, 1))
+	case grammar.OpTypeStruct:
+		return len(m.Args(typ))
+	case grammar.OpTypeArray:
+		length, _ := m.ConstBits(m.Arg(typ, 1))
+		return int(min(length, 1<<30))
+	}
+	return 0
+}
+
+// isData reports whether a value of the type can be held in a variable and pass through a phi.
+func (o *Optimizer) isData(typ ir.ID) bool {
+	switch m := o.m; m.Op(typ) {
+	case grammar.OpTypeBool, grammar.OpTypeInt, grammar.OpTypeFloat, grammar.OpTypeVector, grammar.OpTypeMatrix,
+		grammar.OpTypeCooperativeMatrixKHR, grammar.OpTypeCooperativeMatrixNV, grammar.OpTypeVectorIdEXT:
+		return true
+	case grammar.OpTypeStruct, grammar.OpTypeArray:
+		return !o.has(typ, opaque)
+	case grammar.OpTypePointer:
+		return m.StorageClass(typ) == grammar.StorageClassPhysicalStorageBuffer
+	}
+	return false
+}
+
+// numeric describes a scalar, vector or matrix type that the module may have constants of.
+// It may not if it declares only that 8- or 16-bit numbers can be stored.
+func (o *Optimizer) numeric(typ ir.ID) (eval.Type, bool) {
+	t, ok := eval.TypeOf(o.m, typ)
+	switch t.Scalar {
+	case eval.Int8, eval.Uint8:
+		ok = ok && o.traits.int8
+	case eval.Int16, eval.Uint16:
+		ok = ok && o.traits.int16
+	case eval.Float16:
+		ok = ok && o.traits.float16
+	case eval.BFloat16, eval.FloatE4M3, eval.FloatE5M2:
+		ok = false
+	}
+	return t, ok
+}
+
+func (o *Optimizer) isConstant(id ir.ID) bool { return ir.IsConstant(o.m.Op(id)) }
+
+func (o *Optimizer) isUndef(id ir.ID) bool { return o.m.Op(id) == grammar.OpUndef }
+
+// knownPart returns a part of a constant or undefined composite, or zero for any other value.
+func knownPart(m *ir.Module, composite ir.ID, index int) ir.ID {
+	typ := m.Type(composite)
+	switch m.Op(composite) {
+	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
+		return m.Arg(composite, index)
+	case grammar.OpConstantCompositeReplicateEXT:
+		return m.Arg(composite, 0)
+	case grammar.OpUndef:
+		return m.Undef(m.Element(typ, index))
+	case grammar.OpConstantNull:
+		switch part := m.Element(typ, index); m.Op(part) {
+		case grammar.OpTypeBool, grammar.OpTypeInt, grammar.OpTypeFloat:
+			return m.Const(part, 0)
+		default:
+			return m.Null(part)
+		}
+	}
+	return 0
+}
