@@ -1,7 +1,6 @@
 package design
 
 import (
-	"flag"
 	"fmt"
 	"go/importer"
 	"go/token"
@@ -16,8 +15,6 @@ import (
 
 	"github.com/goshade/goshade/internal/dev/testenv"
 )
-
-var update = flag.Bool("update", false, "add what is newly exported to "+record)
 
 // record has a line for each promise. Parameters have no names in it, as those may change.
 const record = "testdata/api.txt"
@@ -45,7 +42,7 @@ func TestTheAPIIsAsRecorded(t *testing.T) {
 	}
 	switch added := without(exported, recorded); {
 	case added == "":
-	case !*update || t.Failed():
+	case !*testenv.Update || t.Failed():
 		t.Errorf("these are new; to promise them for good, run \"go test ./test/design -update\":\n%s", added)
 	default:
 		if err := os.WriteFile(record, []byte(strings.Join(exported, "\n")+"\n"), 0o666); err != nil {

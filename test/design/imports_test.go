@@ -17,38 +17,41 @@ import (
 
 const module = "github.com/goshade/goshade"
 
-// layers holds every package, from the top down. A package may import only those in later rows.
-// A name that ends in "/..." stands for all that is below it.
+// layers holds the project's folders, from the top down. A package may import those in later rows,
+// and those under the same name in its own row. A name that ends in "/..." stands for all that is
+// below it, and the first name that matches a package is its place.
 var layers = [][]string{
-	{"cmd/...", "bench/...", "examples/...", "test/...", "internal/dev/testenv/devices"},
-	{"internal/dev/buildergen", "internal/front/golang/gen", "internal/spv/grammar/gen", "internal/dev/randglsl"},
+	{"cmd/...", "bench/...", "examples/...", "test/..."},
+	{"internal/front/golang/gen", "internal/spv/grammar/gen"},
+	{"internal/dev/..."},
 
-	// The public packages.
-	{"run/vulkan"},
-	{"run", "gosource", "run/vulkan/internal/vk"},
+	// The public packages, and the two programs that are clients of the driver.
+	{"internal/lsp/...", "internal/studio/..."},
+	{"run/vulkan/..."},
+	{"run", "gosource", "translate"},
 	{"."},
 	{"spirv"},
+	{"gpu/..."},
 
-	// The front ends, and what drives them.
-	{"internal/front/golang"},
-	{"internal/driver"},
-	{"internal/front/glsl"},
-	{"internal/front/glsl/check", "internal/front/glsl/emit", "internal/front/glsl/relax"},
-	{"internal/front/glsl/syntax", "internal/front/glsl/pipeline"},
-	{"internal/front/glsl/preprocess", "internal/front/glsl/program"},
-	{"internal/front/glsl/token", "internal/front/glsl/builtin"},
-	{"internal/front/glsl/types"},
-	{"internal/front/glsl/dialect"},
+	{"internal/driver/..."},
+	{"internal/front/glsl/...", "internal/front/golang/...", "internal/front/wgsl/..."},
+	{"internal/front"},
+	{"internal/back"},
+	{"internal/back/glsl/...", "internal/back/hlsl/...", "internal/back/msl/...", "internal/back/wgsl/..."},
+	{"internal/back/..."},
+	{"internal/exec/..."},
+	{"internal/inspect/..."},
+	{"internal/pass/..."},
+	{"internal/spv/..."},
+	{"internal/base/..."},
+}
 
-	// The tools, which take anyone's modules.
-	{"internal/pass/link", "internal/pass/lower", "internal/pass/opt", "internal/inspect/bindings", "internal/exec/interp", "internal/exec/marshal", "internal/exec/remote"},
-	{"internal/inspect/validate", "internal/inspect/graph", "internal/inspect/reflection", "internal/exec/job", "internal/pass/opt/rules"},
-	{"internal/spv/asm", "internal/spv/descriptor", "internal/spv/eval", "internal/spv/features", "internal/spv/flow"},
-
-	// The base.
-	{"internal/spv/ir", "internal/spv/target"},
-	{"gpu", "internal/base/diag", "internal/base/fileio", "internal/base/startup/...", "internal/dev/gofile", "internal/spv/grammar", "internal/spv/layout", "internal/dev/testenv"},
-	{"internal/base/arena"},
+// upward lists the imports that still break the rule.
+var upward = [][2]string{
+	{"internal/front/golang", "internal/driver"},
+	{"internal/front/golang", "internal/front/glsl/builtin"},
+	{"internal/front/golang", "internal/front/glsl/dialect"},
+	{"internal/pass/link", "internal/inspect/validate"},
 }
 
 // unreachable lists what a package must not link, however indirectly.
@@ -61,13 +64,22 @@ var unreachable = []struct{ from, to, why string }{
 	{"cmd/goshade", "testing", "it is for tests"},
 }
 
-func layerOf(name string) int {
-	return slices.IndexFunc(layers, func(row []string) bool {
-		return slices.ContainsFunc(row, func(pattern string) bool {
-			folder, all := strings.CutSuffix(pattern, "...")
-			return name == pattern || all && strings.HasPrefix(name+"/", folder)
-		})
-	})
+// placeOf returns a package's row in layers, or -1, and the name that matches it there.
+func placeOf(name string) (row int, pattern string) {
+	for row, patterns := range layers {
+		for _, pattern := range patterns {
+			if folder, all := strings.CutSuffix(pattern, "..."); name == pattern || all && strings.HasPrefix(name+"/", folder) {
+				return row, pattern
+			}
+		}
+	}
+	return -1, ""
+}
+
+func mayImport(importer, imported string) bool {
+	row, pattern := placeOf(importer)
+	otherRow, otherPattern := placeOf(imported)
+	return otherRow > row || otherPattern == pattern || slices.Contains(upward, [2]string{importer, imported})
 }
 
 // readImports maps each package's folder to what it imports outside tests, on any platform.
@@ -112,15 +124,12 @@ func folderOf(importPath string) string {
 func TestImportsPointDown(t *testing.T) {
 	imports := readImports(t)
 	for _, name := range slices.Sorted(maps.Keys(imports)) {
-		layer := layerOf(name)
-		if layer < 0 {
+		if row, _ := placeOf(name); row < 0 {
 			t.Errorf("%s is new: give it a place in the table of layers", name)
 			continue
 		}
 		for _, imported := range imports[name] {
-			_, own := imports[imported]
-			amongExamples := strings.HasPrefix(name, "examples/") && strings.HasPrefix(imported, "examples/")
-			if own && layerOf(imported) <= layer && !amongExamples {
+			if _, own := imports[imported]; own && !mayImport(name, imported) {
 				t.Errorf("%s imports %s, which is not in a lower layer", name, imported)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goshade/goshade/internal/dev/testenv"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
@@ -100,5 +101,5 @@ func TestLanguagePageHasTheCompilersTables(t *testing.T) {
 		write(&table)
 		page = before + start + table.String() + end + after
 	}
-	wantFile(t, path, []byte(page))
+	testenv.Golden(t, path, page)
 }

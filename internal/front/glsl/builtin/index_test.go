@@ -2,31 +2,16 @@ package builtin
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"go/format"
 	"maps"
-	"os"
 	"reflect"
 	"slices"
 	"sync"
 	"testing"
+
+	"github.com/goshade/goshade/internal/dev/testenv"
 )
-
-var update = flag.Bool("update", false, "rewrite the generated files")
-
-// wantFile checks a generated file or, with -update, writes it.
-func wantFile(t *testing.T, path string, want []byte) {
-	t.Helper()
-	if *update {
-		if err := os.WriteFile(path, want, 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	if have, _ := os.ReadFile(path); !bytes.Equal(bytes.ReplaceAll(have, []byte("\r"), nil), want) {
-		t.Errorf("%s is out of date: run go generate ./internal/front/glsl/builtin", path)
-	}
-}
 
 func TestIndexIsCurrent(t *testing.T) {
 	declared := map[string]uint64{}
@@ -56,7 +41,7 @@ func TestIndexIsCurrent(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantFile(t, "index_gen.go", source)
+	testenv.Golden(t, "index_gen.go", string(source))
 }
 
 func TestEveryNameExpandsToTheSameEntryInAllGoroutines(t *testing.T) {
