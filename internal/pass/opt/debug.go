@@ -16,10 +16,10 @@ const (
 	debugNoLine     = 104
 )
 
-// dropDebugInfo removes the extended instructions that describe variables, types and scopes to
+// DropDebugInfo removes the extended instructions that describe variables, types and scopes to
 // a debugger, since the passes would falsify them. The lines that they give become positions,
 // and it reports whether there were any.
-func dropDebugInfo(m *ir.Module) (hadLines bool) {
+func DropDebugInfo(m *ir.Module) (hadLines bool) {
 	for i := len(m.Sections[ir.Imports]) - 1; i >= 0; i-- {
 		set := m.Sections[ir.Imports][i]
 		if known := m.ExtSet(set); known != nil && known.Name == grammar.SetGLSL {

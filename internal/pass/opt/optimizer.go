@@ -103,7 +103,7 @@ func (o *Optimizer) Run(ctx context.Context, m *ir.Module, options Options) erro
 	o.Options, o.ctx, o.m, o.f, o.arena = options, ctx, m, nil, o.arena[:0]
 	hadLines := m.TakeLines()
 	if o.Goal != None || o.Strip {
-		hadLines = dropDebugInfo(m) || hadLines
+		hadLines = DropDebugInfo(m) || hadLines
 	}
 	if len(o.Specs) > 0 || o.Freeze {
 		start := o.now()

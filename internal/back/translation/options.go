@@ -1,0 +1,95 @@
+// Package translation holds what every back end is given and gives back: the target, the
+// options, the text, and the map that tells a host where everything went.
+package translation
+
+import "github.com/goshade/goshade/internal/pass/legalize"
+
+// Language is a family of targets that one back end prints.
+type Language uint8
+
+// The languages.
+const (
+	VulkanGLSL Language = iota + 1
+	GLSL                // for OpenGL
+	ESSL                // for OpenGL ES and WebGL
+	HLSL
+	MSL
+	WGSL
+)
+
+// Target is a value of --to.
+type Target struct {
+	Name     string
+	Language Language
+	Version  int // as in the name: 330 for glsl330, 50 for hlsl50; zero if the name has none
+}
+
+// Options say how to translate. The zero value keeps the module's slots and coordinates.
+type Options struct {
+	Target Target
+
+	// Entry names the entry point. It may be empty if the module has only one.
+	Entry string
+	// RenameEntry is the entry point's name in the text, in place of main or main0.
+	RenameEntry string
+
+	// Remap gives some resources their slots. It overrides Slots.
+	Remap []Remap
+	Slots SlotOrder
+
+	// FlipY negates the position's y.
+	FlipY bool
+	// DepthRange converts the position's z.
+	DepthRange legalize.DepthRange
+
+	// Lines asks for #line directives, or comments where the language has none.
+	Lines bool
+}
+
+// SlotOrder is a rule that gives every resource a slot.
+type SlotOrder uint8
+
+// The orders.
+const (
+	ByBinding SlotOrder = iota // as near to the module's sets and bindings as the target allows
+	SDL                        // what SDL3's GPU API expects
+)
+
+// Slot is where a host binds something.
+type Slot struct {
+	// Group is the descriptor set, register space or bind group; zero where the target has none.
+	Group uint32 `json:"group"`
+	// Index is the binding, register or argument index.
+	Index uint32 `json:"index"`
+}
+
+// Remap moves one resource.
+type Remap struct {
+	// Set and Binding pick the resource, unless PushConstants does.
+	Set, Binding  uint32
+	PushConstants bool
+
+	To Slot
+	// Sampler is for the sampler of a combined image, where the target splits those.
+	// Nil leaves it to the target's rule, applied to To.
+	Sampler *Slot
+}
+
+// Remapped returns the last entry of Remap for a set and binding, or nil.
+func (o *Options) Remapped(set, binding uint32) *Remap {
+	return o.findRemap(func(r *Remap) bool { return !r.PushConstants && r.Set == set && r.Binding == binding })
+}
+
+// RemappedPushConstants returns the last entry of Remap for push constants, or nil.
+func (o *Options) RemappedPushConstants() *Remap {
+	return o.findRemap(func(r *Remap) bool { return r.PushConstants })
+}
+
+func (o *Options) findRemap(matches func(*Remap) bool) *Remap {
+	for i := len(o.Remap) - 1; i >= 0; i-- {
+		if matches(&o.Remap[i]) {
+			return &o.Remap[i]
+		}
+	}
+	return nil
+}
