@@ -50,7 +50,7 @@ func render(list []Diagnostic) string {
 func diagnostics(reports []diag.Report) (list []Diagnostic) {
 	for _, r := range reports {
 		at := r.Location
-		list = append(list, Diagnostic{Severity(r.Severity), at.File, at.Line, at.Column, r.Length, r.Text, diagnostics(r.Notes), r.Excerpt})
+		list = append(list, Diagnostic{Severity(r.Severity), at.File, at.Line, at.Column, r.Span.Length(), r.Text, diagnostics(r.Notes), r.Excerpt})
 	}
 	return list
 }

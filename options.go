@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/pass/link"
 	"github.com/goshade/goshade/internal/pass/opt"
@@ -81,7 +82,7 @@ func (o *Options) translate(source driver.Source) (driver.Input, *driver.Options
 	if o == nil {
 		o = new(Options)
 	}
-	input := driver.Input{Source: source, Stage: dialect.FindStage(o.Stage)}
+	input := driver.Input{Source: source, Stage: front.FindStage(o.Stage)}
 	env, known := target.Parse(cmp.Or(o.TargetEnv, "vulkan1.0"))
 	env.SPIRV = cmp.Or(grammar.Version(o.TargetSPIRV), env.SPIRV)
 	settings := &driver.Options{

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
@@ -109,7 +110,7 @@ func pipelineJobs(inputs []input) []job {
 func onePipeline(inputs []input) bool {
 	var seen [dialect.NumStages]bool
 	for _, in := range inputs {
-		stage := cmp.Or(in.stage, dialect.StageOfFile(in.path))
+		stage := cmp.Or(in.stage, front.StageOfFile(in.path))
 		if stage < dialect.Vertex || stage > dialect.Fragment || seen[stage] {
 			return false
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -119,7 +120,7 @@ func (a *compileAction) outputOf(in input) string {
 // objectOf names a result as -c does: it keeps a suffix that names a stage, and replaces any other.
 func (a *compileAction) objectOf(in input) string {
 	name := filepath.Base(in.path)
-	if suffix := filepath.Ext(name); suffix == ".glsl" || dialect.StageOfFile(name) == dialect.NoStage {
+	if suffix := filepath.Ext(name); suffix == ".glsl" || front.StageOfFile(name) == dialect.NoStage {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	if name == "" || name == "." {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -188,7 +189,7 @@ func (a *glslangAction) runCompile(c *console) error {
 	}
 	compile.separate, compile.depfile.also = true, compile.depfile.path != ""
 	compile.nameOutput = func(in input) string {
-		return cmp.Or(cmp.Or(in.stage, dialect.StageOfFile(in.path)).Suffix(), "a") + ".spv"
+		return cmp.Or(cmp.Or(in.stage, front.StageOfFile(in.path)).Suffix(), "a") + ".spv"
 	}
 	return compile.run(c, nil)
 }

@@ -65,7 +65,7 @@ type jsonMessage struct {
 func toJSON(reports []diag.Report) (messages []jsonMessage) {
 	for _, r := range reports {
 		at := r.Location
-		messages = append(messages, jsonMessage{r.Severity.String(), at.File, at.Line, at.Column, r.Length, r.Text, toJSON(r.Notes)})
+		messages = append(messages, jsonMessage{r.Severity.String(), at.File, at.Line, at.Column, r.Span.Length(), r.Text, toJSON(r.Notes)})
 	}
 	return messages
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -73,7 +74,7 @@ func (s *sourceSettings) setStage(name string) (err error) {
 }
 
 func parseStage(name string) (dialect.Stage, error) {
-	if stage := dialect.FindStage(name); stage != dialect.NoStage {
+	if stage := front.FindStage(name); stage != dialect.NoStage {
 		return stage, nil
 	}
 	var known []string

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/preprocess"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -98,7 +99,7 @@ func (c *Compiler) Preprocess() (*preprocess.Result, error) {
 }
 
 func (c *Compiler) defaultStage() dialect.Stage {
-	switch named := dialect.StageOfFile(c.input.Name); {
+	switch named := front.StageOfFile(c.input.Name); {
 	case c.options.Shadertoy:
 		return dialect.Fragment
 	case named != dialect.NoStage:

@@ -63,9 +63,12 @@ func replacementCost(a, b byte) int {
 }
 
 // Suggest returns the end of a message that proposes the closest candidate, or "" if none is near.
+// For a name in source text, use [List.DidYouMean], which offers a fix too.
 func Suggest(name string, candidates iter.Seq[string]) string {
 	if closest := Closest(name, candidates); closest != "" {
-		return "; did you mean '" + closest + "'?"
+		return proposal(closest)
 	}
 	return ""
 }
+
+func proposal(name string) string { return "; did you mean '" + name + "'?" }

@@ -9,6 +9,10 @@ import (
 // Pos is a place in the source of one compilation. Zero is none.
 type Pos uint32
 
+// Range is the text from Start up to, and not including, End. A zero End stands for the end of
+// the token at Start, which [Files.TokenLength] finds.
+type Range struct{ Start, End Pos }
+
 // Location is a position worked out for people.
 type Location struct {
 	File         string
@@ -30,8 +34,9 @@ func (s Severity) String() string { return [...]string{"error", "warning", "note
 // Message is one thing to tell the user.
 type Message struct {
 	Severity Severity
-	Pos      Pos
+	Pos, End Pos // as in a Range
 	Text     string
+	Fix      *Fix // usually nil
 }
 
 // MaxErrors is how many errors a compilation reports before it gives up.
@@ -55,27 +60,42 @@ type List struct {
 // Reset empties the list and keeps its memory.
 func (l *List) Reset() { *l = List{Messages: l.Messages[:0]} }
 
-// Errorf adds an error.
-func (l *List) Errorf(pos Pos, format string, args ...any) {
+// ErrorAt adds an error about a range of the source.
+func (l *List) ErrorAt(at Range, format string, args ...any) {
 	l.Errors++
 	l.dropping = l.Errors > MaxErrors
-	l.add(Error, pos, format, args)
+	l.add(Error, at, format, args)
 }
 
-// Warnf adds a warning.
-func (l *List) Warnf(pos Pos, format string, args ...any) {
+// WarnAt adds a warning about a range of the source.
+func (l *List) WarnAt(at Range, format string, args ...any) {
 	l.warnings++
 	l.dropping = l.warnings > MaxWarnings || l.Full()
-	l.add(Warning, pos, format, args)
+	l.add(Warning, at, format, args)
 }
 
-// Notef adds a note to the last error or warning.
-func (l *List) Notef(pos Pos, format string, args ...any) { l.add(Note, pos, format, args) }
+// NoteAt adds a note to the last error or warning.
+func (l *List) NoteAt(at Range, format string, args ...any) { l.add(Note, at, format, args) }
+
+// Errorf is ErrorAt for one token, or with a zero position for the whole input.
+func (l *List) Errorf(pos Pos, format string, args ...any) {
+	l.ErrorAt(Range{Start: pos}, format, args...)
+}
+
+// Warnf is WarnAt for one token.
+func (l *List) Warnf(pos Pos, format string, args ...any) {
+	l.WarnAt(Range{Start: pos}, format, args...)
+}
+
+// Notef is NoteAt for one token.
+func (l *List) Notef(pos Pos, format string, args ...any) {
+	l.NoteAt(Range{Start: pos}, format, args...)
+}
 
 // Full reports whether so many errors have been found that the work should stop.
 func (l *List) Full() bool { return l.Errors >= MaxErrors }
 
-func (l *List) add(severity Severity, pos Pos, format string, args []any) {
+func (l *List) add(severity Severity, at Range, format string, args []any) {
 	if l.dropping {
 		return
 	}
@@ -83,7 +103,7 @@ func (l *List) add(severity Severity, pos Pos, format string, args []any) {
 	if len(text) > longestText {
 		text = strings.ToValidUTF8(text[:longestText/2]+"..."+text[len(text)-longestText/2:], "")
 	}
-	l.Messages = append(l.Messages, Message{severity, pos, text})
+	l.Messages = append(l.Messages, Message{Severity: severity, Pos: at.Start, End: at.End, Text: text})
 }
 
 // Count returns a number and a regular noun that agrees with it.

@@ -63,3 +63,32 @@ func TestHostileSourceGivesShortSafeMessages(t *testing.T) {
 		t.Errorf("got %d bytes that start\n%.500q", len(got), got)
 	}
 }
+
+func TestRangesAreUnderlinedAndFixesResolved(t *testing.T) {
+	var files Files
+	var list List
+	f := files.Add("main", []byte("x = a + lenght(b);"), 0)
+	list.ErrorAt(Range{f.Base + 4, f.Base + 17}, "no such function")
+	list.Notef(0, "aside")
+	list.DidYouMean(Range{f.Base + 8, f.Base + 14}, "lenght", slices.Values([]string{"length"}))
+	const want = `main:1:5: error: no such function; did you mean 'length'?
+    1 | x = a + lenght(b);
+      |     ^~~~~~~~~~~~~
+note: aside
+`
+	if got := rendered(&files, &list); got != want {
+		t.Errorf("got\n%s", got)
+	}
+	if edit := files.Reports(list.Messages, "main")[0].Edit; edit == nil || edit.Span != (Span{"main", 8, 14}) || edit.Text != "length" {
+		t.Errorf("the edit is %+v", edit)
+	}
+}
+
+func TestARangeThatEndsInAMacroCoversItsName(t *testing.T) {
+	var files Files
+	f := files.Add("main", []byte("#define ONE 1\nx + ONE;"), 0)
+	shift := files.Expand(f.Base+8, f.Base+12, f.Base+18)
+	if got := files.Span(Range{f.Base + 14, f.Base + 13 + shift}); got != (Span{"main", 14, 21}) {
+		t.Errorf("got %+v", got)
+	}
+}

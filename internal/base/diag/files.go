@@ -11,6 +11,10 @@ import (
 // takes a range of positions; lines and columns are worked out only when they are asked for.
 // The zero value is ready. Once nothing more is added, it is safe for concurrent use.
 type Files struct {
+	// TokenLength returns the length in bytes of the token that a text starts with. A front end
+	// sets it to its own scanner if it reports messages, or gives instructions positions, by their start alone.
+	TokenLength func(text []byte) int
+
 	files      []*File
 	expansions []expansion
 	fileBytes  Pos
@@ -50,12 +54,12 @@ const firstMacroPos Pos = 1 << 31
 // Reset forgets every file and keeps the memory.
 func (fs *Files) Reset() {
 	clear(fs.files)
-	*fs = Files{files: fs.files[:0], expansions: fs.expansions[:0]}
+	*fs = Files{TokenLength: fs.TokenLength, files: fs.files[:0], expansions: fs.expansions[:0]}
 }
 
 // Clone returns a copy that outlives a Reset and the texts that were added.
 func (fs *Files) Clone() *Files {
-	c := &Files{expansions: slices.Clone(fs.expansions), fileBytes: fs.fileBytes, macroBytes: fs.macroBytes}
+	c := &Files{TokenLength: fs.TokenLength, expansions: slices.Clone(fs.expansions), fileBytes: fs.fileBytes, macroBytes: fs.macroBytes}
 	for _, f := range fs.files {
 		c.files = append(c.files, &File{Name: f.Name, Text: slices.Clone(f.Text), Base: f.Base, IncludedAt: f.IncludedAt, marks: f.marks})
 	}

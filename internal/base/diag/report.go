@@ -10,10 +10,27 @@ import (
 type Report struct {
 	Severity Severity
 	Location Location
-	Length   int // of the token at fault, in bytes
+	Span     Span // the text at fault; zero for a whole input
 	Text     string
 	Excerpt  Excerpt
 	Notes    []Report // the message's own, then the macros and includes that led to it
+	Edit     *Edit    // the message's Fix, or nil
+}
+
+// Span is a range of bytes in a file's decoded text. Unlike a Location, it ignores #line.
+type Span struct {
+	File       string
+	Start, End int
+}
+
+// Length returns the span's length in bytes.
+func (s Span) Length() int { return s.End - s.Start }
+
+// Edit is a Fix with its range worked out.
+type Edit struct {
+	Title string
+	Span  Span
+	Text  string
 }
 
 // longestChain is how many macros, and how many includes, are shown for one message.
@@ -45,14 +62,46 @@ func (fs *Files) Reports(messages []Message, name string) []Report {
 }
 
 func (fs *Files) report(m Message) Report {
-	pos := fs.outermost(m.Pos)
-	report := Report{Severity: m.Severity, Location: fs.Locate(pos), Text: m.Text}
-	if f := fs.FileAt(pos); f != nil {
-		offset := int(pos - f.Base)
-		report.Length = tokenLength(f.Text[offset:])
-		report.Excerpt = excerpt(f.Text, offset, report.Length)
+	report := Report{Severity: m.Severity, Location: fs.Locate(m.Pos), Span: fs.Span(Range{m.Pos, m.End}), Text: m.Text}
+	if f := fs.FileAt(m.Pos); f != nil {
+		report.Excerpt = excerpt(f.Text, report.Span.Start, report.Span.Length())
+	}
+	// Text that a macro supplied cannot be edited where the macro is used.
+	if fix := m.Fix; fix != nil && max(fix.Range.Start, fix.Range.End) < firstMacroPos && fs.FileAt(fix.Range.Start) != nil {
+		report.Edit = &Edit{fix.Title, fs.Span(fix.Range), fix.Text}
 	}
 	return report
+}
+
+// Span returns where a range is. An end that a macro supplied stands for the macro's name where it was used.
+func (fs *Files) Span(r Range) Span {
+	start := fs.outermost(r.Start)
+	f := fs.FileAt(start)
+	if f == nil {
+		return Span{}
+	}
+	end := r.End
+	if end > firstMacroPos {
+		end = fs.TokenEnd(end - 1)
+	}
+	if end < start || fs.FileAt(end) != f {
+		end = fs.TokenEnd(start)
+	}
+	return Span{f.Name, int(start - f.Base), int(end - f.Base)}
+}
+
+// TokenEnd returns the position in a file after the token that starts at pos, or after the name of the macro that supplied it.
+func (fs *Files) TokenEnd(pos Pos) Pos {
+	pos = fs.outermost(pos)
+	f := fs.FileAt(pos)
+	if f == nil {
+		return pos
+	}
+	rest, measure := f.Text[pos-f.Base:], fs.TokenLength
+	if measure == nil {
+		measure = tokenLength
+	}
+	return pos + Pos(min(measure(rest), len(rest)))
 }
 
 // macroChain shows the definitions that a position came through, outermost first.
@@ -61,8 +110,8 @@ func (fs *Files) macroChain(pos Pos) []Report {
 	for pos >= firstMacroPos && len(fs.expansions) > 0 {
 		e := fs.expansionAt(pos)
 		f := fs.FileAt(e.definition)
-		name := f.Text[e.definition-f.Base:]
-		note := Message{Note, e.definition + pos - e.base, "in the expansion of macro '" + string(name[:tokenLength(name)]) + "'"}
+		name := f.Text[e.definition-f.Base : fs.TokenEnd(e.definition)-f.Base]
+		note := Message{Severity: Note, Pos: e.definition + pos - e.base, Text: "in the expansion of macro '" + string(name) + "'"}
 		chain, pos = append(chain, note), e.site
 	}
 	slices.Reverse(chain)
@@ -72,7 +121,7 @@ func (fs *Files) macroChain(pos Pos) []Report {
 func (fs *Files) includeChain(pos Pos) []Report {
 	var chain []Message
 	for f := fs.FileAt(pos); f != nil && f.IncludedAt != 0; f = fs.FileAt(f.IncludedAt) {
-		chain = append(chain, Message{Note, f.IncludedAt, f.Name + " is included from here"})
+		chain = append(chain, Message{Severity: Note, Pos: f.IncludedAt, Text: f.Name + " is included from here"})
 	}
 	reports := fs.shortChain(chain)
 	for i := range reports {

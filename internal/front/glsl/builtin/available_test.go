@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -19,7 +20,7 @@ func dialectOf(t *testing.T, text string) *dialect.Dialect {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d := &dialect.Dialect{Rules: dialect.OpenGL, Version: standard.Version, Profile: standard.Profile, Stage: dialect.FindStage(words[1])}
+	d := &dialect.Dialect{Rules: dialect.OpenGL, Version: standard.Version, Profile: standard.Profile, Stage: front.FindStage(words[1])}
 	for _, word := range words[2:] {
 		if rules, found := map[string]dialect.Rules{"vulkan": dialect.Vulkan, "relaxed": dialect.Relaxed}[word]; found {
 			d.Rules = rules

@@ -38,7 +38,7 @@ func standards() (list []dialect.Standard) {
 func stageTable(out *strings.Builder) {
 	out.WriteString("| Stage | File suffix | Macro |\n|---|---|---|\n")
 	for stage := dialect.Vertex; stage < dialect.NumStages; stage++ {
-		fmt.Fprintf(out, "| %v | `.%s` | `%s` |\n", stage, stage.Suffix(), stage.Macro())
+		fmt.Fprintf(out, "| %v | `.%s` | `%s` |\n", stage, stage.Suffix(), dialect.StageMacro(stage))
 	}
 }
 

@@ -1,27 +1,29 @@
 // Package dialect says which GLSL a shader is written in: version, profile, stage, rules and extensions.
 package dialect
 
-// Stage is a shader stage.
-type Stage uint8
+import "github.com/goshade/goshade/internal/front"
 
-// The stages.
+// Stage is a shader stage.
+type Stage = front.Stage
+
+// The stages, by the short names that the tables of this front end use.
 const (
-	NoStage Stage = iota
-	Vertex
-	TessControl
-	TessEvaluation
-	Geometry
-	Fragment
-	Compute
-	Task
-	Mesh
-	RayGeneration
-	Intersection
-	AnyHit
-	ClosestHit
-	Miss
-	Callable
-	NumStages
+	NoStage        = front.NoStage
+	Vertex         = front.Vertex
+	TessControl    = front.TessControl
+	TessEvaluation = front.TessEvaluation
+	Geometry       = front.Geometry
+	Fragment       = front.Fragment
+	Compute        = front.Compute
+	Task           = front.Task
+	Mesh           = front.Mesh
+	RayGeneration  = front.RayGeneration
+	Intersection   = front.Intersection
+	AnyHit         = front.AnyHit
+	ClosestHit     = front.ClosestHit
+	Miss           = front.Miss
+	Callable       = front.Callable
+	NumStages      = front.NumStages
 )
 
 // Rules says whose variant of the language applies.

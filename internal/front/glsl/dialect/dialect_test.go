@@ -1,6 +1,10 @@
 package dialect
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/goshade/goshade/internal/front"
+)
 
 func TestEveryExtensionIsFoundByItsName(t *testing.T) {
 	for e := range Extensions() {
@@ -30,7 +34,7 @@ func TestSuffixesNameStages(t *testing.T) {
 	for path, want := range map[string]Stage{
 		"a.frag": Fragment, "d.vert/a.rchit.glsl": ClosestHit, "a.glsl": NoStage, "a.fragment": NoStage, "frag": NoStage, "a.": NoStage,
 	} {
-		if got := StageOfFile(path); got != want {
+		if got := front.StageOfFile(path); got != want {
 			t.Errorf("%s is a %v shader, want %v", path, got, want)
 		}
 	}

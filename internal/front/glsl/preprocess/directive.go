@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 )
@@ -93,7 +94,7 @@ func (p *Preprocessor) setStage(words []string, pos diag.Pos) {
 		p.list.Errorf(pos, "expected #pragma shader_stage(STAGE)")
 		return
 	}
-	switch stage := dialect.FindStage(words[2]); {
+	switch stage := front.FindStage(words[2]); {
 	case stage == dialect.NoStage:
 		p.stop(pos, "unknown shader stage '%s'", words[2])
 	case p.stageSet && stage != p.result.Dialect.Stage:

@@ -112,7 +112,7 @@ func (p *Preprocessor) predefined(name string, pos diag.Pos) string {
 		defined = d.Profile == dialect.Compatibility && d.Version >= 150
 	case "GL_FRAGMENT_PRECISION_HIGH":
 		defined = !desktop || d.Version >= 130
-	case d.Stage.Macro():
+	case dialect.StageMacro(d.Stage):
 		defined = desktop && !p.plainGL()
 	default:
 		defined = d.Advertises(dialect.FindExtension(name))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -40,10 +41,7 @@ type Options struct {
 }
 
 // Source is a text and the name that messages give it.
-type Source struct {
-	Name string
-	Text []byte
-}
+type Source = front.Source
 
 // Includer finds the file that an #include in the file named from asks for. One file must always get one name.
 type Includer interface {
