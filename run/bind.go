@@ -11,7 +11,7 @@ import (
 	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/marshal"
 	"github.com/goshade/goshade/internal/inspect/reflection"
-	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -42,7 +42,7 @@ func bind(j *job.Job, values map[string]any) error {
 		problems = append(problems, bindResource(j, binding, resources[i]))
 	}
 	for i, v := range j.Variables {
-		if v.Class == grammar.StorageClassInput && !v.BuiltIn {
+		if v.Class == grammar.StorageClassInput && !v.IsBuiltIn() {
 			problems = append(problems, bindInput(j, i, inputs[v]))
 		}
 	}
@@ -80,10 +80,10 @@ func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
 	case len(list) > 0 || binding.Used && holdsLooseUniforms(j, v):
 	case !binding.Used:
 		return nil
-	case binding.Kind == descriptor.Sampler && v.Count > 0:
+	case binding.Kind == analysis.DescriptorSampler && v.Len() > 0:
 		list = []assignment{{job.Target{Variable: v, Member: ir.NoMember}, nil}}
 		if v.Arrayed {
-			list[0].value = make([]Sampler, v.Count)
+			list[0].value = make([]Sampler, v.Len())
 		}
 	default:
 		return fmt.Errorf("%s is not bound; it needs %s", title(v), needs(binding))
@@ -98,7 +98,7 @@ func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
 	first := len(j.Buffers)
 	j.Bound[binding.Index] = job.Range{First: first, Count: len(elements)}
 	for i := range elements { // before any that references add
-		j.Buffers = append(j.Buffers, &job.Buffer{Name: elementName(v, i), Writable: binding.Kind == descriptor.StorageBuffer})
+		j.Buffers = append(j.Buffers, &job.Buffer{Name: elementName(v, i), Writable: binding.Kind == analysis.DescriptorStorageBuffer})
 	}
 	for i, list := range elements {
 		if err := fillBuffer(j, binding, j.Buffers[first+i], list); err != nil {
@@ -122,8 +122,8 @@ func elementsOf(v *job.Variable, list []assignment) (elements [][]assignment, er
 	}
 	whole := list[0]
 	values, err := marshal.List(whole.value)
-	if err == nil && (len(values) == 0 || v.Count != 0 && len(values) != v.Count) {
-		err = fmt.Errorf("expected %d resources, but got %d", max(v.Count, 1), len(values))
+	if err == nil && (len(values) == 0 || v.Len() != 0 && len(values) != v.Len()) {
+		err = fmt.Errorf("expected %d resources, but got %d", max(v.Len(), 1), len(values))
 	}
 	for i, value := range values {
 		elements = append(elements, []assignment{{job.Target{Variable: whole.Variable, Member: ir.NoMember, Name: elementName(v, i)}, value}})
@@ -135,7 +135,7 @@ func elementsOf(v *job.Variable, list []assignment) (elements [][]assignment, er
 func leastSize(binding *job.Binding) (size, stride int) {
 	for _, view := range binding.Views {
 		if t := view.Type; view.Used && len(t.Members) > 0 {
-			if last := t.Members[len(t.Members)-1]; last.Kind == job.Array && last.Len == 0 {
+			if last := t.Members[len(t.Members)-1]; last.Kind == analysis.Array && last.Len == 0 {
 				stride = last.Stride
 			}
 			size = max(size, t.Size)
@@ -148,15 +148,15 @@ func needs(binding *job.Binding) string {
 	size, stride := leastSize(binding)
 	what := fmt.Sprintf("%d bytes", size)
 	switch {
-	case binding.Kind == descriptor.Sampler:
+	case binding.Kind == analysis.DescriptorSampler:
 		what = "a sampler"
 	case !binding.Kind.IsBuffer():
 		what = "an image"
 	case stride != 0:
 		what = fmt.Sprintf("at least %d bytes, and %d for each further element", size, stride)
 	}
-	if v := binding.Views[0]; v.Arrayed && v.Count > 0 {
-		return fmt.Sprintf("a list of %d, each %s", v.Count, what)
+	if v := binding.Views[0]; v.Arrayed && v.Len() > 0 {
+		return fmt.Sprintf("a list of %d, each %s", v.Len(), what)
 	} else if v.Arrayed {
 		return "a list, each " + what
 	}
@@ -173,7 +173,7 @@ func initialValues(j *job.Job, v *job.Variable) (list []assignment) {
 	if !holdsLooseUniforms(j, v) {
 		return nil
 	}
-	values := reflection.InitialValues(j.Module)
+	values := reflection.InitialValues(j.Module, v.Type)
 	for i, member := range v.Type.Members {
 		if value := values[member.Name]; value != "" {
 			list = append(list, assignment{job.Target{Variable: v, Member: i, Name: member.Name}, json.RawMessage(value)})

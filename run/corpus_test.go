@@ -19,6 +19,7 @@ import (
 	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/dev/testenv"
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -41,30 +42,32 @@ func (s seeder) number(scalar eval.Scalar) any {
 	return s.IntN(2) + s.IntN(2)
 }
 
-func (s seeder) value(t *job.Type) any {
+func (s seeder) value(t *analysis.Type) any {
 	const runtimeLength = 256
 	switch t.Kind {
-	case job.Number:
+	case analysis.Number:
 		return s.number(t.Scalar)
-	case job.Pointer:
+	case analysis.Pointer:
 		return nil
 	}
 	list := make([]any, t.Parts())
-	if t.Kind == job.Array && t.Len == 0 {
+	if t.Kind == analysis.Array && t.Len == 0 {
 		list = make([]any, runtimeLength)
 	}
 	members := values{}
 	for i := range list {
 		list[i] = s.value(t.Part(i).Type)
-		members[cmp.Or(t.Part(i).Name, fmt.Sprint(i))] = list[i]
 	}
-	if t.Kind == job.Struct {
+	for i, member := range t.Members {
+		members[cmp.Or(member.Name, fmt.Sprint(i))] = list[i]
+	}
+	if t.Kind == analysis.Struct {
 		return members
 	}
 	return list
 }
 
-func (s seeder) image(declared job.ImageType) run.Image {
+func (s seeder) image(declared analysis.ImageType) run.Image {
 	m := run.Image{Width: 8, Height: 8, Layers: 1}
 	if declared.Axes() == 1 {
 		m.Height = 1
@@ -97,7 +100,7 @@ func (s seeder) resource(binding *job.Binding) any {
 	if binding.Kind.IsBuffer() {
 		return s.value(largestView(binding).Type)
 	}
-	if declared, found := s.shader.Declared(binding); found {
+	if declared, found := binding.Declared(); found {
 		return s.image(declared)
 	}
 	return run.Sampler{Filter: run.Nearest, MipFilter: run.Nearest} // the image may hold integers
@@ -118,7 +121,7 @@ func seededJob(module *spirv.Module) (run.Job, error) {
 		if binding.Used && !v.Arrayed {
 			j.Bind[name] = s.resource(binding)
 		} else if binding.Used {
-			list := make([]any, cmp.Or(v.Count, 4))
+			list := make([]any, cmp.Or(v.Len(), 4))
 			for i := range list {
 				list[i] = s.resource(binding)
 			}
@@ -126,7 +129,7 @@ func seededJob(module *spirv.Module) (run.Job, error) {
 		}
 	}
 	for _, v := range shader.Variables {
-		if v.Class == grammar.StorageClassInput && v.Used && !v.BuiltIn && (!shader.Interpolated(v) || v.Type.Slots > 2) {
+		if v.Class == grammar.StorageClassInput && v.Used && !v.IsBuiltIn() && (!shader.Interpolated(v) || v.Type.Slots > 2) {
 			j.Bind[v.Name] = s.value(v.Type)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/marshal"
-	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 )
@@ -95,11 +95,11 @@ func bindImages(j *job.Job, binding *job.Binding, elements [][]assignment) error
 	j.Bound[binding.Index] = job.Range{First: len(j.Images), Count: len(elements)}
 	for i, list := range elements {
 		prepared := &job.Image{Name: elementName(binding.Views[0], i)}
-		given, err := asImage(list[0].value, binding.Kind == descriptor.Sampler)
+		given, err := asImage(list[0].value, binding.Kind == analysis.DescriptorSampler)
 		if err == nil {
 			prepared.Sampler, err = given.Sampler.prepare()
 		}
-		if declared, found := j.Declared(binding); found && err == nil {
+		if declared, found := binding.Declared(); found && err == nil {
 			err = given.prepare(prepared, declared)
 		}
 		if err != nil {
@@ -150,7 +150,7 @@ func (m Image) pictures() []image.Image {
 	return pictures
 }
 
-func (m Image) prepare(to *job.Image, declared job.ImageType) (err error) {
+func (m Image) prepare(to *job.Image, declared analysis.ImageType) (err error) {
 	if slices.Contains(m.pictures(), nil) {
 		return errors.New("one of its pictures is nil")
 	}
@@ -173,7 +173,7 @@ func (m Image) prepare(to *job.Image, declared job.ImageType) (err error) {
 	return nil
 }
 
-func (m Image) format(declared job.ImageType) (job.Format, error) {
+func (m Image) format(declared analysis.ImageType) (job.Format, error) {
 	own, hasOwn := job.FormatOf(declared.Format)
 	if pictures := m.pictures(); declared.Depth && !declared.Storage && declared.Component.IsFloat() {
 		own = job.Depth
@@ -196,7 +196,7 @@ func isDeep(model color.Model) bool {
 	return model == color.RGBA64Model || model == color.NRGBA64Model || model == color.Gray16Model
 }
 
-func (m Image) measure(to *job.Image, declared job.ImageType) error {
+func (m Image) measure(to *job.Image, declared analysis.ImageType) error {
 	pictures, perLayer := m.pictures(), 1
 	if len(pictures) > 0 {
 		size := pictures[0].Bounds().Size()
@@ -252,7 +252,7 @@ func (m Image) fill(to *job.Image) (count int, err error) {
 	for i := 0; err == nil && i < min(count, to.Texels(to.Levels)); i++ {
 		var texel job.Texel
 		for c := range channels {
-			texel[c] = job.Get(numbers.Data[(i*channels+c)*job.Bytes(component):], job.Bytes(component))
+			texel[c] = job.Get(numbers.Data[(i*channels+c)*analysis.Bytes(component):], analysis.Bytes(component))
 		}
 		to.Set(i, texel)
 	}
@@ -260,11 +260,11 @@ func (m Image) fill(to *job.Image) (count int, err error) {
 }
 
 // texelType is the type of the channels that a format stores, as a shader sees them.
-func texelType(format job.Format) *job.Type {
-	t := job.NumberType(format.Component())
+func texelType(format job.Format) *analysis.Type {
+	t := analysis.NumberType(format.Component())
 	if format.Channels() > 1 {
 		t = t.ArrayOf(format.Channels())
-		t.Kind = job.Vector
+		t.Kind = analysis.Vector
 	}
 	return t
 }

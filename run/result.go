@@ -11,7 +11,7 @@ import (
 
 	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/marshal"
-	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -34,7 +34,7 @@ func (r *Result) Names() (names []string) {
 		bound := r.job.Bound[binding.Index]
 		for i := range bound.Count {
 			for _, v := range binding.Views {
-				if v.Used && (r.job.Writes(v) || binding.Kind.IsBuffer() && r.job.Buffers[bound.First+i].Links != nil) {
+				if v.Used && (v.Writable() || binding.Kind.IsBuffer() && r.job.Buffers[bound.First+i].Links != nil) {
 					names = append(names, r.uniqueName(v)+strings.TrimPrefix(elementName(v, i), v.Name))
 				}
 			}
@@ -78,7 +78,7 @@ func (r *Result) find(name string) (p place, err error) {
 	bound := r.job.Bound[t.Binding.Index]
 	element, err := strconv.Atoi(strings.TrimSuffix(subscript, "]"))
 	switch {
-	case bound.Count == 0 || t.Binding.Kind == descriptor.Sampler:
+	case bound.Count == 0 || t.Binding.Kind == analysis.DescriptorSampler:
 		return p, fmt.Errorf("%s has no contents: it is a sampler, or was not bound", name)
 	case indexed != t.Arrayed || indexed && (err != nil || element < 0 || element >= bound.Count):
 		return p, fmt.Errorf("%s names no resource; the last of them is %s", name, elementName(t.Variable, bound.Count-1))
@@ -109,7 +109,7 @@ func (r *Result) output(t job.Target, name string, indexed bool) (p place, err e
 }
 
 func imagePlace(m *job.Image) place {
-	count, channels, size := m.Texels(1), m.Format.Channels(), job.Bytes(m.Format.Component())
+	count, channels, size := m.Texels(1), m.Format.Channels(), analysis.Bytes(m.Format.Component())
 	p := place{Value: marshal.Value{Type: texelType(m.Format).ArrayOf(count), Data: make([]byte, count*channels*size)}, image: m}
 	for i := range count {
 		texel := m.Get(i)
@@ -147,7 +147,7 @@ func (r *Result) Picture(name string) (*image.NRGBA, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.image == nil && !p.pixel || p.Type.Elem.Kind > job.Vector || p.Type.Elem.Slots > 4 {
+	if p.image == nil && !p.pixel || p.Type.Elem.Kind > analysis.Vector || p.Type.Elem.Slots > 4 {
 		return nil, fmt.Errorf("%s is not a picture: that takes an image, or a fragment output of one to four numbers", name)
 	}
 	width, texel := r.job.Width, p.Type.Elem
@@ -159,7 +159,7 @@ func (r *Result) Picture(name string) (*image.NRGBA, error) {
 	for i := range p.Type.Len {
 		pixel := [4]uint8{3: math.MaxUint8}
 		for c := range texel.Slots {
-			pixel[c] = toByte(component, job.Get(p.Data[i*p.Type.Stride+c*job.Bytes(component):], job.Bytes(component)))
+			pixel[c] = toByte(component, job.Get(p.Data[i*p.Type.Stride+c*analysis.Bytes(component):], analysis.Bytes(component)))
 		}
 		if texel.Slots == 1 {
 			pixel[1], pixel[2] = pixel[0], pixel[0]
@@ -191,7 +191,7 @@ func (r *Result) firstPicture() (name string) {
 		}
 	}
 	for _, binding := range r.job.Bindings {
-		if v := binding.Views[0]; name == "" && binding.Kind == descriptor.StorageImage && v.Used && r.job.Writes(v) {
+		if v := binding.Views[0]; name == "" && binding.Kind == analysis.DescriptorStorageImage && v.Used && v.Writable() {
 			name = elementName(v, 0)
 		}
 	}

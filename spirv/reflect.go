@@ -8,7 +8,9 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/inspect/reflection"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // ReflectOptions controls [Module.Reflect].
@@ -24,7 +26,10 @@ func (m *Module) Reflect(options *ReflectOptions) (*Reflection, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := publisher{types: map[*reflection.Type]*DataType{}}
+	p := publisher{module: m.ir(), types: map[*analysis.Type]publishedType{}, pointees: map[*analysis.Type]int{}}
+	for i, t := range found.Pointees {
+		p.pointees[t] = i
+	}
 	r := &Reflection{
 		EntryPoints:   each(found.EntryPoints, p.entryPoint),
 		Descriptors:   each(found.Descriptors, p.descriptor),
@@ -53,25 +58,32 @@ func each[From, To any](list []From, convert func(From) To) []To {
 
 // publisher turns package reflection's values into public ones.
 type publisher struct {
-	types map[*reflection.Type]*DataType
-	nodes int64
+	module   *ir.Module
+	types    map[*analysis.Type]publishedType
+	pointees map[*analysis.Type]int
+	nodes    int64
 }
 
-func optional(o reflection.Optional) *uint32 {
+type publishedType struct {
+	*DataType
+	nodes int // in its tree, counting shared ones each time
+}
+
+func optional(o analysis.Optional) *uint32 {
 	if !o.Set {
 		return nil
 	}
 	return &o.Value
 }
 
-func builtInName(o reflection.Optional) string {
+func builtInName(o analysis.Optional) string {
 	if !o.Set {
 		return ""
 	}
 	return grammar.BuiltIn(o.Value).String()
 }
 
-func extent(e reflection.Extent) Extent { return Extent{e.Value, e.Specialized, optional(e.SpecID)} }
+func extent(e analysis.Extent) Extent { return Extent{e.Value, e.Specialized, optional(e.SpecID)} }
 
 func (p *publisher) entryPoint(e reflection.EntryPoint) EntryPoint {
 	return EntryPoint{e.Name, e.Model.String(), each(e.WorkgroupSize, extent), each(e.Inputs, p.variable), each(e.Outputs, p.variable)}
@@ -81,7 +93,7 @@ func (p *publisher) variable(v reflection.Variable) Variable {
 	return Variable{
 		Name: v.Name, Used: v.Used, BuiltIn: builtInName(v.BuiltIn), Type: p.root(v.Type),
 		Location: optional(v.Location), Component: v.Component.Value, Index: v.Index.Value,
-		Binding: optional(v.Binding), Offset: v.Offset.Value,
+		Binding: optional(v.Binding), Offset: v.DeclaredOffset.Value,
 	}
 }
 
@@ -92,49 +104,74 @@ func (p *publisher) descriptor(v reflection.Variable) Descriptor {
 	}
 }
 
-func (p *publisher) specConstant(c reflection.SpecConstant) SpecConstant {
-	return SpecConstant{c.Name, c.SpecID, c.Type.Scalar.AppendJSON(nil, c.Default), c.Default, p.root(c.Type)}
+func (p *publisher) specConstant(c analysis.SpecConstant) SpecConstant {
+	return SpecConstant{c.Name, c.SpecID, c.Type.Scalar.AppendJSON(nil, c.Bits), c.Bits, p.root(c.Type)}
 }
 
-func (p *publisher) root(t *reflection.Type) *DataType {
-	p.nodes += int64(t.Nodes)
-	return p.dataType(t)
+func (p *publisher) root(t *analysis.Type) *DataType {
+	published := p.dataType(t)
+	p.nodes += int64(published.nodes)
+	return published.DataType
 }
 
 var typeKinds = [...]TypeKind{
-	reflection.Other: KindOther, reflection.Bool: KindBool, reflection.Int: KindInt, reflection.Uint: KindUint, reflection.Float: KindFloat,
-	reflection.Vector: KindVector, reflection.Matrix: KindMatrix, reflection.Array: KindArray, reflection.Struct: KindStruct,
-	reflection.Pointer: KindPointer, reflection.Image: KindImage, reflection.Sampler: KindSampler, reflection.SampledImage: KindSampledImage,
-	reflection.AccelerationStructure: KindAccelerationStructure,
+	analysis.Other: KindOther, analysis.Vector: KindVector, analysis.Matrix: KindMatrix, analysis.Array: KindArray, analysis.Struct: KindStruct,
+	analysis.Pointer: KindPointer, analysis.Image: KindImage, analysis.Sampler: KindSampler, analysis.SampledImage: KindSampledImage,
+	analysis.AccelerationStructure: KindAccelerationStructure,
 }
 
-func (p *publisher) dataType(t *reflection.Type) *DataType {
-	if t == nil || p.types[t] != nil {
-		return p.types[t]
+func typeKind(t *analysis.Type) TypeKind {
+	switch {
+	case t.Kind != analysis.Number:
+		return typeKinds[t.Kind]
+	case t.Scalar.IsFloat():
+		return KindFloat
+	case t.Scalar.IsSigned():
+		return KindInt
+	case t.Scalar.IsInt():
+		return KindUint
 	}
+	return KindBool
+}
+
+func (p *publisher) dataType(t *analysis.Type) publishedType {
+	if published, found := p.types[t]; found || t == nil {
+		return published
+	}
+	declared := t.Declared
 	public := &DataType{
-		Kind: typeKinds[t.Kind], Name: t.Name, Size: t.Size, Length: extent(t.Len), Stride: t.Stride, RowMajor: t.RowMajor,
-		Element: p.dataType(t.Elem),
+		Kind: typeKind(t), Name: reflection.TypeName(p.module, t),
+		Size: declared.Size, Length: extent(declared.Length), Stride: declared.Stride, RowMajor: declared.RowMajor,
+	}
+	nodes := 1
+	part := func(t *analysis.Type) *DataType {
+		published := p.dataType(t)
+		nodes = min(nodes+published.nodes, maxReflectedTypes+1)
+		return published.DataType
 	}
 	switch image := t.Image; t.Kind {
-	case reflection.Struct:
-		public.Members = each(t.Members, p.member)
-	case reflection.Pointer:
-		public.Pointee = new(t.Pointee)
-	case reflection.Image, reflection.SampledImage:
+	case analysis.Struct:
+		initial := reflection.InitialValues(p.module, t)
+		public.Members = each(t.Members, func(m analysis.Member) Member { return member(m, part(m.Type), initial[m.Name]) })
+	case analysis.Pointer:
+		public.Pointee = new(p.pointees[t.Elem])
+	case analysis.Image, analysis.SampledImage:
 		public.Image = &ImageType{image.Dim.String(), image.Format.String(), image.Depth, image.Arrayed, image.Multisampled}
+		fallthrough
+	default:
+		public.Element = part(t.Elem)
 	}
-	p.types[t] = public
-	return public
+	p.types[t] = publishedType{public, nodes}
+	return p.types[t]
 }
 
-func (p *publisher) member(m reflection.Member) Member {
+func member(m analysis.Member, t *DataType, initial string) Member {
 	public := Member{
-		Name: m.Name, Offset: m.Offset.Value, Location: optional(m.Location), Component: m.Component.Value, BuiltIn: builtInName(m.BuiltIn),
-		ReadOnly: m.ReadOnly, WriteOnly: m.WriteOnly, Type: p.dataType(m.Type),
+		Name: m.Name, Offset: m.DeclaredOffset.Value, Location: optional(m.Location), Component: m.Component.Value, BuiltIn: builtInName(m.BuiltIn),
+		ReadOnly: m.ReadOnly, WriteOnly: m.WriteOnly, Type: t,
 	}
-	if json.Valid([]byte(m.Initial)) {
-		public.Initial = json.RawMessage(m.Initial)
+	if json.Valid([]byte(initial)) {
+		public.Initial = json.RawMessage(initial)
 	}
 	return public
 }

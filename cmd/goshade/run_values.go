@@ -14,7 +14,7 @@ import (
 
 	jobs "github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/marshal"
-	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run"
@@ -92,7 +92,7 @@ func (a *runAction) valueFor(c *console, target jobs.Target) (any, error) {
 			return nil, err
 		}
 	}
-	isImage := target.Type.Kind == jobs.Opaque && target.Binding != nil && target.Binding.Kind != descriptor.Sampler
+	isImage := target.Type.IsOpaque() && target.Binding != nil && target.Binding.Kind != analysis.DescriptorSampler
 	if set >= 0 && !isImage {
 		return nil, errors.New("--image is only for images")
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/goshade/goshade/internal/exec/job"
-	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
@@ -84,7 +84,7 @@ func (s *session) checkVariables() {
 	limits, shared := &s.owner.limits, 0
 	for _, v := range s.Variables {
 		switch {
-		case !v.Used || v.BuiltIn:
+		case !v.Used || v.IsBuiltIn():
 		case v.Class == grammar.StorageClassInput:
 			first, _ := s.Index.Value(v.ID, grammar.DecorationLocation)
 			s.limit("maxFragmentInputComponents", limits.MaxFragmentInputComponents, 4*s.endLocation(v.Type, int(first)))
@@ -99,12 +99,12 @@ func (s *session) checkVariables() {
 }
 
 // endLocation returns the location after all that an input of the type takes.
-func (s *session) endLocation(t *job.Type, first int) int {
+func (s *session) endLocation(t *analysis.Type, first int) int {
 	const locationBytes = 16
 	switch t.Kind {
-	case job.Array, job.Matrix:
+	case analysis.Array, analysis.Matrix:
 		return first + t.Len*s.endLocation(t.Elem, 0)
-	case job.Struct:
+	case analysis.Struct:
 		end, next := first, first
 		for i, member := range t.Members {
 			if own, placed := s.Index.MemberValue(t.ID, i, grammar.DecorationLocation); placed {
@@ -119,21 +119,21 @@ func (s *session) endLocation(t *job.Type, first int) int {
 }
 
 func (s *session) checkDescriptors() {
-	var counts [descriptor.StorageBuffer + 1]int
+	var counts [analysis.DescriptorStorageBuffer + 1]int
 	limits := &s.owner.limits
 	for _, binding := range s.descriptorBindings() {
-		if binding.Kind == descriptor.InputAttachment {
+		if binding.Kind == analysis.DescriptorInputAttachment {
 			s.refuse("a shader with an input attachment")
 		}
-		if s.Stage == grammar.ExecutionModelFragment && s.writes(binding) {
+		if s.Stage == grammar.ExecutionModelFragment && binding.Written() {
 			s.require(fragmentStores)
 		}
 		counts[binding.Kind] += s.Bound[binding.Index].Count
 		s.limit("maxBoundDescriptorSets", limits.MaxBoundDescriptorSets, int(binding.Set)+1)
 	}
-	s.limit("maxPerStageDescriptorSamplers", limits.MaxPerStageDescriptorSamplers, counts[descriptor.Sampler]+counts[descriptor.CombinedImage])
-	s.limit("maxPerStageDescriptorSampledImages", limits.MaxPerStageDescriptorSampledImages, counts[descriptor.CombinedImage]+counts[descriptor.SampledImage]+counts[descriptor.UniformTexels])
-	s.limit("maxPerStageDescriptorStorageImages", limits.MaxPerStageDescriptorStorageImages, counts[descriptor.StorageImage]+counts[descriptor.StorageTexels])
-	s.limit("maxPerStageDescriptorUniformBuffers", limits.MaxPerStageDescriptorUniformBuffers, counts[descriptor.UniformBuffer])
-	s.limit("maxPerStageDescriptorStorageBuffers", limits.MaxPerStageDescriptorStorageBuffers, counts[descriptor.StorageBuffer])
+	s.limit("maxPerStageDescriptorSamplers", limits.MaxPerStageDescriptorSamplers, counts[analysis.DescriptorSampler]+counts[analysis.DescriptorCombinedImage])
+	s.limit("maxPerStageDescriptorSampledImages", limits.MaxPerStageDescriptorSampledImages, counts[analysis.DescriptorCombinedImage]+counts[analysis.DescriptorSampledImage]+counts[analysis.DescriptorUniformTexels])
+	s.limit("maxPerStageDescriptorStorageImages", limits.MaxPerStageDescriptorStorageImages, counts[analysis.DescriptorStorageImage]+counts[analysis.DescriptorStorageTexels])
+	s.limit("maxPerStageDescriptorUniformBuffers", limits.MaxPerStageDescriptorUniformBuffers, counts[analysis.DescriptorUniformBuffer])
+	s.limit("maxPerStageDescriptorStorageBuffers", limits.MaxPerStageDescriptorStorageBuffers, counts[analysis.DescriptorStorageBuffer])
 }

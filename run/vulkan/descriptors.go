@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
-	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/layout"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
@@ -25,14 +25,14 @@ func (s *session) stage() uint32 {
 }
 
 func (s *session) descriptorBindings() []*job.Binding {
-	return slices.DeleteFunc(slices.Clone(s.Bindings), func(b *job.Binding) bool { return !b.Used || b.Kind == descriptor.PushConstants })
+	return slices.DeleteFunc(slices.Clone(s.Bindings), func(b *job.Binding) bool { return !b.Used || b.Kind == analysis.DescriptorPushConstants })
 }
 
 func (s *session) makeDescriptors(buffers []vk.Handle) (r resources) {
 	bindings, layouts := s.descriptorBindings(), s.makeSetLayouts()
 	info := vk.PipelineLayoutCreateInfo{Type: vk.TypePipelineLayoutCreateInfo, SetLayoutCount: vk.Count(layouts), SetLayouts: vk.First(layouts)}
 	for _, binding := range s.Bindings {
-		if binding.Used && binding.Kind == descriptor.PushConstants {
+		if binding.Used && binding.Kind == analysis.DescriptorPushConstants {
 			r.push = make([]byte, layout.RoundUp(uint64(binding.Views[0].Type.Size), 4))
 			copy(r.push, s.Buffers[s.Bound[binding.Index].First].Data)
 			s.limit("maxPushConstantsSize", s.owner.limits.MaxPushConstantsSize, len(r.push))
@@ -83,22 +83,22 @@ func (s *session) makeSetLayouts() (layouts []vk.Handle) {
 func (s *session) describe(binding *job.Binding, index int, buffers []vk.Handle) *vk.WriteDescriptorSet {
 	write := &vk.WriteDescriptorSet{Type: vk.TypeWriteDescriptorSet, DstBinding: binding.Number, DescriptorCount: 1, DescriptorType: uint32(binding.Kind)}
 	switch limits := &s.owner.limits; binding.Kind {
-	case descriptor.UniformBuffer:
+	case analysis.DescriptorUniformBuffer:
 		s.limit("maxUniformBufferRange", limits.MaxUniformBufferRange, len(s.Buffers[index].Data))
 		write.BufferInfo = &vk.DescriptorBufferInfo{Buffer: buffers[index], Range: vk.WholeSize}
-	case descriptor.StorageBuffer:
+	case analysis.DescriptorStorageBuffer:
 		s.limit("maxStorageBufferRange", limits.MaxStorageBufferRange, len(s.Buffers[index].Data))
 		write.BufferInfo = &vk.DescriptorBufferInfo{Buffer: buffers[index], Range: vk.WholeSize}
-	case descriptor.UniformTexels, descriptor.StorageTexels:
-		write.TexelBufferView = new(s.makeTexelBuffer(s.Images[index], binding.Kind == descriptor.StorageTexels))
+	case analysis.DescriptorUniformTexels, analysis.DescriptorStorageTexels:
+		write.TexelBufferView = new(s.makeTexelBuffer(s.Images[index], binding.Kind == analysis.DescriptorStorageTexels))
 	default:
 		write.ImageInfo = &vk.DescriptorImageInfo{ImageLayout: vk.LayoutGeneral}
-		if declared, found := s.Declared(binding); found && declared.Storage {
+		if declared, found := binding.Declared(); found && declared.Storage {
 			write.ImageInfo.ImageView = s.makeImage(s.Images[index], declared, vk.ImageUsageStorage)
 		} else if found {
 			write.ImageInfo.ImageView = s.makeImage(s.Images[index], declared, vk.ImageUsageSampled)
 		}
-		if binding.Kind <= descriptor.CombinedImage {
+		if binding.Kind <= analysis.DescriptorCombinedImage {
 			write.ImageInfo.Sampler = s.makeSampler(s.Images[index], slices.ContainsFunc(binding.Views, func(v *job.Variable) bool { return v.Compared }))
 		}
 	}

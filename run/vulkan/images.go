@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
@@ -29,7 +30,7 @@ func (s *session) makeTexelBuffer(m *job.Image, storage bool) vk.Handle {
 	})
 }
 
-func (s *session) checkImage(m *job.Image, declared job.ImageType, usage uint32) {
+func (s *session) checkImage(m *job.Image, declared analysis.ImageType, usage uint32) {
 	if declared.Multisampled {
 		s.refuse("a shader with a multisampled image")
 	}
@@ -60,7 +61,7 @@ func extent(size [3]int) [3]uint32 {
 }
 
 // makeImage returns a view of a new image that will hold m.
-func (s *session) makeImage(m *job.Image, declared job.ImageType, usage uint32) vk.Handle {
+func (s *session) makeImage(m *job.Image, declared analysis.ImageType, usage uint32) vk.Handle {
 	s.checkImage(m, declared, usage)
 	info := vk.ImageCreateInfo{
 		Type: vk.TypeImageCreateInfo, ImageType: uint32(declared.Axes() - 1), Format: m.Format.Vulkan(), Extent: extent(m.Size),

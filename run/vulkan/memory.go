@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/layout"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
@@ -153,14 +152,4 @@ func (s *session) recordDownloads(commands, staging vk.Handle) {
 		}
 	}
 	s.barrier(commands)
-}
-
-// writes reports whether the shader may write to any view of a binding.
-func (s *session) writes(binding *job.Binding) bool {
-	for _, v := range binding.Views {
-		if v.Used && s.Writes(v) {
-			return true
-		}
-	}
-	return false
 }

@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 )
@@ -17,10 +18,10 @@ func (s *session) channelsOf(v *job.Variable) (channels []channel) {
 	location, _ := s.Index.Value(v.ID, grammar.DecorationLocation)
 	component, _ := s.Index.Value(v.ID, grammar.DecorationComponent)
 	element := v.Type
-	for element.Kind == job.Array {
+	for element.Kind == analysis.Array {
 		element = element.Elem
 	}
-	if index, _ := s.Index.Value(v.ID, grammar.DecorationIndex); index != 0 || element.Kind > job.Vector || element.Component().Bits() > 32 {
+	if index, _ := s.Index.Value(v.ID, grammar.DecorationIndex); index != 0 || element.Kind > analysis.Vector || element.Component().Bits() > 32 {
 		s.refuse("a shader with an output like " + v.Name)
 	}
 	for offset, scalar := range v.Type.Leaves() {
@@ -33,7 +34,7 @@ func (s *session) channelsOf(v *job.Variable) (channels []channel) {
 // planTargets gives each location an image with four channels of 32 bits.
 func (s *session) planTargets() (targets []*job.Image) {
 	for i, v := range s.Variables {
-		if v.Class != grammar.StorageClassOutput || s.Data[i] == nil || v.BuiltIn {
+		if v.Class != grammar.StorageClassOutput || s.Data[i] == nil || v.IsBuiltIn() {
 			continue
 		}
 		for _, c := range s.channelsOf(v) {
@@ -53,13 +54,13 @@ func (s *session) collectOutputs(targets []*job.Image) {
 		if v.Class != grammar.StorageClassOutput || s.Data[i] == nil {
 			continue
 		}
-		if v.BuiltIn { // there is no attachment to read it from
+		if v.IsBuiltIn() { // there is no attachment to read it from
 			s.Data[i] = nil
 			continue
 		}
 		const channelBytes, texelBytes = 4, 16
 		for _, c := range s.channelsOf(v) {
-			from, to, stride, size := targets[c.location].Data[c.component*channelBytes:], s.Data[i][c.offset:], v.Type.Step(), job.Bytes(c.scalar)
+			from, to, stride, size := targets[c.location].Data[c.component*channelBytes:], s.Data[i][c.offset:], v.Type.Step(), analysis.Bytes(c.scalar)
 			for pixel := range s.Width * s.Height {
 				bits := job.Get(from[pixel*texelBytes:], channelBytes)
 				if c.scalar == eval.Float16 {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
@@ -20,7 +21,7 @@ func (s *session) makePipeline(r resources) work {
 		return s.makeGraphics(r)
 	}
 	pipeline := create(s, "a pipeline", single(s.CreateComputePipelines), s.DestroyPipeline, vk.ComputePipelineCreateInfo{
-		Type: vk.TypeComputePipelineCreateInfo, Stage: s.shaderStage(s.makeModule(s.Module), vk.StageCompute, s.Entry), Layout: r.layout,
+		Type: vk.TypeComputePipelineCreateInfo, Stage: s.shaderStage(s.makeModule(s.Module), vk.StageCompute, s.Entry.Name), Layout: r.layout,
 	})
 	return work{record: func(commands vk.Handle) {
 		s.bind(commands, vk.BindCompute, pipeline, r)
@@ -63,7 +64,7 @@ func (s *session) shaderStage(module vk.Handle, stage uint32, entry string) vk.P
 	var entries []vk.SpecializationMapEntry
 	var data []byte
 	for _, constant := range s.Spec {
-		entries = append(entries, vk.SpecializationMapEntry{ConstantID: constant.ID, Offset: vk.Count(data), Size: uintptr(job.Bytes(constant.Scalar))})
+		entries = append(entries, vk.SpecializationMapEntry{ConstantID: constant.SpecID, Offset: vk.Count(data), Size: uintptr(analysis.Bytes(constant.Scalar))})
 		data = binary.LittleEndian.AppendUint64(data, constant.Bits)
 	}
 	return vk.PipelineShaderStageCreateInfo{
@@ -76,7 +77,7 @@ func (s *session) makeGraphics(r resources) work {
 	targets := s.planTargets()
 	pass, framebuffer := s.makePass(targets)
 	module := s.makeModule(withVertexShader(s.Job))
-	stages := []vk.PipelineShaderStageCreateInfo{s.shaderStage(module, vk.StageVertex, vertexEntry), s.shaderStage(module, vk.StageFragment, s.Entry)}
+	stages := []vk.PipelineShaderStageCreateInfo{s.shaderStage(module, vk.StageVertex, vertexEntry), s.shaderStage(module, vk.StageFragment, s.Entry.Name)}
 	blending := make([]vk.PipelineColorBlendAttachmentState, len(targets))
 	for i := range blending {
 		blending[i].ColorWriteMask = vk.ColorComponentsAll
@@ -114,7 +115,7 @@ func (s *session) makePass(targets []*job.Image) (pass, framebuffer vk.Handle) {
 			continue
 		}
 		references[location] = vk.AttachmentReference{Attachment: vk.Count(views), Layout: vk.LayoutGeneral}
-		views = append(views, s.makeImage(target, job.ImageType{Dim: grammar.Dim2D}, vk.ImageUsageColorAttachment))
+		views = append(views, s.makeImage(target, analysis.ImageType{Dim: grammar.Dim2D}, vk.ImageUsageColorAttachment))
 		attachments = append(attachments, vk.AttachmentDescription{
 			Format: target.Format.Vulkan(), Samples: 1, LoadOp: vk.LoadOpClear, StencilLoadOp: vk.LoadOpDontCare, StencilStoreOp: vk.StoreOpDontCare,
 			InitialLayout: vk.LayoutGeneral, FinalLayout: vk.LayoutGeneral,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -39,7 +40,7 @@ func withVertexShader(j *job.Job) *ir.Module {
 	b.Store(b.builtIn(grammar.StorageClassOutput, vec4, grammar.BuiltInPosition), position)
 	place := []ir.ID{coordinate(2, 2, 0), coordinate(1, 2, 0), zero, one}
 	for i, v := range j.Variables {
-		if v.Class == grammar.StorageClassInput && !v.BuiltIn && b.isInterface(v.ID) {
+		if v.Class == grammar.StorageClassInput && !v.IsBuiltIn() && b.isInterface(v.ID) {
 			b.feed(v, j.Data[i], place)
 		}
 	}
@@ -52,7 +53,7 @@ func withVertexShader(j *job.Job) *ir.Module {
 func (b *vertexShader) isInterface(variable ir.ID) bool {
 	return slices.ContainsFunc(b.Sections[ir.EntryPoints], func(entry ir.ID) bool {
 		_, listed := ir.ReadText(b.Args(entry)[2:])
-		return b.Arg(entry, 1) == b.job.Main && slices.Contains(listed, variable)
+		return b.Arg(entry, 1) == b.job.Entry.Function && slices.Contains(listed, variable)
 	})
 }
 
@@ -76,7 +77,7 @@ func (b *vertexShader) feed(v *job.Variable, data []byte, place []ir.ID) {
 			b.Decorate(output, decoration, ir.Word(value))
 		}
 	}
-	b.store(output, v.Type, 0, func(t *job.Type, offset int) ir.ID {
+	b.store(output, v.Type, 0, func(t *analysis.Type, offset int) ir.ID {
 		if data != nil || !b.job.Interpolated(v) {
 			return b.number(t, data[min(offset, len(data)):])
 		}
@@ -85,8 +86,8 @@ func (b *vertexShader) feed(v *job.Variable, data []byte, place []ir.ID) {
 }
 
 // store writes a number at a time, which is all that a 16-bit type may allow.
-func (b *vertexShader) store(pointer ir.ID, t *job.Type, offset int, number func(t *job.Type, offset int) ir.ID) {
-	if t.Kind == job.Number {
+func (b *vertexShader) store(pointer ir.ID, t *analysis.Type, offset int, number func(t *analysis.Type, offset int) ir.ID) {
+	if t.Kind == analysis.Number {
 		b.Store(pointer, number(t, offset))
 	}
 	for i := range t.Parts() {
@@ -97,7 +98,7 @@ func (b *vertexShader) store(pointer ir.ID, t *job.Type, offset int, number func
 }
 
 // number returns the value at the start of data, or zero if there is none.
-func (b *vertexShader) number(t *job.Type, data []byte) ir.ID {
+func (b *vertexShader) number(t *analysis.Type, data []byte) ir.ID {
 	var bits uint64
 	if len(data) > 0 {
 		bits = job.Get(data, t.Size)
@@ -111,7 +112,7 @@ func (b *vertexShader) number(t *job.Type, data []byte) ir.ID {
 	return b.Emit(grammar.OpSConvert, t.ID, b.ConstUint(uint32(bits)))
 }
 
-func (b *vertexShader) narrow(t *job.Type, float ir.ID) ir.ID {
+func (b *vertexShader) narrow(t *analysis.Type, float ir.ID) ir.ID {
 	if t.Scalar.Bits() == 32 {
 		return float
 	}

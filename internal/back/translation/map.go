@@ -1,6 +1,6 @@
 package translation
 
-import "github.com/goshade/goshade/internal/spv/descriptor"
+import "github.com/goshade/goshade/internal/spv/analysis"
 
 // Result is a translation.
 type Result struct {
@@ -120,20 +120,20 @@ const (
 )
 
 // KindName spells a kind of resource for Resource.Kind.
-func KindName(kind descriptor.Kind) string {
+func KindName(kind analysis.Descriptor) string {
 	switch kind {
-	case descriptor.PushConstants:
+	case analysis.DescriptorPushConstants:
 		return "pushConstants"
-	case descriptor.AccelerationStructure:
+	case analysis.DescriptorAccelerationStructure:
 		return "accelerationStructure"
-	case descriptor.Tensor:
+	case analysis.DescriptorTensor:
 		return "tensor"
 	}
 	return [...]string{
-		descriptor.Sampler: "sampler", descriptor.CombinedImage: "combinedImageSampler",
-		descriptor.SampledImage: "sampledImage", descriptor.StorageImage: "storageImage",
-		descriptor.UniformTexels: "uniformTexelBuffer", descriptor.StorageTexels: "storageTexelBuffer",
-		descriptor.UniformBuffer: "uniformBuffer", descriptor.StorageBuffer: "storageBuffer",
-		descriptor.InputAttachment: "inputAttachment",
+		analysis.DescriptorSampler: "sampler", analysis.DescriptorCombinedImage: "combinedImageSampler",
+		analysis.DescriptorSampledImage: "sampledImage", analysis.DescriptorStorageImage: "storageImage",
+		analysis.DescriptorUniformTexels: "uniformTexelBuffer", analysis.DescriptorStorageTexels: "storageTexelBuffer",
+		analysis.DescriptorUniformBuffer: "uniformBuffer", analysis.DescriptorStorageBuffer: "storageBuffer",
+		analysis.DescriptorInputAttachment: "inputAttachment",
 	}[kind]
 }

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -71,7 +72,7 @@ func compile(j *job.Job, places *places) (p *program, err error) {
 	c.start(&label{})
 	c.declareMemory()
 	outputs := c.declareVariables()
-	c.inline(c.Functions[c.Main])
+	c.inline(c.Functions[c.Entry.Function])
 	c.discardUncovered()
 	for _, write := range outputs {
 		write()
@@ -104,8 +105,8 @@ func (c *compiler) newRegister(r register) reg {
 
 // newRegisters returns consecutive registers.
 func (c *compiler) newRegisters(kind registerKind, count int) []reg {
-	if count > job.MaxSlots {
-		c.refuse("the interpreter cannot hold a value or variable of more than %d numbers (%s)", job.MaxSlots, where(c.Shader, c.inst))
+	if count > analysis.MaxSlots {
+		c.refuse("the interpreter cannot hold a value or variable of more than %d numbers (%s)", analysis.MaxSlots, where(c.Shader, c.inst))
 	}
 	c.spend(count / 2)
 	list := make([]reg, count)
@@ -234,9 +235,9 @@ func (c *compiler) value(id ir.ID) []reg {
 	case c.values[id] != nil:
 	case c.m.Op(id) == grammar.OpUndef:
 		c.values[id] = c.undefined(id, c.TypeOf(id).Slots)
-	case c.Values[id] != nil:
-		c.values[id] = make([]reg, len(c.Values[id]))
-		for i, bits := range c.Values[id] {
+	case c.Value(id) != nil:
+		c.values[id] = make([]reg, len(c.Value(id)))
+		for i, bits := range c.Value(id) {
 			c.values[id][i] = c.Constant(bits)
 		}
 	default:

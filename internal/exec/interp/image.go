@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -42,7 +43,7 @@ type operand struct {
 
 // lookup is a decoded image instruction. Its first input is the handle.
 type lookup struct {
-	job.ImageType
+	analysis.ImageType
 	axes int
 	in   []reg
 
@@ -51,13 +52,13 @@ type lookup struct {
 }
 
 func (c *compiler) newLookup(typ ir.ID, handle reg) *lookup {
-	declared := c.ImageType(typ)
+	declared := c.Type(typ).Image
 	return &lookup{ImageType: declared, axes: declared.Axes(), in: []reg{handle}}
 }
 
 func (l *lookup) add(c *compiler, id ir.ID) operand {
 	value, t := c.value(id), c.TypeOf(id)
-	if t.Kind == job.Array {
+	if t.Kind == analysis.Array {
 		t = t.Elem
 	}
 	l.in = append(l.in, value...)
@@ -142,8 +143,8 @@ func (c *compiler) eachLookup(kind stepKind, l *lookup, f func(r *request) ([4]u
 	var residency []reg
 	t := c.TypeOf(c.inst)
 	if t == nil {
-		t = &job.Type{}
-	} else if t.Kind == job.Struct { // a sparse instruction; every texel is resident
+		t = &analysis.Type{}
+	} else if t.Kind == analysis.Struct { // a sparse instruction; every texel is resident
 		t, residency = t.Members[1].Type, []reg{c.Constant(0)}
 	}
 	result := t.Component()

@@ -3,7 +3,7 @@ package interp
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -16,7 +16,7 @@ func (c *compiler) instruction(id ir.ID) {
 	op, args, t := c.m.Op(id), c.m.Args(id), c.TypeOf(id)
 	if t != nil && t.Slots > maxSteps {
 		c.spend(t.Slots)
-	} else if t != nil && t.Kind == job.Other && c.m.Op(t.ID) != grammar.OpTypeVoid {
+	} else if t != nil && (t.Kind == analysis.Other || t.Kind == analysis.AccelerationStructure) && c.m.Op(t.ID) != grammar.OpTypeVoid {
 		c.lack(op.String() + " of an " + c.m.Op(t.ID).String())
 	}
 	switch op {
@@ -126,7 +126,7 @@ func (c *compiler) extended(set string, op grammar.ExtOp, args []ir.Word) []reg 
 		c.store(target, rest)
 		return whole
 	case grammar.GLSLFrexpStruct:
-		return slices.Concat(c.split(op, args[0], c.TypeOf(c.inst).Members[1].Component()))
+		return slices.Concat(c.split(op, args[0], c.TypeOf(c.inst).Members[1].Type.Component()))
 	case grammar.GLSLInterpolateAtCentroid, grammar.GLSLInterpolateAtSample:
 		return c.load(c.pointer(args[0]))
 	case grammar.GLSLInterpolateAtOffset:

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
-	"github.com/goshade/goshade/internal/spv/descriptor"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -59,9 +59,9 @@ func (c *compiler) declareMemory() {
 	for _, image := range c.Images {
 		c.regions = append(c.regions, region{name: image.Name, data: image.Data, image: image})
 	}
-	for _, t := range c.Types {
-		if t != nil && t.Kind == job.Number {
-			c.granule = min(c.granule, t.Size)
+	for _, id := range c.m.Sections[ir.Globals] {
+		if ir.IsType(c.m.Op(id)) && c.Type(id).Kind == analysis.Number {
+			c.granule = min(c.granule, c.Type(id).Size)
 		}
 	}
 }
@@ -131,7 +131,7 @@ func (c *compiler) watch(p *pointer) {
 func (c *compiler) watchImages(handle reg) {
 	named, known := c.known(handle)
 	for _, binding := range c.Bindings {
-		if !c.checked || binding.Kind.IsBuffer() || !slices.ContainsFunc(binding.Views, c.Writes) {
+		if !c.checked || binding.Kind.IsBuffer() || !binding.Written() {
 			continue
 		}
 		reach := c.Bound[binding.Index]
@@ -157,7 +157,7 @@ type transfer struct {
 func newTransfer(p *pointer, kind accessKind) *transfer {
 	t := &transfer{kind: kind, offset: uint64(p.offset), size: p.typ.Size}
 	for offset, scalar := range p.typ.Leaves() {
-		t.fields = append(t.fields, field{offset, job.Bytes(scalar)})
+		t.fields = append(t.fields, field{offset, analysis.Bytes(scalar)})
 	}
 	return t
 }
@@ -227,7 +227,7 @@ func (w *wave) store(s *step, lane int, r *region, data []byte, f field, from re
 
 func (c *compiler) loadMemory(p *pointer) []reg {
 	t := newTransfer(p, reads)
-	if base, ok := c.known(p.base); ok && p.variable != nil && p.variable.Binding != nil && p.variable.Binding.Kind != descriptor.StorageBuffer {
+	if base, ok := c.known(p.base); ok && p.variable != nil && p.variable.Binding != nil && p.variable.Binding.Kind != analysis.DescriptorStorageBuffer {
 		if _, data := locate(c.regions, base+t.offset); len(data) >= t.size { // a uniform is a constant
 			value := make([]reg, len(t.fields))
 			for i, f := range t.fields {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -21,7 +22,7 @@ const (
 // pointer is what is known of a pointer while compiling. Its value is base plus offset.
 type pointer struct {
 	space  space
-	typ    *job.Type // the pointee, as laid out there
+	typ    *analysis.Type // the pointee, as laid out there
 	base   reg
 	offset int64
 
@@ -73,7 +74,7 @@ func (c *compiler) advance(base, index reg, stride int64, width int) reg {
 	}, base, index)[0]
 }
 
-func (p *pointer) distance(part job.Member) int64 {
+func (p *pointer) distance(part analysis.Part) int64 {
 	if p.space == inMemory {
 		return int64(part.Offset)
 	}
@@ -82,14 +83,14 @@ func (p *pointer) distance(part job.Member) int64 {
 
 func (c *compiler) member(p pointer, index int) *pointer {
 	member := p.typ.Members[index]
-	p.offset, p.typ, p.name = p.offset+p.distance(member), member.Type, cmp.Or(member.Name, p.name)
+	p.offset, p.typ, p.name = p.offset+p.distance(member.Part), member.Type, cmp.Or(member.Name, p.name)
 	return &p
 }
 
 func (c *compiler) chain(start pointer, indexes []ir.ID) *pointer {
 	p := &start
 	for _, id := range indexes {
-		if p.typ.Kind == job.Struct {
+		if p.typ.Kind == analysis.Struct {
 			p = c.member(*p, int(c.literal(id)))
 			continue
 		}
@@ -112,13 +113,15 @@ func (c *compiler) chain(start pointer, indexes []ir.ID) *pointer {
 }
 
 // isResourceArray reports whether t is one of the array types around the variable's resources.
-func isResourceArray(t *job.Type, v *job.Variable) bool { return t != v.Type && resourcesIn(t, v) >= 0 }
+func isResourceArray(t *analysis.Type, v *job.Variable) bool {
+	return t != v.Type && resourcesIn(t, v) >= 0
+}
 
 // resourcesIn counts the variable's resources in t. It is negative if t is a part of one.
-func resourcesIn(t *job.Type, v *job.Variable) int {
+func resourcesIn(t *analysis.Type, v *job.Variable) int {
 	count := 1
 	for ; t != v.Type; t = t.Elem {
-		if t.Kind != job.Array {
+		if t.Kind != analysis.Array {
 			return -1
 		}
 		count *= t.Len

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 )
@@ -12,7 +13,7 @@ import (
 type sampling struct{ projects, compares, gathers, queries bool }
 
 func samplingOf(op grammar.Op) (how sampling, found bool) {
-	how.compares = job.Compares(op)
+	how.compares = analysis.ComparesDepth(op)
 	switch op {
 	case grammar.OpImageSampleImplicitLod, grammar.OpImageSampleExplicitLod, grammar.OpImageSampleDrefImplicitLod, grammar.OpImageSampleDrefExplicitLod,
 		grammar.OpImageSparseSampleImplicitLod, grammar.OpImageSparseSampleExplicitLod, grammar.OpImageSparseSampleDrefImplicitLod, grammar.OpImageSparseSampleDrefExplicitLod:

@@ -49,10 +49,9 @@ func (c *compiler) input(v *job.Variable, data []byte) (value []reg) {
 		return c.builtIn(grammar.BuiltIn(builtIn), v.Type.Slots)
 	}
 	switch fields := newTransfer(&pointer{typ: v.Type}, reads).fields; {
-	case v.BuiltIn:
-		for i, member := range v.Type.Members {
-			builtIn, _ := c.Index.MemberValue(v.Type.ID, i, grammar.DecorationBuiltIn)
-			value = append(value, c.builtIn(grammar.BuiltIn(builtIn), member.Slots)...)
+	case v.IsBuiltIn():
+		for _, member := range v.Type.Members {
+			value = append(value, c.builtIn(grammar.BuiltIn(member.BuiltIn.Value), member.Slots)...)
 		}
 	case c.Stage == grammar.ExecutionModelVertex:
 		stride := v.Type.Step()

@@ -3,50 +3,22 @@ package job
 import (
 	"math"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
-	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// ImageType is what a shader declares about an image.
-type ImageType struct {
-	Component                             eval.Scalar
-	Dim                                   grammar.Dim
-	Depth, Arrayed, Multisampled, Storage bool
-	Format                                grammar.ImageFormat
-}
-
-// ImageType describes an image type, or that of a sampled image.
-func (s *Shader) ImageType(typ ir.ID) ImageType {
-	if s.Module.Op(typ) == grammar.OpTypeSampledImage {
-		typ = s.Module.Arg(typ, 0)
-	}
-	args := s.Module.Args(typ)
-	return ImageType{s.Types[args[0]].Scalar, grammar.Dim(args[1]), args[2] == 1, args[3] == 1, args[4] == 1, args[5] == 2, grammar.ImageFormat(args[6])}
-}
 
 // Declared describes the images at a binding, unless it has only samplers. They are depth
 // images if the shader compares with them or says that it might.
-func (s *Shader) Declared(binding *Binding) (declared ImageType, found bool) {
-	for _, v := range binding.Views {
-		if v.Type.Kind == Opaque && s.Module.Op(v.Type.ID) != grammar.OpTypeSampler {
-			declared = s.ImageType(v.Type.ID)
+func (b *Binding) Declared() (declared analysis.ImageType, found bool) {
+	for _, v := range b.Views {
+		if v.Type.Kind == analysis.Image || v.Type.Kind == analysis.SampledImage {
+			declared = v.Type.Image
 			declared.Depth = declared.Depth || v.Compared
 			return declared, true
 		}
 	}
 	return declared, false
-}
-
-// Axes returns the number of directions that filters and mipmaps work in. A cube's faces have two.
-func (t ImageType) Axes() int {
-	switch t.Dim {
-	case grammar.Dim1D, grammar.DimBuffer:
-		return 1
-	case grammar.Dim3D:
-		return 3
-	}
-	return 2
 }
 
 // Sampler says how to filter an image. Its numbers are Vulkan's.

@@ -3,96 +3,70 @@ package job
 import (
 	"errors"
 	"fmt"
-	"strings"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// Shader is one entry point of a valid module, specialized.
+// Shader is one entry point of a valid module, specialized. It is safe for concurrent use.
 type Shader struct {
-	Module *ir.Module
-	Index  *ir.Index
-	Entry  string
-	Spec   []SpecConstant
+	*analysis.Info
+	Entry analysis.EntryPoint
+	Spec  []SpecConstant
 
-	Main      ir.ID
 	Stage     grammar.ExecutionModel
 	LocalSize [3]int
-
-	Types     []*Type        // by ID
-	Values    [][]uint64     // the slots of constants, by ID
 	Functions []*ir.Function // by ID; only those that the entry point reaches
 
 	Variables []*Variable // all at module scope, used or not
 	Bindings  []*Binding  // by set and number, with push constants last
+
+	targets []Target
+	named   map[string][]Target
+}
+
+// SpecConstant is the value that a job gives a specialization constant.
+type SpecConstant struct {
+	analysis.Override
+	Scalar eval.Scalar
 }
 
 // Load specializes a valid module and describes an entry point. The name may be empty if
 // there is only one.
-func Load(m *ir.Module, entry string, spec []SpecConstant) (*Shader, error) {
-	s := &Shader{Module: m, Index: ir.NewIndex(m), Spec: spec, Types: make([]*Type, m.Len()), Values: make([][]uint64, m.Len())}
-	if err := s.findEntry(entry); err != nil {
+func Load(m *ir.Module, name string, spec []SpecConstant) (*Shader, error) {
+	entry, err := analysis.FindEntryPoint(m, name)
+	if err != nil {
 		return nil, err
 	}
-	if err := s.declareGlobals(); err != nil {
-		return nil, err
-	}
-	if err := s.findLocalSize(); err != nil {
-		return nil, err
-	}
-	return s, s.findVariables()
-}
-
-func (s *Shader) findEntry(name string) error {
-	var names []string
-	var found []ir.ID
-	for _, id := range s.Module.Sections[ir.EntryPoints] {
-		names = append(names, s.Module.Text(id, 2))
-		if name == "" || name == names[len(names)-1] {
-			found = append(found, id)
-		}
-	}
-	switch {
-	case len(names) == 0:
-		return errors.New("the module has no entry point")
-	case len(found) == 0:
-		return fmt.Errorf("the module has no entry point %q, only %s", name, strings.Join(names, ", "))
-	case len(found) > 1 && name == "":
-		return fmt.Errorf("name one of the module's entry points: %s", strings.Join(names, ", "))
-	case len(found) > 1:
-		return fmt.Errorf("the module has entry points named %q for several stages", name)
-	}
-	s.Stage, s.Main, s.Entry = grammar.ExecutionModel(s.Module.Arg(found[0], 0)), s.Module.Arg(found[0], 1), s.Module.Text(found[0], 2)
-	switch s.Stage {
+	switch entry.Model {
 	case grammar.ExecutionModelGLCompute, grammar.ExecutionModelFragment, grammar.ExecutionModelVertex:
-		return nil
+	default:
+		return nil, Unsupportedf("%v shaders cannot be run, only compute, fragment and vertex shaders", entry.Model)
 	}
-	return Unsupportedf("%v shaders cannot be run, only compute, fragment and vertex shaders", s.Stage)
+	overrides := make([]analysis.Override, len(spec))
+	for i, constant := range spec {
+		overrides[i] = constant.Override
+	}
+	s := &Shader{Info: analysis.New(m, overrides...), Entry: entry, Spec: spec, Stage: entry.Model}
+	s.EvaluateAll()
+	for _, step := range [...]func() error{s.checkLengths, s.findLocalSize, s.findVariables} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	s.indexNames()
+	return s, nil
 }
 
-func (s *Shader) declareGlobals() (err error) {
-	m, globals := s.Module, s.Module.Sections[ir.Globals]
-	for _, id := range globals { // pointers first, because a struct may hold one to itself
-		if m.Op(id) == grammar.OpTypePointer {
-			s.Types[id] = NumberType(eval.Uint64)
-			s.Types[id].ID, s.Types[id].Kind = id, Pointer
-		}
+func (s *Shader) checkLengths() error {
+	if err := s.Err(); err != nil {
+		return Unsupportedf("%v", err)
 	}
-	for _, id := range globals {
-		switch op := m.Op(id); {
-		case ir.IsType(op):
-			if s.Types[id], err = s.declareType(id); err != nil {
-				return err
-			}
-		case ir.IsConstant(op) || ir.IsSpecConstant(op) || op == grammar.OpUndef:
-			s.Values[id] = s.declareConstant(id)
-		}
-	}
-	for _, id := range globals {
-		if m.Op(id) == grammar.OpTypePointer {
-			s.Types[id].Elem = s.Types[m.Pointee(id)]
+	for _, id := range s.Module.Sections[ir.Globals] {
+		if s.Module.Op(id) == grammar.OpTypeArray && s.Type(id).Declared.Length.Value-1 >= MaxBytes {
+			return fmt.Errorf("after specialization, the length of an array is not between 1 and %d", MaxBytes)
 		}
 	}
 	return nil
@@ -100,37 +74,21 @@ func (s *Shader) declareGlobals() (err error) {
 
 // Mode returns the operands of one of the entry point's execution modes.
 func (s *Shader) Mode(mode grammar.ExecutionMode) (operands []ir.Word, found bool) {
-	for _, id := range s.Module.Sections[ir.ExecutionModes] {
-		if args := s.Module.Args(id); args[0] == s.Main && grammar.ExecutionMode(args[1]) == mode {
-			return args[2:], true
-		}
-	}
-	return nil, false
+	return s.Entry.Mode(s.Module, mode)
 }
 
 // maxLocalSize is far beyond any device's limit, and keeps the product from overflowing.
 const maxLocalSize = 1 << 14
 
 func (s *Shader) findLocalSize() error {
-	size := [3]uint64{1, 1, 1}
-	literals, _ := s.Mode(grammar.ExecutionModeLocalSize)
-	for i, literal := range literals {
-		size[i] = uint64(literal)
+	x, y, z := uint64(1), uint64(1), uint64(1)
+	if size, found := s.WorkgroupSize(s.Entry); found {
+		x, y, z = size[0].Value, size[1].Value, size[2].Value
 	}
-	ids, _ := s.Mode(grammar.ExecutionModeLocalSizeId)
-	for i, id := range ids {
-		copy(size[i:i+1], s.Values[id])
+	if max(x, y, z) > maxLocalSize || x*y*z-1 >= maxLocalSize {
+		return fmt.Errorf("the workgroup size is %dx%dx%d, but must come to between 1 and %d invocations", x, y, z, maxLocalSize)
 	}
-	for _, id := range s.Module.Sections[ir.Globals] {
-		builtIn, ok := s.Index.Value(id, grammar.DecorationBuiltIn)
-		if ok && grammar.BuiltIn(builtIn) == grammar.BuiltInWorkgroupSize && s.Stage == grammar.ExecutionModelGLCompute {
-			copy(size[:], s.Values[id])
-		}
-	}
-	if max(size[0], size[1], size[2]) > maxLocalSize || size[0]*size[1]*size[2]-1 >= maxLocalSize {
-		return fmt.Errorf("the workgroup size is %dx%dx%d, but must come to between 1 and %d invocations", size[0], size[1], size[2], maxLocalSize)
-	}
-	s.LocalSize = [3]int{int(size[0]), int(size[1]), int(size[2])}
+	s.LocalSize = [3]int{int(x), int(y), int(z)}
 	return nil
 }
 

@@ -9,11 +9,12 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 )
 
 // Value is a typed place in memory.
 type Value struct {
-	Type    *job.Type
+	Type    *analysis.Type
 	Data    []byte        // from the value's start to the end of its buffer
 	Buffers []*job.Buffer // that references may lead to
 }
@@ -25,7 +26,7 @@ func (v Value) Part(i int) Value {
 }
 
 func (v Value) parts() int {
-	if t := v.Type; t.Kind == job.Array && t.Len == 0 && len(v.Data) >= t.Elem.Size {
+	if t := v.Type; t.Kind == analysis.Array && t.Len == 0 && len(v.Data) >= t.Elem.Size {
 		return (len(v.Data)-t.Elem.Size)/max(t.Stride, 1) + 1
 	}
 	return v.Type.Parts()
@@ -51,7 +52,7 @@ func (v Value) pointee() (Value, bool) {
 
 // Bytes returns the value's memory. That of a block is all of its buffer.
 func (v Value) Bytes() []byte {
-	if v.Type.Kind == job.Struct || endless(v.Type) {
+	if v.Type.Kind == analysis.Struct || endless(v.Type) {
 		return v.Data
 	}
 	return v.Data[:min(v.Type.Size, len(v.Data))]
@@ -63,20 +64,20 @@ func (v Value) AppendJSON(text []byte) []byte { return v.appendJSON(text, map[ui
 
 func (v Value) appendJSON(text []byte, met map[uint64]bool) []byte {
 	switch t := v.Type; {
-	case t.Kind == job.Number:
+	case t.Kind == analysis.Number:
 		return t.Scalar.AppendJSON(text, v.bits())
-	case t.Kind == job.Pointer && v.bits() != 0:
+	case t.Kind == analysis.Pointer && v.bits() != 0:
 		pointee, found := v.pointee()
 		if !found || met[v.bits()] || len(met) >= maxDepth {
 			return strconv.AppendUint(text, v.bits(), 10)
 		}
 		met[v.bits()] = true
 		return pointee.appendJSON(text, met)
-	case t.Kind != job.Struct && !t.IsList():
+	case t.Kind != analysis.Struct && !t.IsList():
 		return append(text, "null"...)
 	}
 	brackets := "[]"
-	if v.Type.Kind == job.Struct {
+	if v.Type.Kind == analysis.Struct {
 		brackets = "{}"
 	}
 	text = append(text, brackets[0])
@@ -84,7 +85,7 @@ func (v Value) appendJSON(text []byte, met map[uint64]bool) []byte {
 		if i > 0 {
 			text = append(text, ", "...)
 		}
-		if v.Type.Kind == job.Struct {
+		if v.Type.Kind == analysis.Struct {
 			text = AppendKey(text, memberName(v.Type, i))
 		}
 		text = v.Part(i).appendJSON(text, met)
@@ -115,7 +116,7 @@ func (v Value) decode(to reflect.Value, depth int) error {
 		to.SetBytes(v.AppendJSON(nil))
 	case to.Kind() == reflect.Interface || to.Kind() == reflect.Map:
 		return json.Unmarshal(v.AppendJSON(nil), to.Addr().Interface())
-	case t.Kind == job.Pointer && !to.CanUint():
+	case t.Kind == analysis.Pointer && !to.CanUint():
 		to.SetZero()
 		if pointee, found := v.pointee(); found {
 			return pointee.decode(to, depth+1)
@@ -129,9 +130,9 @@ func (v Value) decode(to reflect.Value, depth int) error {
 		to.SetBytes(slices.Clone(v.Bytes()))
 	case t.Scalar != 0:
 		return setNumber(to, t.Scalar, v.bits())
-	case t.Kind == job.Struct && to.Kind() == reflect.Struct && !isOnlyVector(t, to.Type()):
+	case t.Kind == analysis.Struct && to.Kind() == reflect.Struct && !isOnlyVector(t, to.Type()):
 		return eachField(t, to, func(i int, field reflect.Value) error { return inPart(t, i, v.Part(i).decode(field, depth)) })
-	case t.Kind == job.Struct && len(t.Members) == 1:
+	case t.Kind == analysis.Struct && len(t.Members) == 1:
 		return inPart(t, 0, v.Part(0).decode(to, depth))
 	case t.IsList():
 		return v.decodeElements(to, depth)
@@ -161,7 +162,7 @@ func (v Value) decodeElements(to reflect.Value, depth int) (err error) {
 			err = inPart(t, i, element.decode(at(i), depth))
 			continue
 		}
-		err = inPart(t, i, eachLeaf(t.Elem, func(leaf, offset int, number *job.Type) error {
+		err = inPart(t, i, eachLeaf(t.Elem, func(leaf, offset int, number *analysis.Type) error {
 			return setNumber(at(i*per+leaf), number.Scalar, Value{Type: number, Data: element.Data[min(offset, len(element.Data)):]}.bits())
 		}))
 	}

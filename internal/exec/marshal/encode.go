@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 )
 
 // maxDepth bounds a chain of buffer references, so that a cycle is an error.
@@ -42,11 +43,11 @@ func Within(step string, err error) error {
 }
 
 // inPart is Within for a member or an element.
-func inPart(t *job.Type, i int, err error) error {
+func inPart(t *analysis.Type, i int, err error) error {
 	if err == nil {
 		return nil
 	}
-	if t.Kind == job.Struct {
+	if t.Kind == analysis.Struct {
 		return Within("."+memberName(t, i), err)
 	}
 	return Within(fmt.Sprintf("[%d]", i), err)
@@ -129,7 +130,7 @@ func describe(v reflect.Value) string {
 
 // Encode writes a value into a buffer, which grows to hold it. What buffer references
 // point to is added to the job's buffers. It returns the length of any runtime array.
-func Encode(j *job.Job, buffer *job.Buffer, offset int, t *job.Type, value any) (length int, err error) {
+func Encode(j *job.Job, buffer *job.Buffer, offset int, t *analysis.Type, value any) (length int, err error) {
 	e := encoder{job: j, buffer: buffer}
 	if v := reflect.ValueOf(value); !isBytes(v) {
 		err = e.grow(int64(offset) + int64(t.Size))
@@ -156,20 +157,20 @@ func (e *encoder) grow(size int64) error {
 	return nil
 }
 
-func (e *encoder) encode(offset int, t *job.Type, v reflect.Value) error {
+func (e *encoder) encode(offset int, t *analysis.Type, v reflect.Value) error {
 	v, err := unwrap(v)
 	switch {
-	case err != nil || !v.IsValid() && t.Kind != job.Number: // null is no number, because some writers put it for NaN
+	case err != nil || !v.IsValid() && t.Kind != analysis.Number: // null is no number, because some writers put it for NaN
 		return err
-	case t.Kind == job.Pointer:
+	case t.Kind == analysis.Pointer:
 		return e.reference(offset, t.Elem, v)
 	case isBytes(v):
 		return e.raw(offset, t, v.Bytes())
-	case t.Kind == job.Number:
+	case t.Kind == analysis.Number:
 		bits, err := number(t.Scalar, v)
 		job.Put(e.buffer.Data[offset:], t.Size, bits)
 		return err
-	case t.Kind == job.Struct:
+	case t.Kind == analysis.Struct:
 		return e.members(offset, t, v)
 	case t.IsList():
 		return e.elements(offset, t, v)
@@ -178,28 +179,28 @@ func (e *encoder) encode(offset int, t *job.Type, v reflect.Value) error {
 }
 
 // endless reports whether a type is, or ends with, a runtime array.
-func endless(t *job.Type) bool {
+func endless(t *analysis.Type) bool {
 	if n := len(t.Members); n > 0 {
 		return endless(t.Members[n-1].Type)
 	}
-	return t.Kind == job.Array && t.Len == 0
+	return t.Kind == analysis.Array && t.Len == 0
 }
 
-func (e *encoder) raw(offset int, t *job.Type, data []byte) error {
-	isWhole := offset == 0 && t.Kind == job.Struct
+func (e *encoder) raw(offset int, t *analysis.Type, data []byte) error {
+	isWhole := offset == 0 && t.Kind == analysis.Struct
 	if len(data) > t.Step() && !isWhole && !endless(t) {
 		return fmt.Errorf("%d bytes do not fit in its %d", len(data), t.Step())
 	}
 	if err := e.grow(int64(offset) + int64(len(data))); err != nil {
 		return err
 	}
-	if copy(e.buffer.Data[offset:], data); t.Kind == job.Array {
+	if copy(e.buffer.Data[offset:], data); t.Kind == analysis.Array {
 		e.length = len(data) / max(t.Stride, 1)
 	}
 	return nil
 }
 
-func (e *encoder) reference(offset int, pointee *job.Type, v reflect.Value) error {
+func (e *encoder) reference(offset int, pointee *analysis.Type, v reflect.Value) error {
 	if e.depth == maxDepth {
 		return fmt.Errorf("its references go more than %d deep; is there a cycle?", maxDepth)
 	}
@@ -215,12 +216,12 @@ func (e *encoder) reference(offset int, pointee *job.Type, v reflect.Value) erro
 	return target.encode(0, pointee, v)
 }
 
-func (e *encoder) part(offset int, t *job.Type, i int, v reflect.Value) error {
+func (e *encoder) part(offset int, t *analysis.Type, i int, v reflect.Value) error {
 	part := t.Part(i)
 	return inPart(t, i, e.encode(offset+part.Offset, part.Type, v))
 }
 
-func (e *encoder) members(offset int, t *job.Type, v reflect.Value) error {
+func (e *encoder) members(offset int, t *analysis.Type, v reflect.Value) error {
 	switch {
 	case v.Kind() == reflect.Struct && !isOnlyVector(t, v.Type()):
 		return eachField(t, v, func(member int, field reflect.Value) error { return e.part(offset, t, member, field) })
@@ -251,18 +252,18 @@ func (e *encoder) members(offset int, t *job.Type, v reflect.Value) error {
 }
 
 // sequence views a list, or the fields of a struct such as {X, Y, Z}, as elements.
-func sequence(t *job.Type, v reflect.Value) (count int, at func(int) reflect.Value, err error) {
+func sequence(t *analysis.Type, v reflect.Value) (count int, at func(int) reflect.Value, err error) {
 	switch {
 	case isList(v):
 		return v.Len(), v.Index, nil
-	case v.Kind() == reflect.Struct && t.Kind != job.Array:
+	case v.Kind() == reflect.Struct && t.Kind != analysis.Array:
 		fields := exportedFields(v.Type())
 		return len(fields), func(i int) reflect.Value { return v.FieldByIndex(fields[i].Index) }, nil
 	}
 	return 0, nil, fmt.Errorf("expected a list, but got %s", describe(v))
 }
 
-func (e *encoder) elements(offset int, t *job.Type, v reflect.Value) error {
+func (e *encoder) elements(offset int, t *analysis.Type, v reflect.Value) error {
 	count, at, err := sequence(t, v)
 	if err != nil {
 		return err
@@ -280,14 +281,14 @@ func (e *encoder) elements(offset int, t *job.Type, v reflect.Value) error {
 		if err := e.grow(int64(offset) + int64(count/per)*int64(t.Stride)); err != nil {
 			return err
 		}
-	case count > t.Len*per || count < t.Len*per && (t.Kind != job.Array || count%per != 0):
+	case count > t.Len*per || count < t.Len*per && (t.Kind != analysis.Array || count%per != 0):
 		return fmt.Errorf("expected %d values, but got %d", t.Len*per, count)
 	}
 	for i := range count / per {
 		if per == 1 {
 			err = e.part(offset, t, i, at(i))
 		} else {
-			err = inPart(t, i, eachLeaf(t.Elem, func(leaf, place int, number *job.Type) error {
+			err = inPart(t, i, eachLeaf(t.Elem, func(leaf, place int, number *analysis.Type) error {
 				return e.encode(offset+i*t.Stride+place, number, at(i*per+leaf))
 			}))
 		}
@@ -300,14 +301,14 @@ func (e *encoder) elements(offset int, t *job.Type, v reflect.Value) error {
 }
 
 // isNumbers reports whether a flat list of numbers can stand for values of the type.
-func isNumbers(t *job.Type) bool {
-	return t.IsList() && t.Len > 0 && (t.Elem.Kind == job.Number || isNumbers(t.Elem))
+func isNumbers(t *analysis.Type) bool {
+	return t.IsList() && t.Len > 0 && (t.Elem.Kind == analysis.Number || isNumbers(t.Elem))
 }
 
 // eachLeaf visits the numbers in a type for which isNumbers holds.
-func eachLeaf(t *job.Type, visit func(leaf, offset int, number *job.Type) error) error {
+func eachLeaf(t *analysis.Type, visit func(leaf, offset int, number *analysis.Type) error) error {
 	number, leaf := t, 0
-	for number.Kind != job.Number {
+	for number.Kind != analysis.Number {
 		number = number.Elem
 	}
 	for offset := range t.Leaves() {

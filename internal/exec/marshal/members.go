@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 )
 
 // memberName returns a member's name, or its number if the module has no names.
-func memberName(t *job.Type, i int) string { return cmp.Or(t.Members[i].Name, strconv.Itoa(i)) }
+func memberName(t *analysis.Type, i int) string { return cmp.Or(t.Members[i].Name, strconv.Itoa(i)) }
 
-func memberNames(t *job.Type) iter.Seq[string] {
+func memberNames(t *analysis.Type) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := 0; i < len(t.Members) && yield(memberName(t, i)); i++ {
 		}
@@ -24,7 +24,7 @@ func memberNames(t *job.Type) iter.Seq[string] {
 }
 
 // findMember prefers an exact name, but ignores case and underscores to match Go's fields.
-func findMember(t *job.Type, name string) (int, error) {
+func findMember(t *analysis.Type, name string) (int, error) {
 	for i := range t.Members {
 		if memberName(t, i) == name {
 			return i, nil
@@ -67,12 +67,12 @@ func exportedFields(t reflect.Type) (fields []reflect.StructField) {
 }
 
 // isOnlyVector reports whether a Go struct stands for the vector that is the only member of t, and not for t.
-func isOnlyVector(t *job.Type, structure reflect.Type) bool {
-	return len(t.Members) == 1 && t.Part(0).Kind == job.Vector && len(exportedFields(structure)) > 1
+func isOnlyVector(t *analysis.Type, structure reflect.Type) bool {
+	return len(t.Members) == 1 && t.Part(0).Kind == analysis.Vector && len(exportedFields(structure)) > 1
 }
 
 // eachField pairs the fields of a Go struct with members: by name, or in order if those have none.
-func eachField(t *job.Type, v reflect.Value, visit func(member int, field reflect.Value) error) error {
+func eachField(t *analysis.Type, v reflect.Value, visit func(member int, field reflect.Value) error) error {
 	fields := exportedFields(v.Type())
 	if len(fields) == 0 && len(t.Members) > 0 {
 		return fmt.Errorf("%v has no exported fields", v.Type())

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -17,24 +18,27 @@ func Specialize(module *ir.Module, values map[string]any) (set []job.SpecConstan
 	if len(values) == 0 {
 		return nil, nil
 	}
-	declared := job.SpecConstants(module)
 	var names []string
-	for _, constant := range declared {
-		names = append(names, cmp.Or(constant.Name, strconv.Itoa(int(constant.ID))))
+	declared, given := map[string]analysis.SpecConstant{}, map[uint32]bool{}
+	for _, constant := range slices.Backward(analysis.New(module).SpecConstants()) {
+		number := strconv.FormatUint(uint64(constant.SpecID), 10)
+		names, declared[number], declared[constant.Name] = append(names, cmp.Or(constant.Name, number)), constant, constant
 	}
+	slices.Reverse(names)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		i := slices.IndexFunc(declared, func(c job.SpecConstant) bool { return c.Name == name || strconv.Itoa(int(c.ID)) == name })
-		if i < 0 || name == "" {
+		constant, found := declared[name]
+		if !found || name == "" {
 			return nil, Unknown("specialization constant", name, slices.Values(names))
 		}
-		constant := declared[i]
-		if slices.ContainsFunc(set, func(c job.SpecConstant) bool { return c.ID == constant.ID }) {
+		if given[constant.SpecID] {
 			return nil, fmt.Errorf("the specialization constant %s is set twice", name)
 		}
-		if constant.Bits, err = Number(constant.Scalar, values[name]); err != nil {
+		bits, err := Number(constant.Type.Scalar, values[name])
+		if err != nil {
 			return nil, Within(name, err)
 		}
-		set = append(set, constant)
+		given[constant.SpecID] = true
+		set = append(set, job.SpecConstant{Override: analysis.Override{SpecID: constant.SpecID, Bits: bits}, Scalar: constant.Type.Scalar})
 	}
 	return set, nil
 }
@@ -44,7 +48,7 @@ func Find(s *job.Shader, name string) (job.Target, error) {
 	switch found := s.Find(name); len(found) {
 	case 0:
 		return job.Target{}, Unknown("variable", name, func(yield func(string) bool) {
-			for t := range s.Targets() {
+			for _, t := range s.Targets() {
 				if isPlain := t.Name == t.Variable.Name || !strings.Contains(t.Name, "."); isPlain && !yield(t.Name) {
 					return
 				}

@@ -77,7 +77,7 @@ func (b *Backend) Run(ctx context.Context, j *job.Job) error {
 	}
 	defer os.Remove(file.Name())
 	defer file.Close()
-	if err := b.start(ctx, file.Name(), request{b.Device, binary, j.Entry, j.Spec, j}); ctx.Err() != nil {
+	if err := b.start(ctx, file.Name(), request{b.Device, binary, j.Entry.Name, j.Spec, j}); ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err != nil {
 		return fmt.Errorf("%s failed (%w); either the driver crashed, or the program is not of goshade's version", Program, err)

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"github.com/goshade/goshade/internal/inspect/reflection"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -37,6 +38,7 @@ type generator struct {
 
 	names    scope
 	prefix   string            // of the shader in hand
+	module   *ir.Module        // likewise
 	declared map[string]string // the name of each type, by the name it asked for and its definition
 	structs  map[structKey]goType
 	err      error
@@ -74,6 +76,7 @@ func (g *generator) shader(shader Shader) {
 		g.err = err
 		return
 	}
+	g.module = shader.Module
 	g.words(shader.Module)
 	g.resourceConstants(described)
 	for _, entry := range described.EntryPoints {
@@ -87,14 +90,14 @@ func (g *generator) shader(shader Shader) {
 	}
 	for _, list := range [...][]reflection.Variable{described.Descriptors, described.PushConstants, described.ShaderRecords} {
 		for _, v := range list {
-			if v.Type.Kind == reflection.Struct {
-				g.block(exported(v.Type.Name, nameOf(v)), v.Type)
+			if v.Type.Kind == analysis.Struct {
+				g.block(exported(v.Type.StructName, nameOf(v)), v.Type)
 			}
 		}
 	}
 	for _, t := range described.Pointees {
-		if t.Kind == reflection.Struct {
-			g.block(exported(t.Name, "Pointee"), t)
+		if t.Kind == analysis.Struct {
+			g.block(exported(t.StructName, "Pointee"), t)
 		}
 	}
 }
@@ -134,7 +137,7 @@ func (c *constants) add(name string, value any, comment string) {
 	c.lines = append(c.lines, fmt.Sprintf("%s = %v%s\n", c.g.names.claim(name), value, comment))
 }
 
-func (c *constants) addIfSet(name string, value reflection.Optional) {
+func (c *constants) addIfSet(name string, value analysis.Optional) {
 	if value.Set {
 		c.add(name, value.Value, "")
 	}
@@ -146,7 +149,7 @@ func (c *constants) flush(doc string) {
 	}
 }
 
-func byDefault(extent reflection.Extent) string {
+func byDefault(extent analysis.Extent) string {
 	if extent.Specialized {
 		return "unless it is specialized"
 	}
@@ -164,7 +167,7 @@ func (g *generator) resourceConstants(described *reflection.Module) {
 		}
 	}
 	for _, spec := range described.SpecConstants {
-		group.add(g.prefix+exported(spec.Name, "Constant"+strconv.Itoa(int(spec.SpecID)))+"ID", spec.SpecID, "a specialization constant: "+spec.Type.Name)
+		group.add(g.prefix+exported(spec.Name, "Constant"+strconv.Itoa(int(spec.SpecID)))+"ID", spec.SpecID, "a specialization constant: "+g.typeName(spec.Type))
 	}
 	group.flush("The resources of " + g.prefix + ".")
 }

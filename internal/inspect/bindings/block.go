@@ -3,18 +3,18 @@ package bindings
 import (
 	"fmt"
 
-	"github.com/goshade/goshade/internal/inspect/reflection"
+	"github.com/goshade/goshade/internal/spv/analysis"
 )
 
 // block declares the struct for a buffer, and the method that gives its bytes.
-func (g *generator) block(wanted string, t *reflection.Type) {
-	members, doc := t.Members, "has the layout of the block "+printable(t.Name)
-	var tail *reflection.Member
+func (g *generator) block(wanted string, t *analysis.Type) {
+	members, doc := t.Members, "has the layout of the block "+printable(t.StructName)
+	var tail *analysis.Member
 	var element goType
-	if last := len(members) - 1; last >= 0 && members[last].Type.Kind == reflection.Array && members[last].Type.Len.Value == 0 {
+	if last := len(members) - 1; last >= 0 && members[last].Type.Kind == analysis.Array && members[last].Type.Declared.Length.Value == 0 {
 		members, tail = members[:last], &members[last]
 		element = g.element(tail.Type)
-		doc += fmt.Sprintf(" up to byte %d,\n// where its runtime array of %s starts", tail.Offset.Value, element.text)
+		doc += fmt.Sprintf(" up to byte %d,\n// where its runtime array of %s starts", tail.DeclaredOffset.Value, element.text)
 	}
 	name := g.declareStruct(wanted, doc, g.appendMembers(nil, "", members, 0, unbounded), 0).text
 	if method := name + ".Bytes"; g.names.claim(method) != method {
@@ -25,7 +25,7 @@ func (g *generator) block(wanted string, t *reflection.Type) {
 		return
 	}
 	array := name + exported(tail.Name, "Array")
-	g.printf(growingBlock, name, element.text, g.names.claim(array+"Offset"), tail.Offset.Value,
+	g.printf(growingBlock, name, element.text, g.names.claim(array+"Offset"), tail.DeclaredOffset.Value,
 		g.names.claim(array+"Stride"), element.Size, g.names.claim(name+"Size"))
 }
 

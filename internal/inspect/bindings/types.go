@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/inspect/reflection"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/layout"
 )
 
@@ -30,62 +32,69 @@ type field struct {
 }
 
 type structKey struct {
-	t    *reflection.Type
+	t    *analysis.Type
 	size uint64
 }
 
 // printable makes a name from a module safe to put in a comment.
 func printable(name string) string { return strings.Trim(strconv.Quote(name), `"`) }
 
-func (g *generator) typeOf(t *reflection.Type) goType {
+func (g *generator) typeName(t *analysis.Type) string {
+	return printable(reflection.TypeName(g.module, t))
+}
+
+func (g *generator) typeOf(t *analysis.Type) goType {
 	switch t.Kind {
-	case reflection.Int, reflection.Uint, reflection.Float, reflection.Pointer:
+	case analysis.Number, analysis.Pointer:
+		if t.Scalar == eval.Bool {
+			break
+		}
 		name := "uint"
-		if t.Kind == reflection.Int {
+		if t.Scalar.IsSigned() {
 			name = "int"
-		} else if t.Kind == reflection.Float && t.Size >= 4 { // the narrower ones are given as their bits
+		} else if t.Scalar.IsFloat() && t.Declared.Size >= 4 { // the narrower ones are given as their bits
 			name = "float"
 		}
-		return goType{name + strconv.FormatUint(8*t.Size, 10), layout.Extent{Size: t.Size, Align: max(t.Size, 1)}}
-	case reflection.Vector:
-		return arrayOf(t.Len.Value, g.typeOf(t.Elem))
-	case reflection.Matrix:
+		return goType{name + strconv.FormatUint(8*t.Declared.Size, 10), layout.Extent{Size: t.Declared.Size, Align: max(t.Declared.Size, 1)}}
+	case analysis.Vector:
+		return arrayOf(t.Declared.Length.Value, g.typeOf(t.Elem))
+	case analysis.Matrix:
 		return g.matrix(t)
-	case reflection.Array:
-		return arrayOf(t.Len.Value, g.element(t))
-	case reflection.Struct:
+	case analysis.Array:
+		return arrayOf(t.Declared.Length.Value, g.element(t))
+	case analysis.Struct:
 		return g.structure(t, 0)
 	}
-	g.failf("a block holds the type %s, which has no layout", t.Name)
+	g.failf("a block holds the type %s, which has no layout", g.typeName(t))
 	return goType{"struct{}", layout.Extent{Align: 1}}
 }
 
 // element returns a type whose size is the array's stride.
-func (g *generator) element(array *reflection.Type) goType {
-	stride := uint64(array.Stride)
-	if array.Elem.Kind == reflection.Struct && stride > 0 {
+func (g *generator) element(array *analysis.Type) goType {
+	stride := uint64(array.Declared.Stride)
+	if array.Elem.Kind == analysis.Struct && stride > 0 {
 		return g.structure(array.Elem, stride)
 	}
 	plain := g.typeOf(array.Elem)
 	if stride == 0 || plain.Size == stride { // vertex inputs have no stride
 		return plain
 	}
-	doc := fmt.Sprintf("is a %s, padded to an array's stride of %d bytes", printable(array.Elem.Name), stride)
-	return g.declareStruct("Padded"+exported(array.Elem.Name, "Value"), doc, []field{{name: "V", typ: plain}}, stride)
+	doc := fmt.Sprintf("is a %s, padded to an array's stride of %d bytes", g.typeName(array.Elem), stride)
+	return g.declareStruct("Padded"+exported(reflection.TypeName(g.module, array.Elem), "Value"), doc, []field{{name: "V", typ: plain}}, stride)
 }
 
 // matrix returns an array of columns if that has the matrix's layout, and otherwise a type that converts from one.
-func (g *generator) matrix(t *reflection.Type) goType {
-	number, columns, rows := g.typeOf(t.Elem.Elem), t.Len.Value, t.Elem.Len.Value
+func (g *generator) matrix(t *analysis.Type) goType {
+	number, columns, rows := g.typeOf(t.Elem.Elem), t.Declared.Length.Value, t.Elem.Declared.Length.Value
 	plain := arrayOf(columns, arrayOf(rows, number))
-	if t.Stride == 0 || !t.RowMajor && uint64(t.Stride) == rows*number.Size {
+	if t.Declared.Stride == 0 || !t.Declared.RowMajor && uint64(t.Declared.Stride) == rows*number.Size {
 		return plain
 	}
-	wanted, vectors, what, cell := exported(t.Name, "Matrix"), columns, "columns", "m[column][row]"
-	if t.RowMajor {
+	wanted, vectors, what, cell := exported(g.typeName(t), "Matrix"), columns, "columns", "m[column][row]"
+	if t.Declared.RowMajor {
 		wanted, vectors, what, cell = "RowMajor"+wanted, rows, "rows", "m[row][column]"
 	}
-	stored := arrayOf(vectors, arrayOf(uint64(t.Stride)/number.Size, number))
+	stored := arrayOf(vectors, arrayOf(uint64(t.Declared.Stride)/number.Size, number))
 	name, isNew := g.declare(wanted, stored.text)
 	if isNew {
 		g.printf(`
@@ -110,7 +119,7 @@ func (m *%[1]s) Columns() (columns %[6]s) {
 	}
 	return columns
 }
-`, name, t.Name, what, t.Stride, stored.text, plain.text, cell)
+`, name, g.typeName(t), what, t.Declared.Stride, stored.text, plain.text, cell)
 	}
 	return goType{name, stored.Extent}
 }
@@ -125,11 +134,11 @@ func (g *generator) declare(wanted, definition string) (name string, isNew bool)
 }
 
 // structure returns a struct, padded to size unless that is zero.
-func (g *generator) structure(t *reflection.Type, size uint64) goType {
+func (g *generator) structure(t *analysis.Type, size uint64) goType {
 	key := structKey{t, size}
 	if _, known := g.structs[key]; !known {
 		fields := g.appendMembers(nil, "", t.Members, 0, cmp.Or(size, unbounded))
-		g.structs[key] = g.declareStruct(exported(t.Name, "Struct"), "has the layout of the struct "+printable(t.Name), fields, size)
+		g.structs[key] = g.declareStruct(exported(t.StructName, "Struct"), "has the layout of the struct "+printable(t.StructName), fields, size)
 	}
 	return g.structs[key]
 }
@@ -137,36 +146,36 @@ func (g *generator) structure(t *reflection.Type, size uint64) goType {
 const unbounded = 1 << 62
 
 // appendMembers appends the fields for the members of a struct that lies from one offset up to another.
-func (g *generator) appendMembers(fields []field, prefix string, members []reflection.Member, start, end uint64) []field {
+func (g *generator) appendMembers(fields []field, prefix string, members []analysis.Member, start, end uint64) []field {
 	members = slices.Clone(members)
 	for i := range members {
 		members[i].Name = exported(members[i].Name, "Member"+strconv.Itoa(i))
 	}
-	slices.SortStableFunc(members, func(a, b reflection.Member) int { return cmp.Compare(a.Offset.Value, b.Offset.Value) })
+	slices.SortStableFunc(members, func(a, b analysis.Member) int { return cmp.Compare(a.DeclaredOffset.Value, b.DeclaredOffset.Value) })
 	for i, member := range members {
 		limit := end
 		if i+1 < len(members) {
-			limit = start + uint64(members[i+1].Offset.Value)
+			limit = start + uint64(members[i+1].DeclaredOffset.Value)
 		}
-		fields = g.appendField(fields, prefix+member.Name, member.Type, start+uint64(member.Offset.Value), limit)
+		fields = g.appendField(fields, prefix+member.Name, member.Type, start+uint64(member.DeclaredOffset.Value), limit)
 	}
 	return fields
 }
 
 // appendField appends a member. In the scalar layout, the next one may lie in padding that Go
 // counts as part of a struct; that struct's members then become fields themselves.
-func (g *generator) appendField(fields []field, name string, t *reflection.Type, offset, limit uint64) []field {
-	typ, comment := g.typeOf(t), printable(t.Name)
-	switch last := t.Len.Value - 1; {
+func (g *generator) appendField(fields []field, name string, t *analysis.Type, offset, limit uint64) []field {
+	typ, comment := g.typeOf(t), g.typeName(t)
+	switch last := t.Declared.Length.Value - 1; {
 	case offset+typ.Size <= limit:
-	case t.Kind == reflection.Struct:
+	case t.Kind == analysis.Struct:
 		return g.appendMembers(fields, name, t.Members, offset, limit)
-	case t.Kind == reflection.Array:
+	case t.Kind == analysis.Array:
 		fields = append(fields, field{name, offset, arrayOf(last, g.element(t)), comment + " but for its last element, which follows"})
-		return g.appendField(fields, name+"Last", t.Elem, offset+last*uint64(t.Stride), limit)
+		return g.appendField(fields, name+"Last", t.Elem, offset+last*uint64(t.Declared.Stride), limit)
 	}
-	if t.Len.Specialized {
-		comment += ", " + byDefault(t.Len)
+	if t.Declared.Length.Specialized {
+		comment += ", " + byDefault(t.Declared.Length)
 	}
 	return append(fields, field{name, offset, typ, comment})
 }

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/inspect/reflection"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // attribute is one location of a vertex.
 type attribute struct {
 	location, offset, count uint64
-	number                  *reflection.Type
+	number                  *analysis.Type
 }
 
 // vertexLayout declares a struct that holds a vertex shader's inputs in the order of their
@@ -34,19 +35,19 @@ func (g *generator) vertexLayout(prefix string, inputs []reflection.Variable) {
 	for _, v := range inputs {
 		typ, location := g.typeOf(v.Type), uint64(v.Location.Value)
 		vectors, each := splitLocations(v.Type)
-		skipped := uint64(v.Component.Value) * 4 / max(each.number.Size, 4) // in numbers
+		skipped := uint64(v.Component.Value) * 4 / max(each.number.Declared.Size, 4) // in numbers
 		each.location, each.offset, each.count = location, layout.RoundUp(end, typ.Align), each.count+skipped
 		if last := len(attributes) - 1; last >= 0 && attributes[last].location == location { // it shares the location
 			each.offset, attributes = attributes[last].offset, attributes[:last]
 		}
-		if vectors > maxAttributes || vectors > 1 && skipped > 0 || each.count > 4 || each.number.Kind == reflection.Struct {
+		if vectors > maxAttributes || vectors > 1 && skipped > 0 || each.count > 4 || each.number.Kind == analysis.Struct {
 			g.failf("the input %s cannot be described as vertex attributes", v.Name)
 			return
 		}
-		fields = append(fields, field{nameOf(v), each.offset + skipped*each.number.Size, typ, printable(v.Type.Name)})
+		fields = append(fields, field{nameOf(v), each.offset + skipped*each.number.Declared.Size, typ, g.typeName(v.Type)})
 		for range vectors {
 			attributes = append(attributes, each)
-			size := each.count * each.number.Size
+			size := each.count * each.number.Declared.Size
 			each.location, each.offset = each.location+(size+15)/16, each.offset+size
 		}
 		end = each.offset
@@ -66,12 +67,12 @@ func (g *generator) vertexLayout(prefix string, inputs []reflection.Variable) {
 const maxAttributes = 1 << 12
 
 // splitLocations returns how many scalars or vectors a type has, and the form of each.
-func splitLocations(t *reflection.Type) (vectors uint64, each attribute) {
-	for vectors = 1; t.Kind == reflection.Array || t.Kind == reflection.Matrix; t = t.Elem {
-		vectors = min(vectors*t.Len.Value, maxAttributes+1)
+func splitLocations(t *analysis.Type) (vectors uint64, each attribute) {
+	for vectors = 1; t.Kind == analysis.Array || t.Kind == analysis.Matrix; t = t.Elem {
+		vectors = min(vectors*t.Declared.Length.Value, maxAttributes+1)
 	}
-	if t.Kind == reflection.Vector {
-		return vectors, attribute{count: t.Len.Value, number: t.Elem}
+	if t.Kind == analysis.Vector {
+		return vectors, attribute{count: t.Declared.Length.Value, number: t.Elem}
 	}
 	return vectors, attribute{count: 1, number: t}
 }
@@ -81,16 +82,16 @@ func splitLocations(t *reflection.Type) (vectors uint64, each attribute) {
 var unsignedFormats = [...][4]int{1: {13, 20, 27, 41}, 2: {74, 81, 88, 95}, 4: {98, 101, 104, 107}, 8: {110, 113, 116, 119}}
 
 func (a attribute) format() (number int, name string) {
-	number, suffix := unsignedFormats[a.number.Size][a.count-1], "_UINT"
-	switch a.number.Kind {
-	case reflection.Int:
+	number, suffix := unsignedFormats[a.number.Declared.Size][a.count-1], "_UINT"
+	switch scalar := a.number.Scalar; {
+	case scalar.IsSigned():
 		number, suffix = number+1, "_SINT"
-	case reflection.Float:
+	case scalar.IsFloat():
 		number, suffix = number+2, "_SFLOAT"
 	}
 	name = "VK_FORMAT_"
 	for _, channel := range "RGBA"[:a.count] {
-		name += fmt.Sprintf("%c%d", channel, 8*a.number.Size)
+		name += fmt.Sprintf("%c%d", channel, 8*a.number.Declared.Size)
 	}
 	return number, name + suffix
 }

@@ -3,6 +3,7 @@ package reflection
 import (
 	"strings"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -18,8 +19,12 @@ const initialPrefix = "initial "
 // InitialNote returns the text that records a loose uniform's initial value, given as JSON.
 func InitialNote(name, value string) string { return initialPrefix + name + "=" + value }
 
-// InitialValues returns the JSON that a module has noted for the members of its default block, by name.
-func InitialValues(m *ir.Module) map[string]string {
+// InitialValues returns the JSON that a module has noted for the members of a struct, by name.
+// Only the default block has any.
+func InitialValues(m *ir.Module, block *analysis.Type) map[string]string {
+	if block.StructName != DefaultBlockName {
+		return nil
+	}
 	values := map[string]string{}
 	for _, id := range m.Sections[ir.Sources] {
 		if m.Op(id) != grammar.OpSourceExtension {

@@ -1,8 +1,15 @@
 package reflection
 
 import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // scalarNames gives GLSL's name for a scalar, and its prefix in the names of other types.
@@ -25,8 +32,60 @@ var scalarNames = [...]struct{ name, prefix string }{
 	eval.FloatE4M3: {"floate4m3_t", "fe4m3"},
 }
 
-func imageName(base string, image *Type) string {
-	name := scalarNames[image.Elem.Scalar].prefix + base
+// TypeName returns a struct's debug name, or else GLSL's spelling of the type. A pointer has
+// the name of its struct.
+func TypeName(m *ir.Module, t *analysis.Type) string {
+	switch prefix := scalarNames[t.Component()].prefix; t.Kind {
+	case analysis.Number:
+		return scalarNames[t.Scalar].name
+	case analysis.Vector:
+		return prefix + "vec" + strconv.Itoa(t.Len)
+	case analysis.Matrix:
+		if t.Elem.Len != t.Len {
+			return fmt.Sprintf("%smat%dx%d", prefix, t.Len, t.Elem.Len)
+		}
+		return prefix + "mat" + strconv.Itoa(t.Len)
+	case analysis.Array:
+		return TypeName(m, t.Innermost()) + dimensions(t)
+	case analysis.Struct:
+		return t.StructName
+	case analysis.Pointer:
+		return cmp.Or(t.Elem.StructName, "pointer")
+	case analysis.Image, analysis.SampledImage:
+		return imageName(t)
+	case analysis.Sampler:
+		return "sampler"
+	case analysis.AccelerationStructure:
+		return "accelerationStructureEXT"
+	}
+	if op := m.Op(t.ID); ir.IsType(op) {
+		return strings.TrimPrefix(op.String(), "OpType")
+	}
+	return "unknown"
+}
+
+func dimensions(t *analysis.Type) string {
+	var text []byte
+	for ; t.Kind == analysis.Array; t = t.Elem {
+		if text = append(text, '['); !t.IsRuntimeArray() {
+			text = strconv.AppendUint(text, t.Declared.Length.Value, 10)
+		}
+		text = append(text, ']')
+	}
+	return string(text)
+}
+
+func imageName(image *analysis.Type) string {
+	base := "texture"
+	switch {
+	case image.Kind == analysis.SampledImage:
+		base = "sampler"
+	case image.Image.Dim == grammar.DimSubpassData:
+		base = "subpassInput"
+	case image.Image.Storage:
+		base = "image"
+	}
+	name := scalarNames[image.Image.Component].prefix + base
 	switch dim := image.Image.Dim; dim {
 	case grammar.DimSubpassData:
 	case grammar.DimRect:

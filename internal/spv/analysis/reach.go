@@ -1,0 +1,146 @@
+package analysis
+
+import (
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// CallGraph lists, for each function, the functions and global variables that it names, and
+// finds what an entry point reaches through them. One value serves any number of modules in
+// turn, without clearing or allocating once it has grown.
+//
+// Make one with Build. A caller that already looks at every operand can save that second
+// look: Begin; then, for each of the module's functions in turn, Use and NextFunction.
+type CallGraph struct {
+	m     *ir.Module
+	uses  []ir.ID
+	ends  []int32 // by function: where its uses end, and the next one's begin
+	nodes []node  // by ID
+	stamp uint64  // new for each function and each walk, so that nothing is cleared
+
+	reached, stack []ir.ID
+}
+
+type node struct {
+	stamp    uint64
+	function int32 // an index into Module.Functions; stale for what is no function
+}
+
+// Build makes the graph of a module.
+func (g *CallGraph) Build(m *ir.Module) {
+	g.Begin(m)
+	for _, f := range m.Functions {
+		for b := range f.Blocks {
+			for _, id := range f.Blocks[b].Insts {
+				for _, operand := range m.Refs(id) {
+					if m.Op(operand) == grammar.OpFunction || IsGlobalVariable(m, operand) {
+						g.Use(operand)
+					}
+				}
+			}
+		}
+		g.NextFunction()
+	}
+}
+
+// Begin starts the graph of a module, at its first function.
+func (g *CallGraph) Begin(m *ir.Module) {
+	if len(g.nodes) < m.Len() {
+		g.nodes = ir.Sparse(g.nodes, m.Len())
+	}
+	for i, f := range m.Functions {
+		g.nodes[f.ID].function = int32(i)
+	}
+	g.m, g.uses, g.ends = m, g.uses[:0], append(g.ends[:0], 0)
+	g.stamp++
+}
+
+// Use notes that the current function names a function or a global variable.
+func (g *CallGraph) Use(id ir.ID) {
+	if g.mark(id) {
+		g.uses = append(g.uses, id)
+	}
+}
+
+// NextFunction ends the current function's uses.
+func (g *CallGraph) NextFunction() {
+	g.ends = append(g.ends, int32(len(g.uses)))
+	g.stamp++
+}
+
+func (g *CallGraph) mark(id ir.ID) (isNew bool) {
+	n := &g.nodes[id]
+	isNew, n.stamp = n.stamp != g.stamp, g.stamp
+	return isNew
+}
+
+// Function returns the function that id declares, or nil.
+func (g *CallGraph) Function(id ir.ID) *ir.Function {
+	if int(id) < len(g.nodes) {
+		if i := int(g.nodes[id].function); i < min(len(g.ends)-1, len(g.m.Functions)) && g.m.Functions[i].ID == id {
+			return g.m.Functions[i]
+		}
+	}
+	return nil
+}
+
+// Uses returns what a function names, each once, in the order of first use. It is empty for anything else.
+func (g *CallGraph) Uses(function ir.ID) []ir.ID {
+	if g.Function(function) == nil {
+		return nil
+	}
+	i := g.nodes[function].function
+	return g.uses[g.ends[i]:g.ends[i+1]]
+}
+
+// AllUses returns the Uses of every function, one after another.
+func (g *CallGraph) AllUses() []ir.ID { return g.uses }
+
+// Reach returns the roots and then all the functions and global variables that they reach,
+// each once. The list is valid until the next walk.
+func (g *CallGraph) Reach(roots ...ir.ID) []ir.ID {
+	g.stamp++
+	g.reached, g.stack = g.reached[:0], g.stack[:0]
+	for next := roots; ; {
+		for _, id := range next {
+			if g.mark(id) {
+				if g.reached = append(g.reached, id); g.m.Op(id) == grammar.OpFunction {
+					g.stack = append(g.stack, id)
+				}
+			}
+		}
+		last := len(g.stack) - 1
+		if last < 0 {
+			return g.reached
+		}
+		next, g.stack = g.Uses(g.stack[last]), g.stack[:last]
+	}
+}
+
+// Reached reports whether the last walk, by Reach or CalleesFirst, came to a function or a global variable.
+func (g *CallGraph) Reached(id ir.ID) bool {
+	return int(id) < len(g.nodes) && g.nodes[id].stamp == g.stamp
+}
+
+// CalleesFirst returns the functions that the roots reach, each after those that it calls,
+// unless the call is recursive.
+func (g *CallGraph) CalleesFirst(roots ...ir.ID) (order []*ir.Function) {
+	type frame struct {
+		function *ir.Function
+		rest     []ir.ID
+	}
+	g.stamp++
+	for path := []frame{{rest: roots}}; ; {
+		switch top := &path[len(path)-1]; {
+		case len(top.rest) > 0:
+			id := top.rest[0]
+			if top.rest = top.rest[1:]; g.mark(id) && g.Function(id) != nil {
+				path = append(path, frame{g.Function(id), g.Uses(id)})
+			}
+		case top.function == nil:
+			return order
+		default:
+			order, path = append(order, top.function), path[:len(path)-1]
+		}
+	}
+}
