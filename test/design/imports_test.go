@@ -39,6 +39,7 @@ var layers = [][]string{
 	{"internal/back"},
 	{"internal/back/glsl/...", "internal/back/hlsl/...", "internal/back/msl/...", "internal/back/wgsl/..."},
 	{"internal/back/..."},
+	{"translate/host"},
 	{"internal/exec/..."},
 	{"internal/inspect/..."},
 	{"internal/pass/..."},
