@@ -11,6 +11,7 @@ import (
 // A name is that of a GLSL function, such as "packHalf2x16" or "findMSB"; one of the groups
 // "packing", "integer", "exponent" and "integerFunctions2"; or "all". The names
 // "useBitfieldInsert" and "useBitfieldExtract" let lowered packing use those instructions.
+// "int8", "int16" and "int64" do that arithmetic in 32 bits, and keep the layouts of buffers.
 //
 // Lower refuses an invalid module with a [*ValidationError]. After any error the module is as it was.
 func (m *Module) Lower(names ...string) error {

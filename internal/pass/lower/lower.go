@@ -83,11 +83,12 @@ const (
 // Set is a choice of lowerings. The zero value is empty.
 type Set struct {
 	rows            uint64
+	widths          widths
 	insert, extract bool
 }
 
 // Empty reports whether the set lowers nothing.
-func (s Set) Empty() bool { return s.rows == 0 }
+func (s Set) Empty() bool { return s.rows == 0 && s.widths == 0 }
 
 // Names lists what Add takes.
 func Names() []string {
@@ -98,6 +99,9 @@ func Names() []string {
 				names = append(names, name)
 			}
 		}
+	}
+	for _, row := range &widthNames {
+		names = append(names, row.name)
 	}
 	return append(names, useInsert, useExtract)
 }
@@ -112,13 +116,18 @@ func (s *Set) Add(list string) error {
 				named.rows |= 1 << i
 			}
 		}
+		for _, row := range &widthNames {
+			if is(row.name) {
+				named.widths = row.width
+			}
+		}
 		if named == (Set{}) {
 			if closest := diag.Closest(name, slices.Values(Names())); closest != "" {
 				return fmt.Errorf("unknown lowering %q; did you mean %s?", name, closest)
 			}
 			return fmt.Errorf("unknown lowering %q; the names are %s", name, strings.Join(Names(), ", "))
 		}
-		*s = Set{s.rows | named.rows, s.insert || named.insert, s.extract || named.extract}
+		*s = Set{s.rows | named.rows, s.widths | named.widths, s.insert || named.insert, s.extract || named.extract}
 	}
 	return nil
 }
@@ -133,25 +142,44 @@ func (s Set) find(op grammar.Op, extOp grammar.ExtOp) *lowering {
 	return nil
 }
 
-func (s Set) rowFor(m *ir.Module, id ir.ID) *lowering {
-	switch op := m.Op(id); {
-	case op == ext:
-		if set := m.ExtSet(m.Arg(id, 0)); set != nil && set.Name == grammar.SetGLSL {
-			return s.find(op, grammar.ExtOp(m.Arg(id, 1)))
-		}
-	case op >= grammar.OpIAddCarry && op <= grammar.OpSMulExtended || op >= grammar.OpBitFieldInsert && op <= grammar.OpBitCount ||
-		isIntegerFunction(op):
-		return s.find(op, 0)
+// opcodes returns an instruction's opcode and, if it is of GLSL.std.450, its number there.
+func opcodes(m *ir.Module, id ir.ID) (grammar.Op, grammar.ExtOp) {
+	if m.Op(id) != ext {
+		return m.Op(id), 0
 	}
-	return nil
+	if set := m.ExtSet(m.Arg(id, 0)); set == nil || set.Name != grammar.SetGLSL {
+		return ext, 0
+	}
+	return ext, grammar.ExtOp(m.Arg(id, 1))
 }
 
-// Run lowers a valid module in place, and drops the capability and extension that it makes needless.
-// After an error the module is of no use.
-func Run(m *ir.Module, set Set) error {
-	if set.Empty() {
+// rowFor also takes the rows that are not in the set if they work on a width that is, which leaves only plain arithmetic of that width.
+func (s Set) rowFor(m *ir.Module, id ir.ID) *lowering {
+	op, extOp := opcodes(m, id)
+	if extOp == 0 && (op < grammar.OpIAddCarry || op > grammar.OpSMulExtended) && (op < grammar.OpBitFieldInsert || op > grammar.OpBitCount) &&
+		!isIntegerFunction(op) {
 		return nil
 	}
+	if s.widths != 0 && s.widths.touches(m, id) {
+		s.rows = 1<<len(lowerings) - 1
+	}
+	return s.find(op, extOp)
+}
+
+// Run lowers a valid module in place, and drops the capabilities and extensions that it makes needless.
+// After an error the module is of no use.
+func Run(m *ir.Module, set Set) error {
+	if set.widths = set.widths.declared(m); set.Empty() {
+		return nil
+	}
+	if err := expand(m, set); err != nil || set.widths == 0 {
+		return err
+	}
+	return lowerWidths(m, set)
+}
+
+// expand replaces each instruction that has a row in the set.
+func expand(m *ir.Module, set Set) error {
 	var e *expander
 	for _, f := range m.Functions {
 		for b := range f.Blocks {

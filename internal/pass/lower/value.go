@@ -9,7 +9,8 @@ import (
 // expander writes the arithmetic that takes an instruction's place.
 type expander struct {
 	ir.Builder
-	result ir.ID // the instruction's type
+	result  ir.ID // the instruction's type
+	divider ir.ID // the function that divides 64-bit integers, once there is one
 	// Whether these instructions may be used.
 	insert, extract, findLSB, findMSB bool
 }
