@@ -166,6 +166,14 @@ func (s Set) rowFor(m *ir.Module, id ir.ID) *lowering {
 	return s.find(op, extOp)
 }
 
+// NameOf returns the name under which the set lowers an instruction, or "".
+func (s Set) NameOf(m *ir.Module, id ir.ID) string {
+	if row := s.rowFor(m, id); row != nil {
+		return row.name
+	}
+	return ""
+}
+
 // Run lowers a valid module in place, and drops the capabilities and extensions that it makes needless.
 // After an error the module is of no use.
 func Run(m *ir.Module, set Set) error {

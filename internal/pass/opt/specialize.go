@@ -31,7 +31,7 @@ func specialize(m *ir.Module, specs []Spec, freeze bool) error {
 		}
 	}
 	if freeze {
-		freezeSpecs(m)
+		freezeSpecs(m, func(ir.ID) bool { return true })
 	}
 	return nil
 }
@@ -85,18 +85,26 @@ func parseScalar(s eval.Scalar, text string) (uint64, error) {
 	return 1, nil
 }
 
-// freezeSpecs turns specialization constants, and the expressions on them, into constants.
+// Freeze turns the chosen specialization constants into constants, and so the expressions that use no others.
+func Freeze(m *ir.Module, chosen func(constant ir.ID) bool) {
+	freezeSpecs(m, chosen)
+	mendIndexes(m)
+}
+
+// freezeSpecs turns the chosen specialization constants, and the expressions on them, into constants.
 // It lists the globals afresh, so that each new constant stands before its first use.
-func freezeSpecs(m *ir.Module) {
+func freezeSpecs(m *ir.Module, chosen func(ir.ID) bool) {
 	m.Sections[ir.Annotations] = slices.DeleteFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
-		return m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationSpecId
+		return m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationSpecId && chosen(m.Arg(id, 0))
 	})
 	globals := m.Sections[ir.Globals]
 	m.Sections[ir.Globals] = nil
 	m.Reintern()
 	var f folder
 	for _, id := range globals {
-		if value := frozenValue(m, &f, id); value != 0 {
+		op := m.Op(id)
+		settable := op >= grammar.OpSpecConstantTrue && op <= grammar.OpSpecConstant
+		if value := frozenValue(m, &f, id); value != 0 && (!settable || chosen(id)) {
 			m.Define(id, m.Op(value), m.Type(id), m.Args(value)...)
 		}
 		m.Sections[ir.Globals] = append(m.Sections[ir.Globals], id)

@@ -13,6 +13,8 @@ type Rewriter struct {
 	Tree
 	// Copied, if set, is told of each instruction that is repeated, to carry decorations over.
 	Copied func(original, twin ir.ID)
+	// SwitchStopsContinue makes Legalize treat a continue inside a switch as an exit from two levels.
+	SwitchStopsContinue bool
 
 	m      *ir.Module
 	f      *ir.Function
@@ -82,7 +84,7 @@ func (r *Rewriter) firstLeft(loop, breakable, target int32) int32 {
 		return None
 	case loop > owner:
 		return loop
-	case loop < owner && breakable > owner:
+	case breakable > owner && (loop < owner || r.SwitchStopsContinue):
 		return breakable
 	}
 	return None

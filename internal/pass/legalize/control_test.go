@@ -1,0 +1,89 @@
+package legalize_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/spv/flow"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+const switches = `
+	void main() {
+		for (uint i = w[63]; i < 16u; i++) {
+			uint t = 1u;
+			switch (i) {
+			case 0u: t += 2u;
+			case 1u: case 9u: t *= 3u; if (i == 9u) break;
+			default: for (uint k = 0u; k < i; k++) t += 5u;
+			case 2u: t *= 7u; if (i == 10u) continue;
+			case 3u:
+				switch (t & 3u) { case 1u: t += 11u; case 2u: t *= 13u; if (i > 11u) continue; case 3u: t++; }
+				break;
+			case 4u: t = 40u;
+			case 5u: t += 50u; w[i] = t; continue;
+			case 6u: t = 60u;
+			}
+			w[i] = t;
+		}
+	}`
+
+// eachEdge calls visit for each forward branch, with the function's tree.
+func eachEdge(m *ir.Module, visit func(tree *flow.Tree, from, to int32)) {
+	var tree flow.Tree
+	for _, f := range m.Functions {
+		tree.Build(m, f)
+		for from := range int32(len(f.Blocks)) {
+			for _, to := range tree.Succs(from) {
+				if to > from {
+					visit(&tree, from, to)
+				}
+			}
+		}
+	}
+}
+
+func TestNoCaseFallsIntoAnother(t *testing.T) {
+	keepsWords(t, switches, nil, always(legalize.RemoveFallThrough), func(m *ir.Module) {
+		eachEdge(m, func(tree *flow.Tree, from, to int32) {
+			header := tree.Nodes[to].Idom
+			if tree.Nodes[header].Kind == flow.Switch && from != header && tree.Nodes[to].Owner == flow.None && slices.Contains(tree.Succs(header), to) {
+				t.Errorf("block %d falls into case %d", from, to)
+			}
+		})
+	})
+}
+
+func TestNoContinueStaysInASwitch(t *testing.T) {
+	keepsWords(t, switches, nil, always(legalize.ForwardContinues), func(m *ir.Module) {
+		eachEdge(m, func(tree *flow.Tree, from, to int32) {
+			if loop := tree.Nodes[to].Owner; loop != flow.None && tree.Nodes[loop].Continue == to && tree.BreakableAt(from) != loop {
+				t.Errorf("block %d continues from inside a switch", from)
+			}
+		})
+	})
+}
+
+func TestOnlyConstantsBehindSizesAreFrozen(t *testing.T) {
+	const source = `
+		layout(constant_id = 1) const int rows = 2;
+		layout(constant_id = 2) const uint scale = 7u;
+		void main() {
+			uint a[rows * 2 + 1];
+			for (int i = 0; i < a.length(); i++) a[i] = scale * uint(i + rows);
+			w[0] = a[w[63] + 4u];
+		}`
+	freeze := func(m *ir.Module) {
+		if frozen := legalize.FreezeSizes(m, true); len(frozen) != 1 || frozen[0].SpecID != 1 || frozen[0].Bits != 2 {
+			t.Errorf("froze %v, want only constant 1", frozen)
+		}
+	}
+	keepsWords(t, source, nil, always(freeze), func(m *ir.Module) {
+		wantGone(t, m, "OpSpecConstantOp")
+		if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpSpecConstant }) {
+			t.Error("the constant that sizes nothing is gone")
+		}
+	})
+}

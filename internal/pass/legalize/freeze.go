@@ -1,0 +1,64 @@
+package legalize
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/pass/opt"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// FreezeSizes turns into ordinary constants the specialization constants that a language needs to know when
+// it compiles: those behind the length of an array, and behind a texel offset, a gather's component, a scope
+// or a cluster's size. With workgroupSize, so are those behind the size of the workgroup.
+// It returns those that a host could have set, as they were.
+func FreezeSizes(m *ir.Module, workgroupSize bool) []analysis.SpecConstant {
+	globals := m.Sections[ir.Globals]
+	if !slices.ContainsFunc(globals, func(id ir.ID) bool { return ir.IsSpecConstant(m.Op(id)) }) {
+		return nil
+	}
+	info, needed := analysis.New(m), make([]bool, m.Len())
+	anyInst(m, func(id ir.ID) bool {
+		markLiteralOperands(m, id, needed)
+		return false
+	})
+	for _, id := range m.Sections[ir.ExecutionModes] {
+		for _, operand := range m.Refs(id) {
+			needed[operand] = needed[operand] || workgroupSize
+		}
+	}
+	needed[info.WorkgroupSizeConstant()] = workgroupSize
+	for _, id := range slices.Backward(globals) {
+		if needed[id] || ir.IsType(m.Op(id)) {
+			for _, operand := range m.Refs(id) {
+				needed[operand] = true
+			}
+		}
+	}
+	frozen := slices.DeleteFunc(info.SpecConstants(), func(c analysis.SpecConstant) bool { return !needed[c.ID] })
+	if slices.ContainsFunc(globals, func(id ir.ID) bool { return needed[id] && ir.IsSpecConstant(m.Op(id)) }) {
+		opt.Freeze(m, func(id ir.ID) bool { return needed[id] })
+	}
+	return frozen
+}
+
+// markLiteralOperands marks the operands that other languages write as literals.
+func markLiteralOperands(m *ir.Module, id ir.ID, needed []bool) {
+	args, kinds := m.Operands(id)
+	for i, kind := range kinds {
+		switch kind {
+		case grammar.KindIdScope, grammar.KindIdMemorySemantics:
+			needed[args[i]] = true
+		case grammar.KindImageOperands:
+			operands := ImageOperandsOf(m, id)
+			needed[operands.ConstOffset], needed[operands.ConstOffsets] = true, true
+		}
+	}
+	switch op := m.Op(id); {
+	case op == grammar.OpImageGather || op == grammar.OpImageSparseGather || op == grammar.OpGroupNonUniformQuadSwap:
+		needed[args[2]] = true
+	case op >= grammar.OpGroupNonUniformIAdd && op <= grammar.OpGroupNonUniformLogicalXor:
+		needed[m.Arg(id, 3)] = true
+	}
+}

@@ -1,0 +1,175 @@
+package legalize
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goshade/goshade/internal/pass/lower"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// polyfill is a formula for an instruction. Rows are named as in GLSL, so several may share a name.
+type polyfill struct {
+	name    string
+	op      grammar.Op
+	ext     grammar.ExtOp                            // of GLSL.std.450
+	applies func(m *ir.Module, firstType ir.ID) bool // nil for always
+	formula func(e *editor, result ir.ID, args []ir.ID) ir.ID
+}
+
+const ext = grammar.OpExtInst
+
+var polyfills = [...]polyfill{
+	{"inverse", ext, grammar.GLSLMatrixInverse, nil, inverse},
+	{"determinant", ext, grammar.GLSLDeterminant, nil, determinant},
+	{"outerProduct", grammar.OpOuterProduct, 0, nil, outerProduct},
+	{"transpose", grammar.OpTranspose, 0, nil, transpose},
+
+	{"mod", grammar.OpFMod, 0, nil, floatMod},
+	{"smod", grammar.OpSMod, 0, nil, signedMod},
+	{"srem", grammar.OpSRem, 0, nil, signedRemainder},
+	{"modf", ext, grammar.GLSLModfStruct, nil, modf},
+	{"radians", ext, grammar.GLSLRadians, nil, radians},
+	{"degrees", ext, grammar.GLSLDegrees, nil, degrees},
+	{"asinh", ext, grammar.GLSLAsinh, nil, asinh},
+	{"acosh", ext, grammar.GLSLAcosh, nil, acosh},
+	{"atanh", ext, grammar.GLSLAtanh, nil, atanh},
+	{"quantizeToF16", grammar.OpQuantizeToF16, 0, nil, quantizeToHalf},
+	{"isnan", grammar.OpIsNan, 0, isAtMost32Bits, isNaN},
+	{"isinf", grammar.OpIsInf, 0, isAtMost32Bits, isInfinite},
+	{"nmin", ext, grammar.GLSLNMin, nil, numberMin},
+	{"nmax", ext, grammar.GLSLNMax, nil, numberMax},
+	{"nclamp", ext, grammar.GLSLNClamp, nil, numberClamp},
+	{"insertComponent", grammar.OpVectorInsertDynamic, 0, nil, insertComponent},
+
+	{"faceforward", ext, grammar.GLSLFaceForward, nil, faceForward},
+	{"scalarLength", ext, grammar.GLSLLength, isScalar, scalarLength},
+	{"scalarDistance", ext, grammar.GLSLDistance, isScalar, scalarDistance},
+	{"scalarNormalize", ext, grammar.GLSLNormalize, isScalar, scalarNormalize},
+	{"scalarFaceforward", ext, grammar.GLSLFaceForward, isScalar, faceForward},
+	{"scalarReflect", ext, grammar.GLSLReflect, isScalar, scalarReflect},
+	{"scalarRefract", ext, grammar.GLSLRefract, isScalar, scalarRefract},
+
+	{"integerDot", grammar.OpSDot, 0, nil, signedDot},
+	{"integerDot", grammar.OpUDot, 0, nil, unsignedDot},
+	{"integerDot", grammar.OpSUDot, 0, nil, mixedDot},
+	{"integerDot", grammar.OpSDotAccSat, 0, nil, signedDot},
+	{"integerDot", grammar.OpUDotAccSat, 0, nil, unsignedDot},
+	{"integerDot", grammar.OpSUDotAccSat, 0, nil, mixedDot},
+}
+
+func isScalar(m *ir.Module, typ ir.ID) bool       { return m.Components(typ) == 1 }
+func isAtMost32Bits(m *ir.Module, typ ir.ID) bool { return m.Width(typ) <= 32 }
+
+// Polyfill replaces instructions by calls to functions that compute them, one for each combination of types.
+// The names are those in the table above and those of package lower. The functions have the Const control, so a
+// printer can treat a call as it would the instruction.
+//
+// Whatever the names, the forms of modf and frexp that write through a pointer become those that return a struct.
+func Polyfill(m *ir.Module, names ...string) error {
+	p := polyfiller{m: m, helpers: map[string]ir.ID{}}
+	for _, name := range names {
+		before := len(p.rows)
+		for i := range polyfills {
+			if polyfills[i].name == name {
+				p.rows = append(p.rows, &polyfills[i])
+			}
+		}
+		if len(p.rows) == before {
+			if err := p.lowered.Add(name); err != nil {
+				return err
+			}
+		}
+	}
+	if !anyInst(m, func(id ir.ID) bool { return p.find(id) != nil || writesThroughPointer(m, id) }) {
+		return nil
+	}
+	p.editor = edit(m)
+	p.rewrite(p.visit)
+	p.finish()
+	return lower.Run(m, p.lowered)
+}
+
+type polyfiller struct {
+	*editor
+	m       *ir.Module
+	rows    []*polyfill
+	lowered lower.Set
+	helpers map[string]ir.ID // by instruction and types
+}
+
+// glslOp returns the instruction's number in GLSL.std.450, or zero.
+func glslOp(m *ir.Module, id ir.ID) grammar.ExtOp {
+	if m.Op(id) == ext && m.ExtSet(m.Arg(id, 0)).IsGLSL() {
+		return grammar.ExtOp(m.Arg(id, 1))
+	}
+	return 0
+}
+
+// operandsOf returns an instruction's values, without the set and number of an extended one.
+func operandsOf(m *ir.Module, id ir.ID) (operands []ir.ID) {
+	for i, operand := range m.Refs(id) {
+		if i > 0 || m.Op(id) != ext {
+			operands = append(operands, operand)
+		}
+	}
+	return operands
+}
+
+// find returns the row for an instruction, or nil. What package lower will expand gets a row with no formula.
+func (p *polyfiller) find(id ir.ID) *polyfill {
+	op, extOp := p.m.Op(id), glslOp(p.m, id)
+	for _, row := range p.rows {
+		if row.op == op && row.ext == extOp && (row.applies == nil || row.applies(p.m, p.m.Type(operandsOf(p.m, id)[0]))) {
+			return row
+		}
+	}
+	if name := p.lowered.NameOf(p.m, id); name != "" {
+		return &polyfill{name: name, op: op, ext: extOp}
+	}
+	return nil
+}
+
+func writesThroughPointer(m *ir.Module, id ir.ID) bool {
+	op := glslOp(m, id)
+	return op == grammar.GLSLModf || op == grammar.GLSLFrexp
+}
+
+func (p *polyfiller) visit(id ir.ID) (keep bool) {
+	if !writesThroughPointer(p.m, id) {
+		p.outline(id)
+		return true
+	}
+	pointer := p.Arg(id, 3)
+	pairType := p.Intern(grammar.OpTypeStruct, 0, p.Type(id), p.Pointee(p.Type(pointer)))
+	pair := p.GLSL(glslOp(p.m, id)+1, pairType, p.Arg(id, 2)) // the struct form follows the other
+	p.outline(pair)
+	p.Store(pointer, p.Extract(pair, 1))
+	p.Define(id, grammar.OpCompositeExtract, p.Type(id), pair, 0)
+	return true
+}
+
+// outline turns an instruction that has a row into a call.
+func (p *polyfiller) outline(id ir.ID) {
+	row := p.find(id)
+	if row == nil {
+		return
+	}
+	result, operands := p.Type(id), operandsOf(p.m, id)
+	types := p.typesOf(operands)
+	key := fmt.Sprint(row.op, row.ext, result, types)
+	if p.helpers[key] == 0 {
+		p.helpers[key] = p.helper(row.name, grammar.FunctionControlConst, result, types, func(h *editor, args []ir.ID) ir.ID {
+			for i, arg := range args {
+				h.Name(arg, "xyzw"[i:i+1])
+			}
+			if row.formula != nil {
+				return row.formula(h, result, args)
+			}
+			words := h.Args(id)
+			return h.Emit(row.op, result, slices.Concat(words[:len(words)-len(args)], args)...)
+		})
+	}
+	p.Define(id, grammar.OpFunctionCall, result, append([]ir.Word{p.helpers[key]}, operands...)...)
+}

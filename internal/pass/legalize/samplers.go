@@ -1,0 +1,193 @@
+package legalize
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/pass/offsets"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// SamplerSuffix follows a combined sampler's name in the name of its second half.
+const SamplerSuffix = "_sampler"
+
+// SplitSampler is a variable that was a combined sampler and is now an image, and the sampler that
+// goes with it. Sampler is zero for a texel buffer or a multisampled image, which nothing samples.
+// A sampler that the code does not use is no longer in the module.
+type SplitSampler struct{ Image, Sampler ir.ID }
+
+// SplitSamplers turns each combined sampler, in a variable, an array or a parameter, into an image and
+// a sampler. A new variable has the set and binding of its image. Afterwards the only values of a sampled
+// image's type are made by an OpSampledImage just before the instruction that samples them.
+func SplitSamplers(m *ir.Module) ([]SplitSampler, error) {
+	if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpTypeSampledImage }) {
+		return nil, nil
+	}
+	s := samplerSplitter{editor: edit(m), halves: map[ir.ID]halves{}}
+	s.splitTypes()
+	var split []SplitSampler
+	for _, id := range m.Sections[ir.Globals] {
+		if m.Op(id) == grammar.OpVariable && s.isCombined(id) {
+			split = append(split, s.splitVariable(id))
+		}
+	}
+	for _, f := range m.Functions {
+		s.splitParameters(f)
+	}
+	s.rewrite(s.visit)
+	s.finish()
+	return split, s.err
+}
+
+// halves are the types that stand for a type which holds combined samplers, or the values that stand for such a value.
+type halves struct{ image, sampler, combinedType ir.ID }
+
+type samplerSplitter struct {
+	*editor
+	halves map[ir.ID]halves
+	err    error
+}
+
+func (s *samplerSplitter) isCombined(value ir.ID) bool { return s.halves[s.Type(value)].image != 0 }
+
+func (s *samplerSplitter) splitTypes() {
+	for _, id := range s.Sections[ir.Globals] {
+		switch op := s.Op(id); op {
+		case grammar.OpTypeSampledImage:
+			const dimOperand, multisampledOperand = 1, 4
+			types := halves{image: s.Arg(id, 0)}
+			if grammar.Dim(s.Arg(types.image, dimOperand)) != grammar.DimBuffer && s.Arg(types.image, multisampledOperand) == 0 {
+				types.sampler = s.Intern(grammar.OpTypeSampler, 0)
+			}
+			s.halves[id] = types
+		case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
+			s.halves[id] = halves{image: s.around(id, 0, s.halves[s.Arg(id, 0)].image), sampler: s.around(id, 0, s.halves[s.Arg(id, 0)].sampler)}
+		case grammar.OpTypePointer:
+			s.halves[id] = halves{image: s.around(id, 1, s.halves[s.Arg(id, 1)].image), sampler: s.around(id, 1, s.halves[s.Arg(id, 1)].sampler)}
+		case grammar.OpTypeStruct:
+			if slices.ContainsFunc(s.Args(id), func(member ir.ID) bool { return s.halves[member].image != 0 }) {
+				s.err = Refuse(s.Module, id, "a sampler inside a struct", "")
+			}
+		}
+	}
+}
+
+// around returns the type that is like another but for one operand, or zero if that operand is.
+func (s *samplerSplitter) around(like ir.ID, operand int, inner ir.ID) ir.ID {
+	if inner == 0 {
+		return 0
+	}
+	args := slices.Clone(s.Args(like))
+	args[operand] = inner
+	return s.Intern(s.Op(like), 0, args...)
+}
+
+// split makes a value its own image half, and returns a copy of its instruction for the sampler half, or zero.
+func (s *samplerSplitter) split(id ir.ID) (sampler ir.ID) {
+	combined := s.Type(id)
+	if typ := s.halves[combined].sampler; typ != 0 {
+		sampler = s.Copy(s.Module, id)
+		s.SetType(sampler, typ)
+		s.copyDecorations(id, sampler)
+		if name := s.index.Name(id); name != "" {
+			s.Name(sampler, name+SamplerSuffix)
+		}
+	}
+	s.SetType(id, s.halves[combined].image)
+	s.halves[id] = halves{id, sampler, combined}
+	return sampler
+}
+
+func (s *samplerSplitter) splitVariable(id ir.ID) SplitSampler {
+	sampler := s.split(id)
+	if sampler != 0 {
+		s.Sections[ir.Globals] = append(s.Sections[ir.Globals], sampler)
+	}
+	return SplitSampler{id, sampler}
+}
+
+func (s *samplerSplitter) splitParameters(f *ir.Function) {
+	if !slices.ContainsFunc(f.Params, s.isCombined) {
+		return
+	}
+	var params []ir.ID
+	for _, param := range f.Params {
+		if params = append(params, param); s.isCombined(param) {
+			if sampler := s.split(param); sampler != 0 {
+				params = append(params, sampler)
+			}
+		}
+	}
+	f.Params = params
+	s.Define(f.ID, grammar.OpFunction, s.Type(f.ID), s.Arg(f.ID, 0), s.functionType(s.Type(f.ID), s.typesOf(params)))
+}
+
+func (s *samplerSplitter) visit(id ir.ID) (keep bool) {
+	switch op := s.Op(id); {
+	case op == grammar.OpSampledImage:
+		s.halves[id] = halves{s.Arg(id, 0), s.Arg(id, 1), s.Type(id)}
+		s.passOnNonUniform(id, s.Arg(id, 0), s.Arg(id, 1))
+		return false
+	case op == grammar.OpImage:
+		s.Replace(id, s.halves[s.Arg(id, 0)].image)
+		s.passOnNonUniform(id, s.Resolve(id))
+		return false
+	case op == grammar.OpFunctionCall:
+		s.splitArguments(id)
+	case !s.isCombined(id):
+		s.combineOperands(id)
+	case op == grammar.OpCopyObject:
+		s.halves[id] = s.halves[s.Arg(id, 0)]
+		s.passOnNonUniform(id, s.halves[id].image, s.halves[id].sampler)
+		return false
+	case op == grammar.OpLoad || op == grammar.OpCompositeExtract || offsets.IsChain(op):
+		from := s.halves[s.Arg(id, 0)]
+		if sampler := s.split(id); sampler != 0 {
+			s.Args(sampler)[0] = from.sampler
+			s.Place(sampler)
+		}
+		s.Args(id)[0] = from.image
+	default:
+		s.err = Refuse(s.Module, id, "a sampler that is chosen at run time, or kept in a variable", "")
+	}
+	return true
+}
+
+// passOnNonUniform moves the mark of a value that goes away to the values that stand for it.
+func (s *samplerSplitter) passOnNonUniform(gone ir.ID, heirs ...ir.ID) {
+	for _, heir := range heirs {
+		if heir != 0 && s.index.Has(gone, grammar.DecorationNonUniform) && !s.index.Has(heir, grammar.DecorationNonUniform) {
+			s.Decorate(s.Resolve(heir), grammar.DecorationNonUniform)
+		}
+	}
+}
+
+func (s *samplerSplitter) splitArguments(call ir.ID) {
+	var args []ir.Word
+	for _, arg := range s.Args(call) {
+		switch h := s.halves[arg]; {
+		case h.image == 0:
+			args = append(args, arg)
+		case s.halves[h.combinedType].sampler == 0:
+			args = append(args, h.image)
+		default:
+			args = append(args, h.image, h.sampler)
+		}
+	}
+	s.Define(call, grammar.OpFunctionCall, s.Type(call), args...)
+}
+
+func (s *samplerSplitter) combineOperands(id ir.ID) {
+	for i, operand := range s.Refs(id) {
+		h := s.halves[operand]
+		switch {
+		case h.combinedType == 0:
+		case h.sampler == 0 || s.Op(h.combinedType) != grammar.OpTypeSampledImage:
+			s.err = Refuse(s.Module, id, "this use of a combined sampler by "+s.Op(id).String(), "")
+		default:
+			combined := s.Emit(grammar.OpSampledImage, h.combinedType, h.image, h.sampler)
+			s.passOnNonUniform(operand, combined)
+			s.Args(id)[i] = combined
+		}
+	}
+}

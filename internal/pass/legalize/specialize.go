@@ -1,0 +1,192 @@
+package legalize
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/goshade/goshade/internal/pass/offsets"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// maxSpecializedGrowth bounds the instructions that copies of functions may add, which could be exponential.
+const maxSpecializedGrowth = 1 << 20
+
+// SpecializeCalls removes the parameters of the chosen types: pointers, images and samplers that a language
+// cannot pass. A function is copied for each global variable that it is given, and uses the variable directly;
+// indexes that are not constants become parameters. A parameter stays where its argument leads to no global.
+func SpecializeCalls(m *ir.Module, chosen func(paramType ir.ID) bool) error {
+	hasChosen := func(f *ir.Function) bool {
+		return slices.ContainsFunc(f.Params, func(param ir.ID) bool { return chosen(m.Type(param)) })
+	}
+	if !slices.ContainsFunc(m.Functions, hasChosen) {
+		return nil
+	}
+	s := specializer{editor: edit(m), chosen: chosen, originals: map[ir.ID]*ir.Function{}, made: map[string]*ir.Function{}}
+	for _, f := range m.Functions {
+		s.originals[f.ID] = f
+	}
+	s.reached = []*ir.Function{entryFunction(m)}
+	limit := m.Len() + maxSpecializedGrowth
+	for i := 0; i < len(s.reached); i++ {
+		for _, block := range s.reached[i].Blocks {
+			for _, id := range block.Insts {
+				if m.Op(id) == grammar.OpFunctionCall {
+					s.redirect(id)
+				}
+				if m.Len() > limit {
+					return Refuse(m, id, "so many different combinations of resources passed to functions", "")
+				}
+			}
+		}
+	}
+	m.Functions = s.reached
+	s.finish()
+	return nil
+}
+
+type specializer struct {
+	*editor
+	chosen    func(paramType ir.ID) bool
+	originals map[ir.ID]*ir.Function
+	made      map[string]*ir.Function // by callee and bindings
+	reached   []*ir.Function
+}
+
+// binding says how a copy of a function finds what was a parameter. The zero value keeps the parameter.
+type binding struct {
+	variable ir.ID
+	indexes  []ir.ID
+	loaded   bool // the parameter is the image or sampler, and not a pointer to it
+}
+
+func (s *specializer) bindingOf(arg ir.ID) (b binding) {
+	if !s.chosen(s.Type(arg)) {
+		return binding{}
+	}
+	for s.Op(arg) == grammar.OpCopyObject {
+		arg = s.Arg(arg, 0)
+	}
+	if b.loaded = s.Op(s.Type(arg)) != grammar.OpTypePointer; b.loaded {
+		if s.Op(arg) != grammar.OpLoad {
+			return binding{}
+		}
+		arg = s.Arg(arg, 0)
+	}
+	b.variable, b.indexes = offsets.Path(s.Module, arg)
+	if s.Op(b.variable) != grammar.OpVariable || s.StorageClass(s.Type(b.variable)) == grammar.StorageClassFunction {
+		return binding{}
+	}
+	return b
+}
+
+// redirect makes a call go to the copy of its function that suits its arguments.
+func (s *specializer) redirect(call ir.ID) {
+	callee, args := s.originals[s.Arg(call, 0)], []ir.Word{0}
+	if callee == nil { // it was redirected before its caller was copied
+		return
+	}
+	key := binary.AppendUvarint(nil, uint64(callee.ID))
+	bindings := make([]binding, len(callee.Params))
+	for i, arg := range s.Args(call)[1:] {
+		bindings[i] = s.bindingOf(arg)
+		if key = binary.AppendUvarint(key, uint64(bindings[i].variable)); bindings[i].variable == 0 {
+			args = append(args, arg)
+		}
+		for _, index := range bindings[i].indexes {
+			if !ir.IsConstant(s.Op(index)) {
+				args, index = append(args, index), s.Type(index)
+			}
+			key = binary.AppendUvarint(key, uint64(index))
+		}
+		key = append(key, 0)
+	}
+	f := s.made[string(key)]
+	if f == nil {
+		if f = callee; slices.ContainsFunc(bindings, func(b binding) bool { return b.variable != 0 }) {
+			f = s.bind(s.clone(callee), bindings)
+		}
+		s.made[string(key)], s.reached = f, append(s.reached, f)
+	}
+	args[0] = f.ID
+	s.Define(call, grammar.OpFunctionCall, s.Type(call), args...)
+}
+
+// clone copies a function with its names and decorations.
+func (s *specializer) clone(f *ir.Function) *ir.Function {
+	twins := map[ir.ID]ir.ID{}
+	twinOf := func(id ir.ID) ir.ID {
+		twin := s.Copy(s.Module, id)
+		twins[id] = twin
+		s.copyDecorations(id, twin)
+		if name := s.index.Name(id); name != "" {
+			s.Name(twin, name)
+		}
+		return twin
+	}
+	twinsOf := func(list []ir.ID) []ir.ID {
+		list = slices.Clone(list)
+		for i, id := range list {
+			list[i] = twinOf(id)
+		}
+		return list
+	}
+	c := &ir.Function{ID: twinOf(f.ID), Params: twinsOf(f.Params), End: twinOf(f.End)}
+	for _, block := range f.Blocks {
+		c.Blocks = append(c.Blocks, ir.Block{Label: twinOf(block.Label), Insts: twinsOf(block.Insts)})
+	}
+	for _, block := range c.Blocks {
+		for _, id := range block.Insts {
+			for i, operand := range s.Refs(id) {
+				if twin := twins[operand]; twin != 0 {
+					s.Args(id)[i] = twin
+				}
+			}
+		}
+	}
+	return c
+}
+
+// bind turns the bound parameters of a fresh copy into instructions at its top.
+func (s *specializer) bind(f *ir.Function, bindings []binding) *ir.Function {
+	var params []ir.ID
+	s.atStart(f, func() {
+		for i, param := range f.Params {
+			b := bindings[i]
+			if b.variable == 0 {
+				params = append(params, param)
+				continue
+			}
+			for n, index := range b.indexes {
+				if !ir.IsConstant(s.Op(index)) {
+					b.indexes[n] = s.NewInst(grammar.OpFunctionParameter, s.Type(index))
+					s.Name(b.indexes[n], "index")
+					s.markIfNonUniform(b.indexes[n], n == 0 && isArray(s.Module, s.Pointee(s.Type(b.variable))))
+					params = append(params, b.indexes[n])
+				}
+			}
+			value := s.chain(b.variable, b.indexes...)
+			if b.loaded {
+				value = s.Load(value)
+			}
+			s.Replace(param, value)
+		}
+	})
+	for _, block := range f.Blocks { // now, so that the calls in it can be followed back to the variables
+		for _, id := range block.Insts {
+			s.ResolveOperands(id)
+		}
+	}
+	f.Params = params
+	s.Define(f.ID, grammar.OpFunction, s.Type(f.ID), s.Arg(f.ID, 0), s.functionType(s.Type(f.ID), s.typesOf(params)))
+	return f
+}
+
+// markIfNonUniform marks an index that may pick a resource, if the module has such marks at all. The copy
+// serves every caller, so it must assume the worst of them.
+func (s *specializer) markIfNonUniform(index ir.ID, picksResource bool) {
+	declares := func(id ir.ID) bool { return grammar.Capability(s.Arg(id, 0)) == grammar.CapabilityShaderNonUniform }
+	if picksResource && slices.ContainsFunc(s.Sections[ir.Capabilities], declares) {
+		s.Decorate(index, grammar.DecorationNonUniform)
+	}
+}
