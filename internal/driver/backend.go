@@ -27,6 +27,7 @@ var steps = [...]struct {
 	run    func(*Compiler, *ir.Module) error
 }{
 	{func(o *Options) bool { return o.Language.CombineSamplers }, (*Compiler).dropSamplers},
+	{func(*Options) bool { return true }, (*Compiler).spreadMarks},
 	{func(o *Options) bool { return o.Language.Imports }, (*Compiler).link},
 	{func(o *Options) bool { return o.NaNClamp }, (*Compiler).clampNaNs},
 	{func(o *Options) bool { return o.InvertY }, (*Compiler).invertY},

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"github.com/goshade/goshade/internal/pass/lower"
+	"github.com/goshade/goshade/internal/pass/marks"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -21,5 +22,17 @@ func (c *Compiler) rewrite(m *ir.Module) error {
 		c.list.Errorf(0, "%v", err)
 		return ErrRefused
 	}
-	return c.optimizer.Run(c.ctx, m, c.options.Optimize)
+	err := c.optimizer.Run(c.ctx, m, c.options.Optimize)
+	if err == nil && m.Locator != nil {
+		marks.SpreadNonUniform(m)
+	}
+	return err
+}
+
+// spreadMarks completes what a front end has marked. A decoded module stays as it came, unless it is linked.
+func (*Compiler) spreadMarks(m *ir.Module) error {
+	if m.Locator != nil {
+		marks.Spread(m)
+	}
+	return nil
 }

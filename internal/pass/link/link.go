@@ -12,6 +12,7 @@ import (
 
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/pass/marks"
 	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -110,6 +111,7 @@ func Join(units []*Unit, options Options) (*ir.Module, []Failure) {
 		return nil, l.failures
 	}
 	l.m.Reintern()
+	marks.Spread(l.m)
 	features.Prune(l.m)
 	return l.m, nil
 }

@@ -20,11 +20,13 @@ const (
 	storageTensor
 )
 
+// indexing leaves out the four dynamic capabilities of Vulkan 1.0. No other compiler declares them,
+// so applications do not enable their features, and the validation layer would object.
 var indexing = [...]struct{ dynamic, nonUniform grammar.Capability }{
-	uniformBuffer:      {grammar.CapabilityUniformBufferArrayDynamicIndexing, grammar.CapabilityUniformBufferArrayNonUniformIndexing},
-	storageBuffer:      {grammar.CapabilityStorageBufferArrayDynamicIndexing, grammar.CapabilityStorageBufferArrayNonUniformIndexing},
-	sampledImage:       {grammar.CapabilitySampledImageArrayDynamicIndexing, grammar.CapabilitySampledImageArrayNonUniformIndexing},
-	storageImage:       {grammar.CapabilityStorageImageArrayDynamicIndexing, grammar.CapabilityStorageImageArrayNonUniformIndexing},
+	uniformBuffer:      {noCapability, grammar.CapabilityUniformBufferArrayNonUniformIndexing},
+	storageBuffer:      {noCapability, grammar.CapabilityStorageBufferArrayNonUniformIndexing},
+	sampledImage:       {noCapability, grammar.CapabilitySampledImageArrayNonUniformIndexing},
+	storageImage:       {noCapability, grammar.CapabilityStorageImageArrayNonUniformIndexing},
 	inputAttachment:    {grammar.CapabilityInputAttachmentArrayDynamicIndexing, grammar.CapabilityInputAttachmentArrayNonUniformIndexing},
 	uniformTexelBuffer: {grammar.CapabilityUniformTexelBufferArrayDynamicIndexing, grammar.CapabilityUniformTexelBufferArrayNonUniformIndexing},
 	storageTexelBuffer: {grammar.CapabilityStorageTexelBufferArrayDynamicIndexing, grammar.CapabilityStorageTexelBufferArrayNonUniformIndexing},
@@ -150,7 +152,9 @@ func (d *Deriver) pickDescriptor(id ir.ID, kind descriptor) {
 		case (d.flags[id]|d.flags[index])&nonUniform != 0:
 			d.need(indexing[kind].nonUniform)
 		default:
-			d.need(indexing[kind].dynamic)
+			if indexing[kind].dynamic != noCapability {
+				d.need(indexing[kind].dynamic)
+			}
 			d.flags[id], f.descriptor = d.flags[id]|picked, kind
 		}
 		typ = m.Arg(typ, 0)

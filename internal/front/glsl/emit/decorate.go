@@ -163,3 +163,13 @@ func (e *Emitter) relax(id ir.ID, x *expr) ir.ID {
 	}
 	return id
 }
+
+// decorateCoherence decorates a parameter that is an image. The argument need not be as coherent as it is.
+func (e *Emitter) decorateCoherence(param ir.ID, flags types.Flags) {
+	if flags.Has(types.AnyCoherent|types.Volatile) && !e.memoryModel {
+		e.Decorate(param, grammar.DecorationCoherent)
+		if flags.Has(types.Volatile) {
+			e.Decorate(param, grammar.DecorationVolatile)
+		}
+	}
+}

@@ -143,8 +143,8 @@ func (e *Emitter) emitModule(memoryModel bool) {
 	if !e.options.Library {
 		e.entryPoint(e.instances[0].id)
 	}
-	e.spreadNonUniform()
-	e.spreadPrecise()
+	e.decorateMarked(e.nonUniform, grammar.DecorationNonUniform)
+	e.decorateMarked(e.precise, grammar.DecorationNoContraction)
 	e.features.Declare(e.Module)
 }
 

@@ -125,7 +125,9 @@ func (e *Emitter) declareParams(in instance, functionType ir.ID) {
 		if param.Precision.IsRelaxed() {
 			e.Decorate(state.id, grammar.DecorationRelaxedPrecision)
 		}
-		e.decorateAliasing(state.id, param.Type, param.Flags)
+		if e.decorateAliasing(state.id, param.Type, param.Flags); e.isHandle(param) {
+			e.decorateCoherence(state.id, param.Flags)
+		}
 	}
 }
 
@@ -137,6 +139,8 @@ func (e *Emitter) copyParams(f *program.Function) {
 			*state = variable{id: e.local(param)}
 			if e.Store(state.id, value); e.tracks(param) {
 				e.learn(state, value)
+			} else if param.Flags.Has(types.Precise) {
+				e.markPrecise(value)
 			}
 		}
 	}
@@ -150,7 +154,7 @@ func (e *Emitter) staysValue(v *program.Variable) bool {
 	case v.Type.IsNumeric():
 		return true
 	}
-	return !v.Type.IsCooperative() && !e.p.Types.Holds(v.Type, types.HoldsArray) // an index would copy it each time
+	return !v.Type.IsCooperative() && !e.p.Types.Holds(v.Type, types.HoldsArray|types.HoldsPrecise) // an index would copy it each time
 }
 
 // initializeGlobals runs the initializers that are not constant.

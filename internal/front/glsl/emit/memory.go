@@ -103,8 +103,8 @@ func (e *Emitter) widestScalar(typ types.Type) (bytes uint32) {
 
 // store writes a value to a place in memory.
 func (e *Emitter) store(p *place, value ir.ID) {
-	if p.flags.Has(types.Precise) {
-		e.precise = append(e.precise, value)
+	if p.flags.Has(types.Precise) || !p.typ.IsNumeric() && e.p.Types.Holds(p.typ, types.HoldsPrecise) {
+		e.markPrecise(value)
 	}
 	switch {
 	case p.tracked != nil && e.storeTracked(p, value):

@@ -260,8 +260,8 @@ func (e *Emitter) returnStatement(s *stmt) {
 		return
 	}
 	value := e.value(&s.Expr)
-	if e.At = s.Pos; e.function.Precise {
-		e.precise = append(e.precise, value)
+	if e.At = s.Pos; e.function.Precise || e.p.Types.Holds(s.Expr.Type, types.HoldsPrecise) {
+		e.markPrecise(value)
 	}
 	e.Emit(grammar.OpReturnValue, 0, value)
 }

@@ -81,7 +81,8 @@ const (
 	HoldsStruct
 	HoldsLongVector // of more than four components
 	HoldsReference
-	HoldsOther // a reference, or a generic or intrinsic type
+	HoldsPrecise // a member that is
+	HoldsOther   // a reference, or a generic or intrinsic type
 )
 
 // Holding returns the content that stands for components of the given scalar types.
@@ -178,6 +179,9 @@ func (t *Table) Summarize(s *Struct) {
 	s.Summary = Summary{Content: HoldsStruct}
 	for i := range s.Members {
 		s.Include(t.Summary(s.Members[i].Type), 1)
+		if s.Members[i].Flags.Has(Precise) {
+			s.Content |= HoldsPrecise
+		}
 	}
 }
 
