@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -21,7 +23,8 @@ func (v value) fields() []value {
 	case e.IsInt(v.typ()):
 		return []value{v.resize(grammar.OpUConvert, 32)}
 	default:
-		return []value{e.vector(v, v.like(bits(0))).as(e.uint())}
+		zeros := slices.Repeat([]value{{e: e, id: e.Null(v.typ())}}, 32/v.width()-1)
+		return []value{e.vector(append([]value{v}, zeros...)...).as(e.uint())}
 	}
 }
 
@@ -33,7 +36,7 @@ func (e *expander) fromFields(typ ir.ID, fields ...value) value {
 	case e.IsInt(typ):
 		return fields[0].resize(grammar.OpUConvert, width).as(typ)
 	default:
-		return fields[0].as(e.Vector(typ, 2)).part(0)
+		return fields[0].as(e.Vector(typ, 32/width)).part(0)
 	}
 }
 
