@@ -42,7 +42,9 @@ func prepare(t *testing.T, m *ir.Module) *ir.Module {
 	return m
 }
 
-func text(m *ir.Module) string { return (*spirv.Module)(m.Handle()).String() }
+func public(m *ir.Module) *spirv.Module { return (*spirv.Module)(m.Handle()) }
+
+func text(m *ir.Module) string { return public(m).String() }
 
 // apply returns what a pass makes of a copy of the module, which must be valid.
 func apply(t *testing.T, m *ir.Module, pass func(*ir.Module) error) *ir.Module {
@@ -60,7 +62,7 @@ func apply(t *testing.T, m *ir.Module, pass func(*ir.Module) error) *ir.Module {
 // execute runs a module on the interpreter, and returns the named results.
 func execute(t *testing.T, m *ir.Module, job run.Job, names ...string) []any {
 	t.Helper()
-	job.Module = (*spirv.Module)(m.Handle())
+	job.Module = public(m)
 	result, err := run.CPU().Run(t.Context(), job)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, text(m))

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -57,17 +58,10 @@ type wordBuffer struct {
 
 // place is where a pointer points.
 type place struct {
-	buffer     *wordBuffer
-	element    []ir.ID // the indexes into an array of buffers
-	typ        *analysis.Type
-	offset     int
-	terms      []term // added to offset
+	buffer  *wordBuffer
+	element []ir.ID // the indexes into an array of buffers
+	offsets.Address
 	nonUniform bool
-}
-
-type term struct {
-	index  ir.ID
-	stride int
 }
 
 func (r *wordRewriter) declare(group []ir.ID) error {
@@ -82,7 +76,7 @@ func (r *wordRewriter) declare(group []ir.ID) error {
 		if !v.Descriptor.IsStorage() && contains(v.Type, hasOpenLength) {
 			return unsupported(r.Module, id, "a uniform buffer whose size is not fixed")
 		}
-		r.places[id] = place{buffer: buffer, typ: r.info.Type(r.Pointee(r.Type(id)))}
+		r.places[id] = place{buffer: buffer, Address: offsets.Address{Type: v.Type}}
 		size, readOnly = max(size, v.Type.Size), readOnly && v.ReadOnly
 		r.Replace(id, first.ID)
 	}
@@ -176,37 +170,29 @@ func (r *wordRewriter) trace() error {
 
 func (r *wordRewriter) traceUse(id ir.ID, operand int, p place) (known bool) {
 	switch op := r.Op(id); {
-	case op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain || op == grammar.OpCopyObject:
-		for _, index := range r.Args(id)[1:] {
-			p = r.step(p, index)
-		}
+	case offsets.IsChain(op) || op == grammar.OpCopyObject:
+		p = r.follow(p, r.Args(id)[1:])
 		p.nonUniform = p.nonUniform || r.info.Index.Has(id, grammar.DecorationNonUniform)
 		r.places[id] = p
 		return true
 	case op == grammar.OpLoad || op == grammar.OpStore && operand == 0:
-		for _, scalar := range p.typ.Leaves() {
+		for _, scalar := range p.Type.Leaves() {
 			p.buffer.shared = p.buffer.shared || op == grammar.OpStore && scalar.Bits() < 32
 		}
-		return len(p.element) == p.buffer.dims && p.typ.Slots <= ir.MaxOperands && !contains(p.typ, hasOpenLength) &&
-			!contains(p.typ, func(t *analysis.Type) bool { return t.Kind == analysis.Pointer })
+		return len(p.element) == p.buffer.dims && p.Type.Slots <= ir.MaxOperands && !contains(p.Type, hasOpenLength) &&
+			!contains(p.Type, func(t *analysis.Type) bool { return t.Kind == analysis.Pointer })
 	case op.Info().Class == grammar.ClassAtomic:
-		return p.typ.Kind == analysis.Number && p.typ.Size == 4 && !p.typ.Scalar.IsFloat()
+		return p.Type.Kind == analysis.Number && p.Type.Size == 4 && !p.Type.Scalar.IsFloat()
 	default:
 		return op == grammar.OpArrayLength || isDebugInfo(r.Module, id)
 	}
 }
 
-func (r *wordRewriter) step(p place, index ir.ID) place {
-	constant, isConstant := r.ConstBits(index)
-	switch {
-	case len(p.element) < p.buffer.dims:
-		p.element, p.typ = append(slices.Clip(p.element), index), p.typ.Elem
-	case isConstant:
-		part := p.typ.Part(int(min(constant, analysis.MaxBytes)))
-		p.offset, p.typ = p.offset+part.Offset, part.Type
-	default:
-		p.terms, p.typ = append(slices.Clip(p.terms), term{index, p.typ.Stride}), p.typ.Elem
-	}
+func (r *wordRewriter) follow(p place, indexes []ir.ID) place {
+	outer := min(len(indexes), p.buffer.dims-len(p.element))
+	inner := offsets.Follow(r.Module, p.Type, indexes[outer:])
+	p.element = slices.Concat(p.element, indexes[:outer])
+	p.Address = offsets.Address{Type: inner.Type, Constant: p.Constant + inner.Constant, Terms: slices.Concat(p.Terms, inner.Terms)}
 	return p
 }
 

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -24,14 +25,14 @@ func (r *wordRewriter) rewrite(id ir.ID) bool {
 	switch r.Op(id) {
 	case grammar.OpLoad:
 		a.memory, a.loaded = withoutAlignment(args[1:]), map[int]value{}
-		r.Define(id, grammar.OpCopyObject, r.Type(id), a.load(p.typ, p.offset).id)
+		r.Define(id, grammar.OpCopyObject, r.Type(id), a.load(p.Type, int(p.Constant)).id)
 	case grammar.OpStore:
 		a.memory = withoutAlignment(args[2:])
-		a.store(value{e: r.expander, id: args[1]}, p.typ, p.offset)
+		a.store(value{e: r.expander, id: args[1]}, p.Type, int(p.Constant))
 		a.flush()
 		return false
 	case grammar.OpArrayLength:
-		array := p.typ.Part(int(args[1]))
+		array := p.Type.Part(int(args[1]))
 		size := value{e: r.expander, id: r.Emit(grammar.OpArrayLength, r.uint(), a.pointer(r.blockOf(p.buffer)), 0)}.shl(2)
 		r.Define(id, grammar.OpUDiv, r.uint(), size.sub(bits(uint64(array.Offset))).id, r.ConstUint(uint32(array.Stride)))
 	default:
@@ -77,14 +78,14 @@ type partialWord struct {
 
 func (r *wordRewriter) access(p place) *wordAccess {
 	a := &wordAccess{expander: r.expander, place: p}
-	a.unaligned = slices.ContainsFunc(p.terms, func(t term) bool { return t.stride%4 != 0 })
-	for _, t := range p.terms {
-		part := value{e: r.expander, id: t.index}.resize(grammar.OpUConvert, 32).as(r.uint())
+	a.unaligned = slices.ContainsFunc(p.Terms, func(t offsets.Term) bool { return t.Stride%4 != 0 })
+	for _, t := range p.Terms {
+		part := value{e: r.expander, id: t.Index}.resize(grammar.OpUConvert, 32).as(r.uint())
 		if !a.unaligned {
-			t.stride /= 4
+			t.Stride /= 4
 		}
-		if t.stride != 1 {
-			part = part.mul(bits(uint64(t.stride)))
+		if t.Stride != 1 {
+			part = part.mul(bits(uint64(t.Stride)))
 		}
 		if a.computed.id != 0 {
 			part = a.computed.add(part)
@@ -234,11 +235,11 @@ func (a *wordAccess) atomic(id ir.ID, args []ir.Word) {
 	if op == grammar.OpAtomicCompareExchange {
 		first++
 	}
-	args[0] = a.word(a.offset)
+	args[0] = a.word(int(a.Constant))
 	for i := first; i < len(args); i++ {
 		args[i] = value{e: a.expander, id: args[i]}.as(a.uint()).id
 	}
-	if typ := a.Type(id); typ == 0 || typ == a.uint() {
+	if typ := a.Module.Type(id); typ == 0 || typ == a.uint() {
 		a.Define(id, op, typ, args...)
 	} else {
 		a.Define(id, grammar.OpBitcast, typ, a.Emit(op, a.uint(), args...))

@@ -1,0 +1,199 @@
+package legalize
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/pass/lower"
+	"github.com/goshade/goshade/internal/pass/offsets"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// Restride gives each buffer a type that WGSL can declare, over the same bytes; loads and stores convert.
+//
+//   - Members stand in the order of memory, from offset zero.
+//   - An array whose stride is not natural has elements of a struct type of their own, to be padded to that stride.
+//   - A row-major matrix is stored transposed, and one whose stride is not natural as such an array.
+//   - What an atomic instruction works on, in shared memory too, is accessed by no other kind.
+//
+// Buffers that share a binding, or are packed too tightly for that, become arrays of words.
+// No function may take a pointer to a buffer or to shared memory.
+func Restride(m *ir.Module) error {
+	if err := misfitsToWords(m); err != nil {
+		return err
+	}
+	r := restrider{editor: edit(m), shapes: map[shapeKey]*shape{}, roots: map[ir.ID]*shape{}}
+	r.atomic, _ = AtomicDeclarations(m)
+	info := analysis.New(m)
+	for _, id := range m.Sections[ir.Globals] {
+		if !analysis.IsGlobalVariable(m, id) {
+			continue
+		}
+		if v := info.Variable(id); v.Class == grammar.StorageClassWorkgroup || v.IsResource && v.Descriptor.IsBuffer() && !v.Arrayed {
+			if s := r.shapeOf(shapeKey{v.Type, v.IsResource, r.atomic[Declaration{id, ir.NoMember}], false}); s.changed {
+				r.roots[id] = s
+			}
+		}
+	}
+	if len(r.roots) == 0 {
+		return nil
+	}
+	r.expandCopies()
+	for _, id := range m.Sections[ir.Globals] {
+		if s := r.roots[id]; s != nil {
+			r.SetType(id, r.Pointer(r.StorageClass(r.Type(id)), s.stored))
+			if r.Arg(id, 1) != 0 { // shared memory can start only at zero
+				r.Define(id, grammar.OpVariable, r.Type(id), r.Arg(id, 0), r.Null(s.stored))
+			}
+		}
+	}
+	r.rewrite(r.visit)
+	r.finish()
+	return r.err
+}
+
+func misfitsToWords(m *ir.Module) error {
+	m.Reintern()
+	misfits := map[ir.ID]bool{}
+	_, onComponents := AtomicDeclarations(m)
+	for _, id := range onComponents {
+		root, _ := offsets.Path(m, m.Arg(id, 0))
+		if misfits[root] = true; m.StorageClass(m.Type(root)) == grammar.StorageClassWorkgroup {
+			return Refuse(m, id, "an atomic operation on a component of a vector in shared memory", "")
+		}
+	}
+	var natural NaturalLayout
+	var groups [][]ir.ID
+	info, groupAt := analysis.New(m), map[[2]analysis.Optional]int{}
+	for _, id := range m.Sections[ir.Globals] {
+		if !analysis.IsGlobalVariable(m, id) {
+			continue
+		}
+		if v := info.Variable(id); v.IsResource && v.Descriptor.IsBuffer() {
+			misfits[id] = misfits[id] || !natural.fits(v.Type, !v.Descriptor.IsStorage())
+			slot := [...]analysis.Optional{v.Set, v.Binding}
+			if _, found := groupAt[slot]; !found {
+				groupAt[slot], groups = len(groups), append(groups, nil)
+			}
+			groups[groupAt[slot]] = append(groups[groupAt[slot]], id)
+		}
+	}
+	return lower.ToWords(m, slices.DeleteFunc(groups, func(group []ir.ID) bool { return len(group) == 1 && !misfits[group[0]] }))
+}
+
+type restrider struct {
+	*editor
+	natural NaturalLayout
+	atomic  map[Declaration]bool
+	shapes  map[shapeKey]*shape
+	roots   map[ir.ID]*shape // of the variables whose shape has changed
+	err     error
+}
+
+// cursor is a pointer into a variable that has a new shape.
+type cursor struct {
+	*shape
+	root    ir.ID
+	indexes []ir.ID
+	column  ir.ID // of a transposed matrix: chosen already, and to follow the row
+}
+
+func (r *restrider) visit(id ir.ID) (keep bool) {
+	for i, pointer := range r.Refs(id) {
+		if r.Pointee(r.Type(pointer)) == 0 {
+			continue
+		}
+		root, indexes := offsets.Path(r.Module, pointer)
+		switch op := r.Op(id); {
+		case r.roots[root] == nil:
+		case offsets.IsChain(op) || op == grammar.OpCopyObject:
+			return false
+		case i > 0:
+			r.err = Refuse(r.Module, id, "this use of a buffer or of shared memory by "+op.String(), "")
+		default:
+			c := cursor{shape: r.roots[root], root: root}
+			for _, index := range indexes {
+				c = r.step(c, index)
+			}
+			return r.access(id, c)
+		}
+	}
+	return true
+}
+
+func (r *restrider) access(id ir.ID, c cursor) (keep bool) {
+	switch op := r.Op(id); {
+	case c.value.Slots > ir.MaxOperands && c.changed && op != grammar.OpArrayLength:
+		r.err = Refuse(r.Module, id, "a copy of more than 65,532 numbers whose layout must change", "")
+	case op == grammar.OpLoad && c.changed:
+		r.Replace(id, r.load(c))
+		return false
+	case op == grammar.OpStore && c.changed:
+		r.store(c, r.Arg(id, 1))
+		return false
+	case op == grammar.OpArrayLength:
+		r.Define(id, op, r.Type(id), r.pointer(c), ir.Word(c.places[r.Arg(id, 1)]))
+	default:
+		pointer := r.pointer(c)
+		r.Args(id)[0] = pointer
+	}
+	return true
+}
+
+func (r *restrider) step(c cursor, index ir.ID) cursor {
+	next := cursor{shape: c.element, root: c.root, indexes: slices.Clip(c.indexes)}
+	switch {
+	case c.value.Kind == analysis.Struct:
+		n, _ := r.ConstBits(index)
+		next.shape, index = c.members[n], r.ConstUint(uint32(c.places[n]))
+	case c.value.Declared.RowMajor && c.value.Kind == analysis.Matrix:
+		next.column = index
+		return next
+	}
+	if next.indexes = append(next.indexes, index); c.wrapped {
+		next.indexes = append(next.indexes, r.ConstUint(0))
+	}
+	if c.column != 0 {
+		next.indexes = append(next.indexes, c.column)
+	}
+	return next
+}
+
+func (r *restrider) pointer(c cursor) ir.ID { return r.chain(c.root, c.indexes...) }
+
+// isTransposed reports whether the cursor is at a matrix that is stored as one.
+func (r *restrider) isTransposed(c cursor) bool {
+	return c.changed && c.value.Kind == analysis.Matrix && r.Op(c.stored) == grammar.OpTypeMatrix
+}
+
+func (r *restrider) load(c cursor) ir.ID {
+	switch {
+	case !c.changed:
+		return r.Load(r.pointer(c))
+	case c.value.Kind == analysis.Number:
+		return r.Emit(grammar.OpAtomicLoad, c.stored, r.pointer(c), r.ConstUint(uint32(grammar.ScopeWorkgroup)), r.ConstUint(0))
+	case r.isTransposed(c):
+		return r.Emit(grammar.OpTranspose, c.value.ID, r.Load(r.pointer(c)))
+	}
+	parts := make([]ir.Word, c.value.Parts())
+	for i := range parts {
+		parts[i] = r.load(r.step(c, r.ConstUint(uint32(i))))
+	}
+	return r.Emit(grammar.OpCompositeConstruct, c.value.ID, parts...)
+}
+
+func (r *restrider) store(c cursor, value ir.ID) {
+	switch {
+	case !c.changed:
+		r.Store(r.pointer(c), value)
+	case c.value.Kind == analysis.Number:
+		r.Emit(grammar.OpAtomicStore, 0, r.pointer(c), r.ConstUint(uint32(grammar.ScopeWorkgroup)), r.ConstUint(0), value)
+	case r.isTransposed(c):
+		r.Store(r.pointer(c), r.Emit(grammar.OpTranspose, c.stored, value))
+	default:
+		for i := range c.value.Parts() {
+			r.store(r.step(c, r.ConstUint(uint32(i))), r.part(value, i))
+		}
+	}
+}
