@@ -10,6 +10,7 @@ const (
 	SetGLSL        = "GLSL.std.450"
 	SetOpenCL      = "OpenCL.std"
 	SetDebugPrintf = "NonSemantic.DebugPrintf"
+	SetDebugInfo   = "NonSemantic.Shader.DebugInfo.100"
 )
 
 // ExtSet is an extended instruction set.
@@ -43,6 +44,9 @@ func FindExtSet(name string) *ExtSet {
 
 // IsGLSL reports whether s, which may be nil, is GLSL.std.450.
 func (s *ExtSet) IsGLSL() bool { return s == &extSets[0] }
+
+// IsDebugInfo reports whether s, which may be nil, is NonSemantic.Shader.DebugInfo, of any version.
+func (s *ExtSet) IsDebugInfo() bool { return s != nil && s.Name == "NonSemantic.Shader.DebugInfo." }
 
 // IsNonSemantic reports whether instructions of the named set may be ignored.
 func IsNonSemantic(name string) bool { return strings.HasPrefix(name, "NonSemantic.") }

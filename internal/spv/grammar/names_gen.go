@@ -2849,3 +2849,53 @@ const (
 const (
 	ExtDebugPrintf ExtOp = 1
 )
+
+// The instructions of NonSemantic.Shader.DebugInfo..
+const (
+	ShaderDebugInfoNone                      ExtOp = 0
+	ShaderDebugCompilationUnit               ExtOp = 1
+	ShaderDebugTypeBasic                     ExtOp = 2
+	ShaderDebugTypePointer                   ExtOp = 3
+	ShaderDebugTypeQualifier                 ExtOp = 4
+	ShaderDebugTypeArray                     ExtOp = 5
+	ShaderDebugTypeVector                    ExtOp = 6
+	ShaderDebugTypedef                       ExtOp = 7
+	ShaderDebugTypeFunction                  ExtOp = 8
+	ShaderDebugTypeEnum                      ExtOp = 9
+	ShaderDebugTypeComposite                 ExtOp = 10
+	ShaderDebugTypeMember                    ExtOp = 11
+	ShaderDebugTypeInheritance               ExtOp = 12
+	ShaderDebugTypePtrToMember               ExtOp = 13
+	ShaderDebugTypeTemplate                  ExtOp = 14
+	ShaderDebugTypeTemplateParameter         ExtOp = 15
+	ShaderDebugTypeTemplateTemplateParameter ExtOp = 16
+	ShaderDebugTypeTemplateParameterPack     ExtOp = 17
+	ShaderDebugGlobalVariable                ExtOp = 18
+	ShaderDebugFunctionDeclaration           ExtOp = 19
+	ShaderDebugFunction                      ExtOp = 20
+	ShaderDebugLexicalBlock                  ExtOp = 21
+	ShaderDebugLexicalBlockDiscriminator     ExtOp = 22
+	ShaderDebugScope                         ExtOp = 23
+	ShaderDebugNoScope                       ExtOp = 24
+	ShaderDebugInlinedAt                     ExtOp = 25
+	ShaderDebugLocalVariable                 ExtOp = 26
+	ShaderDebugInlinedVariable               ExtOp = 27
+	ShaderDebugDeclare                       ExtOp = 28
+	ShaderDebugValue                         ExtOp = 29
+	ShaderDebugOperation                     ExtOp = 30
+	ShaderDebugExpression                    ExtOp = 31
+	ShaderDebugMacroDef                      ExtOp = 32
+	ShaderDebugMacroUndef                    ExtOp = 33
+	ShaderDebugImportedEntity                ExtOp = 34
+	ShaderDebugSource                        ExtOp = 35
+	ShaderDebugFunctionDefinition            ExtOp = 101
+	ShaderDebugSourceContinued               ExtOp = 102
+	ShaderDebugLine                          ExtOp = 103
+	ShaderDebugNoLine                        ExtOp = 104
+	ShaderDebugBuildIdentifier               ExtOp = 105
+	ShaderDebugStoragePath                   ExtOp = 106
+	ShaderDebugEntryPoint                    ExtOp = 107
+	ShaderDebugTypeMatrix                    ExtOp = 108
+	ShaderDebugTypeVectorIdEXT               ExtOp = 109
+	ShaderDebugTypeCooperativeMatrixKHR      ExtOp = 110
+)

@@ -113,3 +113,21 @@ func (m *Module) ConstBits(id ID) (bits uint64, ok bool) {
 	}
 	return 0, false
 }
+
+// DebugOp returns the number of an instruction of NonSemantic.Shader.DebugInfo, and false for any other.
+// Its own operands start at Arg 2.
+func (m *Module) DebugOp(id ID) (op grammar.ExtOp, ok bool) {
+	if op := m.Op(id); op != grammar.OpExtInst && op != grammar.OpExtInstWithForwardRefsKHR {
+		return 0, false
+	}
+	if set := m.Arg(id, 0); int(set) >= m.Len() || !m.ExtSet(set).IsDebugInfo() {
+		return 0, false
+	}
+	return grammar.ExtOp(m.Arg(id, 1)), true
+}
+
+// IsDebugInfo reports whether the instruction is one of NonSemantic.Shader.DebugInfo.
+func (m *Module) IsDebugInfo(id ID) bool {
+	_, ok := m.DebugOp(id)
+	return ok
+}

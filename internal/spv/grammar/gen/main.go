@@ -29,7 +29,7 @@ var sets = []extendedSet{
 	{file: "spv-amd-shader-trinary-minmax", name: "SPV_AMD_shader_trinary_minmax", prefix: "Ext", constants: true},
 	{file: "nonsemantic.debugprintf", name: "NonSemantic.DebugPrintf", prefix: "Ext", constants: true},
 	{file: "nonsemantic.debugbreak", name: "NonSemantic.DebugBreak"},
-	{file: "nonsemantic.shader.debuginfo", name: "NonSemantic.Shader.DebugInfo.", prefix: "Shader"},
+	{file: "nonsemantic.shader.debuginfo", name: "NonSemantic.Shader.DebugInfo.", prefix: "Shader", constants: true},
 	{file: "nonsemantic.clspvreflection", name: "NonSemantic.ClspvReflection.", prefix: "Clspv"},
 	{file: "nonsemantic.vkspreflection", name: "NonSemantic.VkspReflection."},
 	{file: "debuginfo", name: "DebugInfo"},
