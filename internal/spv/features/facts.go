@@ -35,6 +35,7 @@ const (
 	block
 	bufferBlock
 	forwardDeclared
+	debugSet // an import of source-level debug information
 
 	bits8   = int8Bits | float8Bits
 	bits16  = int16Bits | halfBits | bfloatBits

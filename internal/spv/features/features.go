@@ -88,6 +88,11 @@ func (d *Deriver) scan(m *ir.Module) {
 	d.flags, d.facts, d.calls.stamp = ir.Zeroed(d.flags, m.Len()), ir.Sparse(d.facts, m.Len()), 0
 	d.readDeclared()
 	d.readEntryPoints()
+	for _, id := range m.Sections[ir.Imports] {
+		if hasPrefix(m.Args(id), "NonSemantic.Shader.DebugInfo.") {
+			d.flags[id] |= debugSet
+		}
+	}
 	for _, id := range m.Sections[ir.ExecutionModes] {
 		d.grammarNeeds(id)
 	}

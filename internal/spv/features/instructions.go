@@ -10,6 +10,10 @@ func (d *Deriver) instruction(id ir.ID) {
 	m, facts := d.m, d.facts
 	op := m.Op(id)
 	args, kinds := m.Operands(id)
+	if op == grammar.OpExtInst && d.flags[m.Target(id)]&debugSet != 0 { // naming a variable or a value is no use of it
+		d.flags[args[0]] |= used
+		return
+	}
 	if gives := facts[m.Type(id)].gives; gives != 0 {
 		if d.flags[id] |= gives; gives&narrow != 0 {
 			d.narrowValue(id, id)
