@@ -13,42 +13,42 @@ type Atomic interface {
 
 // AtomicAdd adds x to *p and returns the old value.
 //
-//gpu:builtin atomicAdd
+//gpu:intrinsic atomic add
 func AtomicAdd[T Atomic](p *T, x T) T { return update(p, func(old T) T { return old + x }) }
 
 // AtomicMin sets *p to min(*p, x) and returns the old value.
 //
-//gpu:builtin atomicMin
+//gpu:intrinsic atomic min
 func AtomicMin[T Atomic](p *T, x T) T { return update(p, func(old T) T { return min(old, x) }) }
 
 // AtomicMax sets *p to max(*p, x) and returns the old value.
 //
-//gpu:builtin atomicMax
+//gpu:intrinsic atomic max
 func AtomicMax[T Atomic](p *T, x T) T { return update(p, func(old T) T { return max(old, x) }) }
 
 // AtomicAnd sets *p to *p & x and returns the old value.
 //
-//gpu:builtin atomicAnd
+//gpu:intrinsic atomic and
 func AtomicAnd[T Atomic](p *T, x T) T { return update(p, func(old T) T { return old & x }) }
 
 // AtomicOr sets *p to *p | x and returns the old value.
 //
-//gpu:builtin atomicOr
+//gpu:intrinsic atomic or
 func AtomicOr[T Atomic](p *T, x T) T { return update(p, func(old T) T { return old | x }) }
 
 // AtomicXor sets *p to *p ^ x and returns the old value.
 //
-//gpu:builtin atomicXor
+//gpu:intrinsic atomic xor
 func AtomicXor[T Atomic](p *T, x T) T { return update(p, func(old T) T { return old ^ x }) }
 
 // AtomicExchange sets *p to x and returns the old value.
 //
-//gpu:builtin atomicExchange
+//gpu:intrinsic atomic exchange
 func AtomicExchange[T Atomic](p *T, x T) T { return update(p, func(T) T { return x }) }
 
 // AtomicCompareExchange sets *p to x if it equals expected, and returns the old value.
 //
-//gpu:builtin atomicCompSwap
+//gpu:intrinsic atomic compareExchange
 func AtomicCompareExchange[T Atomic](p *T, expected, x T) T {
 	return update(p, func(old T) T {
 		if old == expected {

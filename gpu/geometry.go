@@ -4,7 +4,7 @@ import "math"
 
 // Dot returns the sum of the products of corresponding components.
 //
-//gpu:builtin dot
+//gpu:intrinsic dot
 func Dot[T Float](x, y T) float32 {
 	var sum float32
 	for i, c := range components[float32](&x) {
@@ -15,22 +15,22 @@ func Dot[T Float](x, y T) float32 {
 
 // Cross returns the cross product of x and y.
 //
-//gpu:builtin cross
+//gpu:instruction GLSL.std.450 Cross
 func Cross(x, y Vec3) Vec3 { return x.YZX().Mul(y.ZXY()).Sub(x.ZXY().Mul(y.YZX())) }
 
 // Length returns the length of x.
 //
-//gpu:builtin length
+//gpu:instruction GLSL.std.450 Length
 func Length[T Float](x T) float32 { return Sqrt(Dot(x, x)) }
 
 // Distance returns the length of x - y.
 //
-//gpu:builtin distance
+//gpu:instruction GLSL.std.450 Distance
 func Distance[T Float](x, y T) float32 { return Length(weigh(x, 1, y, -1)) }
 
 // Normalize returns the vector of length 1 that points as x does.
 //
-//gpu:builtin normalize
+//gpu:instruction GLSL.std.450 Normalize
 func Normalize[T Float](x T) T {
 	length := float64(Length(x))
 	return each1(x, func(x float64) float64 { return x / length })
@@ -38,7 +38,7 @@ func Normalize[T Float](x T) T {
 
 // FaceForward returns n if Dot(reference, incident) is negative, and otherwise -n.
 //
-//gpu:builtin faceforward
+//gpu:instruction GLSL.std.450 FaceForward
 func FaceForward[T Float](n, incident, reference T) T {
 	if Dot(reference, incident) < 0 {
 		return n
@@ -48,7 +48,7 @@ func FaceForward[T Float](n, incident, reference T) T {
 
 // Reflect returns the direction of a ray after it is mirrored in a surface with that unit normal.
 //
-//gpu:builtin reflect
+//gpu:instruction GLSL.std.450 Reflect
 func Reflect[T Float](incident, normal T) T {
 	return weigh(incident, 1, normal, -2*Dot(normal, incident))
 }
@@ -56,7 +56,7 @@ func Reflect[T Float](incident, normal T) T {
 // Refract returns the direction of a unit ray after it enters a surface with that unit normal,
 // where eta is the ratio of the refractive indexes. It is zero if the ray is wholly reflected.
 //
-//gpu:builtin refract
+//gpu:instruction GLSL.std.450 Refract
 func Refract[T Float](incident, normal T, eta float32) T {
 	cosine := Dot(normal, incident)
 	k := 1 - eta*eta*(1-cosine*cosine)
@@ -73,7 +73,7 @@ func weigh[T Float](x T, a float32, y T, b float32) T {
 
 // Transpose returns m with its rows and columns exchanged.
 //
-//gpu:builtin transpose
+//gpu:instruction OpTranspose
 func Transpose[M Matrix](m M) M {
 	cells, n := components[float32](&m), len(m)
 	for column := range n {
@@ -86,14 +86,14 @@ func Transpose[M Matrix](m M) M {
 
 // Determinant returns the determinant of m.
 //
-//gpu:builtin determinant
+//gpu:instruction GLSL.std.450 Determinant
 func Determinant[M Matrix](m M) float32 {
 	return float32(minor(components[float32](&m), len(m), 0, 0))
 }
 
 // Inverse returns the inverse of m, which must not be singular.
 //
-//gpu:builtin inverse
+//gpu:instruction GLSL.std.450 MatrixInverse
 func Inverse[M Matrix](m M) M {
 	var inverse M
 	cells, n := components[float32](&m), len(m)

@@ -30,17 +30,17 @@ func NewImage2D(width, height int) Image2D { return Image2D{newTexels[Vec4](widt
 
 // Size returns the number of texels along each axis.
 //
-//gpu:builtin imageSize
+//gpu:intrinsic size
 func (m Image2D) Size() IVec2 { return m.texels.size.XY() }
 
 // Load returns a texel.
 //
-//gpu:builtin imageLoad
+//gpu:intrinsic load
 func (m Image2D) Load(p IVec2) Vec4 { return *m.texels.at(p.Extend(0)) }
 
 // Store sets a texel.
 //
-//gpu:builtin imageStore
+//gpu:intrinsic store
 func (m Image2D) Store(p IVec2, texel Vec4) { *m.texels.at(p.Extend(0)) = texel }
 
 // Image3D is a three-dimensional [Image2D].
@@ -55,17 +55,17 @@ func NewImage3D(width, height, depth int) Image3D {
 
 // Size returns the number of texels along each axis.
 //
-//gpu:builtin imageSize
+//gpu:intrinsic size
 func (m Image3D) Size() IVec3 { return m.texels.size }
 
 // Load returns a texel.
 //
-//gpu:builtin imageLoad
+//gpu:intrinsic load
 func (m Image3D) Load(p IVec3) Vec4 { return *m.texels.at(p) }
 
 // Store sets a texel.
 //
-//gpu:builtin imageStore
+//gpu:intrinsic store
 func (m Image3D) Store(p IVec3, texel Vec4) { *m.texels.at(p) = texel }
 
 // UImage2D is a two-dimensional storage image of unsigned integers.
@@ -78,36 +78,36 @@ func NewUImage2D(width, height int) UImage2D { return UImage2D{newTexels[UVec4](
 
 // Size returns the number of texels along each axis.
 //
-//gpu:builtin imageSize
+//gpu:intrinsic size
 func (m UImage2D) Size() IVec2 { return m.texels.size.XY() }
 
 // Load returns a texel.
 //
-//gpu:builtin imageLoad
+//gpu:intrinsic load
 func (m UImage2D) Load(p IVec2) UVec4 { return *m.texels.at(p.Extend(0)) }
 
 // Store sets a texel.
 //
-//gpu:builtin imageStore
+//gpu:intrinsic store
 func (m UImage2D) Store(p IVec2, texel UVec4) { *m.texels.at(p.Extend(0)) = texel }
 
 // AtomicAdd adds x to a texel and returns the old value. The format must be r32ui.
 //
-//gpu:builtin imageAtomicAdd
+//gpu:intrinsic atomic add
 func (m UImage2D) AtomicAdd(p IVec2, x uint32) uint32 {
 	return AtomicAdd(&m.texels.at(p.Extend(0)).X, x)
 }
 
 // AtomicMin lowers a texel to at most x and returns the old value. The format must be r32ui.
 //
-//gpu:builtin imageAtomicMin
+//gpu:intrinsic atomic min
 func (m UImage2D) AtomicMin(p IVec2, x uint32) uint32 {
 	return AtomicMin(&m.texels.at(p.Extend(0)).X, x)
 }
 
 // AtomicMax raises a texel to at least x and returns the old value. The format must be r32ui.
 //
-//gpu:builtin imageAtomicMax
+//gpu:intrinsic atomic max
 func (m UImage2D) AtomicMax(p IVec2, x uint32) uint32 {
 	return AtomicMax(&m.texels.at(p.Extend(0)).X, x)
 }

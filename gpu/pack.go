@@ -4,58 +4,58 @@ import "math"
 
 // PackUnorm4x8 packs components from 0 to 1 into a byte each, with X lowest.
 //
-//gpu:builtin packUnorm4x8
+//gpu:instruction GLSL.std.450 PackUnorm4x8
 func PackUnorm4x8(v Vec4) uint32 { return pack(v, 0, math.MaxUint8) }
 
 // PackSnorm4x8 packs components from -1 to 1 into a byte each, with X lowest.
 //
-//gpu:builtin packSnorm4x8
+//gpu:instruction GLSL.std.450 PackSnorm4x8
 func PackSnorm4x8(v Vec4) uint32 { return pack(v, -1, math.MaxInt8) }
 
 // PackUnorm2x16 packs components from 0 to 1 into 16 bits each, with X lowest.
 //
-//gpu:builtin packUnorm2x16
+//gpu:instruction GLSL.std.450 PackUnorm2x16
 func PackUnorm2x16(v Vec2) uint32 { return pack(v, 0, math.MaxUint16) }
 
 // PackSnorm2x16 packs components from -1 to 1 into 16 bits each, with X lowest.
 //
-//gpu:builtin packSnorm2x16
+//gpu:instruction GLSL.std.450 PackSnorm2x16
 func PackSnorm2x16(v Vec2) uint32 { return pack(v, -1, math.MaxInt16) }
 
 // PackHalf2x16 packs components as 16-bit floating-point numbers, with X lowest.
 //
-//gpu:builtin packHalf2x16
+//gpu:instruction GLSL.std.450 PackHalf2x16
 func PackHalf2x16(v Vec2) uint32 { return toHalf(v.X) | toHalf(v.Y)<<16 }
 
 // UnpackUnorm4x8 undoes [PackUnorm4x8].
 //
-//gpu:builtin unpackUnorm4x8
+//gpu:instruction GLSL.std.450 UnpackUnorm4x8
 func UnpackUnorm4x8(p uint32) Vec4 { return unpack[Vec4, uint8](p, math.MaxUint8) }
 
 // UnpackSnorm4x8 undoes [PackSnorm4x8].
 //
-//gpu:builtin unpackSnorm4x8
+//gpu:instruction GLSL.std.450 UnpackSnorm4x8
 func UnpackSnorm4x8(p uint32) Vec4 { return unpack[Vec4, int8](p, math.MaxInt8) }
 
 // UnpackUnorm2x16 undoes [PackUnorm2x16].
 //
-//gpu:builtin unpackUnorm2x16
+//gpu:instruction GLSL.std.450 UnpackUnorm2x16
 func UnpackUnorm2x16(p uint32) Vec2 { return unpack[Vec2, uint16](p, math.MaxUint16) }
 
 // UnpackSnorm2x16 undoes [PackSnorm2x16].
 //
-//gpu:builtin unpackSnorm2x16
+//gpu:instruction GLSL.std.450 UnpackSnorm2x16
 func UnpackSnorm2x16(p uint32) Vec2 { return unpack[Vec2, int16](p, math.MaxInt16) }
 
 // UnpackHalf2x16 undoes [PackHalf2x16].
 //
-//gpu:builtin unpackHalf2x16
+//gpu:instruction GLSL.std.450 UnpackHalf2x16
 func UnpackHalf2x16(p uint32) Vec2 { return Vec2{fromHalf(p & 0xffff), fromHalf(p >> 16)} }
 
 // BitfieldExtract returns count bits of x from bit offset up, sign-extended if T is signed.
 // They must lie within x.
 //
-//gpu:builtin bitfieldExtract
+//gpu:intrinsic extractBits
 func BitfieldExtract[T int32 | uint32](x T, offset, count int32) T {
 	if count == 0 {
 		return 0
@@ -66,7 +66,7 @@ func BitfieldExtract[T int32 | uint32](x T, offset, count int32) T {
 // BitfieldInsert returns base with count bits, from bit offset up, replaced by the low bits of
 // insert. They must lie within base.
 //
-//gpu:builtin bitfieldInsert
+//gpu:intrinsic insertBits
 func BitfieldInsert[T int32 | uint32](base, insert T, offset, count int32) T {
 	mask := (T(1)<<count - 1) << offset
 	return base&^mask | insert<<offset&mask

@@ -46,23 +46,23 @@ type Fragment struct {
 // Discard ends the invocation and drops its fragment.
 // It has no native meaning and panics; execute such a shader with package run.
 //
-//gpu:instruction OpKill
+//gpu:intrinsic discard
 func (Fragment) Discard() { panic(deviceOnly("Discard")) }
 
 // DFdx returns how much x changes from this fragment to the next in its row.
 // It has no native meaning and panics; execute such a shader with package run.
 //
-//gpu:builtin dFdx fragment
+//gpu:intrinsic derivative x
 func DFdx[T Float](x T) T { panic(deviceOnly("DFdx")) }
 
 // DFdy returns how much x changes from this fragment to the next in its column.
 // It has no native meaning and panics; execute such a shader with package run.
 //
-//gpu:builtin dFdy fragment
+//gpu:intrinsic derivative y
 func DFdy[T Float](x T) T { panic(deviceOnly("DFdy")) }
 
 // Fwidth returns Abs(DFdx(x)) + Abs(DFdy(x)).
 // It has no native meaning and panics; execute such a shader with package run.
 //
-//gpu:builtin fwidth fragment
+//gpu:intrinsic derivative width
 func Fwidth[T Float](x T) T { panic(deviceOnly("Fwidth")) }

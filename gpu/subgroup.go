@@ -5,22 +5,22 @@ package gpu
 
 // SubgroupElect is true in just one active invocation of the subgroup.
 //
-//gpu:builtin subgroupElect
+//gpu:instruction OpGroupNonUniformElect Subgroup
 func SubgroupElect() bool { return true }
 
 // SubgroupAll reports whether x is true in all active invocations of the subgroup.
 //
-//gpu:builtin subgroupAll
+//gpu:instruction OpGroupNonUniformAll Subgroup x
 func SubgroupAll(x bool) bool { return x }
 
 // SubgroupAny reports whether x is true in any active invocation of the subgroup.
 //
-//gpu:builtin subgroupAny
+//gpu:instruction OpGroupNonUniformAny Subgroup x
 func SubgroupAny(x bool) bool { return x }
 
 // SubgroupBallot returns a bit for each lane, set if it is active and its x is true.
 //
-//gpu:builtin subgroupBallot
+//gpu:instruction OpGroupNonUniformBallot Subgroup x
 func SubgroupBallot(x bool) UVec4 {
 	if x {
 		return UVec4{X: 1}
@@ -30,57 +30,57 @@ func SubgroupBallot(x bool) UVec4 {
 
 // SubgroupBroadcastFirst returns the x of the lowest active lane.
 //
-//gpu:builtin subgroupBroadcastFirst
+//gpu:instruction OpGroupNonUniformBroadcastFirst Subgroup x
 func SubgroupBroadcastFirst[T Number](x T) T { return x }
 
 // SubgroupShuffle returns the x of the given lane, which must be active.
 //
-//gpu:builtin subgroupShuffle
+//gpu:instruction OpGroupNonUniformShuffle Subgroup x lane
 func SubgroupShuffle[T Number](x T, lane uint32) T { return x }
 
 // SubgroupAdd returns the sum of x over the active invocations of the subgroup.
 //
-//gpu:builtin subgroupAdd
+//gpu:intrinsic reduce add
 func SubgroupAdd[T Number](x T) T { return x }
 
 // SubgroupMul returns the product of x over the active invocations of the subgroup.
 //
-//gpu:builtin subgroupMul
+//gpu:intrinsic reduce mul
 func SubgroupMul[T Number](x T) T { return x }
 
 // SubgroupMin returns the minimum of x over the active invocations of the subgroup.
 //
-//gpu:builtin subgroupMin
+//gpu:intrinsic reduce min
 func SubgroupMin[T Number](x T) T { return x }
 
 // SubgroupMax returns the maximum of x over the active invocations of the subgroup.
 //
-//gpu:builtin subgroupMax
+//gpu:intrinsic reduce max
 func SubgroupMax[T Number](x T) T { return x }
 
 // SubgroupAnd returns the bitwise and of x over the active invocations of the subgroup.
 //
-//gpu:builtin subgroupAnd
+//gpu:intrinsic reduce and
 func SubgroupAnd[T int32 | uint32](x T) T { return x }
 
 // SubgroupOr returns the bitwise or of x over the active invocations of the subgroup.
 //
-//gpu:builtin subgroupOr
+//gpu:intrinsic reduce or
 func SubgroupOr[T int32 | uint32](x T) T { return x }
 
 // SubgroupXor returns the bitwise exclusive or of x over the active invocations of the subgroup.
 //
-//gpu:builtin subgroupXor
+//gpu:intrinsic reduce xor
 func SubgroupXor[T int32 | uint32](x T) T { return x }
 
 // SubgroupInclusiveAdd returns the sum of x over the active lanes up to and including this one.
 //
-//gpu:builtin subgroupInclusiveAdd
+//gpu:intrinsic reduce add inclusive
 func SubgroupInclusiveAdd[T Number](x T) T { return x }
 
 // SubgroupExclusiveAdd returns the sum of x over the active lanes below this one.
 //
-//gpu:builtin subgroupExclusiveAdd
+//gpu:intrinsic reduce add exclusive
 func SubgroupExclusiveAdd[T Number](x T) T {
 	var zero T
 	return zero

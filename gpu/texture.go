@@ -60,12 +60,12 @@ func NewSampler2D(sampling Sampling, levels ...Image2D) Sampler2D {
 // Sample returns the colour at a position from 0 to 1. A fragment shader picks the mipmap level
 // from derivatives; other stages, and native code, use the first.
 //
-//gpu:builtin texture
+//gpu:intrinsic sample
 func (s Sampler2D) Sample(uv Vec2) Vec4 { return s.SampleLevel(uv, 0) }
 
 // SampleLevel is Sample at the given mipmap level.
 //
-//gpu:builtin textureLod
+//gpu:intrinsic sample level
 func (s Sampler2D) SampleLevel(uv Vec2, level float32) Vec4 {
 	t, position := s.texture, uv.Extend(0.5)
 	level = Clamp(level, 0, float32(len(t.images)-1))
@@ -77,7 +77,7 @@ func (s Sampler2D) SampleLevel(uv Vec2, level float32) Vec4 {
 
 // SampleGrad is Sample at the level that suits the given derivatives of uv.
 //
-//gpu:builtin textureGrad
+//gpu:intrinsic sample gradients
 func (s Sampler2D) SampleGrad(uv, dx, dy Vec2) Vec4 {
 	size := s.Size(0).Float()
 	return s.SampleLevel(uv, Log2(max(Length(dx.Mul(size)), Length(dy.Mul(size)))))
@@ -85,12 +85,12 @@ func (s Sampler2D) SampleGrad(uv, dx, dy Vec2) Vec4 {
 
 // Fetch returns one texel of a level, unfiltered.
 //
-//gpu:builtin texelFetch
+//gpu:intrinsic fetch
 func (s Sampler2D) Fetch(p IVec2, level int32) Vec4 { return *s.texture.images[level].at(p.Extend(0)) }
 
 // Size returns the width and height of a level.
 //
-//gpu:builtin textureSize
+//gpu:intrinsic size
 func (s Sampler2D) Size(level int32) IVec2 { return s.texture.images[level].size.XY() }
 
 // Sampler2DArray is an array of two-dimensional textures of one size, with their sampler.
@@ -105,7 +105,7 @@ func NewSampler2DArray(sampling Sampling, layers ...Image2D) Sampler2DArray {
 
 // Sample returns the colour at p.XY() in the layer nearest to p.Z.
 //
-//gpu:builtin texture
+//gpu:intrinsic sample
 func (s Sampler2DArray) Sample(p Vec3) Vec4 {
 	layer := Clamp(Round(p.Z), 0, float32(len(s.texture.images)-1))
 	return s.texture.sample(int(layer), p.XY().Extend(0.5))
@@ -113,7 +113,7 @@ func (s Sampler2DArray) Sample(p Vec3) Vec4 {
 
 // SampleLevel is Sample at the given mipmap level.
 //
-//gpu:builtin textureLod
+//gpu:intrinsic sample level
 func (s Sampler2DArray) SampleLevel(p Vec3, level float32) Vec4 { return s.Sample(p) }
 
 // Sampler3D is a three-dimensional texture with its sampler.
@@ -128,12 +128,12 @@ func NewSampler3D(sampling Sampling, image Image3D) Sampler3D {
 
 // Sample returns the colour at a position from 0 to 1.
 //
-//gpu:builtin texture
+//gpu:intrinsic sample
 func (s Sampler3D) Sample(p Vec3) Vec4 { return s.texture.sample(0, p) }
 
 // SampleLevel is Sample at the given mipmap level.
 //
-//gpu:builtin textureLod
+//gpu:intrinsic sample level
 func (s Sampler3D) SampleLevel(p Vec3, level float32) Vec4 { return s.Sample(p) }
 
 // SamplerCube is a cube map with its sampler.
@@ -150,7 +150,7 @@ func NewSamplerCube(sampling Sampling, faces [6]Image2D) SamplerCube {
 
 // Sample returns the colour seen from the cube's centre in that direction.
 //
-//gpu:builtin texture
+//gpu:intrinsic sample
 func (s SamplerCube) Sample(direction Vec3) Vec4 {
 	d, size := direction, Abs(direction)
 	face, major, uv := 0, d.X, Vec2{-d.Z * Sign(d.X), -d.Y}
@@ -167,7 +167,7 @@ func (s SamplerCube) Sample(direction Vec3) Vec4 {
 
 // SampleLevel is Sample at the given mipmap level.
 //
-//gpu:builtin textureLod
+//gpu:intrinsic sample level
 func (s SamplerCube) SampleLevel(direction Vec3, level float32) Vec4 { return s.Sample(direction) }
 
 // Sampler2DShadow is a depth texture with a comparing sampler.
@@ -183,7 +183,7 @@ func NewSampler2DShadow(sampling Sampling, depths Image2D) Sampler2DShadow {
 
 // Compare returns how much of the texture around p.XY() passes the comparison with p.Z, from 0 to 1.
 //
-//gpu:builtin texture
+//gpu:intrinsic compare
 func (s Sampler2DShadow) Compare(p Vec3) float32 {
 	return s.texture.filter(0, p.XY().Extend(0.5), func(texel Vec4) Vec4 { return Vec4{X: Step(p.Z, texel.X)} }).X
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -28,6 +29,7 @@ type Builder struct {
 	nodes []node     // by ID
 	heads [tail + 1]ir.ID
 	cursor
+	flow  build.Flow
 	last  ir.ID // the latest instruction made
 	sites []site
 	// edited is true if the module's positions are its own, and not the builder's call sites.
@@ -61,6 +63,7 @@ func NewBuilder(version Version) *Builder {
 
 func newBuilder(m *ir.Module) *Builder {
 	b := &Builder{m: m, sites: make([]site, 1)}
+	b.flow.Reset((*blocks)(b))
 	for list := range b.heads {
 		head := m.Reserve()
 		b.heads[list] = head

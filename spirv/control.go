@@ -1,6 +1,7 @@
 package spirv
 
 import (
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -103,25 +104,46 @@ func (b *Builder) Forward() Value {
 	return b.value(id)
 }
 
-// exits holds the labels that Break and Continue go to.
-type exits struct{ onBreak, onContinue Value }
+// exits holds the constructs that Break and Continue leave.
+type exits struct{ onBreak, onContinue build.Construct }
 
-// arm fills a block of a construct, and leaves it for next unless body has ended it.
-func (b *Builder) arm(block Value, body func(), next Value) {
-	if b.enter(block); body != nil && b.working() {
-		body()
-	}
-	if b.inBlock() {
-		b.Branch(next)
+// blocks lets a build.Flow write at the cursor.
+type blocks Builder
+
+func (w *blocks) NewLabel() ir.ID { return (*Builder)(w).NewBlock().id }
+
+// Start opens a block of a construct. All the forward branches to it have been made.
+func (w *blocks) Start(label ir.ID) {
+	if b := (*Builder)(w); b.Start(b.value(label)).working() {
+		b.dead = !b.nodes[label].reached
 	}
 }
 
-// enter starts a block of a construct. All the forward branches to it have been made.
-func (b *Builder) enter(block Value) *Builder {
-	if b.Start(block).working() {
-		b.dead = !b.nodes[block.id].reached
+// Current gives only whether a block is open, which is all that a Flow needs for statements.
+func (w *blocks) Current() ir.ID {
+	if !(*Builder)(w).inBlock() {
+		return 0
 	}
-	return b
+	return w.before
+}
+
+func (w *blocks) Emit(op grammar.Op, typ ir.ID, args ...ir.Word) ir.ID {
+	b := (*Builder)(w)
+	// A merge block that nothing reaches stays open, so that the caller's code need not ask.
+	if !b.working() || op == grammar.OpUnreachable {
+		return 0
+	}
+	b.last = b.m.NewInst(op, typ, args...)
+	b.adopt(b.last)
+	b.place(b.last)
+	return b.last
+}
+
+// fill runs the caller's code for a block of a construct.
+func (b *Builder) fill(body func()) {
+	if body != nil && b.working() {
+		body()
+	}
 }
 
 // If adds a selection that runs the code of then if the condition holds.
@@ -131,17 +153,21 @@ func (b *Builder) If(condition Value, then func(), control ...SelectionControl) 
 
 // IfElse is If with code for when the condition does not hold.
 func (b *Builder) IfElse(condition Value, then, otherwise func(), control ...SelectionControl) *Builder {
-	yes, merge := b.NewBlock(), b.NewBlock()
-	no := merge
-	if otherwise != nil {
-		no = b.NewBlock()
+	id := b.argument(1, condition)
+	if id == 0 {
+		return b
 	}
-	b.SelectionMerge(merge, either(control)).BranchConditional(condition, yes, no)
-	b.arm(yes, then, merge)
-	if otherwise != nil {
-		b.arm(no, otherwise, merge)
+	if otherwise == nil {
+		b.flow.If(id, grammar.SelectionControl(either(control)))
+		b.fill(then)
+	} else {
+		b.flow.IfElse(id, grammar.SelectionControl(either(control)))
+		b.fill(then)
+		b.flow.Else()
+		b.fill(otherwise)
 	}
-	return b.enter(merge)
+	b.flow.End()
+	return b
 }
 
 // Loop adds the loop that C writes as for (; condition; step) body. Any of the three may be nil.
@@ -149,20 +175,21 @@ func (b *Builder) Loop(condition func() Value, body, step func(), control ...Loo
 	if !b.working() {
 		return b
 	}
-	outer := b.exits
-	header, first, next, merge := b.NewBlock(), b.NewBlock(), b.NewBlock(), b.NewBlock()
-	b.Branch(header).enter(header).LoopMerge(merge, next, control...).Branch(first)
+	outer, hints := b.exits, encoder{b: b, op: grammar.OpLoopMerge, argument: 4}
+	hints.mask(mask{bits: joined(control)})
+	loop := b.flow.Loop()
+	b.flow.Body(hints.words...)
 	if b.exits = (exits{}); condition != nil {
-		b.enter(first)
-		first = b.NewBlock()
-		b.BranchConditional(condition(), first, merge)
+		b.flow.While(b.argument(1, condition()))
 	}
-	b.exits = exits{merge, next}
-	b.arm(first, body, next)
+	b.exits = exits{loop, loop}
+	b.fill(body)
 	b.exits = exits{}
-	b.arm(next, step, header)
+	b.flow.Continuing()
+	b.fill(step)
 	b.exits = outer
-	return b.enter(merge)
+	b.flow.End()
+	return b
 }
 
 // Case is one arm of [Builder.SwitchCases].
@@ -173,54 +200,69 @@ type Case struct {
 
 // SwitchCases adds a selection among the cases. None falls through to the next.
 func (b *Builder) SwitchCases(selector Value, cases ...Case) *Builder {
+	id := b.argument(1, selector)
+	if id == 0 {
+		return b
+	}
+	targets, otherwise := b.switchTargets(b.m.Type(id), cases)
 	if !b.working() {
 		return b
 	}
-	merge, blocks := b.NewBlock(), each(cases, func(Case) Value { return b.NewBlock() })
-	var targets []SwitchTarget
-	otherwise, seen := merge, map[int64]bool{}
+	outer := b.exits
+	b.exits.onBreak = b.flow.Switch(b.m, id, len(cases), otherwise, targets, grammar.SelectionControlNone)
+	for _, c := range cases {
+		b.flow.Arm()
+		b.fill(c.Body)
+		b.flow.Break(b.flow.Innermost())
+	}
+	b.exits = outer
+	b.flow.End()
+	return b
+}
+
+func (b *Builder) switchTargets(selector ir.ID, cases []Case) (targets []build.Case, otherwise int) {
+	if b.m.Op(selector) != grammar.OpTypeInt {
+		b.failf("the selector must be an integer")
+	}
+	otherwise, seen := build.NoDefault, map[int64]bool{}
 	for i, c := range cases {
 		if len(c.Literals) == 0 {
-			if otherwise != merge {
+			if otherwise != build.NoDefault {
 				b.failf("there are two defaults")
 			}
-			otherwise = blocks[i]
+			otherwise = i
 		}
 		for _, literal := range c.Literals {
 			if seen[literal] {
 				b.failf("there are two cases for %d", literal)
 			}
-			seen[literal], targets = true, append(targets, SwitchTarget{literal, blocks[i]})
+			seen[literal], targets = true, append(targets, build.Case{Value: uint64(literal), Arm: i})
 		}
 	}
-	b.SelectionMerge(merge, SelectionControlNone).Switch(selector, otherwise, targets...)
-	outer := b.exits
-	b.exits.onBreak = merge
-	for i, c := range cases {
-		b.arm(blocks[i], c.Body, merge)
-	}
-	b.exits = outer
-	return b.enter(merge)
+	return targets, otherwise
 }
 
 // Break leaves the innermost [Builder.Loop] or [Builder.SwitchCases], and ends the block.
 func (b *Builder) Break() *Builder {
-	if !b.working() {
-		return b
+	if b.working() && b.mayJump(b.exits.onBreak, "a Loop or of SwitchCases") {
+		b.flow.Break(b.exits.onBreak)
 	}
-	if b.exits.onBreak.b == nil {
-		b.failf("it is not in the body of a Loop or of SwitchCases")
-	}
-	return b.Branch(b.exits.onBreak)
+	return b
 }
 
 // Continue goes on to the step of the innermost [Builder.Loop], and ends the block.
 func (b *Builder) Continue() *Builder {
-	if !b.working() {
-		return b
+	if b.working() && b.mayJump(b.exits.onContinue, "a Loop") {
+		b.flow.Continue(b.exits.onContinue)
 	}
-	if b.exits.onContinue.b == nil {
-		b.failf("it is not in the body of a Loop")
+	return b
+}
+
+func (b *Builder) mayJump(target build.Construct, what string) bool {
+	if target == 0 {
+		b.failf("it is not in the body of %s", what)
+	} else if !b.inBlock() {
+		b.failf("it follows the end of its block")
 	}
-	return b.Branch(b.exits.onContinue)
+	return b.working()
 }

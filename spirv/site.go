@@ -20,12 +20,15 @@ func callSite() (s site) {
 
 // resolve names the outermost call into this package, and where it was made.
 func (s site) resolve() (call BuildError) {
-	const prefix = "github.com/goshade/goshade/spirv."
+	const prefix, helpers = "github.com/goshade/goshade/spirv.", "github.com/goshade/goshade/internal/spv/build."
 	frames := runtime.CallersFrames(slices.DeleteFunc(s[:], func(pc uintptr) bool { return pc == 0 }))
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		call.File, call.Line = frame.File, frame.Line
+		if strings.HasPrefix(frame.Function, helpers) {
+			continue
+		}
 		if !strings.HasPrefix(frame.Function, prefix) {
 			break
 		}

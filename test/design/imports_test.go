@@ -50,8 +50,6 @@ var layers = [][]string{
 // upward lists the imports that still break the rule.
 var upward = [][2]string{
 	{"internal/front/golang", "internal/driver"},
-	{"internal/front/golang", "internal/front/glsl/builtin"},
-	{"internal/front/golang", "internal/front/glsl/dialect"},
 	{"internal/pass/link", "internal/inspect/validate"},
 }
 

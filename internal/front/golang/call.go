@@ -125,8 +125,6 @@ func (f *function) apply(target callee, args []value, pos token.Pos) []value {
 	switch d := directiveOf(decl.Doc); d.verb {
 	case "instruction":
 		return f.callInstruction(d, target, args, pos)
-	case "builtin":
-		return f.callBuiltin(d, target, args, pos)
 	case "intrinsic":
 		return f.callIntrinsic(d, target, args, pos)
 	case "import":

@@ -6,30 +6,10 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// block is a label that branches lead to.
-type block struct {
-	label   ir.ID
-	reached bool
-}
-
-func (f *function) newBlock() *block { return &block{label: f.m.NewLabel()} }
-
-// jump ends the open block, if there is one.
-func (f *function) jump(to *block) {
-	to.reached = to.reached || f.b.Current() != 0
-	f.b.Branch(to.label)
-}
-
-// join goes on at a merge block or, if nothing leads there, leaves no block open.
-func (f *function) join(merge *block) {
-	if f.b.Start(merge.label); !merge.reached {
-		f.b.Emit(grammar.OpUnreachable, 0)
-	}
-}
 
 // conditionally compiles code that may run any number of times for each time that its surroundings do.
 func (f *function) conditionally(code func()) {
@@ -42,39 +22,28 @@ func (f *function) conditionally(code func()) {
 
 // choose compiles an if. Either branch may be nil.
 func (f *function) choose(condition ir.ID, then, otherwise func()) {
-	merge, branches := f.newBlock(), [...]func(){then, otherwise}
-	var labels [2]ir.ID
-	for i, branch := range branches {
-		if labels[i] = merge.label; branch != nil {
-			labels[i] = f.m.NewLabel()
-		}
-		merge.reached = merge.reached || branch == nil
+	switch {
+	case then == nil:
+		f.flow.Unless(condition, 0)
+		f.conditionally(otherwise)
+	case otherwise == nil:
+		f.flow.If(condition, 0)
+		f.conditionally(then)
+	default:
+		f.flow.IfElse(condition, 0)
+		f.conditionally(then)
+		f.flow.Else()
+		f.conditionally(otherwise)
 	}
-	f.b.Emit(grammar.OpSelectionMerge, 0, merge.label, 0)
-	f.b.Emit(grammar.OpBranchConditional, 0, condition, labels[0], labels[1])
-	for i, branch := range branches {
-		if branch != nil {
-			f.b.Start(labels[i])
-			f.conditionally(branch)
-			f.jump(merge)
-		}
-	}
-	f.join(merge)
+	f.flow.End()
 }
 
 // lazily returns what compute gives if the condition is as wanted, and otherwise the fallback.
 func (f *function) lazily(condition ir.ID, wanted bool, fallback ir.ID, compute func() ir.ID) ir.ID {
-	var computed, from ir.ID
-	header, branch := f.b.Current(), func() {
-		computed = compute()
-		from = f.b.Current()
-	}
-	if wanted {
-		f.choose(condition, branch, nil)
-	} else {
-		f.choose(condition, nil, branch)
-	}
-	return f.b.Emit(grammar.OpPhi, f.m.Type(fallback), fallback, header, computed, from)
+	return f.flow.Lazily(f.m, condition, wanted, fallback, func() (id ir.ID) {
+		f.conditionally(func() { id = compute() })
+		return id
+	})
 }
 
 // require compiles a check that Go makes at run time.
@@ -90,12 +59,11 @@ func (f *function) panics(why string) {
 	f.b.Emit(grammar.OpUnreachable, 0)
 }
 
-// construct is a loop or a switch.
-type construct struct {
-	label types.Object
-	merge *block
-	next  *block // of a loop, its continue target; of a switch, the case to fall through to
-	loops bool
+// breakable is a loop or a switch that is being compiled.
+type breakable struct {
+	label     types.Object
+	construct build.Construct
+	loops     bool
 }
 
 // branchStatement jumps straight out of any number of constructs; function.end makes that legal.
@@ -103,24 +71,25 @@ func (f *function) branchStatement(s *ast.BranchStmt) {
 	if s.Tok == token.GOTO {
 		f.fail(s.Pos(), "a device needs structured control flow; instead of goto use a labelled break or continue")
 	}
-	for _, target := range slices.Backward(f.constructs) {
+	for _, target := range slices.Backward(f.breakables) {
 		switch {
+		case s.Tok == token.FALLTHROUGH: // switchStatement leaves the block open
+			return
 		case s.Label != nil && target.label != f.info.Uses[s.Label]:
 		case s.Tok == token.BREAK:
-			f.jump(target.merge)
+			f.flow.Break(target.construct)
 			return
-		case s.Tok == token.FALLTHROUGH || target.loops:
-			f.jump(target.next)
+		case target.loops:
+			f.flow.Continue(target.construct)
 			return
 		}
 	}
 }
 
-// within compiles a loop or a switch.
-func (f *function) within(c *construct, body func()) {
-	c.merge = f.newBlock()
-	f.constructs = append(f.constructs, c)
-	f.conditionally(body)
-	f.constructs = f.constructs[:len(f.constructs)-1]
-	f.join(c.merge)
+// within compiles the inside of a loop or a switch that has been begun, and ends it.
+func (f *function) within(b breakable, inside func()) {
+	f.breakables = append(f.breakables, b)
+	f.conditionally(inside)
+	f.breakables = f.breakables[:len(f.breakables)-1]
+	f.flow.End()
 }

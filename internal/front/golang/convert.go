@@ -3,6 +3,7 @@ package golang
 import (
 	"go/token"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -25,30 +26,4 @@ func (f *function) conversion(v value, t *typ, pos token.Pos) value {
 }
 
 // convert changes the type of a number or a vector.
-func (f *function) convert(id, to ir.ID) ir.ID {
-	m, from := f.m, f.m.Type(id)
-	op := grammar.OpBitcast
-	switch bits, known := m.ConstBits(id); {
-	case from == to:
-		return id
-	case m.IsFloat(from) && m.IsFloat(to):
-		op = grammar.OpFConvert
-	case m.IsFloat(from):
-		if op = grammar.OpConvertFToU; m.IsSigned(to) {
-			op = grammar.OpConvertFToS
-		}
-	case m.IsFloat(to):
-		if op = grammar.OpConvertUToF; m.IsSigned(from) {
-			op = grammar.OpConvertSToF
-		}
-	case m.Width(from) == m.Width(to):
-		if known {
-			return m.Const(to, bits)
-		}
-	case m.IsSigned(from):
-		op = grammar.OpSConvert
-	default: // OpUConvert gives only unsigned types
-		return f.convert(f.b.Emit(grammar.OpUConvert, m.Int(m.Width(to), false), id), to)
-	}
-	return f.b.Emit(op, to, id)
-}
+func (f *function) convert(id, to ir.ID) ir.ID { return build.Convert(f.b, id, to) }

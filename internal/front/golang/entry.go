@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -17,16 +18,16 @@ import (
 // stage describes a kind of entry point.
 type stage struct {
 	verb     string
-	stage    dialect.Stage
+	stage    front.Stage
 	model    grammar.ExecutionModel
 	builtins string // the type in package gpu of its first parameter
 	form     string
 }
 
 var stages = [...]stage{
-	{"compute", dialect.Compute, grammar.ExecutionModelGLCompute, "Compute", "func(gpu.Compute, *Resources, *Shared)"},
-	{"vertex", dialect.Vertex, grammar.ExecutionModelVertex, "Vertex", "func(gpu.Vertex, *Resources, Inputs) (gpu.Vec4, Outputs)"},
-	{"fragment", dialect.Fragment, grammar.ExecutionModelFragment, "Fragment", "func(gpu.Fragment, *Resources, Inputs) Outputs"},
+	{"compute", front.Compute, grammar.ExecutionModelGLCompute, "Compute", "func(gpu.Compute, *Resources, *Shared)"},
+	{"vertex", front.Vertex, grammar.ExecutionModelVertex, "Vertex", "func(gpu.Vertex, *Resources, Inputs) (gpu.Vec4, Outputs)"},
+	{"fragment", front.Fragment, grammar.ExecutionModelFragment, "Fragment", "func(gpu.Fragment, *Resources, Inputs) Outputs"},
 }
 
 func (c *compiler) stageOf(fn *types.Func) *stage {
@@ -80,7 +81,7 @@ func (c *compiler) compileEntryPoint(fn *types.Func, name string) {
 	c.m.Add(grammar.OpEntryPoint, 0, ir.AppendText([]ir.Word{ir.Word(e.kind.model), f.id}, name)...)
 
 	args, rest := e.commonArguments()
-	if c.stage == dialect.Compute {
+	if c.stage == front.Compute {
 		args = append(args, e.kernelArguments(args[0], rest)...)
 	} else {
 		args = append(args, e.graphicsArguments(rest)...)
@@ -119,7 +120,7 @@ func (e *entryPoint) commonArguments() (args []value, rest []*types.Var) {
 	if t.kind == kindPointer && t.elem.kind == kindStruct {
 		return append(args, value{t: t, place: e.resources(t.elem).whole()}), rest[1:]
 	}
-	if e.stage == dialect.Compute || t.refers {
+	if e.stage == front.Compute || t.refers {
 		e.refuseSignature(rest[0].Pos(), "the second parameter must be a pointer to a struct of resources")
 	}
 	return args, rest
@@ -165,7 +166,7 @@ func (e *entryPoint) kernelArguments(builtins value, rest []*types.Var) []value 
 	shared := e.interfaceVariable(rest[0], t.elem, grammar.StorageClassWorkgroup).whole()
 	_, path, _ := types.LookupFieldOrMethod(builtins.t.source, false, nil, "LocalIndex")
 	e.clearTogether(value{t: t.elem, place: shared}, e.load(e.field(builtins, path[0], 0)), uint32(size[0]*size[1]*size[2]))
-	e.barrier(0)
+	build.Barrier(e.b, grammar.ScopeWorkgroup, grammar.MemorySemanticsWorkgroupMemory)
 	return []value{{t: t, place: shared}}
 }
 

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"math"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -184,13 +185,13 @@ func (f *function) literal(e *ast.CompositeLit) value {
 		return f.as(f.expr(given[i]), t)
 	}
 	if t.fields != nil {
-		return value{t: t, id: f.build(t, part)}
+		return value{t: t, id: f.assemble(t, part)}
 	}
 	parts := make([]ir.ID, t.length)
 	for i := range parts {
 		parts[i] = part(i, t.elem)
 	}
-	return value{t: t, id: f.construct(t.id, parts)}
+	return value{t: t, id: build.Composite(f.b, t.id, parts...)}
 }
 
 // keyIndex returns which field or element of t a key in a literal names.

@@ -8,7 +8,8 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -38,7 +39,7 @@ type instance struct {
 
 type instanceKey struct {
 	fn        *types.Func
-	stage     dialect.Stage
+	stage     front.Stage
 	signature string
 }
 
@@ -69,10 +70,11 @@ type function struct {
 	*compiler
 	*scope
 	*instance
-	b *ir.Builder
+	b    *ir.Builder
+	flow build.Flow
 
-	constructs  []*construct // the loops and switches around the statement
-	region      int          // names the innermost branch or loop body
+	breakables  []breakable // the loops and switches around the statement
+	region      int         // names the innermost branch or loop body
 	regionCount int
 	firstReturn token.Pos
 }
@@ -95,6 +97,7 @@ func newScope(b bindings) *scope {
 func (c *compiler) begin(name string, pos token.Pos) (*function, *ir.Function) {
 	f := &function{compiler: c, scope: newScope(nil), instance: &instance{id: c.m.Reserve()}, b: new(ir.Builder)}
 	f.b.Attach(c.m)
+	f.flow.Reset(f.b)
 	f.b.At = diag.Pos(pos)
 	built := f.b.Begin(f.id, 0, 0)
 	c.m.Name(f.id, name)
@@ -326,7 +329,7 @@ func (f *function) returnValues(values []value) {
 	case 1:
 		f.b.Emit(grammar.OpReturnValue, 0, leaves[0])
 	default:
-		f.b.Emit(grammar.OpReturnValue, 0, f.construct(f.carrier(values), leaves))
+		f.b.Emit(grammar.OpReturnValue, 0, build.Composite(f.b, f.carrier(values), leaves...))
 	}
 }
 

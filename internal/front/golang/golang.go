@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -34,7 +34,7 @@ type compiler struct {
 	*program
 	options
 	m     *ir.Module
-	stage dialect.Stage
+	stage front.Stage
 	calls []callSite // from the entry point to the function being compiled
 
 	types     typeTable

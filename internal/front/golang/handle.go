@@ -4,6 +4,7 @@ import (
 	"go/types"
 	"strings"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -12,16 +13,16 @@ import (
 var handles = [...]struct {
 	name           string
 	dim            grammar.Dim
-	depth, arrayed ir.Word
+	depth, arrayed bool
 }{
-	{"sampler2D", grammar.Dim2D, 0, 0},
-	{"sampler2DArray", grammar.Dim2D, 0, 1},
-	{"sampler2DShadow", grammar.Dim2D, 1, 0},
-	{"sampler3D", grammar.Dim3D, 0, 0},
-	{"samplerCube", grammar.DimCube, 0, 0},
-	{"image2D", grammar.Dim2D, 0, 0},
-	{"image3D", grammar.Dim3D, 0, 0},
-	{"uimage2D", grammar.Dim2D, 0, 0},
+	{"sampler2D", grammar.Dim2D, false, false},
+	{"sampler2DArray", grammar.Dim2D, false, true},
+	{"sampler2DShadow", grammar.Dim2D, true, false},
+	{"sampler3D", grammar.Dim3D, false, false},
+	{"samplerCube", grammar.DimCube, false, false},
+	{"image2D", grammar.Dim2D, false, false},
+	{"image3D", grammar.Dim3D, false, false},
+	{"uimage2D", grammar.Dim2D, false, false},
 }
 
 // isHandle reports whether t is a texture, an image, or an array of them.
@@ -44,26 +45,25 @@ func (s *resourceSet) declareHandle(object *types.Var, t *typ, tag settings) *ro
 }
 
 func (s *resourceSet) handleType(t *typ, tag settings) ir.ID {
-	const sampled, storage = 1, 2
 	name, texel := s.special[t.source.Underlying()], s.m.Float(32)
-	image := func(use ir.Word, format grammar.ImageFormat) (id ir.ID) {
+	image := func(storage bool, format grammar.ImageFormat) (id ir.ID) {
 		for _, h := range handles {
 			if h.name == name {
-				id = s.m.Intern(grammar.OpTypeImage, 0, texel, ir.Word(h.dim), h.depth, h.arrayed, 0, use, ir.Word(format))
+				id = build.ImageType{Texel: texel, Dim: h.dim, Depth: h.depth, Arrayed: h.arrayed, Storage: storage, Format: format}.ID(s.m)
 			}
 		}
 		return id
 	}
 	if strings.HasPrefix(name, "sampler") {
 		tag.allow("a texture", "set=", "binding=")
-		return s.m.Intern(grammar.OpTypeSampledImage, 0, image(sampled, grammar.ImageFormatUnknown))
+		return s.m.Intern(grammar.OpTypeSampledImage, 0, image(false, grammar.ImageFormatUnknown))
 	}
 	tag.allow("an image", "set=", "binding=", "format=", "readonly", "writeonly", "coherent")
 	unsigned := name[0] == 'u'
 	if unsigned {
 		texel = s.m.Int(32, false)
 	}
-	return image(storage, s.imageFormat(tag, unsigned))
+	return image(true, s.imageFormat(tag, unsigned))
 }
 
 // imageFormat reads a format as GLSL spells it. An image that is only written may have none.

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goshade/goshade/internal/front/glsl/builtin"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -45,84 +43,15 @@ func (f *function) resultType(models []value, pos token.Pos) ir.ID {
 	return f.carrier(models)
 }
 
-// callBuiltin calls one of gpu's functions with the directive "builtin NAME [fragment]".
-func (f *function) callBuiltin(d directive, target callee, args []value, pos token.Pos) []value {
-	name := d.words[0]
-	if len(d.words) > 1 && f.stage != dialect.Fragment {
-		f.fail(pos, "%s needs neighbouring fragments, so only a fragment shader can use it", f.nameOf(target.fn))
-	}
-	if strings.HasPrefix(name, "subgroup") {
-		f.requireSubgroups(f.nameOf(target.fn), pos)
-	}
-	operands := make([]ir.ID, len(args))
-	for i, arg := range args {
-		if arg.t.refers {
-			f.checkAccess(name, arg.place, pos)
-		}
-		if i == 0 && strings.HasPrefix(name, "imageAtomic") {
-			operands[i] = f.markNonUniform(arg.place, f.pointer(arg.place))
-		} else {
-			operands[i] = f.operand(arg, pos)
-		}
-	}
-	models := f.resultsOf(target, pos)
-	id, err := builtin.Call(f.b, f.stage, name, f.resultType(models, pos), operands...)
-	if err != nil {
-		f.fail(pos, "%s: %v", f.nameOf(target.fn), err)
-	}
-	return f.unpack(id, models)
-}
-
-func (c *compiler) requireSubgroups(what string, pos token.Pos) {
-	if c.m.Version < grammar.V1_3 {
-		c.fail(pos, "%s needs SPIR-V 1.3; target vulkan1.1 or later", what)
-	}
-}
-
-// checkAccess fails if a built-in function cannot do what it does to a place.
-func (f *function) checkAccess(name string, p *place, pos token.Pos) {
-	r, onTexel := p.root, strings.HasPrefix(name, "imageAtomic")
-	if onTexel || name == "imageStore" || strings.HasPrefix(name, "atomic") {
-		f.requireWritable(r, pos)
-	}
-	switch {
-	case r.writeOnly && (onTexel || name == "imageLoad"):
-		f.fail(pos, "cannot read %s: it is tagged writeonly", r.name)
-	case onTexel && grammar.ImageFormat(f.m.Arg(p.t.id, 6)) != grammar.ImageFormatR32ui:
-		f.fail(pos, "atomics need %s to be tagged format=r32ui", r.name)
-	case r.isLocal() && strings.HasPrefix(name, "atomic"):
-		f.fail(pos, "atomics work on buffers and shared memory, and %s is neither; no other invocation sees it, so use a plain assignment", r.name)
-	}
-}
-
-// callIntrinsic calls one of gpu's functions that the compiler knows by its directive.
-func (f *function) callIntrinsic(d directive, target callee, args []value, pos token.Pos) []value {
-	results := f.resultsOf(target, pos)
-	switch d.words[0] {
-	case "barrier":
-		f.barrier(grammar.MemorySemanticsUniformMemory | grammar.MemorySemanticsImageMemory)
-	case "convert":
-		results[0].id = f.convert(args[0].id, results[0].t.id)
-	case "splat":
-		if results[0].id = args[0].id; results[0].t.kind == kindVector {
-			results[0].id = f.build(results[0].t, func(int, *typ) ir.ID { return args[0].id })
-		}
-	}
-	return results
-}
-
-// barrier waits for the workgroup, and orders shared memory and any other that is named.
-func (f *function) barrier(memory grammar.MemorySemantics) {
-	scope := f.m.ConstUint(uint32(grammar.ScopeWorkgroup))
-	memory |= grammar.MemorySemanticsAcquireRelease | grammar.MemorySemanticsWorkgroupMemory
-	f.b.Emit(grammar.OpControlBarrier, 0, scope, scope, f.m.ConstUint(uint32(memory)))
-}
-
 // callInstruction calls a function with the directive "instruction [SET] NAME [OPERAND...]".
 // With no operands named, they are the parameters in order.
 func (f *function) callInstruction(d directive, target callee, args []value, pos token.Pos) []value {
 	op, operands, expected, words := f.findInstruction(d)
-	f.unvouched = f.unvouched || f.origins[target.fn.Pkg()] == fromUser
+	if f.origins[target.fn.Pkg()] == fromUser {
+		f.unvouched = true
+	} else if op.Info().Class == grammar.ClassNonUniform {
+		f.requireSubgroups(f.nameOf(target.fn), pos)
+	}
 	if len(words) == 0 && len(expected) > 0 {
 		for _, arg := range args {
 			operands = append(operands, f.operand(arg, pos))
@@ -165,10 +94,13 @@ func (f *function) findInstruction(d directive) (op grammar.Op, operands []ir.Wo
 	}
 	var names []string
 	if set := grammar.FindExtSet(d.words[0]); set != nil && len(d.words) > 1 {
-		for _, each := range set.Instructions {
-			if names = append(names, each.Name); each.Name == d.words[1] {
+		for i := range set.Instructions {
+			if each := &set.Instructions[i]; each.Name == d.words[1] {
 				return grammar.OpExtInst, []ir.Word{f.m.Import(d.words[0]), ir.Word(each.Op)}, each.Operands, d.words[2:]
 			}
+		}
+		for i := range set.Instructions {
+			names = append(names, set.Instructions[i].Name)
 		}
 		f.fail(d.pos, "%s has no instruction %s%s", set.Name, d.words[1], didYouMean(d.words[1], names))
 	}

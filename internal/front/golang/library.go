@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -38,7 +38,7 @@ func (c *compiler) unlinkable(fn *types.Func) string {
 }
 
 func (c *compiler) exportFunctions() {
-	c.stage = dialect.Fragment // which has the most built-in functions
+	c.stage = front.Fragment // which has the most built-in functions
 	exports := 0
 	for _, fn := range c.ownFunctions() {
 		decl := c.funcs[fn]

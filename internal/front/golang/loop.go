@@ -5,32 +5,19 @@ import (
 	"go/token"
 	"go/types"
 
-	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // loop compiles a loop. A test that returns zero never ends it. The step must not branch out.
 func (f *function) loop(label types.Object, test func() ir.ID, body, step func()) {
-	c := &construct{label: label, next: f.newBlock(), loops: true}
-	f.within(c, func() {
-		header, first := f.m.NewLabel(), f.m.NewLabel()
-		f.b.Branch(header)
-		f.b.Start(header)
-		f.b.Emit(grammar.OpLoopMerge, 0, c.merge.label, c.next.label, 0)
-		f.b.Branch(first)
-		f.b.Start(first)
+	f.within(breakable{label, f.flow.Loop(), true}, func() {
+		f.flow.Body()
 		if condition := test(); condition != 0 {
-			inside := f.m.NewLabel()
-			f.b.Emit(grammar.OpBranchConditional, 0, condition, inside, c.merge.label)
-			f.b.Start(inside)
-			c.merge.reached = true
+			f.flow.While(condition)
 		}
-		body()
-		f.jump(c.next)
-		if f.b.Start(c.next.label); c.next.reached {
+		if body(); f.flow.Continuing() {
 			step()
 		}
-		f.b.Branch(header)
 	})
 }
 

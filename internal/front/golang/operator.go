@@ -6,42 +6,21 @@ import (
 	"go/token"
 	"math"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// operators gives the instruction for each operator, by the type of its operands.
-var operators = [...]struct{ signed, unsigned, float grammar.Op }{
-	token.ADD: {grammar.OpIAdd, grammar.OpIAdd, grammar.OpFAdd},
-	token.SUB: {grammar.OpISub, grammar.OpISub, grammar.OpFSub},
-	token.MUL: {grammar.OpIMul, grammar.OpIMul, grammar.OpFMul},
-	token.QUO: {grammar.OpSDiv, grammar.OpUDiv, grammar.OpFDiv},
-	token.REM: {0, grammar.OpUMod, 0},
-	token.AND: {grammar.OpBitwiseAnd, grammar.OpBitwiseAnd, 0},
-	token.OR:  {grammar.OpBitwiseOr, grammar.OpBitwiseOr, 0},
-	token.XOR: {grammar.OpBitwiseXor, grammar.OpBitwiseXor, 0},
-	token.SHL: {grammar.OpShiftLeftLogical, grammar.OpShiftLeftLogical, 0},
-	token.SHR: {grammar.OpShiftRightArithmetic, grammar.OpShiftRightLogical, 0},
-	token.EQL: {grammar.OpIEqual, grammar.OpIEqual, grammar.OpFOrdEqual},
-	token.NEQ: {grammar.OpINotEqual, grammar.OpINotEqual, grammar.OpFUnordNotEqual},
-	token.LSS: {grammar.OpSLessThan, grammar.OpULessThan, grammar.OpFOrdLessThan},
-	token.LEQ: {grammar.OpSLessThanEqual, grammar.OpULessThanEqual, grammar.OpFOrdLessThanEqual},
-	token.GTR: {grammar.OpSGreaterThan, grammar.OpUGreaterThan, grammar.OpFOrdGreaterThan},
-	token.GEQ: {grammar.OpSGreaterThanEqual, grammar.OpUGreaterThanEqual, grammar.OpFOrdGreaterThanEqual},
+var operators = [...]build.Operator{
+	token.ADD: build.Add, token.SUB: build.Subtract, token.MUL: build.Multiply, token.QUO: build.Divide, token.REM: build.Remainder,
+	token.AND: build.And, token.OR: build.Or, token.XOR: build.Xor, token.SHL: build.ShiftLeft, token.SHR: build.ShiftRight,
+	token.EQL: build.Equal, token.NEQ: build.NotEqual,
+	token.LSS: build.Less, token.LEQ: build.LessEqual, token.GTR: build.Greater, token.GEQ: build.GreaterEqual,
 }
 
 // operate emits an operator as SPIR-V defines it.
 func (f *function) operate(op token.Token, x, y ir.ID) ir.ID {
-	typ, instruction := f.m.Type(x), operators[op].unsigned
-	if f.m.IsFloat(typ) {
-		instruction = operators[op].float
-	} else if f.m.IsSigned(typ) {
-		instruction = operators[op].signed
-	}
-	if op.Precedence() == token.EQL.Precedence() {
-		return f.test(instruction, x, y)
-	}
-	return f.b.Emit(instruction, typ, x, y)
+	return build.Binary(f.b, operators[op], x, y)
 }
 
 // test emits an instruction that gives a bool for each component of its operands.
@@ -65,22 +44,20 @@ func (f *function) unary(e *ast.UnaryExpr) value {
 	if _, isLiteral := ast.Unparen(e.X).(*ast.CompositeLit); isLiteral && e.Op == token.AND {
 		v = f.inMemory(v, e.Pos())
 	}
-	var op grammar.Op
+	var op build.Operator
 	switch f.at(e); e.Op {
 	case token.AND:
 		return f.address(v, e.Pos())
 	case token.ADD:
 		return v
 	case token.NOT:
-		op = grammar.OpLogicalNot
+		op = build.LogicalNot
 	case token.XOR:
-		op = grammar.OpNot
+		op = build.Complement
 	default:
-		if op = grammar.OpSNegate; v.t.kind == kindFloat {
-			op = grammar.OpFNegate
-		}
+		op = build.Negate
 	}
-	return value{t: f.typeOf(e), id: f.b.Emit(op, v.t.id, f.load(v))}
+	return value{t: f.typeOf(e), id: build.Unary(f.b, op, f.load(v))}
 }
 
 func (f *function) binary(e *ast.BinaryExpr) value {

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -34,7 +35,7 @@ func (f *function) element(v value, index ir.ID, pos token.Pos) value {
 
 func (f *function) elementInRange(v value, index ir.ID, pos token.Pos) value {
 	if constant, known := f.m.ConstBits(index); known && v.place == nil && v.id != 0 && constant < uint64(v.t.length) {
-		return value{t: v.t.elem, id: f.extract(v.id, int(constant))}
+		return value{t: v.t.elem, id: build.Part(f.b, v.id, int(constant))}
 	}
 	v = f.inMemory(v, pos)
 	array := v.place.t

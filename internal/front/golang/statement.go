@@ -15,9 +15,10 @@ func (f *function) statements(list []ast.Stmt) {
 		if f.b.Current() == 0 {
 			return
 		}
-		constructs, region, scope := f.constructs, f.region, f.scope
+		breakables, construct, region, scope := f.breakables, f.flow.Innermost(), f.region, f.scope
 		if f.Full() || !attempt(func() { f.statement(s, nil) }) {
-			f.constructs, f.region, f.scope, f.failed = constructs, region, scope, true
+			f.breakables, f.region, f.scope, f.failed = breakables, region, scope, true
+			f.flow.Abandon(construct)
 			f.b.Start(f.m.NewLabel())
 		}
 	}

@@ -2,14 +2,14 @@ package golang
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
+	"slices"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// maxCases is the most literals that SPIR-V allows in one OpSwitch.
-const maxCases = 16383
 
 // switchStatement compiles every kind of switch to an OpSwitch, which can fall through.
 func (f *function) switchStatement(s *ast.SwitchStmt, label types.Object) {
@@ -29,31 +29,40 @@ func (f *function) switchStatement(s *ast.SwitchStmt, label types.Object) {
 	if literals == nil {
 		selector, literals = f.firstMatch(tag, clauses)
 	}
-	c := &construct{label: label}
-	f.within(c, func() {
-		blocks := make([]*block, len(clauses)+1)
-		operands, cases := []ir.Word{selector, c.merge.label}, 0
-		for i, clause := range clauses {
-			if blocks[i] = f.newBlock(); clause.List == nil {
-				operands[1] = blocks[i].label
-			}
-			for _, literal := range literals[i] {
-				operands, cases = append(f.m.AppendLiteral(operands, f.m.Type(selector), literal), blocks[i].label), cases+1
-			}
+	var cases []build.Case
+	for arm := range clauses {
+		for _, literal := range literals[arm] {
+			cases = append(cases, build.Case{Value: literal, Arm: arm})
 		}
-		if f.at(s); cases > maxCases {
-			f.fail(s.Pos(), "the switch has more than the %d cases that SPIR-V allows", maxCases)
-		}
-		c.merge.reached = operands[1] == c.merge.label
-		f.b.Emit(grammar.OpSelectionMerge, 0, c.merge.label, 0)
-		f.b.Emit(grammar.OpSwitch, 0, operands...)
-		for i, clause := range clauses {
-			c.next = blocks[i+1]
-			f.b.Start(blocks[i].label)
-			f.statements(clause.Body)
-			f.jump(c.merge)
+	}
+	if f.at(s); len(cases) > build.MaxCases {
+		f.fail(s.Pos(), "the switch has more than the %d cases that SPIR-V allows", build.MaxCases)
+	}
+	defaultArm := slices.IndexFunc(clauses, func(clause *ast.CaseClause) bool { return clause.List == nil })
+	construct := f.flow.Switch(f.m, selector, len(clauses), defaultArm, cases, 0)
+	f.within(breakable{label: label, construct: construct}, func() {
+		for _, clause := range clauses {
+			f.flow.Arm()
+			if f.conditionally(func() { f.statements(clause.Body) }); !fallsThrough(clause.Body) {
+				f.flow.Break(construct)
+			}
 		}
 	})
+}
+
+func fallsThrough(body []ast.Stmt) bool {
+	for _, s := range slices.Backward(body) {
+		switch s := s.(type) {
+		case *ast.EmptyStmt:
+			continue
+		case *ast.LabeledStmt:
+			return fallsThrough([]ast.Stmt{s.Stmt})
+		case *ast.BranchStmt:
+			return s.Tok == token.FALLTHROUGH
+		}
+		break
+	}
+	return false
 }
 
 // caseConstants returns the values of each clause, or nil unless they are all distinct integer constants.

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -104,7 +105,7 @@ func (f *function) as(v value, t *typ) ir.ID {
 	case t.id == 0:
 		return 0
 	case v.place != nil && v.place.root.field != nil:
-		return f.build(t, func(i int, part *typ) ir.ID { return f.as(v.place.root.field(i, 0), part) })
+		return f.assemble(t, func(i int, part *typ) ir.ID { return f.as(v.place.root.field(i, 0), part) })
 	case needsLoop(v, t):
 		result := f.local(t, "", 0)
 		f.write(result.place, v)
@@ -175,34 +176,15 @@ func (c *compiler) refuseToStore(t *typ, pos token.Pos) {
 		"pass those as parameters, or store an index", c.spell(t.source))
 }
 
-// build makes a struct or a vector from its fields.
-func (f *function) build(t *typ, field func(index int, t *typ) ir.ID) ir.ID {
+// assemble makes a struct or a vector from its fields.
+func (f *function) assemble(t *typ, field func(index int, t *typ) ir.ID) ir.ID {
 	var parts []ir.ID
 	for i, each := range t.fields {
 		if each.exists() {
 			parts = append(parts, field(i, each.t))
 		}
 	}
-	return f.construct(t.id, parts)
-}
-
-func (f *function) construct(typ ir.ID, parts []ir.ID) ir.ID {
-	if slices.ContainsFunc(parts, func(part ir.ID) bool { return !ir.IsConstant(f.m.Op(part)) }) {
-		return f.b.Emit(grammar.OpCompositeConstruct, typ, parts...)
-	}
-	return f.m.Intern(grammar.OpConstantComposite, typ, parts...)
-}
-
-func (f *function) extract(composite ir.ID, index int) ir.ID {
-	if op := f.m.Op(composite); op == grammar.OpConstantComposite || op == grammar.OpCompositeConstruct && !f.isConcatenation(composite) {
-		return f.m.Arg(composite, index)
-	}
-	return f.b.Extract(composite, index)
-}
-
-// isConcatenation reports whether a vector is constructed from shorter vectors.
-func (f *function) isConcatenation(construct ir.ID) bool {
-	return len(f.m.Args(construct)) < f.m.Components(f.m.Type(construct))
+	return build.Composite(f.b, t.id, parts...)
 }
 
 // reshape converts between two types that differ only in their names or their layout.
@@ -213,9 +195,9 @@ func (f *function) reshape(id ir.ID, from, to *typ) ir.ID {
 	fromParts, toParts := from.parts(), to.parts()
 	parts := make([]ir.ID, len(toParts))
 	for i := range parts {
-		parts[i] = f.reshape(f.extract(id, i), fromParts[i], toParts[i])
+		parts[i] = f.reshape(build.Part(f.b, id, i), fromParts[i], toParts[i])
 	}
-	return f.construct(to.id, parts)
+	return build.Composite(f.b, to.id, parts...)
 }
 
 // dereference returns what v points to or, if it is no pointer, v.
@@ -253,5 +235,5 @@ func (f *function) field(v value, index int, pos token.Pos) value {
 	case v.place != nil:
 		return value{t: own.t, place: v.place.then(step{member: own.member}, v.place.t.fields[index].t)}
 	}
-	return value{t: own.t, id: f.extract(v.id, own.member)}
+	return value{t: own.t, id: build.Part(f.b, v.id, own.member)}
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -63,7 +63,7 @@ func (e *entryPoint) varyings(class grammar.StorageClass) *varyings {
 }
 
 func (e *entryPoint) graphicsArguments(params []*types.Var) (args []value) {
-	if e.stage == dialect.Fragment {
+	if e.stage == front.Fragment {
 		e.settings.allow("a fragment shader", "early_fragment_tests")
 		if e.mode(grammar.ExecutionModeOriginUpperLeft); e.settings.has("early_fragment_tests") {
 			e.mode(grammar.ExecutionModeEarlyFragmentTests)
@@ -86,13 +86,13 @@ func (v *varyings) read(object *types.Var, t *typ, tag settings) ir.ID {
 	if t.id == 0 {
 		return 0
 	}
-	return v.build(t, func(i int, part *typ) ir.ID { return v.read(t.structure().Field(i), part, v.tagOf(t.source, i)) })
+	return v.assemble(t, func(i int, part *typ) ir.ID { return v.read(t.structure().Field(i), part, v.tagOf(t.source, i)) })
 }
 
 func (e *entryPoint) writeOutputs(results []value) {
 	outputs := e.varyings(grammar.StorageClassOutput)
 	tag := settings{c: e.compiler}
-	if e.stage == dialect.Vertex {
+	if e.stage == front.Vertex {
 		if len(results) == 0 || results[0].t.id != e.m.Vector(e.m.Float(32), 4) {
 			e.refuseSignature(e.fn.Pos(), "the first result must be the position, a gpu.Vec4")
 		}
@@ -144,7 +144,7 @@ func (v *varyings) declare(object *types.Var, t *typ, tag settings) ir.ID {
 		tag.allow("an input or an output", "location=", "builtin=", "flat", "noperspective", "centroid", "sample")
 		v.locate(r, object)
 	}
-	if (v.stage == dialect.Fragment) != (v.class == grammar.StorageClassInput) {
+	if (v.stage == front.Fragment) != (v.class == grammar.StorageClassInput) {
 		return r.id // nothing is interpolated here, though the same struct may serve where it is
 	}
 	inner := t

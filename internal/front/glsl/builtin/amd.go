@@ -62,6 +62,16 @@ func checkVertex(in *inspection) {
 	in.requireRange(1, "vertex", 0, 2)
 }
 
+// groupOperator is an operation that a group can apply across its invocations.
+type groupOperator struct {
+	name                    string
+	float, signed, unsigned grammar.Op
+}
+
+func (g *groupOperator) body(operation grammar.GroupOperation) body {
+	return &byScalar{scan{g.float, operation}, scan{g.signed, operation}, scan{g.unsigned, operation}, nil}
+}
+
 // groupOperators are for all invocations, and then for the active ones only.
 var groupOperators = [...][3]groupOperator{{
 	{name: "add", float: grammar.OpGroupFAdd, signed: grammar.OpGroupIAdd, unsigned: grammar.OpGroupIAdd},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -35,8 +36,8 @@ var atomicArea = area{
 	typeNames: []TypeName{{Name: "atomic_uint", Type: types.AtomicCounter, Need: &counters, Reserved: &need{Desktop: 420, ES: 300}}},
 	derive:    deriveAtomics,
 	functions: []function{
-		{"atomicCounter", "highp uint(object atomic_uint)", once, &counters, &atomicOperation{unsigned: grammar.OpAtomicLoad}},
-		{"atomicCounterIncrement", "highp uint(object atomic_uint)", once, &counters, &atomicOperation{unsigned: grammar.OpAtomicIIncrement}},
+		{"atomicCounter", "highp uint(object atomic_uint)", once, &counters, &atomicOperation{op: build.AtomicLoad}},
+		{"atomicCounterIncrement", "highp uint(object atomic_uint)", once, &counters, steps(incrementCounter)},
 		{"atomicCounterDecrement", "highp uint(object atomic_uint)", once, &counters, steps(decrementCounter)},
 		{"atomicCounterSubtract", "highp uint(object atomic_uint, uint)", once, &counterOps, &counterSubtraction},
 		{"atomicCounterSubtractARB", "highp uint(object atomic_uint, uint)", once, &counterOpsARB, &counterSubtraction},
@@ -49,26 +50,26 @@ var atomicArea = area{
 
 // atomicOperation is the body of the atomic functions on memory, images and counters that end in one name.
 type atomicOperation struct {
-	name                    string
-	values                  int
-	unsigned, signed, float grammar.Op
+	name   string
+	values int
+	op     build.Atomic
 	// What it needs for floats in memory, for doubles and for texels; nil if it takes none.
 	floats, doubles, texels *need
 }
 
-var counterSubtraction = atomicOperation{values: 1, unsigned: grammar.OpAtomicISub}
+var counterSubtraction = atomicOperation{values: 1, op: build.AtomicSubtract}
 
 var atomicOperations = [...]atomicOperation{
-	{"Add", 1, grammar.OpAtomicIAdd, grammar.OpAtomicIAdd, grammar.OpAtomicFAddEXT, &floatAdds, &floatAtomics, &floatAdds},
-	{"Min", 1, grammar.OpAtomicUMin, grammar.OpAtomicSMin, grammar.OpAtomicFMinEXT, &floatExtremes, &floatAtomics2, &floatAtomics2},
-	{"Max", 1, grammar.OpAtomicUMax, grammar.OpAtomicSMax, grammar.OpAtomicFMaxEXT, &floatExtremes, &floatAtomics2, &floatAtomics2},
-	{"And", 1, grammar.OpAtomicAnd, grammar.OpAtomicAnd, 0, nil, nil, nil},
-	{"Or", 1, grammar.OpAtomicOr, grammar.OpAtomicOr, 0, nil, nil, nil},
-	{"Xor", 1, grammar.OpAtomicXor, grammar.OpAtomicXor, 0, nil, nil, nil},
-	{"Exchange", 1, grammar.OpAtomicExchange, grammar.OpAtomicExchange, grammar.OpAtomicExchange, &floatSwaps, &floatAtomics, &floatTexels},
-	{"CompSwap", 2, grammar.OpAtomicCompareExchange, grammar.OpAtomicCompareExchange, 0, nil, nil, nil},
-	{"Load", 0, grammar.OpAtomicLoad, grammar.OpAtomicLoad, grammar.OpAtomicLoad, &floatAtomics, &floatAtomics, &floatAtomics},
-	{"Store", 1, grammar.OpAtomicStore, grammar.OpAtomicStore, grammar.OpAtomicStore, &floatAtomics, &floatAtomics, &floatAtomics},
+	{"Add", 1, build.AtomicAdd, &floatAdds, &floatAtomics, &floatAdds},
+	{"Min", 1, build.AtomicMin, &floatExtremes, &floatAtomics2, &floatAtomics2},
+	{"Max", 1, build.AtomicMax, &floatExtremes, &floatAtomics2, &floatAtomics2},
+	{"And", 1, build.AtomicAnd, nil, nil, nil},
+	{"Or", 1, build.AtomicOr, nil, nil, nil},
+	{"Xor", 1, build.AtomicXor, nil, nil, nil},
+	{"Exchange", 1, build.AtomicExchange, &floatSwaps, &floatAtomics, &floatTexels},
+	{"CompSwap", 2, build.AtomicCompareExchange, nil, nil, nil},
+	{"Load", 0, build.AtomicLoad, &floatAtomics, &floatAtomics, &floatAtomics},
+	{"Store", 1, build.AtomicStore, &floatAtomics, &floatAtomics, &floatAtomics},
 }
 
 func deriveAtomics(c *collector) {
@@ -80,7 +81,7 @@ func deriveAtomics(c *collector) {
 			a.declare(c, target, i64|u64, &wideAtomics, &always)
 			a.declare(c, target, f32, a.floats, a.floats)
 			a.declare(c, target, f64, a.doubles, a.doubles)
-			if a.float != 0 {
+			if a.floats != nil {
 				a.declare(c, target, f16, &floatAtomics2, &floatAtomics2)
 			}
 			a.declareHalfVectors(c, "f16vec2(atomic f16vec2, f16vec2); f16vec4(atomic f16vec4, f16vec4)", once)
@@ -102,7 +103,7 @@ func deriveAtomics(c *collector) {
 
 // modifies reports whether the operation both reads and writes.
 func (a *atomicOperation) modifies() bool {
-	return a.unsigned != grammar.OpAtomicLoad && a.unsigned != grammar.OpAtomicStore
+	return a.op != build.AtomicLoad && a.op != build.AtomicStore
 }
 
 // declare adds the plain overloads, and those with a scope and semantics. A nil condition leaves them out.
@@ -111,10 +112,10 @@ func (a *atomicOperation) declare(c *collector, target string, over family, plai
 		return
 	}
 	head := "highp S(reads writes "
-	switch a.unsigned {
-	case grammar.OpAtomicLoad:
+	switch a.op {
+	case build.AtomicLoad:
 		head = "highp S(reads "
-	case grammar.OpAtomicStore:
+	case build.AtomicStore:
 		head = "void(writes "
 	}
 	head += target + strings.Repeat(", S", a.values)
@@ -126,7 +127,7 @@ func (a *atomicOperation) declare(c *collector, target string, over family, plai
 }
 
 func (a *atomicOperation) declareHalfVectors(c *collector, signatures string, over family) {
-	if a.float != 0 && a.modifies() {
+	if a.floats != nil && a.modifies() {
 		c.function(&function{"", signatures, over, &halfVectorAtomics, checked{a, checkAtomic}})
 	}
 }
@@ -153,7 +154,7 @@ func checkAtomic(in *inspection) {
 		checkAtomicFormat(in)
 	}
 	if last := len(in.Params) - 1; in.Params[last].Mode == Literal {
-		checkAtomicSemantics(in, in.body.(*atomicOperation).unsigned)
+		checkAtomicSemantics(in, in.body.(*atomicOperation).op.Opcode(eval.Uint32))
 	}
 }
 
@@ -177,7 +178,7 @@ func (c *Invocation) target() (pointer ir.ID, rest []ir.ID) {
 	if !image.IsImage() {
 		return c.Args[0], c.Args[1:]
 	}
-	sample, rest := c.ConstUint(0), c.Args[2:]
+	sample, rest := ir.ID(0), c.Args[2:]
 	if image.Is(types.Multisampled) {
 		sample, rest = rest[0], rest[1:]
 	}
@@ -185,31 +186,24 @@ func (c *Invocation) target() (pointer ir.ID, rest []ir.ID) {
 	if c.overload.Result == types.Void {
 		texel = c.Type(rest[0])
 	}
-	return c.Emit(grammar.OpImageTexelPointer, c.Pointer(grammar.StorageClassImage, texel), c.Args[0], c.Args[1], sample), rest
+	return build.TexelPointer(c.Builder, texel, c.Args[0], c.Args[1], sample), rest
 }
 
 func (a *atomicOperation) emit(c *Invocation) ir.ID {
 	pointer, rest := c.target()
 	values, given := rest[:a.values], rest[a.values:]
-	words := append(make([]ir.Word, 0, 6), pointer)
+	var order build.Ordering
 	if len(given) > 0 {
-		words = c.appendScoped(words, 1, given)
+		words := c.appendScoped(make([]ir.Word, 0, 3), 1, given)
+		order = build.Ordering{Scope: words[0], Semantics: words[1], Unequal: words[len(words)-1]}
 	} else {
-		words = append(words, c.deviceScope())
-		for range max(a.values, 1) {
-			words = append(words, c.plainSemantics())
-		}
+		order = build.Ordering{Scope: c.deviceScope(), Semantics: c.plainSemantics(), Unequal: c.plainSemantics()}
 	}
-	for i := range values { // the value to compare with comes last
-		words = append(words, values[len(values)-1-i])
-	}
-	switch typ := c.pointee(pointer); {
-	case c.IsFloat(typ):
-		return c.do(a.float, words...)
-	case c.IsSigned(typ):
-		return c.do(a.signed, words...)
-	}
-	return c.do(a.unsigned, words...)
+	return build.Atomically(c.Builder, a.op, pointer, order, values...)
+}
+
+func incrementCounter(c *Invocation) ir.ID {
+	return c.do(grammar.OpAtomicIIncrement, c.Args[0], c.deviceScope(), c.plainSemantics())
 }
 
 func (c *Invocation) plainSemantics() ir.ID {

@@ -99,22 +99,6 @@ func TestMembersOfABlockShareIt(t *testing.T) {
 	}
 }
 
-func TestCallPicksTheOverloadByTheArgumentsTypes(t *testing.T) {
-	s := newShader(0, vulkan13())
-	pair := s.Vector(s.Int(32, false), 2)
-	id, err := Call(&s.Builder, dialect.Compute, "max", pair, s.Undef(pair), s.ConstUint(1))
-	if err != nil || s.Arg(id, 1) != ir.Word(grammar.GLSLUMax) || s.Type(s.Arg(id, 3)) != pair {
-		t.Errorf("max gave %v %v: %v", s.Op(id), s.Args(id), err)
-	}
-	for name, want := range map[string]string{
-		"dFdx": "needs a fragment shader", "subpassLoad": "no overload", "nothing": "no built-in function", "EmitStreamVertex": "no overload",
-	} {
-		if _, err := Call(&s.Builder, dialect.Compute, name, s.Float(32), s.ConstFloat(1)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s gave %v, want %q", name, err, want)
-		}
-	}
-}
-
 func TestMemoryOperandsFollowTheQualifiers(t *testing.T) {
 	m := ir.New(grammar.V1_5)
 	const nonPrivate = ir.Word(grammar.MemoryAccessNonPrivatePointer)

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -19,6 +20,9 @@ type (
 	op grammar.Op
 	// glsl is one instruction of GLSL.std.450.
 	glsl grammar.ExtOp
+	// operator and intrinsic are the one instruction that suits the row's scalar type.
+	operator  build.Operator
+	intrinsic build.Intrinsic
 	// steps is any other sequence.
 	steps func(c *Invocation) ir.ID
 	// lacking names a feature that SPIR-V does not have.
@@ -65,7 +69,11 @@ func (b stored) emit(c *Invocation) ir.ID {
 	return c.into(c.Args[last], grammar.Op(b), c.Args[:last]...)
 }
 
-func (b *byScalar) emit(*Invocation) ir.ID { panic("builtin: setBody resolves byScalar") }
+func (*byScalar) emit(*Invocation) ir.ID { panic(unresolved) }
+func (operator) emit(*Invocation) ir.ID  { panic(unresolved) }
+func (intrinsic) emit(*Invocation) ir.ID { panic(unresolved) }
+
+const unresolved = "builtin: setBody replaces a body that depends on the scalar type"
 
 func (b *byScalar) choose(s eval.Scalar) body {
 	chosen := b.unsigned
@@ -86,6 +94,12 @@ func (o *Overload) setBody(b body, s eval.Scalar) {
 	switch b := b.(type) {
 	case *byScalar:
 		o.setBody(b.choose(s), s)
+	case operator:
+		o.body = op(build.Operator(b).Opcode(s))
+	case intrinsic:
+		o.body = glsl(build.Intrinsic(b).Opcode(s))
+	case reduction:
+		o.body = scan{b.reduce.Opcode(s), b.operation}
 	case checked:
 		o.rule = b.rule
 		o.setBody(b.body, s)
@@ -152,44 +166,14 @@ func (c *Invocation) isFixed(value ir.ID) bool {
 
 func (c *Invocation) scope(s grammar.Scope) ir.ID { return c.ConstUint(uint32(s)) }
 
-func (c *Invocation) pairOf(first, second ir.ID) ir.ID {
-	return c.Intern(grammar.OpTypeStruct, 0, first, second)
-}
-
 // reshape returns the type with the shape of a scalar or a vector, and another component.
 func (c *Invocation) reshape(typ, component ir.ID) ir.ID {
-	if op := c.Op(typ); op == grammar.OpTypeVector || op == grammar.OpTypeVectorIdEXT {
-		return c.Intern(op, 0, component, c.Arg(typ, 1))
-	}
-	return component
+	return build.WithComponent(c.Module, typ, component)
 }
 
-// splat returns a value of a scalar or vector type whose components are all one scalar.
-func (c *Invocation) splat(typ, scalar ir.ID) ir.ID {
-	count := c.Components(typ)
-	if c.Op(typ) == grammar.OpTypeVectorIdEXT {
-		length, fixed := c.ConstBits(c.Arg(typ, 1))
-		if !fixed || length > ir.MaxOperands {
-			return c.Emit(grammar.OpCompositeConstructReplicateEXT, typ, scalar)
-		}
-		count = int(length)
-	} else if c.Op(typ) != grammar.OpTypeVector {
-		return scalar
-	}
-	parts := make([]ir.Word, 0, 4)
-	for range count {
-		parts = append(parts, scalar)
-	}
-	if ir.IsConstant(c.Op(scalar)) {
-		return c.Intern(grammar.OpConstantComposite, typ, parts...)
-	}
-	return c.Emit(grammar.OpCompositeConstruct, typ, parts...)
-}
+func (c *Invocation) splat(typ, scalar ir.ID) ir.ID { return build.Splat(c.Builder, typ, scalar) }
 
-// filled returns a value of a scalar or vector type with the same bits in every component.
-func (c *Invocation) filled(typ ir.ID, bits uint64) ir.ID {
-	return c.splat(typ, c.Const(c.Scalar(typ), bits))
-}
+func (c *Invocation) filled(typ ir.ID, bits uint64) ir.ID { return build.Filled(c.Builder, typ, bits) }
 
 // eachPart builds the call's result, a vector or a matrix, a component or a column at a time.
 func (c *Invocation) eachPart(part func(typ ir.ID, index int) ir.ID) ir.ID {

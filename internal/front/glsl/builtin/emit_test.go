@@ -102,7 +102,7 @@ func (s *shader) global(class grammar.StorageClass, typ ir.ID) ir.ID {
 	case grammar.StorageClassUniformConstant, grammar.StorageClassStorageBuffer:
 		s.Decorate(id, grammar.DecorationDescriptorSet, 0)
 		s.Decorate(id, grammar.DecorationBinding, ir.Word(len(s.globals)))
-		if s.Op(typ) == grammar.OpTypeImage && grammar.Dim(s.Arg(typ, imageDim)) == grammar.DimSubpassData {
+		if s.Op(typ) == grammar.OpTypeImage && grammar.Dim(s.Arg(typ, 1)) == grammar.DimSubpassData {
 			s.Decorate(id, grammar.DecorationInputAttachmentIndex, ir.Word(len(s.globals)))
 		}
 	case grammar.StorageClassInput:

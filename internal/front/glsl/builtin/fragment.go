@@ -3,6 +3,7 @@ package builtin
 import (
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -106,7 +107,7 @@ var fragmentArea = area{
 	},
 }
 
-// derivative is an instruction that looks at neighbouring invocations. It takes 32-bit floats only.
+// derivative is an instruction that looks at neighbouring invocations.
 type derivative grammar.Op
 
 func (b derivative) emit(c *Invocation) ir.ID {
@@ -115,10 +116,10 @@ func (b derivative) emit(c *Invocation) ir.ID {
 		return zero(c)
 	case !c.Derivatives:
 		return c.fail("needs a fragment shader, or a layout that groups the invocations for derivatives")
-	case c.Width(c.Result) == 32:
+	case grammar.Op(b) == grammar.OpImageQueryLod:
 		return c.do(grammar.Op(b), c.Args...)
 	}
-	return c.do(grammar.OpFConvert, c.apply(grammar.Op(b), c.single(c.Args[0])))
+	return build.Derivative(c.Builder, grammar.Op(b), c.Args[0])
 }
 
 // single converts floats to 32 bits.

@@ -35,11 +35,11 @@ var imageArea = area{functions: []function{
 func (c *Invocation) accessOperands(words []ir.Word, visibility grammar.ImageOperands, further []ir.ID) []ir.Word {
 	operands := c.texelOperands(visibility)
 	if len(further) > 0 && c.overload.Params[0].Type.Is(types.Multisampled) {
-		operands.add(grammar.ImageOperandsSample, further[0])
+		operands.Add(grammar.ImageOperandsSample, further[0])
 	} else if len(further) > 0 {
-		operands.add(grammar.ImageOperandsLod, further[0])
+		operands.Add(grammar.ImageOperandsLod, further[0])
 	}
-	return operands.appendTo(words)
+	return operands.AppendTo(words)
 }
 
 func (c *Invocation) readOperands(room []ir.Word, position ir.ID, further []ir.ID) []ir.Word {

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -11,9 +12,6 @@ var (
 		dialect.ARB_gpu_shader5, dialect.MESA_shader_integer_functions, dialect.NV_gpu_shader5}}
 	integerDots       = need{Extensions: extensions{dialect.EXT_integer_dot_product}}
 	integerFunctions2 = need{Extensions: extensions{dialect.INTEL_shader_integer_functions2}}
-
-	bitExtraction = byScalar{signed: op(grammar.OpBitFieldSExtract), unsigned: op(grammar.OpBitFieldUExtract)}
-	highestBit    = byScalar{signed: glsl(grammar.GLSLFindSMsb), unsigned: glsl(grammar.GLSLFindUMsb)}
 )
 
 const (
@@ -23,7 +21,6 @@ const (
 	accumulatedDots = "wideS(V, V, wideS); wideS(V, unsignedT, wideS); wideS(unsignedT, V, wideS)"
 )
 
-// Vulkan has the bit instructions for 32 bits only, so the other widths go through those.
 var integerArea = area{pure: true, functions: []function{
 	{"uaddCarry", "highp T(T, T, out T)", u32, &integerFunctions, withCarry(grammar.OpIAddCarry)},
 	{"usubBorrow", "highp T(T, T, out T)", u32, &integerFunctions, withCarry(grammar.OpISubBorrow)},
@@ -33,17 +30,17 @@ var integerArea = area{pure: true, functions: []function{
 	{"usubBorrow", "T(T, T, out T)", unsigned &^ u32, &longVectors, withCarry(grammar.OpISubBorrow)},
 	{"umulExtended", "void(T, T, out T, out T)", unsigned &^ u32, &longVectors, withCarry(grammar.OpUMulExtended)},
 	{"imulExtended", "void(T, T, out T, out T)", signed &^ i32, &longVectors, withCarry(grammar.OpSMulExtended)},
-	{"bitfieldExtract", "T(T, int, int)", i32 | u32, &integerFunctions, &bitExtraction},
-	{"bitfieldExtract", "T(T, signedS, signedS)", narrow, nil, steps(narrowExtract)},
+	{"bitfieldExtract", "T(T, int, int)", i32 | u32, &integerFunctions, steps(extractBits)},
+	{"bitfieldExtract", "T(T, signedS, signedS)", narrow, nil, steps(extractBits)},
 	{"bitfieldInsert", "T(T, T, int, int)", i32 | u32, &integerFunctions, op(grammar.OpBitFieldInsert)},
-	{"bitfieldInsert", "T(T, T, signedS, signedS)", narrow, nil, steps(narrowInsert)},
+	{"bitfieldInsert", "T(T, T, signedS, signedS)", narrow, nil, steps(insertBits)},
 	{"bitfieldReverse", "highp T(T)", i32 | u32, &integerFunctions, op(grammar.OpBitReverse)},
-	{"bitfieldReverse", "T(T)", narrow, nil, steps(narrowReverse)},
+	{"bitfieldReverse", "T(T)", narrow, nil, steps(reverseBits)},
 	{"bitCount", "highp ivecN(T)", i32 | u32, &integerFunctions, op(grammar.OpBitCount)},
 	{"bitCount", "signedT(T)", narrow | i64 | u64, nil, steps(countBits)},
 	{"findLSB", "highp ivecN(T)", i32 | u32, &integerFunctions, glsl(grammar.GLSLFindILsb)},
 	{"findLSB", "signedT(T)", narrow | i64 | u64, nil, steps(findLowest)},
-	{"findMSB", "highp ivecN(T)", i32 | u32, &integerFunctions, &highestBit},
+	{"findMSB", "highp ivecN(T)", i32 | u32, &integerFunctions, steps(findHighest)},
 	{"findMSB", "signedT(T)", narrow | i64 | u64, nil, steps(findHighest)},
 
 	{"dotEXT", dotSignatures, signed, &integerDots, steps(integerDot)},
@@ -75,13 +72,11 @@ var integerArea = area{pure: true, functions: []function{
 type withCarry grammar.Op
 
 func (b withCarry) emit(c *Invocation) ir.ID {
-	typ := c.Type(c.Args[0])
-	pair := c.Emit(grammar.Op(b), c.pairOf(typ, typ), c.Args[0], c.Args[1])
-	low := c.Extract(pair, 0)
+	low, high := build.WithCarry(c.Builder, grammar.Op(b), c.Args[0], c.Args[1])
 	if len(c.Args) > 3 {
 		c.Store(c.Args[3], low)
 	}
-	c.Store(c.Args[2], c.Extract(pair, 1))
+	c.Store(c.Args[2], high)
 	return low
 }
 
@@ -105,62 +100,18 @@ func (c *Invocation) shift(op grammar.Op, value ir.ID, count int) ir.ID {
 	return c.apply(op, value, c.filled(c.Type(value), uint64(count)))
 }
 
-func narrowExtract(c *Invocation) ir.ID {
-	op, isSigned := grammar.OpBitFieldUExtract, c.IsSigned(c.Result)
-	if isSigned {
-		op = grammar.OpBitFieldSExtract
-	}
-	return c.resize(c.apply(op, c.word(c.Args[0], isSigned), c.word(c.Args[1], true), c.word(c.Args[2], true)), c.Result)
+func extractBits(c *Invocation) ir.ID {
+	return build.ExtractBits(c.Builder, c.Args[0], c.Args[1], c.Args[2])
 }
 
-func narrowInsert(c *Invocation) ir.ID {
-	for i, arg := range c.Args {
-		c.Args[i] = c.word(arg, false)
-	}
-	return c.resize(c.apply(grammar.OpBitFieldInsert, c.Args...), c.Result)
+func insertBits(c *Invocation) ir.ID {
+	return build.InsertBits(c.Builder, c.Args[0], c.Args[1], c.Args[2], c.Args[3])
 }
 
-func narrowReverse(c *Invocation) ir.ID {
-	reversed := c.apply(grammar.OpBitReverse, c.word(c.Args[0], false))
-	return c.resize(c.shift(grammar.OpShiftRightLogical, reversed, 32-c.Width(c.Result)), c.Result)
-}
-
-// byWords applies a 32-bit function to a narrow or a 64-bit integer. join combines the
-// results for the low and the high word.
-func (c *Invocation) byWords(value ir.ID, each func(word ir.ID) ir.ID, join func(low, high ir.ID) ir.ID) ir.ID {
-	result := each(c.word(value, false))
-	if c.Width(c.Result) == 64 {
-		result = join(result, each(c.word(c.shift(grammar.OpShiftRightLogical, value, 32), false)))
-	}
-	return c.resize(result, c.Result)
-}
-
-func countBits(c *Invocation) ir.ID {
-	return c.byWords(c.Args[0],
-		func(word ir.ID) ir.ID { return c.apply(grammar.OpBitCount, word) },
-		func(low, high ir.ID) ir.ID { return c.apply(grammar.OpIAdd, low, high) })
-}
-
-// findBit searches each word. Setting bit 5 adds 32 to a place in the high one, and keeps -1 for none.
-func (c *Invocation) findBit(value ir.ID, find, prefer grammar.ExtOp) ir.ID {
-	return c.byWords(value,
-		func(word ir.ID) ir.ID { return c.GLSL(find, c.Type(word), word) },
-		func(low, high ir.ID) ir.ID {
-			return c.GLSL(prefer, c.Type(low), low, c.apply(grammar.OpBitwiseOr, high, c.filled(c.Type(high), 32)))
-		})
-}
-
-func findLowest(c *Invocation) ir.ID {
-	return c.findBit(c.Args[0], grammar.GLSLFindILsb, grammar.GLSLUMin)
-}
-
-func findHighest(c *Invocation) ir.ID {
-	value := c.Args[0]
-	if typ := c.Type(value); c.IsSigned(typ) {
-		value = c.apply(grammar.OpBitwiseXor, value, c.shift(grammar.OpShiftRightArithmetic, value, c.Width(typ)-1))
-	}
-	return c.findBit(value, grammar.GLSLFindUMsb, grammar.GLSLSMax)
-}
+func reverseBits(c *Invocation) ir.ID { return build.ReverseBits(c.Builder, c.Args[0]) }
+func countBits(c *Invocation) ir.ID   { return build.CountBits(c.Builder, c.Result, c.Args[0]) }
+func findLowest(c *Invocation) ir.ID  { return build.LowestBit(c.Builder, c.Result, c.Args[0]) }
+func findHighest(c *Invocation) ir.ID { return build.HighestBit(c.Builder, c.Result, c.Args[0]) }
 
 func integerDot(c *Invocation) ir.ID {
 	operands := append(make([]ir.Word, 0, 4), c.Args...)

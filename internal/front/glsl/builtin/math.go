@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -11,10 +12,6 @@ var (
 	since150 = need{Desktop: 150, ES: 300}
 
 	integerMix = need{Desktop: 450, ES: 310, Extensions: extensions{dialect.EXT_shader_integer_mix, dialect.ARB_ES3_1_compatibility}}
-
-	minimum = byScalar{float: glsl(grammar.GLSLFMin), signed: glsl(grammar.GLSLSMin), unsigned: glsl(grammar.GLSLUMin)}
-	maximum = byScalar{float: glsl(grammar.GLSLFMax), signed: glsl(grammar.GLSLSMax), unsigned: glsl(grammar.GLSLUMax)}
-	clamped = byScalar{float: glsl(grammar.GLSLFClamp), signed: glsl(grammar.GLSLSClamp), unsigned: glsl(grammar.GLSLUClamp)}
 )
 
 var mathArea = area{pure: true, functions: []function{
@@ -45,10 +42,10 @@ var mathArea = area{pure: true, functions: []function{
 	{"inversesqrt", "T(T)", floats, nil, glsl(grammar.GLSLInverseSqrt)},
 
 	// Common functions.
-	{"abs", "T(T)", floats, nil, glsl(grammar.GLSLFAbs)},
-	{"abs", "T(T)", signed, &unsignedValues, glsl(grammar.GLSLSAbs)},
-	{"sign", "T(T)", floats, nil, glsl(grammar.GLSLFSign)},
-	{"sign", "T(T)", signed, &unsignedValues, glsl(grammar.GLSLSSign)},
+	{"abs", "T(T)", floats, nil, intrinsic(build.Abs)},
+	{"abs", "T(T)", signed, &unsignedValues, intrinsic(build.Abs)},
+	{"sign", "T(T)", floats, nil, intrinsic(build.Sign)},
+	{"sign", "T(T)", signed, &unsignedValues, intrinsic(build.Sign)},
 	{"floor", "T(T)", floats, nil, glsl(grammar.GLSLFloor)},
 	{"ceil", "T(T)", floats, nil, glsl(grammar.GLSLCeil)},
 	{"fract", "T(T)", floats, nil, glsl(grammar.GLSLFract)},
@@ -58,12 +55,12 @@ var mathArea = area{pure: true, functions: []function{
 	{"roundEven", "T(T)", floats, &since130, glsl(grammar.GLSLRoundEven)},
 	{"mod", "T(T, T); V(V, splat S)", floats, nil, op(grammar.OpFMod)},
 	{"modf", "T(T, out T)", floats, &since130, steps(modf)},
-	{"min", "T(T, T); V(V, splat S)", floats, nil, &minimum},
-	{"min", "T(T, T); V(V, splat S)", integers, &unsignedValues, &minimum},
-	{"max", "T(T, T); V(V, splat S)", floats, nil, &maximum},
-	{"max", "T(T, T); V(V, splat S)", integers, &unsignedValues, &maximum},
-	{"clamp", "T(T, T, T); V(V, splat S, splat S)", floats, nil, &clamped},
-	{"clamp", "T(T, T, T); V(V, splat S, splat S)", integers, &unsignedValues, &clamped},
+	{"min", "T(T, T); V(V, splat S)", floats, nil, intrinsic(build.Min)},
+	{"min", "T(T, T); V(V, splat S)", integers, &unsignedValues, intrinsic(build.Min)},
+	{"max", "T(T, T); V(V, splat S)", floats, nil, intrinsic(build.Max)},
+	{"max", "T(T, T); V(V, splat S)", integers, &unsignedValues, intrinsic(build.Max)},
+	{"clamp", "T(T, T, T); V(V, splat S, splat S)", floats, nil, intrinsic(build.Clamp)},
+	{"clamp", "T(T, T, T); V(V, splat S, splat S)", integers, &unsignedValues, intrinsic(build.Clamp)},
 	{"mix", "T(T, T, T); V(V, V, splat S)", floats, nil, glsl(grammar.GLSLFMix)},
 	{"mix", "T(T, T, bvecN)", floats, &since130, steps(choose)},
 	{"mix", "T(T, T, bvecN)", i32 | u32 | bools, &integerMix, steps(choose)},
@@ -100,18 +97,12 @@ var mathArea = area{pure: true, functions: []function{
 	{"inverse", "matRxR(matRxR)", floats, &since140, glsl(grammar.GLSLMatrixInverse)},
 
 	// Relations.
-	{"lessThan", "bvecN(V, V)", numbers, nil,
-		&byScalar{op(grammar.OpFOrdLessThan), op(grammar.OpSLessThan), op(grammar.OpULessThan), nil}},
-	{"lessThanEqual", "bvecN(V, V)", numbers, nil,
-		&byScalar{op(grammar.OpFOrdLessThanEqual), op(grammar.OpSLessThanEqual), op(grammar.OpULessThanEqual), nil}},
-	{"greaterThan", "bvecN(V, V)", numbers, nil,
-		&byScalar{op(grammar.OpFOrdGreaterThan), op(grammar.OpSGreaterThan), op(grammar.OpUGreaterThan), nil}},
-	{"greaterThanEqual", "bvecN(V, V)", numbers, nil,
-		&byScalar{op(grammar.OpFOrdGreaterThanEqual), op(grammar.OpSGreaterThanEqual), op(grammar.OpUGreaterThanEqual), nil}},
-	{"equal", "bvecN(V, V)", numbers | bools, nil,
-		&byScalar{op(grammar.OpFOrdEqual), op(grammar.OpIEqual), nil, op(grammar.OpLogicalEqual)}},
-	{"notEqual", "bvecN(V, V)", numbers | bools, nil,
-		&byScalar{op(grammar.OpFUnordNotEqual), op(grammar.OpINotEqual), nil, op(grammar.OpLogicalNotEqual)}},
+	{"lessThan", "bvecN(V, V)", numbers, nil, operator(build.Less)},
+	{"lessThanEqual", "bvecN(V, V)", numbers, nil, operator(build.LessEqual)},
+	{"greaterThan", "bvecN(V, V)", numbers, nil, operator(build.Greater)},
+	{"greaterThanEqual", "bvecN(V, V)", numbers, nil, operator(build.GreaterEqual)},
+	{"equal", "bvecN(V, V)", numbers | bools, nil, operator(build.Equal)},
+	{"notEqual", "bvecN(V, V)", numbers | bools, nil, operator(build.NotEqual)},
 	{"any", "S(V)", bools, nil, op(grammar.OpAny)},
 	{"all", "S(V)", bools, nil, op(grammar.OpAll)},
 	{"not", "V(V)", bools, nil, op(grammar.OpLogicalNot)},
@@ -120,15 +111,15 @@ var mathArea = area{pure: true, functions: []function{
 func choose(c *Invocation) ir.ID { return c.do(grammar.OpSelect, c.Args[2], c.Args[1], c.Args[0]) }
 
 func modf(c *Invocation) ir.ID {
-	pair := c.GLSL(grammar.GLSLModfStruct, c.pairOf(c.Result, c.Result), c.Args[0])
-	c.Store(c.Args[1], c.Extract(pair, 1))
-	return c.Extract(pair, 0)
+	fraction, whole := build.Modf(c.Builder, c.Args[0])
+	c.Store(c.Args[1], whole)
+	return fraction
 }
 
 func frexp(c *Invocation) ir.ID {
-	pair := c.GLSL(grammar.GLSLFrexpStruct, c.pairOf(c.Result, c.reshape(c.Result, c.Int(32, true))), c.Args[0])
-	c.Store(c.Args[1], c.resize(c.Extract(pair, 1), c.pointee(c.Args[1])))
-	return c.Extract(pair, 0)
+	fraction, exponent := build.Frexp(c.Builder, c.Args[0])
+	c.Store(c.Args[1], c.resize(exponent, c.pointee(c.Args[1])))
+	return fraction
 }
 
 func multiplyComponents(c *Invocation) ir.ID {

@@ -1,9 +1,8 @@
 package builtin
 
 import (
-	"math/bits"
-
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -71,57 +70,30 @@ func MemoryOperands(dst []ir.Word, m *ir.Module, access Access, memoryModel, wri
 	return dst
 }
 
-// imageOperands collects the optional operands of an image instruction, in any order.
-type imageOperands struct {
-	mask grammar.ImageOperands
-	ids  [17][2]ir.ID // by bit
-}
-
-func (o *imageOperands) add(operand grammar.ImageOperands, ids ...ir.ID) {
-	o.mask |= operand
-	copy(o.ids[bits.TrailingZeros32(uint32(operand))][:], ids)
-}
-
-func (o *imageOperands) has(operands grammar.ImageOperands) bool { return o.mask&operands != 0 }
-
-func (o *imageOperands) appendTo(words []ir.Word) []ir.Word {
-	if o.mask != 0 {
-		words = append(words, ir.Word(o.mask))
-	}
-	for rest := uint32(o.mask); rest != 0; rest &= rest - 1 {
-		for _, id := range o.ids[bits.TrailingZeros32(rest)] {
-			if id != 0 {
-				words = append(words, id)
-			}
-		}
-	}
-	return words
-}
-
 // texelOperands returns what the image's type and qualifiers ask of an access. Coherence
 // adds the operand visibility, unless that is none.
-func (c *Invocation) texelOperands(visibility grammar.ImageOperands) (o imageOperands) {
+func (c *Invocation) texelOperands(visibility grammar.ImageOperands) (o build.ImageOperands) {
 	if texel := c.overload.Params[0].Type.Scalar(); texel.IsInt() && texel.Bits() == 32 && c.Version >= grammar.V1_4 {
 		if texel.IsSigned() {
-			o.add(grammar.ImageOperandsSignExtend)
+			o.Add(grammar.ImageOperandsSignExtend)
 		} else {
-			o.add(grammar.ImageOperandsZeroExtend)
+			o.Add(grammar.ImageOperandsZeroExtend)
 		}
 	}
 	if !c.MemoryModel {
 		return o
 	}
 	if c.Access.nonPrivate() {
-		o.add(grammar.ImageOperandsNonPrivateTexel)
+		o.Add(grammar.ImageOperandsNonPrivateTexel)
 	}
 	if c.Access.Flags.Has(types.Volatile) {
-		o.add(grammar.ImageOperandsVolatileTexel)
+		o.Add(grammar.ImageOperandsVolatileTexel)
 	}
 	if c.Access.Flags.Has(types.NonTemporal) && c.Version >= grammar.V1_6 {
-		o.add(grammar.ImageOperandsNontemporal)
+		o.Add(grammar.ImageOperandsNontemporal)
 	}
 	if scope := c.Access.coherence(c.Module); scope != 0 && visibility != grammar.ImageOperandsNone {
-		o.add(visibility, scope)
+		o.Add(visibility, scope)
 	}
 	return o
 }

@@ -75,11 +75,11 @@ func (b footprint) emit(c *Invocation) ir.ID {
 	s := sampling{Invocation: c, form: form(b) &^ withBias}
 	s.addOperands()
 	if form(b).has(withBias) && c.Derivatives {
-		s.operands.add(grammar.ImageOperandsBias, c.Args[out+1])
+		s.operands.Add(grammar.ImageOperandsBias, c.Args[out+1])
 	}
 	fields := slices.Clone(c.Module.Args(c.pointee(c.Args[out])))
 	all := c.Emit(grammar.OpImageSampleFootprintNV, c.Intern(grammar.OpTypeStruct, 0, append([]ir.Word{c.Result}, fields...)...),
-		s.operands.appendTo([]ir.Word{c.Args[0], c.Args[1], c.Args[out-2], c.Args[out-1]})...)
+		s.operands.AppendTo([]ir.Word{c.Args[0], c.Args[1], c.Args[out-2], c.Args[out-1]})...)
 	for i := range fields {
 		fields[i] = c.Extract(all, i+1)
 	}

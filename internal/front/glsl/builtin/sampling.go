@@ -5,6 +5,7 @@ import (
 
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -42,7 +43,7 @@ type sampling struct {
 	*Invocation
 	form
 	image    types.Type
-	operands imageOperands
+	operands build.ImageOperands
 }
 
 func (s *sampling) argument(one form) ir.ID { return s.Args[s.place(one)] }
@@ -61,54 +62,41 @@ func sample(c *Invocation) ir.ID {
 		s.normalizeRectangle()
 	}
 	s.addOperands()
-	words := append(make([]ir.Word, 0, 12), c.Args[0], s.coordinates())
+	lookup := s.lookup()
+	op, words := lookup.Instruction(c.Builder, make([]ir.Word, 0, 12))
 	switch {
-	case s.has(fetching):
-		words[0] = c.imageOf(words[0])
-	case s.has(withReference):
-		words = append(words, s.argument(withReference))
-	case s.image.Is(types.Shadow) && s.has(projective):
-		words = append(words, c.Extract(c.Args[1], 2))
-	case s.image.Is(types.Shadow):
-		words = append(words, c.Extract(c.Args[1], c.Components(c.Type(c.Args[1]))-1))
-	case s.has(withComponent):
-		words = append(words, s.argument(withComponent))
-	case s.has(gathering):
-		words = append(words, c.ConstInt(0))
-	}
-	words = s.operands.appendTo(words)
-	switch {
-	case s.has(sparse):
-		return c.residency(s.argument(sparse), s.opcode()-grammar.OpImageSampleImplicitLod+grammar.OpImageSparseSampleImplicitLod, words)
+	case s.has(sparse): // the sparse instructions have the same order as the others
+		return c.residency(s.argument(sparse), op-grammar.OpImageSampleImplicitLod+grammar.OpImageSparseSampleImplicitLod, words)
 	case s.has(oldShadow):
-		return c.splat(c.Result, c.Emit(s.opcode(), c.Scalar(c.Result), words...))
+		return c.splat(c.Result, c.Emit(op, c.Scalar(c.Result), words...))
 	}
-	return c.do(s.opcode(), words...)
+	return c.do(op, words...)
 }
 
-// opcode relies on the order of the eight sampling instructions, and sample on the sparse
-// ones having the same order.
-func (s *sampling) opcode() grammar.Op {
-	shadow := s.image.Is(types.Shadow)
+func (s *sampling) lookup() build.Lookup {
+	l := build.Lookup{Texture: s.Args[0], Coordinates: s.coordinates(), Operands: s.operands}
 	switch {
 	case s.has(fetching):
-		return grammar.OpImageFetch
-	case s.has(gathering) && shadow:
-		return grammar.OpImageDrefGather
+		l.Kind = build.Fetch
 	case s.has(gathering):
-		return grammar.OpImageGather
+		l.Kind = build.Gather
+	case s.has(projective):
+		l.Kind = build.Projected
 	}
-	op := grammar.OpImageSampleImplicitLod
-	if s.operands.has(grammar.ImageOperandsLod | grammar.ImageOperandsGrad) {
-		op += grammar.OpImageSampleExplicitLod - grammar.OpImageSampleImplicitLod
+	switch {
+	case s.has(fetching):
+	case s.has(withReference):
+		l.Reference = s.argument(withReference)
+	case s.image.Is(types.Shadow) && s.has(projective):
+		l.Reference = s.Extract(s.Args[1], 2)
+	case s.image.Is(types.Shadow):
+		l.Reference = s.Extract(s.Args[1], s.Components(s.Type(s.Args[1]))-1)
+	case s.has(withComponent):
+		l.Component = s.argument(withComponent)
+	case s.has(gathering):
+		l.Component = s.ConstInt(0)
 	}
-	if shadow {
-		op += grammar.OpImageSampleDrefImplicitLod - grammar.OpImageSampleImplicitLod
-	}
-	if s.has(projective) {
-		op += grammar.OpImageSampleProjImplicitLod - grammar.OpImageSampleImplicitLod
-	}
-	return op
+	return l
 }
 
 // coordinates moves the divisor of a projective lookup to just after the axes.
@@ -125,29 +113,29 @@ func (s *sampling) addOperands() {
 	o := &s.operands
 	switch {
 	case s.has(withLod):
-		o.add(grammar.ImageOperandsLod, s.argument(withLod))
+		o.Add(grammar.ImageOperandsLod, s.argument(withLod))
 	case s.has(withSample):
-		o.add(grammar.ImageOperandsSample, s.argument(withSample))
+		o.Add(grammar.ImageOperandsSample, s.argument(withSample))
 	case s.has(withGradients):
-		o.add(grammar.ImageOperandsGrad, s.Args[s.place(withGradients):][:2]...)
+		o.Add(grammar.ImageOperandsGrad, s.Args[s.place(withGradients):][:2]...)
 	case s.has(fetching):
 		if s.hasLevels(s.Args[0]) {
-			o.add(grammar.ImageOperandsLod, s.ConstInt(0))
+			o.Add(grammar.ImageOperandsLod, s.ConstInt(0))
 		}
 	case s.Derivatives && s.has(withBias):
-		o.add(grammar.ImageOperandsBias, s.argument(withBias))
+		o.Add(grammar.ImageOperandsBias, s.argument(withBias))
 	case s.Derivatives || s.has(gathering):
 	case s.image.Dim() == types.DimRect && !s.hasLevels(s.Args[0]):
 		flat := s.Null(s.Vector(s.Float(32), 2))
-		o.add(grammar.ImageOperandsGrad, flat, flat)
+		o.Add(grammar.ImageOperandsGrad, flat, flat)
 	default:
-		o.add(grammar.ImageOperandsLod, s.baseLevel())
+		o.Add(grammar.ImageOperandsLod, s.baseLevel())
 	}
-	if s.has(withClamp) && !o.has(grammar.ImageOperandsLod) {
-		o.add(grammar.ImageOperandsMinLod, s.argument(withClamp))
+	if s.has(withClamp) && !o.Has(grammar.ImageOperandsLod) {
+		o.Add(grammar.ImageOperandsMinLod, s.argument(withClamp))
 	}
 	if s.has(withOffset | withOffsets) {
-		s.addOffset(o, s.argument(withOffset))
+		o.AddOffset(s.Module, s.argument(withOffset))
 	}
 }
 
@@ -159,25 +147,11 @@ func (s *sampling) baseLevel() ir.ID {
 	return s.ConstFloat(0)
 }
 
-func (c *Invocation) addOffset(o *imageOperands, offset ir.ID) {
-	fixed := c.isFixed(offset)
-	switch several := c.Op(c.Type(offset)) == grammar.OpTypeArray; {
-	case fixed && several:
-		o.add(grammar.ImageOperandsConstOffsets, offset)
-	case several:
-		o.add(grammar.ImageOperandsOffsets, offset)
-	case fixed:
-		o.add(grammar.ImageOperandsConstOffset, offset)
-	default:
-		o.add(grammar.ImageOperandsOffset, offset)
-	}
-}
-
 // normalizeRectangle turns texels into fractions of the size, for a rectangle that Vulkan sees as a 2D image.
 func (s *sampling) normalizeRectangle() {
 	p := s.Args[1]
 	pair := s.Vector(s.Scalar(s.Type(p)), 2)
-	whole := s.Emit(grammar.OpImageQuerySizeLod, s.Vector(s.Int(32, true), 2), s.imageOf(s.Args[0]), s.ConstInt(0))
+	whole := s.Emit(grammar.OpImageQuerySizeLod, s.Vector(s.Int(32, true), 2), build.ImageOf(s.Builder, s.Args[0]), s.ConstInt(0))
 	size := s.Emit(grammar.OpConvertSToF, pair, whole)
 	if count := s.Components(s.Type(p)); count == 2 {
 		s.Args[1] = s.apply(grammar.OpFDiv, p, size)
@@ -193,34 +167,22 @@ func (s *sampling) normalizeRectangle() {
 
 // residency appends a sparse instruction, stores its texel and returns its code.
 func (c *Invocation) residency(texel ir.ID, op grammar.Op, operands []ir.Word) ir.ID {
-	pair := c.Emit(op, c.pairOf(c.Result, c.pointee(texel)), operands...)
+	pair := c.Emit(op, build.Pair(c.Module, c.Result, c.pointee(texel)), operands...)
 	c.Store(texel, c.Extract(pair, 1))
 	return c.Extract(pair, 0)
 }
 
-// imageOf returns the image of a sampled image, and any other image itself.
-func (c *Invocation) imageOf(value ir.ID) ir.ID {
-	if typ := c.Type(value); c.Op(typ) == grammar.OpTypeSampledImage {
-		return c.Emit(grammar.OpImage, c.Arg(typ, 0), value)
-	}
-	return value
-}
-
 // hasLevels reports whether the module's type for a texture or a sampled image is mipmapped.
 func (c *Invocation) hasLevels(value ir.ID) bool {
-	image := typeOf(c.Module, c.Type(value))
-	return image.Kind() != types.KindImage && hasLevels(image)
+	return build.ImageTypeOf(c.Module, c.Type(value)).HasLevels()
 }
 
 func querySize(c *Invocation) ir.ID {
-	image := c.imageOf(c.Args[0])
-	switch {
-	case len(c.Args) > 1:
-		return c.do(grammar.OpImageQuerySizeLod, image, c.Args[1])
-	case c.hasLevels(image):
-		return c.do(grammar.OpImageQuerySizeLod, image, c.ConstInt(0))
+	var level ir.ID
+	if len(c.Args) > 1 {
+		level = c.Args[1]
 	}
-	return c.do(grammar.OpImageQuerySize, image)
+	return build.ImageSize(c.Builder, c.Result, c.Args[0], level)
 }
 
 // onImage is an instruction that takes an image without its sampler. A subpass input gets
@@ -228,7 +190,7 @@ func querySize(c *Invocation) ir.ID {
 type onImage grammar.Op
 
 func (b onImage) emit(c *Invocation) ir.ID {
-	words := append(make([]ir.Word, 0, 4), c.imageOf(c.Args[0]))
+	words := append(make([]ir.Word, 0, 4), build.ImageOf(c.Builder, c.Args[0]))
 	if c.overload.Params[0].Type.Dim() == types.DimSubpass {
 		words = append(words, c.origin())
 	}

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -106,26 +107,27 @@ var subgroupArea = area{
 	},
 }
 
-// groupOperator is an operation that a group can apply across its invocations.
-type groupOperator struct {
-	name                             string
-	over                             family
-	float, signed, unsigned, boolean grammar.Op
+var subgroupOperators = [...]struct {
+	name   string
+	over   family
+	reduce build.Reduction
+}{
+	{"Add", numbers, build.ReduceAdd},
+	{"Mul", numbers, build.ReduceMultiply},
+	{"Min", numbers, build.ReduceMin},
+	{"Max", numbers, build.ReduceMax},
+	{"And", integers | bools, build.ReduceAnd},
+	{"Or", integers | bools, build.ReduceOr},
+	{"Xor", integers | bools, build.ReduceXor},
 }
 
-func (g *groupOperator) body(operation grammar.GroupOperation) body {
-	return &byScalar{scan{g.float, operation}, scan{g.signed, operation}, scan{g.unsigned, operation}, scan{g.boolean, operation}}
+// reduction is the scan that suits the row's scalar type.
+type reduction struct {
+	reduce    build.Reduction
+	operation grammar.GroupOperation
 }
 
-var subgroupOperators = [...]groupOperator{
-	{"Add", numbers, grammar.OpGroupNonUniformFAdd, grammar.OpGroupNonUniformIAdd, grammar.OpGroupNonUniformIAdd, 0},
-	{"Mul", numbers, grammar.OpGroupNonUniformFMul, grammar.OpGroupNonUniformIMul, grammar.OpGroupNonUniformIMul, 0},
-	{"Min", numbers, grammar.OpGroupNonUniformFMin, grammar.OpGroupNonUniformSMin, grammar.OpGroupNonUniformUMin, 0},
-	{"Max", numbers, grammar.OpGroupNonUniformFMax, grammar.OpGroupNonUniformSMax, grammar.OpGroupNonUniformUMax, 0},
-	{"And", integers | bools, 0, grammar.OpGroupNonUniformBitwiseAnd, grammar.OpGroupNonUniformBitwiseAnd, grammar.OpGroupNonUniformLogicalAnd},
-	{"Or", integers | bools, 0, grammar.OpGroupNonUniformBitwiseOr, grammar.OpGroupNonUniformBitwiseOr, grammar.OpGroupNonUniformLogicalOr},
-	{"Xor", integers | bools, 0, grammar.OpGroupNonUniformBitwiseXor, grammar.OpGroupNonUniformBitwiseXor, grammar.OpGroupNonUniformLogicalXor},
-}
+func (reduction) emit(*Invocation) ir.ID { panic(unresolved) }
 
 // subgroupScans are the ways to apply each of subgroupOperators, whose name goes between prefix and suffix.
 var subgroupScans = [...]struct {
@@ -159,7 +161,7 @@ func deriveSubgroupFunctions(c *collector) {
 	for _, way := range &subgroupScans {
 		for i := range subgroupOperators {
 			if g := &subgroupOperators[i]; c.wants(way.prefix, g.name, way.suffix) {
-				row := function{"", way.signature, g.over | acrossSubgroups, way.need, g.body(way.operation)}
+				row := function{"", way.signature, g.over | acrossSubgroups, way.need, reduction{g.reduce, way.operation}}
 				if way.suffix != "" {
 					row.over |= shortOnly
 				}
@@ -199,7 +201,7 @@ func (c *Invocation) across(op grammar.Op, operands ...ir.Word) ir.ID {
 	if info := op.Info(); info.Since > c.Version && len(info.Extensions) == 0 && info.Class == grammar.ClassNonUniform {
 		return c.fail(needsSubgroups)
 	}
-	return c.do(op, append(append(make([]ir.Word, 0, 4), c.scope(grammar.ScopeSubgroup)), operands...)...)
+	return build.InSubgroup(c.Builder, op, c.Result, operands...)
 }
 
 // scan is like inSubgroup, with a group operation after the scope.
