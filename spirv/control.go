@@ -136,6 +136,9 @@ func (w *blocks) Emit(op grammar.Op, typ ir.ID, args ...ir.Word) ir.ID {
 	b.last = b.m.NewInst(op, typ, args...)
 	b.adopt(b.last)
 	b.place(b.last)
+	if err := b.m.Malformed(b.last); err != nil {
+		b.failf("%v", err)
+	}
 	return b.last
 }
 
@@ -205,6 +208,9 @@ func (b *Builder) SwitchCases(selector Value, cases ...Case) *Builder {
 		return b
 	}
 	targets, otherwise := b.switchTargets(b.m.Type(id), cases)
+	if len(targets) > build.MaxCases {
+		b.failf("there are more than the %d cases that SPIR-V allows", build.MaxCases)
+	}
 	if !b.working() {
 		return b
 	}
