@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/run"
 )
 
@@ -99,6 +100,62 @@ func TestEachCheckTripsAndItsCorrectedTwinDoesNot(t *testing.T) {
 				mustRun(t, run.CPU(), job)
 			}
 		})
+	}
+}
+
+func TestUndefinedResultFailsOnlyIfItIsUsed(t *testing.T) {
+	const header = "layout(binding = 0) buffer B { float x; int n; float result; }; layout(binding = 1, r8ui) uniform uimage2D bytes; int e;\n"
+	for expression, inputs := range map[string][2]float64{ // the first is just inside the domain
+		"n % 3": {0, -1}, "7 % n": {1, -1}, "(-2147483647 - 1) / n": {-2, -1}, "1 << n": {31, 32}, "8u >> n": {0, -1},
+		"bitfieldExtract(5, n, 8)": {24, 25}, "bitfieldInsert(ivec2(5), ivec2(1), 1, n).y": {31, -1},
+		"uint(x)": {-0.9, -1}, "int(x)": {-1 << 31, 1 << 31}, "int(double(x) - 0.5lf)": {-1 << 31, -1<<31 - 256}, "int(x / x)": {1, 0},
+		"mod(1.0, x)": {1, 0}, "sqrt(x)": {0, -1}, "inversesqrt(x)": {1, 0}, "log(x)": {1, 0}, "log2(x)": {1, -1},
+		"asin(x)": {-1, -1.5}, "acos(x)": {1, 1.5}, "acosh(x)": {1, 0.5}, "atanh(x)": {0.5, 1}, "atan(x, 0.0)": {1, 0},
+		"pow(x, 2.0)": {0, -7}, "pow(0.0, x)": {1, 0}, "ldexp(0.5, n)": {128, 129}, "frexp(1.0 / x, e)": {1, 0},
+		"clamp(n, n, 3)": {3, 4}, "clamp(0.5, x, 1.0)": {1, 2}, "smoothstep(x, 1.0, 0.5)": {0, 1}, "max(x / x, 0.0)": {1, 0},
+		"normalize(vec2(x)).y": {1, 0}, "inverse(mat2(x))[1][1]": {1, 0}, "packUnorm2x16(vec2(0, x / x))": {1, 0},
+	} {
+		used := compile(t, "a.comp", header+"void main() {\nfloat f = float("+expression+");\nresult = f; }")
+		unused := compile(t, "a.comp", header+"void main() { float f = float("+expression+"); result = mix(f, 1.0, x == x) + float(int(f) & (n - n)); }")
+		with := func(v float64) values { return values{"x": v, "n": int32(max(min(v, 1000), -1000))} }
+		mustRun(t, run.CPU(), run.Job{Module: used, Bind: with(inputs[0])})
+		mustRun(t, run.CPU(), run.Job{Module: unused, Bind: with(inputs[1])})
+		_, err := run.CPU().Run(t.Context(), run.Job{Module: used, Bind: with(inputs[1])})
+		if f, ok := errors.AsType[*run.Fault](err); !ok || f.Check != run.Undefined || f.Line != 4 || !strings.Contains(f.Message, "at a.comp:3") {
+			t.Errorf("%s of %v: got %v", expression, inputs[1], err)
+		}
+	}
+	narrow := compile(t, "a.comp", header+"void main() { imageStore(bytes, ivec2(0), uvec4(n)); }")
+	if _, err := run.CPU().Run(t.Context(), run.Job{Module: narrow, Bind: values{"n": 256, "bytes": run.Image{}}}); err == nil || !strings.Contains(err.Error(), "256 does not fit in bytes") {
+		t.Error(err)
+	}
+}
+
+func TestDerivativeNeedsItsNeighbours(t *testing.T) {
+	const header = "layout(binding = 0) uniform sampler2D s; layout(location = 0) in vec2 uv; layout(location = 0) out float o;\nvoid main() { if (gl_FragCoord.x < 1.0) discard; o = "
+	for expression, fails := range map[string]bool{"dFdx(uv.x)": true, "dFdyFine(uv.y)": false, "texture(s, uv).x": true, "textureLod(s, uv, 1.0).x": false, "textureSize(s, 2).x": true} {
+		_, err := run.CPU().Run(t.Context(), run.Job{Module: compile(t, "a.frag", header+expression+"; }"), Width: 2, Height: 2, Bind: values{"s": run.Image{Width: 2, Levels: 2}}})
+		if f, ok := errors.AsType[*run.Fault](err); ok != fails || ok && f.Check != run.Undefined || !ok && err != nil {
+			t.Errorf("%s: got %v", expression, err)
+		}
+	}
+}
+
+func TestModesAreObeyedOrRefused(t *testing.T) {
+	const body = "layout(binding = 0) buffer B { float x; }; void main() { x = 1.0 / x; }"
+	for mode, refused := range map[string]bool{"[4468], 4463, 32": true, "[4465], 4460, 32": true, "[4465], 4460, 64": false, "[4464], 4459, 32": false} {
+		module := compile(t, "a.comp", "#extension GL_EXT_spirv_intrinsics : require\nspirv_execution_mode(capabilities = "+mode+");\n"+body)
+		if _, err := run.CPU().Run(t.Context(), run.Job{Module: module, Bind: values{"x": 3}}); errors.Is(err, errors.ErrUnsupported) != refused || !refused && err != nil {
+			t.Errorf("%s: got %v", mode, err)
+		}
+	}
+	const source = "#version 450\nlayout(pixel_center_integer) in vec4 gl_FragCoord; layout(location = 0) out vec2 o; void main() { o = vec2(gl_FragCoord.y, dFdy(gl_FragCoord.y)); }"
+	compiled, err := goshade.Compile(t.Context(), "a.frag", []byte(source), &goshade.Options{TargetEnv: "opengl"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := read[[2][2]int](t, mustRun(t, run.CPU(), run.Job{Module: compiled.Module, Height: 2}), "o"); got != [2][2]int{{1, 1}, {0, 1}} {
+		t.Errorf("OpenGL's y and its slope are %v from the top", got)
 	}
 }
 

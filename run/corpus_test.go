@@ -186,11 +186,10 @@ func everything(t testing.TB, result *run.Result) any {
 
 // unspecified lists the shaders whose results Vulkan leaves open in ways that no check finds.
 var unspecified = map[string]string{
-	"point-coord-compat.frag":          "it reads gl_PointCoord in a triangle",
-	"image-query-lod.msl22.frag":       "it asks for the logarithm of zero",
-	"separate-sampler-texture.vk.frag": "it asks for the size of a level that is not there",
-	"spv.1.6.helperInvocation.frag":    "it never writes its output",
-	"spv.precisionTexture.frag":        "it puts two kinds of resource at one binding",
+	"point-coord-compat.frag":       "it reads gl_PointCoord in a triangle",
+	"image-query-lod.msl22.frag":    "it asks for the logarithm of zero",
+	"spv.1.6.helperInvocation.frag": "it never writes its output",
+	"spv.precisionTexture.frag":     "it puts two kinds of resource at one binding",
 }
 
 // compareDevices returns what became of a shader.

@@ -123,6 +123,7 @@ type Check string
 const (
 	Bounds    Check = "bounds"    // an index or an address out of bounds
 	Unwritten Check = "unwritten" // an undefined value that reaches an output, a branch or an address
+	Undefined Check = "undefined" // the same for a result that devices compute differently, such as sqrt(-1)
 	Division  Check = "division"  // integer division by zero
 	Barrier   Check = "barrier"   // a barrier that only some of a workgroup reach
 	Race      Check = "race"      // a data race on shared memory, a buffer or an image

@@ -15,6 +15,7 @@ import (
 const (
 	Bounds    = "bounds"
 	Unwritten = "unwritten"
+	Undefined = "undefined"
 	Division  = "division"
 	Barrier   = "barrier"
 	Race      = "race"
@@ -87,20 +88,33 @@ func (c *compiler) require(what string, values ...reg) {
 
 func (w *wave) require(inst ir.ID, what string, r reg, m lanes) {
 	if m &= w.undefined[r]; m != 0 {
-		w.fault(inst, m.first(), Unwritten, w.describeUndefined(w.blame[r])+" reaches "+what)
+		check, cause := w.describeUndefined(w.blame[r])
+		w.fault(inst, m.first(), check, cause+" reaches "+what)
 	}
 }
 
-func (w *wave) describeUndefined(blame ir.ID) string {
-	switch op := w.Module.Op(blame); {
+// describeUndefined says where an undefined value came from, and which check that concerns.
+func (w *wave) describeUndefined(blame ir.ID) (check, cause string) {
+	op, place := w.Module.Op(blame), " "+where(w.Shader, blame)+","
+	in, _ := instructionOf(w.Module, blame)
+	_, samples := samplingOf(op)
+	switch class := op.Info().Class; {
 	case op == grammar.OpVariable:
-		return "a never-written value of " + cmp.Or(w.Index.Name(blame), "a variable")
-	case op.Info().Class == grammar.ClassImage:
-		return "a texel from outside its image, read " + where(w.Shader, blame) + ","
-	case op != grammar.OpUndef:
-		return "a value from an inactive invocation, read " + where(w.Shader, blame) + ","
+		return Unwritten, "a never-written value of " + cmp.Or(w.Index.Name(blame), "a variable")
+	case op == grammar.OpUndef:
+		return Unwritten, "a never-written value"
+	case samples || class == grammar.ClassDerivative:
+		return Undefined, "a derivative in a quad that has diverged or lost a pixel to discard, taken" + place
+	case op == grammar.OpImageQuerySizeLod:
+		return Undefined, "the size of a mipmap level that is not there, asked for" + place
+	case class == grammar.ClassImage:
+		return Unwritten, "a texel from outside its image, read" + place
+	case op >= grammar.OpGroupNonUniformBallotBitExtract && op <= grammar.OpGroupNonUniformBallotFindMSB:
+		return Undefined, "a bit that a ballot does not have, asked for" + place
+	case domainOf(in).what != "":
+		return Undefined, "the undefined result of " + domainOf(in).what + "," + place
 	}
-	return "a never-written value"
+	return Unwritten, "a value from an inactive invocation, read" + place
 }
 
 // spread marks a step's outputs as undefined in the active lanes where its inputs are.
@@ -128,7 +142,7 @@ func (w *wave) mark(r reg, m, undefined lanes, blame ir.ID) {
 }
 
 // depending returns the lanes in which a kernel's result can depend on an undefined
-// operand. Compilers turn ?:, && and || into kernels that evaluate both sides.
+// operand. Compilers turn ?:, && and || into kernels that evaluate both sides, or into masks.
 func (w *wave) depending(s *step) lanes {
 	switch undefined := w.undefined; {
 	case s.kernel.Is(grammar.OpSelect):
@@ -138,8 +152,17 @@ func (w *wave) depending(s *step) lanes {
 		return (w.where(s.in[0]) | undefined[s.in[0]]) & (w.where(s.in[1]) | undefined[s.in[1]])
 	case s.kernel.Is(grammar.OpLogicalOr):
 		return (^w.where(s.in[0]) | undefined[s.in[0]]) & (^w.where(s.in[1]) | undefined[s.in[1]])
+	case s.kernel.Is(grammar.OpBitwiseAnd), s.kernel.Is(grammar.OpIMul):
+		return ^(w.definedZero(s.in[0]) | w.definedZero(s.in[1]))
 	}
 	return w.mask
+}
+
+func (w *wave) definedZero(r reg) (zero lanes) {
+	for lane := range (w.mask &^ w.undefined[r]).all {
+		zero |= lanes(truth(*w.at(r, lane) == 0)) << lane
+	}
+	return zero
 }
 
 func (c *compiler) checkDivisor(divisor []reg) {

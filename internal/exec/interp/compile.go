@@ -68,6 +68,7 @@ func compile(j *job.Job, places *places) (p *program, err error) {
 			panic(cause)
 		}
 	}()
+	c.checkFloatControls()
 	c.width = min(places.size, maxLanes)
 	c.start(&label{})
 	c.declareMemory()

@@ -23,6 +23,20 @@ func (w *wave) neighbours(lane, direction int) (from, to int) {
 	return lane, lane
 }
 
+// lacksNeighbours returns the active lanes that an inactive one leaves without a derivative.
+// A coarse derivative may come from any part of the quad.
+func (w *wave) lacksNeighbours(direction int, coarse bool) lanes {
+	const leftColumn, topRow = 0x5555555555555555, 0x3333333333333333
+	switch inactive := ^w.mask; {
+	case coarse:
+		return w.mask & inactive.wholeQuads()
+	case direction == across:
+		return w.mask & (inactive>>across&leftColumn | inactive&leftColumn<<across)
+	default:
+		return w.mask & (inactive>>down&topRow | inactive&topRow<<down)
+	}
+}
+
 func (c *compiler) difference(value reg, scalar eval.Scalar, direction int, coarse bool) reg {
 	subtract := eval.KernelOf(core(grammar.OpFSub), scalar, scalar)
 	return c.call(derive, 1, func(w *wave, s *step) {
@@ -33,9 +47,13 @@ func (c *compiler) difference(value reg, scalar eval.Scalar, direction int, coar
 				line = (w.mask & lanes(1<<lane).wholeQuads()).first()
 			}
 			from, to := w.neighbours(line, direction)
+			if direction == down && w.places.upwards {
+				from, to = to, from
+			}
 			*w.at(s.out[0], lane) = subtract.One(values[to], values[from], 0)
 		}
 		w.mark(s.out[0], 0, (w.undefined[s.in[0]] & w.mask).wholeQuads(), w.blame[s.in[0]])
+		w.mark(s.out[0], 0, w.lacksNeighbours(direction, coarse), s.inst)
 	}, value)[0]
 }
 

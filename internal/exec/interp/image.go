@@ -242,10 +242,14 @@ func (r *request) fetch() ([4]uint64, eval.Scalar) {
 		r.touch(index, reads)
 		return r.image.Get(index), r.image.Format.Component()
 	}
+	r.markUndefined()
+	return r.image.Format.Blank(), r.image.Format.Component()
+}
+
+func (r *request) markUndefined() {
 	for _, to := range r.s.out {
 		r.w.mark(to, 0, 1<<r.lane, r.s.inst)
 	}
-	return r.image.Format.Blank(), r.image.Format.Component()
 }
 
 // write does nothing outside the image, as Vulkan defines.
@@ -266,12 +270,30 @@ func (r *request) write() (texel [4]uint64, scalar eval.Scalar) {
 		}
 		r.touch(index, writes)
 		r.image.Set(index, texel)
+		r.checkStored(index, texel)
 	}
 	return texel, 0
 }
 
+// checkStored refuses an integer that is too wide for its channel: some devices clamp it, and others wrap.
+func (r *request) checkStored(index int, texel job.Texel) {
+	format := r.image.Format
+	if r.w.Unchecked || !format.Component().IsInt() {
+		return
+	}
+	stored := r.image.Get(index)
+	for i := range format.Channels() {
+		if stored[i] != texel[i] {
+			r.w.fault(r.s.inst, r.lane, Undefined, fmt.Sprintf("%s does not fit in %s, whose format is %v", format.Component().Format(texel[i]), r.image.Name, format))
+		}
+	}
+}
+
 func (r *request) size() ([4]uint64, eval.Scalar) {
 	level := r.integer(r.coordinate, 0) // the only operand
+	if uint(level) >= uint(r.image.Levels) {
+		r.markUndefined()
+	}
 	size, _ := r.image.Level(min(max(level, 0), r.image.Levels-1))
 	if r.Dim == grammar.DimCube {
 		size[2] = r.image.Layers / cubeFaces

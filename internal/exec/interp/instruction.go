@@ -93,7 +93,9 @@ func (c *compiler) result(op grammar.Op, args []ir.Word) []reg {
 func (c *compiler) compute(in eval.Instruction, args []ir.Word, name any) (value []reg) {
 	t := c.TypeOf(c.inst)
 	switch in.Op.Info().Class {
-	case grammar.ClassConversion, grammar.ClassComposite, grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassRelationalAndLogical, grammar.ClassExtension:
+	case grammar.ClassConversion:
+		c.checkConversion()
+	case grammar.ClassComposite, grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassRelationalAndLogical, grammar.ClassExtension:
 	default:
 		isIntel := in.Op >= grammar.OpUCountLeadingZerosINTEL && in.Op <= grammar.OpUMul32x16INTEL
 		if !isIntel && in.Op != grammar.OpExpectKHR {
@@ -106,7 +108,7 @@ func (c *compiler) compute(in eval.Instruction, args []ir.Word, name any) (value
 	if value == nil {
 		c.lack(name)
 	}
-	return value
+	return c.guard(value)
 }
 
 func (c *compiler) extended(set string, op grammar.ExtOp, args []ir.Word) []reg {
@@ -139,6 +141,7 @@ func (c *compiler) extended(set string, op grammar.ExtOp, args []ir.Word) []reg 
 func (c *compiler) split(op grammar.ExtOp, x ir.ID, other eval.Scalar) (first, second []reg) {
 	t := c.TypeOf(x)
 	both := c.Compute(c, eval.Instruction{Op: grammar.OpExtInst, Ext: op}, t.ArrayOf(2), []ir.Word{x}, c.value)
+	both = c.guard(both)
 	first, second = both[:t.Slots], both[t.Slots:]
 	if other.IsInt() && other.Bits() != 32 {
 		for i, r := range second {

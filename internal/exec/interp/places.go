@@ -16,12 +16,20 @@ type places struct {
 	groups int64
 	size   int  // invocations in each
 	quads  bool // a workgroup's lanes go quad by quad
+
+	// These are for OpenGL's fragment shaders.
+	upwards bool    // y grows from the bottom of the picture
+	centre  float64 // where gl_FragCoord lies within a pixel
 }
 
 func placesOf(j *job.Job) *places {
-	p := &places{job: j, size: maxLanes}
+	p := &places{job: j, size: maxLanes, centre: 0.5}
 	switch j.Stage {
 	case grammar.ExecutionModelFragment:
+		_, p.upwards = j.Mode(grammar.ExecutionModeOriginLowerLeft)
+		if _, whole := j.Mode(grammar.ExecutionModePixelCenterInteger); whole {
+			p.centre = 0
+		}
 		p.groups = int64(p.tilesAcross()) * int64((j.Height+tileSide-1)/tileSide)
 	case grammar.ExecutionModelVertex:
 		p.groups = int64((j.Vertices*j.Instances + maxLanes - 1) / maxLanes)

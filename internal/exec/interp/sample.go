@@ -103,6 +103,9 @@ func (p *probe) levelOfDetail(point vector) float64 {
 	}
 	lod := p.float(p.lod, 0)
 	if p.lod.count == 0 {
+		if p.dx.count == 0 && p.w.lacksNeighbours(across, true).has(p.lane) {
+			p.markUndefined()
+		}
 		lod = math.Log2(max(p.footprint(point, p.dx, across), p.footprint(point, p.dy, down))) + p.float(p.bias, 0)
 	}
 	if p.leastLod.count != 0 {

@@ -177,8 +177,11 @@ func placeBuiltIn(b grammar.BuiltIn) func(w *wave, lane int) [4]uint64 {
 	case grammar.BuiltInFragCoord:
 		return func(w *wave, lane int) [4]uint64 {
 			x, y := w.places.pixel(w.group, lane)
+			if w.places.upwards {
+				y = w.Height - 1 - y
+			}
 			number := eval.Float32.FromFloat
-			return [4]uint64{number(float64(x) + 0.5), number(float64(y) + 0.5), 0, number(1)}
+			return [4]uint64{number(float64(x) + w.places.centre), number(float64(y) + w.places.centre), 0, number(1)}
 		}
 	}
 	return nil

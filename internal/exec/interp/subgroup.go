@@ -250,6 +250,9 @@ func (c *compiler) readBallot(op grammar.Op, args []ir.Word) []reg {
 			default:
 				result = bits.OnesCount64(set)
 			}
+			if result < 0 || op == grammar.OpGroupNonUniformBallotBitExtract && *w.at(s.in[2], lane) >= uint64(w.subgroupSize) {
+				w.mark(s.out[0], 0, 1<<lane, s.inst)
+			}
 			*w.at(s.out[0], lane) = uint64(result) & width
 		}
 	}, words[0], words[1], index)

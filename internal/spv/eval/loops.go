@@ -175,3 +175,7 @@ func atMost32(d, a, b, _ []uint64) {
 func greater32(d, a, b, c []uint64) { less32(d, b, a, c) }
 
 func atLeast32(d, a, b, c []uint64) { atMost32(d, b, a, c) }
+
+func unordered32(d, a, b, _ []uint64) {
+	walk2(d, a, b, func(x, y uint64) uint64 { return truth(isNaN32(x)) | truth(isNaN32(y)) })
+}

@@ -38,7 +38,7 @@ var core = [...]primitive{
 	grammar.OpIsInf:                  {arity: 1, test: func(a, _ float64) bool { return math.IsInf(a, 0) }},
 	grammar.OpIsFinite:               {arity: 1, test: func(a, _ float64) bool { return math.Abs(a) <= math.MaxFloat64 }},
 	grammar.OpOrdered:                {arity: 2, test: func(a, b float64) bool { return !math.IsNaN(a) && !math.IsNaN(b) }},
-	grammar.OpUnordered:              {arity: 2, test: func(a, b float64) bool { return math.IsNaN(a) || math.IsNaN(b) }},
+	grammar.OpUnordered:              {arity: 2, loop: unordered32, test: func(a, b float64) bool { return math.IsNaN(a) || math.IsNaN(b) }},
 	grammar.OpFOrdEqual:              {arity: 2, loop: equal32, test: func(a, b float64) bool { return a == b }},
 	grammar.OpFUnordEqual:            {arity: 2, test: func(a, b float64) bool { return !(a < b || a > b) }},
 	grammar.OpFOrdNotEqual:           {arity: 2, test: func(a, b float64) bool { return a < b || a > b }},
