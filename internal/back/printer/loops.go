@@ -1,0 +1,214 @@
+package printer
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/spv/flow"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+type loopForm uint8
+
+const (
+	whileLoop      loopForm = iota // while (value) { body }; with no value, for ever
+	forLoop                        // for (init; value; other) { body }
+	doLoop                         // do { body } while (value)
+	continuingLoop                 // loop { body continuing { other break if !value } }
+)
+
+// loop adds a loop in the plainest form that means the same. The list that it joins starts at listStart in the stack.
+func (sh *shaper) loop(region *flow.Stmt, listStart int) {
+	outerContinues, outerBreakOut := sh.continues, sh.breakOut
+	sh.continues, sh.breakOut = 0, nil
+	s := sh.header(loopStmt, region.Block)
+	s.body = sh.dropLastContinue(sh.list(region.Body))
+	s.other = sh.list(region.Continuing)
+	if sh.continues == 0 || len(s.other) == 0 {
+		sh.straightLoop(&s)
+	} else {
+		sh.continuedLoop(&s)
+	}
+	if s.form == forLoop {
+		sh.takeInit(&s, listStart)
+	}
+	sh.add(s)
+	sh.continues, sh.breakOut = outerContinues, outerBreakOut
+}
+
+// dropLastContinue removes the continue statements that end a loop's body.
+func (sh *shaper) dropLastContinue(list []stmt) []stmt {
+	if endsWith(list, continueStmt) {
+		list = list[:len(list)-1]
+		sh.continues--
+	}
+	if endsWith(list, ifStmt) {
+		last := &list[len(list)-1]
+		last.body, last.other = sh.dropLastContinue(last.body), sh.dropLastContinue(last.other)
+		if len(last.body) == 0 {
+			last.body, last.other, last.negated = last.other, nil, !last.negated
+		}
+	}
+	return list
+}
+
+// isExitTest reports whether a statement is "if (...) break;".
+func isExitTest(s *stmt) bool {
+	return s.kind == ifStmt && len(s.other) == 0 && len(s.body) == 1 && s.body[0].kind == breakStmt
+}
+
+func (s *stmt) repeatUnless(test *stmt) { s.value, s.negated = test.value, !test.negated }
+
+// takeCondition makes a test at the top of the body the loop's condition. Constants that the
+// exit assigns are assigned before the loop instead: every other exit assigns its own.
+func (sh *shaper) takeCondition(s *stmt) {
+	if len(s.body) == 0 {
+		return
+	}
+	test := &s.body[0]
+	if test.kind != ifStmt || len(test.other) > 0 || !endsWith(test.body, breakStmt) {
+		return
+	}
+	m, moves := sh.plan.m, test.body[:len(test.body)-1]
+	if slices.ContainsFunc(moves, func(s stmt) bool {
+		return s.kind != assignStmt || !isPhi(m, s.id) || sh.plan.p.values.at(s.value).state != global
+	}) {
+		return
+	}
+	sh.stack = append(sh.stack, moves...)
+	s.repeatUnless(test)
+	s.body = s.body[1:]
+}
+
+// straightLoop shapes a loop whose continue construct can simply follow its body.
+func (sh *shaper) straightLoop(s *stmt) {
+	canSplit := sh.continues == 0 // else a continue would run what is moved out of the body
+	if len(s.other) > 0 {
+		s.body, s.other = slices.Concat(s.body, s.other), nil
+	}
+	sh.takeCondition(s)
+	if len(s.body) == 0 || !canSplit {
+		return
+	}
+	rest, last := s.body[:len(s.body)-1], &s.body[len(s.body)-1]
+	switch {
+	case s.value != 0:
+		if counter := sh.assigned(last); counter != 0 && sh.mentions(s.value, counter) && !sh.needsBody(last, rest) {
+			s.form, s.body, s.other = forLoop, rest, s.body[len(rest):]
+		}
+	case isExitTest(last) && !sh.plan.p.syntax.WGSL && !sh.needsBody(last, rest):
+		s.form, s.body = doLoop, rest
+		s.repeatUnless(last)
+	}
+}
+
+// continuedLoop shapes a loop whose continue statements must run the continue construct.
+func (sh *shaper) continuedLoop(s *stmt) {
+	wgsl, last := sh.plan.p.syntax.WGSL, &s.other[len(s.other)-1]
+	breaks := func(s stmt) bool { return s.kind == ifStmt && endsWith(s.body, breakStmt) }
+	switch {
+	case wgsl && len(s.other) == 1 && sh.assigned(last) != 0,
+		!wgsl && !slices.ContainsFunc(s.other, func(s stmt) bool { return !sh.isExpression(&s) }):
+		s.form = forLoop
+		sh.takeCondition(s)
+	case wgsl && !slices.ContainsFunc(s.other, breaks):
+		s.form = continuingLoop
+	case isExitTest(last) && (wgsl || len(s.other) == 1):
+		if s.form = doLoop; wgsl {
+			s.form = continuingLoop
+		}
+		s.repeatUnless(last)
+		s.other = s.other[:len(s.other)-1]
+	default: // the construct runs at the top of each turn but the first
+		again := sh.newFlag()
+		sh.add(sh.setFlag(again, false))
+		s.body = slices.Concat([]stmt{sh.ifThen(again, false, s.other), sh.setFlag(again, true)}, s.body)
+		s.other = nil
+	}
+}
+
+func (sh *shaper) isExpression(s *stmt) bool {
+	return s.kind == assignStmt || s.kind == instStmt && sh.plan.p.op(s.id).Flags&Statement == 0
+}
+
+// assigned returns the local variable that a statement plainly assigns to, or zero.
+func (sh *shaper) assigned(s *stmt) ir.ID {
+	p := sh.plan.p
+	switch {
+	case s.kind == assignStmt:
+		return s.id
+	case s.kind == instStmt && p.m.Op(s.id) == grammar.OpStore && p.values.at(p.m.Arg(s.id, 0)).state == variable:
+		if row := p.op(s.id); row.Form == Core && row.Flags&Statement == 0 {
+			return p.m.Arg(s.id, 0)
+		}
+	}
+	return 0
+}
+
+// leaf reports whether any name in the text of a value passes the test.
+func (sh *shaper) leaf(id ir.ID, test func(ir.ID) bool) bool {
+	switch v := sh.plan.p.values.at(id); v.state {
+	case global:
+		return false
+	case held:
+		return test(v.link)
+	case inline:
+		return sh.operandLeaf(id, test)
+	}
+	return test(id)
+}
+
+func (sh *shaper) operandLeaf(id ir.ID, test func(ir.ID) bool) bool {
+	for _, operand := range sh.plan.m.Refs(id) {
+		if sh.leaf(operand, test) {
+			return true
+		}
+	}
+	return false
+}
+
+func (sh *shaper) mentions(value, variable ir.ID) bool {
+	return sh.leaf(value, func(id ir.ID) bool { return id == variable })
+}
+
+// needsBody reports whether a loop's last statement seems to use what the rest of the body declares.
+// Moving it out would be right all the same, but would drag those declarations out of the loop.
+func (sh *shaper) needsBody(last *stmt, body []stmt) bool {
+	m, values := sh.plan.m, &sh.plan.p.values
+	isLocal := func(id ir.ID) bool {
+		if m.Op(id) == grammar.OpPhi {
+			return values.at(id).reads == 0 // not a loop's
+		}
+		if values.at(id).flags&shared != 0 {
+			return true
+		}
+		return values.at(id).state == named && slices.ContainsFunc(body, func(s stmt) bool { return s.id == id })
+	}
+	if last.kind != instStmt {
+		return sh.leaf(last.value, isLocal)
+	}
+	if stored := values.at(last.id).link; stored != 0 && values.at(stored).state == held {
+		return sh.operandLeaf(stored, isLocal)
+	}
+	return sh.operandLeaf(last.id, isLocal)
+}
+
+// takeInit moves the assignment that starts a for loop's counter into the loop's head.
+func (sh *shaper) takeInit(s *stmt, listStart int) {
+	counter := sh.assigned(&s.other[len(s.other)-1])
+	for i := len(sh.stack) - 1; i >= listStart && counter != 0; i-- {
+		before := &sh.stack[i]
+		if sh.assigned(before) == counter {
+			s.init = []stmt{*before}
+			sh.stack = slices.Delete(sh.stack, i, i+1)
+			return
+		}
+		// The moves of one edge are independent of each other. Nothing else can be passed over.
+		if before.kind != assignStmt || !isPhi(sh.plan.m, before.id) || !isPhi(sh.plan.m, counter) {
+			return
+		}
+	}
+}
+
+// isPhi reports whether id is a phi of the module, and not a flag.
+func isPhi(m *ir.Module, id ir.ID) bool { return m.Op(id) == grammar.OpPhi && len(m.Args(id)) > 0 }

@@ -1,0 +1,254 @@
+package printer
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/goshade/goshade/internal/spv/flow"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// move is the assignment to a phi's variable on the edge between two blocks.
+type move struct {
+	from, to   int32
+	phi, value ir.ID
+}
+
+func compareEdges(a, b move) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) }
+
+// movesOn returns the assignments on an edge.
+func (pl *planner) movesOn(edge *flow.Stmt) []move {
+	if pl.m.Op(pl.f.Blocks[edge.To].Insts[0]) != grammar.OpPhi {
+		return nil
+	}
+	key := move{from: edge.Block, to: edge.To}
+	first, _ := slices.BinarySearchFunc(pl.moves, key, compareEdges)
+	end := first
+	for end < len(pl.moves) && compareEdges(pl.moves[end], key) == 0 {
+		end++
+	}
+	return pl.moves[first:end]
+}
+
+// countUses finds the instructions that effects depend on, and counts their uses. The rest stay dead.
+func (pl *planner) countUses() {
+	pl.work, pl.moves, pl.variables, pl.loopPhis = pl.work[:0], pl.moves[:0], 0, 0
+	for _, param := range pl.f.Params {
+		pl.values[param].state = variable
+	}
+	for _, b := range pl.regions.Order {
+		if pl.regions.Nodes[b].Reached {
+			pl.readBlock(b)
+		}
+	}
+	for len(pl.work) > 0 {
+		id := pl.work[len(pl.work)-1]
+		pl.work = pl.work[:len(pl.work)-1]
+		if pl.m.Op(id) == grammar.OpPhi {
+			pl.countIncoming(id)
+			continue
+		}
+		args, kinds := pl.m.Operands(id)
+		for i, kind := range kinds {
+			if kind.IsID() {
+				pl.count(args[i])
+			}
+		}
+		if pl.values[id].flags&nonUniform != 0 {
+			pl.spreadNonUniform(id)
+		}
+	}
+	slices.SortFunc(pl.moves, func(a, b move) int { return cmp.Or(compareEdges(a, b), cmp.Compare(a.phi, b.phi)) })
+}
+
+func (pl *planner) count(id ir.ID) {
+	v := &pl.values[id]
+	if v.uses == 0 && v.state != global && v.flags&effect == 0 {
+		pl.work = append(pl.work, id)
+	}
+	v.uses = min(v.uses+1, 2)
+}
+
+func (pl *planner) readBlock(b int32) {
+	m, block := pl.m, &pl.f.Blocks[b]
+	if pl.regions.Nodes[b].Kind == flow.Loop {
+		pl.copyRotatedPhis(b)
+	}
+	for _, id := range block.Insts {
+		v := &pl.values[id]
+		v.state = dead
+		switch op := m.Op(id); op {
+		case grammar.OpVariable:
+			v.state, v.reads = variable, 1<<(firstLocal+pl.variables%localBits)
+			pl.variables++
+		case grammar.OpPhi:
+			v.state, v.time = variable, b
+			if pl.regions.Nodes[b].Kind == flow.Loop {
+				v.reads = 1 << (firstPhi + pl.loopPhis%phiBits)
+				pl.loopPhis++
+			}
+		case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain:
+			v.link, v.flags = pl.rootOf(m.Arg(id, 0)), v.flags|pinned
+		case grammar.OpCompositeConstruct, grammar.OpCompositeExtract, grammar.OpVectorShuffle:
+			pl.tidy(id)
+		default:
+			if op == grammar.OpCopyObject && m.Op(m.Type(id)) == grammar.OpTypePointer {
+				v.link = pl.rootOf(m.Arg(id, 0))
+			}
+			if pl.hasEffect(id) {
+				v.flags |= effect
+				pl.work = append(pl.work, id)
+			}
+		}
+	}
+}
+
+// copyRotatedPhis copies each phi that gives another of its loop the next value, as in a, b = b, a.
+// The copy then gets a variable if the phi is assigned before it is read.
+func (pl *planner) copyRotatedPhis(header int32) {
+	m, latch := pl.m, pl.regions.Nodes[header].Latch
+	if latch == flow.None {
+		return
+	}
+	list := flow.Phis(m, &pl.f.Blocks[header])
+	for _, phi := range list {
+		pl.values[phi].link = pl.f.Blocks[header].Label
+	}
+	var copies []ir.ID
+	for _, phi := range list {
+		for i := 0; i < len(m.Args(phi)); i += 2 {
+			if source := m.Arg(phi, i); source != phi && m.Op(source) == grammar.OpPhi && pl.values[source].link == pl.f.Blocks[header].Label {
+				twin := m.NewInst(grammar.OpCopyObject, m.Type(phi), source)
+				m.Args(phi)[i], copies = twin, append(copies, twin)
+				pl.p.values.at(twin + room)
+				pl.values = pl.p.values
+				pl.values[twin].flags = pl.values[source].flags & relaxed
+			}
+		}
+	}
+	if len(copies) > 0 {
+		block := &pl.f.Blocks[latch]
+		block.Insts = slices.Insert(slices.Clip(block.Insts), flow.BodyEnd(m, block), copies...)
+	}
+}
+
+func (pl *planner) countIncoming(phi ir.ID) {
+	m, to := pl.m, pl.values[phi].time
+	if isPinned(m, m.Type(phi)) {
+		pl.p.Refuse(phi, "a choice between pointers, images or samplers", "")
+	}
+	for args := m.Args(phi); len(args) > 0; args = args[2:] {
+		from := pl.regions.Index(args[1])
+		if from == flow.None || pl.regions.Nodes[from].Rank == flow.None || !pl.regions.Nodes[from].Reached || args[0] == phi {
+			continue
+		}
+		value := pl.knownOnEdge(args[0], from, to)
+		pl.moves = append(pl.moves, move{from, to, phi, value})
+		pl.count(value)
+	}
+}
+
+// knownOnEdge replaces a branch's own condition by what it must be on that edge.
+func (pl *planner) knownOnEdge(value ir.ID, from, to int32) ir.ID {
+	m, branch := pl.m, pl.f.Blocks[from].Terminator()
+	if m.Op(branch) != grammar.OpBranchConditional || m.Arg(branch, 1) == m.Arg(branch, 2) {
+		return value
+	}
+	condition, holds := m.Arg(branch, 0), m.Arg(branch, 1) == pl.f.Blocks[to].Label
+	if m.Op(condition) == grammar.OpLogicalNot && condition != value {
+		condition, holds = m.Arg(condition, 0), !holds
+	}
+	if condition != value {
+		return value
+	}
+	return pl.p.constants.boolean(holds)
+}
+
+// spreadNonUniform marks the way back from an image or a pointer to the chain that picks the resource.
+func (pl *planner) spreadNonUniform(id ir.ID) {
+	m := pl.m
+	for _, operand := range m.Refs(id) {
+		if v := &pl.values[operand]; v.state == dead && v.flags&nonUniform == 0 && isPinned(m, m.Type(operand)) {
+			v.flags |= nonUniform
+			pl.spreadNonUniform(operand)
+		}
+	}
+}
+
+// tidy rewrites an instruction on vectors so that it names each source once, as its text will.
+func (pl *planner) tidy(id ir.ID) {
+	m := pl.m
+	switch args := m.Args(id); m.Op(id) {
+	case grammar.OpCompositeConstruct:
+		if m.Op(m.Type(id)) == grammar.OpTypeVector {
+			pl.joinParts(id)
+		}
+	case grammar.OpCompositeExtract:
+		if swizzle := args[0]; m.Op(swizzle) == grammar.OpVectorShuffle && m.Arg(swizzle, 1) == 0 {
+			args[0], args[1] = m.Arg(swizzle, 0), m.Arg(swizzle, 2+int(args[1]))
+		}
+	case grammar.OpVectorShuffle:
+		tidyShuffle(m, args)
+	}
+}
+
+// tidyShuffle defines a shuffle's undefined components. If it has one source, that becomes
+// the first operand, and the second is zero.
+func tidyShuffle(m *ir.Module, args []ir.Word) {
+	const undefined = 1<<32 - 1
+	split, lanes := ir.Word(m.Components(m.Type(args[0]))), args[2:]
+	fill := slices.Min(lanes)
+	if fill == undefined {
+		fill = 0
+	}
+	for i, lane := range lanes {
+		if lane == undefined {
+			lanes[i] = fill
+		}
+	}
+	if slices.Min(lanes) >= split {
+		args[0] = args[1]
+	} else if slices.Max(lanes) >= split && args[0] != args[1] {
+		return
+	}
+	for i, lane := range lanes {
+		if lane >= split {
+			lanes[i] -= split
+		}
+	}
+	args[1] = 0
+}
+
+// joinParts turns vec4(v.x, v.y, v.z, w) into vec4(v, w), and vec3(x, x, x) into vec3(x).
+func (pl *planner) joinParts(id ir.ID) {
+	m := pl.m
+	args := m.Args(id)
+	if m.Op(m.Type(args[0])) != grammar.OpTypeVector && !slices.ContainsFunc(args, func(part ir.ID) bool { return part != args[0] }) {
+		m.Define(id, grammar.OpCompositeConstructReplicateEXT, m.Type(id), args[0])
+		return
+	}
+	parts := make([]ir.Word, 0, 4)
+	for i := 0; i < len(args); {
+		source, count := m.Arg(args[i], 0), 0
+		for i+count < len(args) && isComponent(m, args[i+count], source) && int(m.Arg(args[i+count], 1)) == count {
+			count++
+		}
+		if count > 1 && count == m.Components(m.Type(source)) {
+			parts, i = append(parts, source), i+count
+		} else {
+			parts, i = append(parts, args[i]), i+1
+		}
+	}
+	switch {
+	case len(parts) == 1:
+		m.Define(id, grammar.OpCopyObject, m.Type(id), parts[0])
+	case len(parts) < len(args):
+		m.Define(id, grammar.OpCompositeConstruct, m.Type(id), parts...)
+	}
+}
+
+// isComponent reports whether id extracts a component of the vector.
+func isComponent(m *ir.Module, id, vector ir.ID) bool {
+	return m.Op(id) == grammar.OpCompositeExtract && m.Arg(id, 0) == vector && m.Op(m.Type(vector)) == grammar.OpTypeVector
+}
