@@ -46,7 +46,7 @@ func TestPolyfillsComputeWhatTheInstructionsDo(t *testing.T) {
 				}`, goshade.NoOptimization)
 			after := apply(t, before, func(m *ir.Module) error { return legalize.Polyfill(m, strings.Fields(c.names)...) })
 			wantGone(t, after, strings.Fields(c.gone)...)
-			job := run.Job{Bind: values{"0.0": make([]byte, 16), "0.1": values{"a": inputs[:4], "b": inputs[4:8], "c": inputs[8:]}}}
+			job := run.Job{Unchecked: true, Bind: values{"0.0": make([]byte, 16), "0.1": values{"a": inputs[:4], "b": inputs[4:8], "c": inputs[8:]}}}
 			got, want := numbers(execute(t, after, job, "result")), numbers(execute(t, before, job, "result"))
 			for i := range want {
 				if !(math.Abs(float64(got[i]-want[i])) <= 1e-5*max(1, math.Abs(float64(want[i])))) {
@@ -80,7 +80,7 @@ func TestPolyfillsOfInstructionsThatGLSLLacks(t *testing.T) {
 		if len(after.Functions) <= len(before.Functions) {
 			t.Errorf("%s added no function", c.name)
 		}
-		job := run.Job{Bind: values{"0.0": make([]byte, 256), "0.1": edges}}
+		job := run.Job{Unchecked: true, Bind: values{"0.0": make([]byte, 256), "0.1": edges}}
 		wantSame(t, execute(t, after, job, "0.0"), execute(t, before, job, "0.0"))
 	}
 }
