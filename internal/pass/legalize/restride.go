@@ -79,7 +79,8 @@ func misfitsToWords(m *ir.Module) error {
 			groups[groupAt[slot]] = append(groups[groupAt[slot]], id)
 		}
 	}
-	return lower.ToWords(m, slices.DeleteFunc(groups, func(group []ir.ID) bool { return len(group) == 1 && !misfits[group[0]] }))
+	groups = slices.DeleteFunc(groups, func(group []ir.ID) bool { return len(group) == 1 && !misfits[group[0]] })
+	return asUnsupported(m, lower.ToWords(m, groups))
 }
 
 type restrider struct {

@@ -3,32 +3,33 @@ package lower
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// sinkSpecConstants moves each operation on specialization constants that involves the widths into
-// the functions that use it, since only there can it become several instructions.
-func sinkSpecConstants(m *ir.Module, w widths) error {
+// SinkConstants computes the chosen constants, and those made from them, in each function that uses
+// them, where any instruction can stand. They must be composites or operations on specialization constants.
+func SinkConstants(m *ir.Module, chosen func(id ir.ID) bool) error {
 	sunk := make([]bool, m.Len())
-	usesSunk := func(id ir.ID) bool {
-		for _, operand := range m.Refs(id) {
-			if sunk[operand] {
-				return true
-			}
-		}
-		return false
-	}
+	var initialized []ir.ID
 	for _, id := range m.Sections[ir.Globals] {
-		op := m.Op(id)
-		sunk[id] = op == grammar.OpSpecConstantOp && w.touches(m, id) || usesSunk(id)
-		if sunk[id] && op != grammar.OpSpecConstantOp && op != grammar.OpSpecConstantComposite {
-			return unsupported(m, id, "a declaration that depends on a specialization constant of other than 32 bits, unless it is frozen")
+		sunk[id] = chosen(id)
+		for _, operand := range m.Refs(id) {
+			sunk[id] = sunk[id] || sunk[operand]
+		}
+		switch op := m.Op(id); {
+		case !sunk[id], op == grammar.OpSpecConstantOp, op == grammar.OpSpecConstantComposite, op == grammar.OpConstantComposite:
+		case op == grammar.OpVariable:
+			sunk[id], initialized = false, append(initialized, id)
+		default:
+			return unsupported(m, id, "a declaration that depends on a computed specialization constant, unless that is frozen")
 		}
 	}
 	if !slices.Contains(sunk, true) {
 		return nil
 	}
+	initializeAtEntry(m, initialized)
 	for _, f := range m.Functions {
 		sinkInto(m, f, sunk)
 	}
@@ -36,7 +37,36 @@ func sinkSpecConstants(m *ir.Module, w widths) error {
 	for _, section := range [...]ir.Section{ir.Names, ir.Annotations} {
 		m.Sections[section] = slices.DeleteFunc(m.Sections[section], func(id ir.ID) bool { return sunk[m.Target(id)] })
 	}
+	m.Reintern()
 	return nil
+}
+
+// initializeAtEntry turns the initializers of global variables into stores.
+func initializeAtEntry(m *ir.Module, variables []ir.ID) {
+	entries := analysis.EntryPoints(m)
+	for _, f := range m.Functions {
+		if !slices.ContainsFunc(entries, func(e analysis.EntryPoint) bool { return e.Function == f.ID }) {
+			continue
+		}
+		var stores []ir.ID
+		for _, id := range variables {
+			stores = append(stores, m.NewInst(grammar.OpStore, 0, id, m.Arg(id, 1)))
+		}
+		insertAtTop(m, f, stores)
+	}
+	for _, id := range variables {
+		m.Define(id, grammar.OpVariable, m.Type(id), m.Arg(id, 0))
+	}
+}
+
+// insertAtTop puts instructions after a function's variables.
+func insertAtTop(m *ir.Module, f *ir.Function, insts []ir.ID) {
+	first := f.Blocks[0].Insts
+	at := len(first)
+	for at > 0 && m.Op(first[at-1]) != grammar.OpVariable {
+		at--
+	}
+	f.Blocks[0].Insts = slices.Concat(first[:at], insts, first[at:])
 }
 
 // sinkInto computes at the top of a function the constants that it uses.
@@ -60,22 +90,16 @@ func sinkInto(m *ir.Module, f *ir.Function, sunk []bool) {
 			}
 		}
 	}
-	start := 0
-	for b, block := range f.Blocks {
-		for i, id := range block.Insts {
+	for _, block := range f.Blocks {
+		for _, id := range block.Insts {
 			redirect(id)
-			if b > 0 || m.Op(id) != grammar.OpVariable {
-				continue
-			}
-			start = i + 1
-			if initial := m.Arg(id, 1); int(initial) >= len(sunk) {
+			if initial := m.Arg(id, 1); m.Op(id) == grammar.OpVariable && int(initial) >= len(sunk) {
 				m.Define(id, grammar.OpVariable, m.Type(id), m.Arg(id, 0))
 				top = append(top, m.NewInst(grammar.OpStore, 0, id, initial))
 			}
 		}
 	}
 	if top != nil {
-		first := f.Blocks[0].Insts
-		f.Blocks[0].Insts = slices.Concat(first[:start], top, first[start:])
+		insertAtTop(m, f, top)
 	}
 }

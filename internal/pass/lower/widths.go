@@ -46,6 +46,9 @@ var widthNames = [...]struct {
 	width widths
 }{{"int8", 8}, {"int16", 16}, {"int64", 64}}
 
+// Splits reports whether the set turns the type's numbers into pairs of words.
+func (s Set) Splits(m *ir.Module, typ ir.ID) bool { return (s.widths & wideWidths).has(m, typ) }
+
 // Error names something in a module that cannot be lowered.
 type Error struct {
 	Inst    ir.ID
@@ -67,7 +70,7 @@ func unsupported(m *ir.Module, id ir.ID, feature string) error {
 // lowerWidths leaves no integer of the set's widths. Each step may make what the next removes.
 func lowerWidths(m *ir.Module, set Set) error {
 	m.Ungroup()
-	err := sinkSpecConstants(m, set.widths)
+	err := SinkConstants(m, func(id ir.ID) bool { return m.Op(id) == grammar.OpSpecConstantOp && set.widths.touches(m, id) })
 	e := newExpander(m, set)
 	if err == nil {
 		err = keepLayouts(m, set.widths)

@@ -1,0 +1,50 @@
+package legalize
+
+import (
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// ExpandLogicalCopies replaces each OpCopyLogical by a call to a function that copies part by part,
+// one for each pair of types. Array lengths must have been frozen.
+func ExpandLogicalCopies(m *ir.Module) error {
+	isCopy := func(id ir.ID) bool { return m.Op(id) == grammar.OpCopyLogical }
+	if !anyInst(m, isCopy) {
+		return nil
+	}
+	c := logicalCopier{helpers: map[[2]ir.ID]ir.ID{}}
+	e := edit(m)
+	e.rewrite(func(id ir.ID) bool {
+		if isCopy(id) {
+			m.Define(id, grammar.OpFunctionCall, m.Type(id), c.helper(e, m.Type(id), m.Type(m.Arg(id, 0))), m.Arg(id, 0))
+		}
+		return true
+	})
+	e.finish()
+	return c.err
+}
+
+type logicalCopier struct {
+	helpers map[[2]ir.ID]ir.ID
+	err     error
+}
+
+func (c *logicalCopier) helper(e *editor, to, from ir.ID) ir.ID {
+	key, count := [...]ir.ID{to, from}, partCount(e.Module, to)
+	if count > ir.MaxOperands {
+		c.err, count = Refuse(e.Module, 0, "a copy of more than 65,532 elements between layouts", ""), 0
+	}
+	if c.helpers[key] == 0 {
+		c.helpers[key] = e.helper("convert", grammar.FunctionControlConst, to, []ir.ID{from}, func(h *editor, args []ir.ID) ir.ID {
+			h.Name(args[0], "x")
+			return h.Emit(grammar.OpCompositeConstruct, to, collect(count, func(i int) ir.ID {
+				part := h.Extract(args[0], i)
+				if want := h.Element(to, i); want != h.Type(part) {
+					return h.call(c.helper(h, want, h.Type(part)), part)
+				}
+				return part
+			})...)
+		})
+	}
+	return c.helpers[key]
+}

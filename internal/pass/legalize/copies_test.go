@@ -1,0 +1,34 @@
+package legalize_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/goshade/goshade"
+	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+func TestLogicalCopiesGoPartByPart(t *testing.T) {
+	keepsWords(t, `struct S { uint a[2]; uvec2 b; }; layout(binding = 1) uniform U { S from[2]; };
+		void main() { S all[2] = from; all[w[9]].a[1]++; w[0] = all[0].a[1]; w[1] = all[w[9] + 1].b.y; }`,
+		values{"from": []any{values{"a": []uint32{1, 2}, "b": []uint32{3, 4}}, values{"a": []uint32{5, 6}, "b": []uint32{7, 8}}}},
+		legalize.ExpandLogicalCopies, func(m *ir.Module) { wantGone(t, m, "OpCopyLogical") })
+}
+
+func TestOnlyFencesBesideAControlBarrierAreMerged(t *testing.T) {
+	m := compile(t, "test.comp", kernel+"void main() { memoryBarrierBuffer(); barrier(); w[0] = 1; memoryBarrierImage(); }", goshade.NoOptimization)
+	got := text(apply(t, m, always(legalize.MergeFences)))
+	const deviceAndBothMemories = "OpControlBarrier %uint_2 %uint_1 %uint_328"
+	if strings.Count(got, "OpMemoryBarrier") != 1 || !strings.Contains(got, deviceAndBothMemories) {
+		t.Error(got)
+	}
+}
+
+func TestWideSpecializationConstantsAreFrozenToBeLowered(t *testing.T) {
+	keepsWords(t, `#extension GL_EXT_shader_explicit_arithmetic_types : require
+		layout(constant_id = 0) const uint64_t BIG = 1ul << 40; layout(constant_id = 1) const uint SMALL = 3;
+		uint64_t start = BIG + uint64_t(SMALL);
+		void main() { w[0] = uint(start >> 39); w[1] = uint(start); }`, nil,
+		func(m *ir.Module) error { return legalize.LowerWidths(m, "int64") }, func(m *ir.Module) { wantGone(t, m, "Int64", "SpecId 0") })
+}
