@@ -87,6 +87,8 @@ var mistakes = []mistake{
 	{"frag", "void f(out int a) {} void main() { f(@1); }", "cannot assign"},
 	{"frag", "layout(location = 0) in int @i;", "must be flat"},
 	{"frag", "layout(location = 0) in mat2 m; layout(location = 1) in vec2 @v;", "location 1 is already in use"},
+	{"vert", "layout(location = 0) out dvec3 a[2]; layout(location = 1, component = 2) out double @b[2];", "already in use"},
+	{"vert", "layout(location = 0) out dvec3 a; layout(location = 1, component = 2) out float @b;", "the same kind of components"},
 	{"frag", "layout(location = 0, component = 2) in vec3 @v;", "does not fit"},
 	{"frag", "out vec4 @color;", "-fauto-map-locations"},
 	{"frag", "uniform sampler2D @s;", "-fauto-bind-uniforms"},

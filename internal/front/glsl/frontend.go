@@ -67,7 +67,6 @@ func (f *Frontend) Emit() *ir.Module {
 	m := f.emitter.Run(f.ctx, &f.checker.Program, emit.Options{
 		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
 		Debug: o.Debug, PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBase, CombineSamplers: o.CombineSamplers,
-		AllWarnings: o.AllWarnings,
 	}, f.list)
 	if m != nil {
 		m.Locator = f.files

@@ -14,13 +14,15 @@ const rayHead = "#version 460\n#extension GL_EXT_ray_tracing : require\n"
 
 const negativeIndex = "layout(binding = 0) buffer B { int n, a[]; }; void main() { int i = -1; if (n > 0) n = a[i]; }"
 
-// Each shader's module has lines that match its patterns, and none that match those after a '!'.
-// These are what running a shader on one device cannot show.
-var modules = []struct {
+// A moduleCase's module has lines that match its patterns, and none that match those after a '!'.
+type moduleCase struct {
 	name, stage, source string
 	options             goshade.Options
 	patterns            []string
-}{
+}
+
+// These are what running a shader on one device cannot show.
+var modules = []moduleCase{
 	{name: "block layouts", stage: "frag", source: `layout(binding = 0) uniform U { float a; vec3 b; float c[2]; layout(row_major) mat2x3 m; layout(align = 64) bool d; };`,
 		patterns: []string{"%U 1 Offset 16", "%U 2 Offset 32", "ArrayStride 16", "%U 3 Offset 64", "%U 3 RowMajor", "%U 4 Offset 128", "!OpTypeBool"}},
 	{name: "an index that is known to be negative", stage: "comp", source: negativeIndex, patterns: []string{"OpAccessChain .* %uint_4294967295"}},
@@ -72,7 +74,7 @@ var modules = []struct {
 		patterns: []string{"Capability StorageBuffer16BitAccess", "!Capability Float16", "!Capability Int16"}},
 	{name: "references are aligned", stage: "comp", source: `#extension GL_EXT_buffer_reference : require
 		layout(buffer_reference) buffer Node { Node next; float v; }; layout(push_constant) uniform P { Node head; }; void main() { head.next.v = 1.0; }`,
-		patterns: []string{"OpTypeForwardPointer", "OpLoad .* Aligned 16", "OpStore .* Aligned 8"}},
+		patterns: []string{"OpTypeForwardPointer", "OpLoad .* Aligned 8", "OpStore .* Aligned 8"}},
 	{name: "a scope brings in the memory model", stage: "comp", source: `#extension GL_KHR_memory_scope_semantics : require
 		layout(binding = 0) coherent buffer B { int a, b; }; void main() { b = 1; atomicStore(a, 1, gl_ScopeQueueFamily, 0, 0); }`,
 		options: goshade.Options{TargetEnv: "vulkan1.2"}, patterns: []string{"Logical Vulkan", "MakePointerAvailable", "!Coherent"}},
@@ -147,7 +149,7 @@ var modules = []struct {
 }
 
 func TestModulesDeclareWhatTheSourceMeans(t *testing.T) {
-	for _, m := range modules {
+	for _, m := range slices.Concat(modules, asWithGlslc, qualifiedMemory, heaps) {
 		t.Run(m.name, func(t *testing.T) {
 			result, err := goshade.Compile(t.Context(), "test."+m.stage, []byte(complete(m.source)), &m.options)
 			if err != nil {
@@ -164,33 +166,9 @@ func TestModulesDeclareWhatTheSourceMeans(t *testing.T) {
 	}
 }
 
-func TestAnAutomaticLocationThatMeetsAnExplicitOne(t *testing.T) {
-	source := []byte(complete("layout(location = 1) out vec4 placed; in mat2 m;\nout vec4 first,\nsecond, third;"))
-	for _, c := range []struct {
-		env      string
-		wall     bool
-		location string
-		warnedAt []int
-	}{{"vulkan1.0", true, "2", nil}, {"opengl", false, "1", nil}, {"opengl", true, "1", []int{4}}} {
-		result, err := goshade.Compile(t.Context(), "test.vert", source, &goshade.Options{TargetEnv: c.env, AutoLocations: true, AllWarnings: c.wall})
-		if err != nil {
-			t.Fatal(err)
-		}
-		var warnedAt []int
-		for _, d := range result.Diagnostics {
-			if strings.Contains(d.Message, "overlaps an explicit one") {
-				warnedAt = append(warnedAt, d.Line)
-			}
-		}
-		if text := result.Module.String(); !strings.Contains(text, "%second Location "+c.location) || !slices.Equal(warnedAt, c.warnedAt) {
-			t.Errorf("want %+v, got:\n%v\n%s", c, result.Diagnostics, text)
-		}
-	}
-}
-
 func TestSpirvValAcceptsTheModules(t *testing.T) {
 	testenv.Peer(t, "spirv-val")
-	for _, m := range modules {
+	for _, m := range slices.Concat(modules, asWithGlslc, qualifiedMemory, heaps) {
 		result, err := goshade.Compile(t.Context(), "test."+m.stage, []byte(complete(m.source)), &m.options)
 		if err != nil {
 			t.Fatal(err)

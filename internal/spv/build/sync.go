@@ -57,6 +57,9 @@ func Relaxed(m *ir.Module, scope grammar.Scope) Ordering {
 // A load takes no values, and a comparison takes the expected one and then the new one.
 func Atomically(b *ir.Builder, a Atomic, pointer ir.ID, order Ordering, values ...ir.ID) ir.ID {
 	typ := b.Pointee(b.Type(pointer))
+	if b.Op(pointer) == grammar.OpUntypedImageTexelPointerEXT {
+		typ = b.Arg(b.Arg(pointer, 0), 0)
+	}
 	op := a.Opcode(classOf(b.Module, typ))
 	switch a {
 	case AtomicLoad:

@@ -95,8 +95,7 @@ func (d *Deriver) settleCapabilities() {
 
 // needsAll tells the few lists of the grammar that are not alternatives.
 func needsAll(list []grammar.Capability) bool {
-	return len(list) == 2 &&
-		(list[1] == grammar.CapabilityRayTracingMotionBlurNV || list[0] == grammar.CapabilitySubgroupAvcMotionEstimationINTEL)
+	return len(list) == 2 && list[0] == grammar.CapabilitySubgroupAvcMotionEstimationINTEL
 }
 
 // cost orders alternatives, the best first.

@@ -40,7 +40,8 @@ func (d *Deriver) settleExtensions() {
 		}
 	}
 	for _, needs := range d.open {
-		if d.lacksVersion(needs) && len(needs.Extensions) == 1 {
+		// The capability for each width of float atomic brings its own extension.
+		if d.lacksVersion(needs) && len(needs.Extensions) == 1 && !slices.Contains(needs.Capabilities, grammar.CapabilityAtomicFloat16VectorNV) {
 			d.needExtension(needs.Extensions[0])
 		}
 	}
@@ -65,6 +66,7 @@ func (d *Deriver) extensionCost(name string) int {
 	for cost, holds := range [...]bool{
 		slices.Contains(d.extensions, name),
 		d.declaresExtension(name),
+		slices.Contains(d.Prefer, name),
 		strings.HasPrefix(name, "SPV_KHR_"),
 		strings.HasPrefix(name, "SPV_EXT_"),
 	} {
@@ -72,7 +74,7 @@ func (d *Deriver) extensionCost(name string) int {
 			return cost
 		}
 	}
-	return 4
+	return 5
 }
 
 func (d *Deriver) declaresExtension(name string) bool {

@@ -37,9 +37,9 @@ const (
 	forwardDeclared
 	debugSet // an import of source-level debug information
 
-	bits8   = int8Bits | float8Bits
+	bits8   = int8Bits // an 8-bit float needs only its own capability, wherever it is stored
 	bits16  = int16Bits | halfBits | bfloatBits
-	narrow  = bits8 | bits16
+	narrow  = bits8 | float8Bits | bits16
 	watched = narrow | global | function | toBuiltIns | picked // what makes an operand worth a look
 )
 

@@ -12,6 +12,9 @@ import (
 
 // Deriver works on one module after another, and keeps its memory. The zero value is ready.
 type Deriver struct {
+	// Prefer lists the extensions to choose where several would do and the module declares none of them.
+	Prefer []string
+
 	m *ir.Module
 	summary
 

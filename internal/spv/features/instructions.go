@@ -76,8 +76,6 @@ const (
 	integerDotRule
 	mixedDotRule
 	conversionRule
-	traceRule
-	queryRule
 	matrixLoadRule
 	matrixStoreRule
 )
@@ -111,9 +109,6 @@ var rules = [...]rule{
 	grammar.OpConvertUToF: conversionRule, grammar.OpUConvert: conversionRule, grammar.OpSConvert: conversionRule,
 	grammar.OpFConvert:                 conversionRule,
 	grammar.OpCooperativeMatrixLoadKHR: matrixLoadRule, grammar.OpCooperativeMatrixStoreKHR: matrixStoreRule,
-
-	grammar.OpTraceRayKHR: traceRule, grammar.OpTraceRayMotionNV: traceRule, grammar.OpRayQueryInitializeKHR: queryRule,
-	grammar.OpHitObjectTraceRayNV: queryRule, grammar.OpHitObjectTraceRayEXT: queryRule,
 }
 
 func (d *Deriver) apply(r rule, id ir.ID) {
@@ -150,10 +145,6 @@ func (d *Deriver) apply(r rule, id ir.ID) {
 		d.dot(r, id, m.Type(first))
 	case conversionRule:
 		d.conversion(m.Type(id), m.Type(first))
-	case traceRule:
-		d.rayFlags(m.Arg(id, 1))
-	case queryRule:
-		d.rayFlags(m.Arg(id, 2))
 	case matrixLoadRule:
 		d.matrixLayout(m.Arg(id, 1))
 	case matrixStoreRule:
@@ -243,11 +234,6 @@ func (d *Deriver) matrixLayout(id ir.ID) {
 	if layout, _ := d.constant(id); layout >= uint32(grammar.CooperativeMatrixLayoutRowBlockedInterleavedARM) {
 		d.need(grammar.CapabilityCooperativeMatrixLayoutsARM)
 	}
-}
-
-func (d *Deriver) rayFlags(id ir.ID) {
-	flags, _ := d.constant(id)
-	d.enumerantNeeds(grammar.KindRayFlags, flags)
 }
 
 // groupOperation is stricter than the grammar, which would let a ballot stand for arithmetic.

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
@@ -181,6 +182,10 @@ func (c *Invocation) target() (pointer ir.ID, rest []ir.ID) {
 	sample, rest := ir.ID(0), c.Args[2:]
 	if image.Is(types.Multisampled) {
 		sample, rest = rest[0], rest[1:]
+	}
+	if c.Access.HeapImage != 0 {
+		typ := c.Intern(grammar.OpTypeUntypedPointerKHR, 0, ir.Word(grammar.StorageClassImage))
+		return c.Emit(grammar.OpUntypedImageTexelPointerEXT, typ, c.Access.HeapImage, c.Args[0], c.Args[1], cmp.Or(sample, c.ConstUint(0))), rest
 	}
 	texel := c.Result
 	if c.overload.Result == types.Void {

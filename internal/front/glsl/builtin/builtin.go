@@ -44,9 +44,6 @@ type TypeName struct {
 	Reserved *dialect.Need
 	// Fields are set, and Type is not, for a struct such as gl_DepthRangeParameters.
 	Fields []Variable
-	// Widened marks a type that Type only stands in for. Its values come from built-in
-	// functions; it cannot be constructed, or be part of an interface.
-	Widened bool
 }
 
 // Unsized is the length of an array that is sized by use, by redeclaration or by the stage's layout.
@@ -179,6 +176,8 @@ type Site struct {
 type Access struct {
 	Flags types.Flags // its memory qualifiers; shared memory is WorkgroupCoherent
 	Align uint32      // set if it is behind a buffer reference
+	// HeapImage is the type of an image in a descriptor heap, whose pointer has none.
+	HeapImage ir.ID
 }
 
 // Invocation is a call being emitted.

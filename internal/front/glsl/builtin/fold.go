@@ -49,9 +49,13 @@ func (f *Folder) Fold(o *Overload, dst []uint64, args []eval.Value) bool {
 	return bits != nil && copy(dst, bits) == result.Len()
 }
 
-// resultShape returns the type of a call's result, which for long vectors is not the overload's.
+// resultShape returns the type of a call's result, which is not the overload's for long vectors, or
+// where doubles stand in for floats.
 func resultShape(o *Overload, args []eval.Value) eval.Type {
 	result := o.Result.Eval()
+	if len(args) > 0 && args[0].Scalar == eval.Float64 && o.Params[0].Type.Scalar() == eval.Float32 {
+		result.Scalar = eval.Float64
+	}
 	for i := range args {
 		if o.Lanewise && o.Result.IsVector() && o.Params[i].Type.IsVector() {
 			result.Rows = args[i].Rows

@@ -72,13 +72,6 @@ func TestFoldingGivesKnownResults(t *testing.T) {
 	want(bitsOf("int8_t", 0xfe), "bitfieldExtract", bitsOf("int8_t", 0x60), bitsOf("int8_t", 4), bitsOf("int8_t", 3))
 	want(bitsOf("uint8_t", 0xc7), "bitfieldInsert", bitsOf("uint8_t", 0xff), bitsOf("uint8_t", 0), bitsOf("int8_t", 3), bitsOf("int8_t", 3))
 	want(bitsOf("int", math.MaxUint32-252), "dotEXT", bitsOf("u8vec2", 255, 1), bitsOf("i8vec2", 0xff, 2))
-
-	for code, magnitude := range []float64{0, 0.5, 1, 1.5, 2, 3, 4, 6} {
-		pair, packed := floatsOf("vec2", magnitude, math.Copysign(magnitude, -1)), bitsOf("uint8_t", uint64(0x80+code*0x11))
-		want(pair, "unpackFloat2xfe2m1EXT", packed)
-		want(packed, "packFloat2xfe2m1EXT", pair)
-		want(floatsOf("float", math.Copysign(magnitude, -1)), "bitcastExtractfe2m1EXT", packed, bitsOf("uint", 4))
-	}
 }
 
 func TestEveryFoldableOverloadFolds(t *testing.T) {

@@ -48,7 +48,6 @@ vec4 decode4(const in Ref r, const in uint block[2], const in uint within[2]) { 
 
 	"small.comp": `#extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_float_e4m3 : require
-#extension GL_EXT_float_e2m1 : require
 #extension GL_EXT_long_vector : require
 #extension GL_ARM_tensors : require
 layout(binding = 0) buffer B { uint u; vec4 v; };
@@ -93,7 +92,6 @@ func TestCallsCompileToTheirInstructions(t *testing.T) {
 		{"matrix.comp", "coopVecLoadNV(v, f, 0); coopVecMatMulNV(v, max(v, v), 1, f, 0, 1, 6, 6, 0, false, 24); coopVecStoreNV(v, f, 32);",
 			"OpCooperativeVectorLoadNV|FMax|OpCooperativeVectorMatrixMulNV|OpCooperativeVectorStoreNV"},
 		{"small.comp", "fe4m3vec4 x; saturatedConvertEXT(x, v); v = vec4(x);", "SaturatedToLargestFloat8"},
-		{"small.comp", "const fe2m1vec4 q = bitcastExtractfe2m1EXT(unpack8(u), 4); v = vec4(q);", "OpConvertUToF"},
 		{"small.comp", "vector<float, 7> x = vector<float, 7>(v.x); v.x = dot(x, clamp(x, v.y, v.z));", "FClamp|OpDot"},
 		{"small.comp", "float x[2]; tensorReadARM(t, uint[](u, 1), x, gl_TensorOperandsOutOfBoundsValueARM, 1.0); tensorWriteARM(t, uint[](0, u), x[1]);",
 			"OpTensorReadARM|OutOfBoundsValueARM|OpTensorWriteARM"},
@@ -161,7 +159,6 @@ func TestFaultyCallsAreRefused(t *testing.T) {
 		{"small.comp", "float x; tensorReadARM(t, uint[](1), x);", "an array of 2 uint"},
 		{"small.comp", "u = tensorSizeARM(t, 2);", "from 0 to 1"},
 		{"small.comp", "fe4m3vec2 x; saturatedConvertEXT(x, v);", "same shape"},
-		{"small.comp", "v.x = float(floate2m1_t(v.y));", "floate2m1_t"},
 	} {
 		if _, err := compile(t, row.name, row.body); err == nil || !strings.Contains(err.Error(), row.want) {
 			t.Errorf("%s: got %v, want %q", row.body, err, row.want)

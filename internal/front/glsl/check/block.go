@@ -155,6 +155,7 @@ func (c *Checker) checkMembers(s *types.Struct, typ types.Type) {
 			(c.IsES() || c.Rules == dialect.OpenGL && s.Block.Storage == types.Buffer):
 			c.errorf(member.Pos, "'%s' needs a size: only the last member of a buffer can do without", member.Name)
 		case s.Block.Storage == types.Input || s.Block.Storage == types.Output:
+			c.implyFlat(member)
 			c.checkPortValue(&member.Qualifiers, member.Type, member.Name, member.Pos)
 		}
 	}

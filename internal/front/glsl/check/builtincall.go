@@ -84,6 +84,9 @@ func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {
 	if p.Mode == builtin.Atomic && c.emitsSPIRV() { // glslc overlooks it, as in readLeniently
 		forbidden &^= types.WriteOnly
 	}
+	if forbidden.Has(types.ReadOnly) {
+		c.overlookReadOnly(&arg)
+	}
 	if forbidden != 0 {
 		if conflict := c.origin(&arg).flags & forbidden; conflict != 0 {
 			return c.errorf(arg.Pos, "'%s' cannot take %s, which is %s", o.Name, c.describe(&arg), flagName(conflict))

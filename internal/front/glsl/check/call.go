@@ -42,7 +42,7 @@ func (c *Checker) call(s *syntax.Expr) expr {
 // asType returns the type that an expression spells, if it spells one.
 func (c *Checker) asType(s *syntax.Expr) (typ types.Type, isType bool) {
 	if s.Kind == syntax.TypeExpr {
-		return c.exactTypeOf(s.Type), true
+		return c.typeOf(s.Type), true
 	}
 	var dims []syntax.Expr
 	for ; s.Kind == syntax.Index; s = &s.Operands[0] {

@@ -65,6 +65,7 @@ type Checker struct {
 	folder     builtin.Folder
 	builtins   []builtinInstance
 	claims     []claim
+	unrounded  []uint64 // beside Values, and no longer than it has to be; see unrounded.go
 }
 
 // shaderState is what starts afresh with each shader.
@@ -74,6 +75,7 @@ type shaderState struct {
 	warned, ever  dialect.ExtensionSet
 	conversions   conversionRules
 	defaults      [types.NumStorages]types.Layout // from declarations such as "layout(std140) uniform;"
+	heapByDefault storageSet
 	blockNames    map[blockName]bool
 	specKeys      map[string]uint32
 	subroutines   map[types.Type]*program.Function
@@ -134,6 +136,7 @@ func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.L
 	c.layouts.Reset()
 	c.calls.Reset()
 	c.pending, c.statements, c.builtins, c.claims = c.pending[:0], c.statements[:0], c.builtins[:0], c.claims[:0]
+	c.unrounded = c.unrounded[:0]
 	c.conversions, c.earlierErrors = c.conversionsAllowed(), list.Errors
 	c.parser.Begin(source, list)
 }

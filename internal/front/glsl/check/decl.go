@@ -65,7 +65,7 @@ func (c *Checker) variablesDeclaration(d *syntax.Decl) {
 		}
 		c.qualifyFurther(&q, d.Qualifiers, onVariable)
 	}
-	base := c.declaredTypeOf(&d.Type)
+	base := c.typeOf(&d.Type)
 	if len(d.Names) == 0 {
 		c.namelessDeclaration(d, &q, base)
 	}

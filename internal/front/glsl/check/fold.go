@@ -7,6 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 )
@@ -76,6 +77,14 @@ func (c *Checker) fold(e expr, operands []expr) (folded expr, ok bool) {
 		return c.errorf(e.Pos, "the shader's constants have more than %d components", MaxConstantComponents), true
 	}
 	c.Values, folded.Ref = slices.Grow(c.Values, end-start)[:end], uint32(start)
+	switch {
+	case e.Kind == program.Swizzle || e.Kind == program.Construct:
+		c.rearrange(&e, operands, c.Values, build.One(e.Type.Scalar()), c.Values[start:])
+		c.moveUnrounded(&e, operands, start)
+		return folded, true
+	case computesInDouble(&e, operands) && c.computeInDouble(e, operands, start):
+		return folded, true
+	}
 	return folded, c.compute(&e, operands, c.Values[start:])
 }
 
@@ -91,18 +100,10 @@ func (c *Checker) compute(e *expr, operands []expr, result []uint64) bool {
 	first := &operands[0]
 	from, to := first.Type.Scalar(), e.Type.Scalar()
 	switch e.Kind {
-	case program.Swizzle:
-		for i := range result {
-			result[i] = c.Value(first)[e.Selected(i)]
-		}
-		return true
 	case program.Convert:
 		for i, bits := range c.Value(first) {
 			result[i] = convertBits(bits, from, to)
 		}
-		return true
-	case program.Construct:
-		c.assemble(e.Type, operands, result)
 		return true
 	case program.Unary:
 		return c.eachLane(program.UnaryOp(e.Op, from), to, operands, result)
@@ -154,12 +155,12 @@ func convertBits(bits uint64, from, to eval.Scalar) uint64 {
 	case from == to:
 		return bits
 	case from == eval.Bool:
-		return bits * program.One(to)
+		return bits * build.One(to)
 	case to == eval.Bool:
 		return truth(!equalBits(from, bits, 0))
 	}
 	result, source := [1]uint64{}, [1]uint64{bits}
-	eval.Fold(eval.Instruction{Op: program.ConvertOp(from, to)}, types.Scalar(to).Eval(), result[:],
+	eval.Fold(eval.Instruction{Op: build.ConvertOpcode(from, to)}, types.Scalar(to).Eval(), result[:],
 		eval.Value{Type: types.Scalar(from).Eval(), Bits: source[:]})
 	return result[0]
 }
@@ -188,28 +189,33 @@ func (c *Checker) equal(typ types.Type, a, b []uint64) bool {
 	return true
 }
 
-// assemble gives the components of a constructor's result.
-func (c *Checker) assemble(typ types.Type, parts []expr, result []uint64) {
-	first, rows := &parts[0], typ.Rows()
+// rearrange gives the components of a swizzle's or a constructor's result. Those of the operands are
+// in values, and one is what a larger matrix has on its diagonal.
+func (c *Checker) rearrange(e *expr, parts []expr, values []uint64, one uint64, result []uint64) {
+	first, rows := &parts[0], e.Type.Rows()
 	switch alone := len(parts) == 1; {
-	case alone && typ.IsMatrix() && !first.Type.IsVector():
-		diagonal := program.One(typ.Scalar())
+	case e.Kind == program.Swizzle:
+		for i := range result {
+			result[i] = values[int(first.Ref)+e.Selected(i)]
+		}
+	case alone && e.Type.IsMatrix() && first.Type.IsNumeric() && !first.Type.IsVector():
+		diagonal := one
 		if first.Type.IsScalar() {
-			diagonal = c.Values[first.Ref]
+			diagonal = values[first.Ref]
 		}
 		for i := range result {
 			column, row := i/rows, i%rows
 			if result[i] = diagonal * truth(column == row); column < first.Type.Columns() && row < first.Type.Rows() {
-				result[i] = c.Value(first)[column*first.Type.Rows()+row]
+				result[i] = values[int(first.Ref)+column*first.Type.Rows()+row]
 			}
 		}
 	case alone && first.Type.IsScalar():
 		for i := range result {
-			result[i] = c.Values[first.Ref]
+			result[i] = values[first.Ref]
 		}
 	default:
 		for i := range parts {
-			result = result[copy(result, c.Value(&parts[i])):]
+			result = result[copy(result, values[parts[i].Ref:][:c.Types.Summary(parts[i].Type).Components]):]
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (c *Checker) componentType(s *syntax.Expr, kind types.Kind) eval.Scalar {
 		c.errorf(s.Start(), "expected the type of the components")
 		return 0
 	}
-	typ := c.exactTypeOf(s.Type)
+	typ := c.typeOf(s.Type)
 	if typ.Kind() == types.KindIntrinsic {
 		typ = c.scalarBehind(typ)
 	}

@@ -10,6 +10,17 @@ import (
 // This file has the descriptor heaps: arrays with the layout descriptor_heap, and the
 // blocks of GL_EXT_structured_descriptor_heap.
 
+// impliesHeap reports whether an array of resources that has no binding is in a heap without saying so:
+// it has no size, or "layout(descriptor_heap) uniform;" has made that the default.
+func (c *Checker) impliesHeap(v *program.Variable) bool {
+	if !c.Meets(heaps) || !c.IsResource(v) || !v.Type.IsArray() || v.Layout.Has(types.Set) {
+		return false
+	}
+	base := c.Types.Base(v.Type)
+	combined := base.Kind() == types.KindSampledImage && base.Dim() != types.DimBuffer
+	return !combined && (c.heapByDefault.has(v.Storage) || c.Types.IsUnsized(v.Type) && !c.options.AutoBindings)
+}
+
 func (c *Checker) checkHeapVariable(v *program.Variable) {
 	switch base := c.Types.Base(v.Type); {
 	case v.Layout.Has(types.Binding) || v.Layout.Has(types.Set) || v.Layout.Has(types.PushConstant):

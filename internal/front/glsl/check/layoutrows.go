@@ -199,7 +199,7 @@ var layoutRows = [...]layoutRow{
 	{"hitobjectshaderrecordext", types.HitObjectRecord, 1, buffer, onBlock, &need{Extensions: exts{dialect.EXT_shader_invocation_reorder}}},
 	{"hitobjectshaderrecordnv", types.HitObjectRecord, 1, buffer, onBlock, &need{Extensions: exts{dialect.NV_shader_invocation_reorder}}},
 	{"primitive_culling", types.PrimitiveCulling, 1, global | in, onDefault, &need{Extensions: exts{dialect.EXT_ray_flags_primitive_culling}}},
-	{"descriptor_heap", types.DescriptorHeap, 1, resource, onWhole, heaps},
+	{"descriptor_heap", types.DescriptorHeap, 1, resource, onWhole | onDefault, heaps},
 	{"descriptor_stride", types.DescriptorStride, number, resource, onWhole, heaps},
 	{"buffer_type", types.BufferType, 1, resource, onBlock, structuredHeaps},
 	{"heap_offset", types.HeapOffset, number, heap, onBlock, structuredHeaps},

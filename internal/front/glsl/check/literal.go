@@ -2,7 +2,6 @@ package check
 
 import (
 	"errors"
-	"math"
 	"strconv"
 	"strings"
 
@@ -39,8 +38,11 @@ var (
 
 func (c *Checker) numberLiteral(s *syntax.Expr) expr {
 	text := c.text(s.Name)
-	if bits, typ := plainNumber(text); typ != types.Invalid {
-		return c.constant(typ, s.Pos, bits)
+	switch number, scale, ok := plainNumber(text); {
+	case ok && scale == 0:
+		return c.constant(types.Int, s.Pos, uint64(number))
+	case ok:
+		return c.floatConstant(s.Pos, float32(number)/float32(scale), float64(number)/float64(scale))
 	}
 	digits, base, isFloat := scanNumber(text)
 	rows := integerSuffixes
@@ -63,27 +65,21 @@ func (c *Checker) numberLiteral(s *syntax.Expr) expr {
 }
 
 // plainNumber reads what most numbers are: a few decimal digits, perhaps with a point among them.
-// For any other the type is Invalid.
-func plainNumber(text string) (bits uint64, typ types.Type) {
+// Its value is digits / scale, or for an integer, whose scale is zero, just digits.
+func plainNumber(text string) (digits, scale uint32, ok bool) {
 	const mostDigits = 7 // so that a float holds them, and their scale, exactly, and one division rounds correctly
-	var digits, scale uint32
 	for i := range len(text) {
 		switch b := text[i]; {
 		case b == '.' && scale == 0:
 			scale = 1
 		case b < '0' || b > '9' || i >= mostDigits:
-			return 0, types.Invalid
+			return 0, 0, false
 		default:
 			digits, scale = 10*digits+uint32(b-'0'), 10*scale
 		}
 	}
-	switch {
-	case scale != 0:
-		return uint64(math.Float32bits(float32(digits) / float32(scale))), types.Float
-	case text[0] == '0' && len(text) > 1: // octal
-		return 0, types.Invalid
-	}
-	return uint64(digits), types.Int
+	octal := scale == 0 && text[0] == '0' && len(text) > 1
+	return digits, scale, !octal
 }
 
 // scanNumber returns the part of a number that comes before its suffix.
@@ -106,16 +102,13 @@ func scanNumber(text string) (digits string, base int, isFloat bool) {
 }
 
 func (c *Checker) floatLiteral(s *syntax.Expr, digits string, scalar eval.Scalar) expr {
-	width := 64
-	if scalar == eval.Float32 {
-		width = 32 // so that it is rounded once
-	}
-	value, err := strconv.ParseFloat(digits, width)
+	value, err := strconv.ParseFloat(digits, 64)
 	if err != nil && !errors.Is(err, strconv.ErrRange) { // one too large is infinity
 		return c.errorf(s.Pos, "'%.64s' is not a number", c.text(s.Name))
 	}
 	if scalar == eval.Float32 {
-		return c.constant(types.Float, s.Pos, uint64(math.Float32bits(float32(value))))
+		rounded, _ := strconv.ParseFloat(digits, 32) // so that it is rounded once
+		return c.floatConstant(s.Pos, float32(rounded), value)
 	}
 	return c.constant(types.Scalar(scalar), s.Pos, scalar.FromFloat(value))
 }

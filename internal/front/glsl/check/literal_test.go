@@ -1,12 +1,9 @@
 package check
 
 import (
-	"math"
 	"math/rand/v2"
 	"strconv"
 	"testing"
-
-	"github.com/goshade/goshade/internal/front/glsl/types"
 )
 
 func TestPlainFloatsAreRoundedAsByTheLibrary(t *testing.T) {
@@ -16,18 +13,18 @@ func TestPlainFloatsAreRoundedAsByTheLibrary(t *testing.T) {
 		point := random.IntN(len(digits) + 1)
 		text := digits[:point] + "." + digits[point:]
 		want, _ := strconv.ParseFloat(text, 32)
-		if bits, typ := plainNumber(text); typ != types.Float || bits != uint64(math.Float32bits(float32(want))) {
-			t.Fatalf("%s is read as %v", text, math.Float32frombits(uint32(bits)))
+		if number, scale, ok := plainNumber(text); !ok || float32(number)/float32(scale) != float32(want) {
+			t.Fatalf("%s is read as %d / %d", text, number, scale)
 		}
 	}
 }
 
 func TestOnlyShortDecimalNumbersArePlain(t *testing.T) {
-	if bits, typ := plainNumber("9999999"); typ != types.Int || bits != 9999999 {
-		t.Errorf("9999999 is read as %d", bits)
+	if number, scale, ok := plainNumber("9999999"); !ok || scale != 0 || number != 9999999 {
+		t.Errorf("9999999 is read as %d", number)
 	}
 	for _, text := range []string{"010", "0x1", "1u", "1.0f", "1e3", "1.2.3", "16777217.", "4294967296"} {
-		if _, typ := plainNumber(text); typ != types.Invalid {
+		if _, _, ok := plainNumber(text); ok {
 			t.Errorf("%s is taken for plain", text)
 		}
 	}

@@ -66,6 +66,9 @@ func (c *Checker) write(e *expr, pos diag.Pos) bool {
 		return false
 	}
 	o := c.origin(e)
+	if o.flags.Has(types.ReadOnly) && c.overlookReadOnly(e) {
+		o.flags &^= types.ReadOnly
+	}
 	if reason := c.whyReadOnly(e, &o); reason != "" {
 		c.errorf(pos, "cannot assign to %s: %s", c.describe(e), reason)
 		return false
@@ -74,6 +77,26 @@ func (c *Checker) write(e *expr, pos diag.Pos) bool {
 		o.variable.Uses |= program.Written
 	}
 	return true
+}
+
+// overlookReadOnly reports whether e is a readonly member behind a reference. glslc lets a shader
+// write there, so the member loses the qualifier, which a driver would otherwise rely on.
+func (c *Checker) overlookReadOnly(e *expr) bool {
+	for whole := e; e.IsAccess(); e = c.Operand(e, 0) {
+		owner := c.Operand(e, 0).Type
+		if e.Kind != program.Member || owner.Kind() != types.KindReference {
+			continue
+		}
+		member := &c.Members(owner)[e.Ref]
+		if c.Types.Reference(owner).Descriptor || !member.Flags.Has(types.ReadOnly) {
+			return false
+		}
+		if member.Flags &^= types.ReadOnly; c.options.AllWarnings {
+			c.list.Warnf(whole.Pos, "%s is readonly, and is written", c.describe(whole))
+		}
+		return true
+	}
+	return false
 }
 
 func (c *Checker) whyReadOnly(e *expr, o *origin) string {

@@ -7,6 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
@@ -51,7 +52,7 @@ func (c *Checker) step(s *syntax.Expr, x expr) expr {
 	if s.Kind == syntax.Postfix {
 		e.Kind = program.PostAssign
 	}
-	return c.Node(e, x, c.constant(types.Scalar(x.Type.Scalar()), s.Pos, program.One(x.Type.Scalar())))
+	return c.Node(e, x, c.constant(types.Scalar(x.Type.Scalar()), s.Pos, build.One(x.Type.Scalar())))
 }
 
 func (c *Checker) binary(s *syntax.Expr) expr {

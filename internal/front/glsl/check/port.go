@@ -113,6 +113,17 @@ func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name strin
 	}
 }
 
+// implyFlat makes a member of an input block flat if it can be nothing else. glslc overlooks the
+// missing qualifier there, so shaders leave it out.
+func (c *Checker) implyFlat(member *types.Member) {
+	if c.Stage == dialect.Fragment && member.Storage == types.Input && !c.takesOpenGL() &&
+		!member.Flags.Has(types.Interpolation) && c.Types.Holds(member.Type, holdsInt|holdsDouble) {
+		if member.Flags |= types.Flat; c.options.AllWarnings {
+			c.list.Warnf(member.Pos, "'%s' should be declared flat, because %s cannot be interpolated", member.Name, c.typeName(member.Type))
+		}
+	}
+}
+
 func (c *Checker) checkAttribute(v *program.Variable) {
 	c.forbid(v.Flags, types.Interpolation|types.Auxiliary, v.Pos, "a vertex shader's input")
 	switch {
@@ -145,12 +156,24 @@ type claim struct {
 	index       uint32
 	first, end  uint32
 	components  uint8 // a bit for each
+	spare       uint8 // those that every second location leaves free, as a dvec3 does
 	kind        eval.Scalar
 	interpolate types.Flags
 	pos         diag.Pos
 }
 
 const allComponents = 0b1111
+
+// at returns the components that the claim takes of a location.
+func (c *claim) at(location uint32) uint8 {
+	switch {
+	case location < c.first || location >= c.end:
+		return 0
+	case (location-c.first)%2 == 1:
+		return c.components &^ c.spare
+	}
+	return c.components
+}
 
 // claimLocation checks the location and component of a port or a member, and that nothing else has them.
 func (c *Checker) claimLocation(q *types.Qualifiers, typ types.Type, pos diag.Pos) {
@@ -174,8 +197,13 @@ func (c *Checker) claimLocation(q *types.Qualifiers, typ types.Type, pos diag.Po
 		c.errorf(pos, "%s does not fit in a location from component %d on", c.typeName(base), component)
 	case hasComponent && base.Scalar().Bits() == 64 && component%2 != 0:
 		c.errorf(pos, "a 64-bit type cannot start at component %d", component)
-	case simple && words <= 4:
-		taken.components, taken.kind, taken.interpolate = (1<<words-1)<<component, base.Scalar(), q.Flags&(types.Interpolation|types.Auxiliary)&^types.Smooth
+	case simple:
+		taken.kind, taken.interpolate = base.Scalar(), q.Flags&(types.Interpolation|types.Auxiliary)&^types.Smooth
+		if words <= 4 {
+			taken.components = (1<<words - 1) << component
+		} else {
+			taken.spare = allComponents &^ (1<<(words-4) - 1)
+		}
 	}
 	if aliases := q.Storage == types.Input && c.Stage == dialect.Vertex && !c.IsES() && (c.Rules == dialect.OpenGL || c.Rules == dialect.OpenGLSPIRV); !aliases {
 		c.claim(taken)
@@ -188,7 +216,7 @@ func (c *Checker) claim(taken claim) {
 			continue
 		}
 		switch at := max(other.first, taken.first); {
-		case other.components&taken.components != 0:
+		case other.at(at)&taken.at(at) != 0 || other.at(at+1)&taken.at(at+1) != 0:
 			c.errorf(taken.pos, "location %d is already in use%s", at, c.lacksAliases(taken.storage))
 		case other.kind.IsFloat() != taken.kind.IsFloat() || other.kind.Bits() != taken.kind.Bits() || other.interpolate != taken.interpolate:
 			c.errorf(taken.pos, "what shares location %d must have the same kind of components and the same interpolation%s", at, c.lacksAliases(taken.storage))

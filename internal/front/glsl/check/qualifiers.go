@@ -298,8 +298,8 @@ func (c *Checker) checkFlags(q *types.Qualifiers, typ types.Type, pos diag.Pos) 
 	case base.Kind() == types.KindReference || base.Kind() == types.KindTensor || q.Flags.Has(types.ByReference):
 	case (q.Storage == types.Shared || q.Storage == types.Uniform && !base.IsOpaque()) && c.emitsSPIRV():
 	case (isParam || q.Storage == types.Temporary) && !base.IsOpaque() && c.emitsSPIRV(): // glslc allows them, to no effect
-	case q.Storage == types.Uniform:
-		c.forbid(q.Flags, types.Memory&^types.NonTemporal, pos, "what is neither an image nor in a buffer")
+	case q.Storage == types.Uniform || isParam && base.IsOpaque():
+		c.forbid(q.Flags, types.Memory&^(types.NonTemporal|types.NonPrivate), pos, "what is neither an image nor in a buffer")
 	default:
 		c.forbid(q.Flags, types.Memory, pos, "what is neither an image nor in a buffer")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
 // redeclarable says which built-in variables a shader may declare again, and what that may add.
@@ -147,6 +148,9 @@ func (c *Checker) redeclareBlock(s *types.Struct, v *program.Variable) bool {
 	case v.Flags.Has(types.Patch):
 		c.errorf(s.Pos, "%s has an element for each vertex, so it cannot be 'patch'", s.Name)
 	}
+	if v.Storage == types.Output {
+		c.captureMembers(s, &v.Qualifiers) // while they are in the order of the source
+	}
 	c.redeclareMembers(s, c.Types.Struct(c.Types.Base(target.Type)), row)
 	length := c.Types.Length(target.Type)
 	if v.Type.IsArray() && !c.Types.IsUnsized(v.Type) {
@@ -158,9 +162,7 @@ func (c *Checker) redeclareBlock(s *types.Struct, v *program.Variable) bool {
 		target.Type = typ
 	}
 	target.Layout, target.Flags, target.Uses = v.Layout, target.Flags|v.Flags, target.Uses|program.Redeclared
-	if c.sizeByStage(target, s.Pos); v.Storage == types.Output {
-		c.captureMembers(s, &target.Qualifiers)
-	}
+	c.sizeByStage(target, s.Pos)
 	return true
 }
 
@@ -192,8 +194,8 @@ func (c *Checker) redeclareMembers(s, original *types.Struct, row *builtin.Varia
 			earlier = original.Members[was]
 		} else if c.Rules == dialect.OpenGL {
 			c.require(known.Need, member.Pos, "'"+known.Name+"'")
-		} else if known.Decoration == types.NoBuiltIn {
-			continue
+		} else if known.Decoration == types.NoBuiltIn || known.Decoration == grammar.BuiltInPrimitiveShadingRateKHR {
+			continue // the second would ask the device for a feature that the shader has not enabled
 		}
 		if member.Layout.Has(types.Location) || member.Layout.Has(types.Component) {
 			c.errorf(member.Pos, "'%s' cannot have a location", member.Name)

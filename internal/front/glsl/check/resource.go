@@ -55,6 +55,9 @@ func (c *Checker) checkAttachment(v *program.Variable, base types.Type) {
 
 func (c *Checker) checkBinding(v *program.Variable) {
 	binding, found := v.Layout.Get(types.Binding)
+	if !found && c.impliesHeap(v) {
+		v.Layout = v.Layout.With(types.DescriptorHeap, 1)
+	}
 	switch base := c.Types.Base(v.Type); {
 	case v.Layout.Has(types.DescriptorHeap):
 		c.checkHeapVariable(v)
@@ -63,7 +66,7 @@ func (c *Checker) checkBinding(v *program.Variable) {
 	case !c.IsResource(v):
 	case !found:
 		needed := c.Rules == dialect.Vulkan && (base.IsImage() || base.Kind() == types.KindSampler) || base.IsStruct()
-		if needed && c.emitsSPIRV() && c.Rules != dialect.Relaxed && !c.options.AutoBindings {
+		if needed && c.emitsSPIRV() && c.Rules != dialect.Relaxed && !c.options.AutoBindings && !c.Meets(heaps) {
 			c.lacking(v.Pos, "this resource needs layout(binding = ...), or the flag -fauto-bind-uniforms")
 		}
 	case c.Rules == dialect.OpenGL && base.IsImage():

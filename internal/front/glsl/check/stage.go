@@ -26,6 +26,8 @@ func (c *Checker) defaultDeclaration(d *syntax.Decl) {
 			c.setStageLayout(item, d.Pos)
 		case item.ID == types.BufferReference || item.ID == types.BufferReferenceAlign:
 			c.errorf(d.Pos, "'%s' needs the name of a block", layoutName(item.ID))
+		case item.ID == types.DescriptorHeap:
+			c.heapByDefault |= 1 << q.Storage
 		case item.ID != types.XfbStride:
 			c.defaults[q.Storage] = c.defaults[q.Storage].With(item.ID, item.Value)
 		}

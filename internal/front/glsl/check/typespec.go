@@ -200,7 +200,7 @@ func (c *Checker) memberHead(d *syntax.Decl, block *types.Qualifiers) (types.Qua
 	case d.Type.Keyword == syntax.Struct && (block != nil || c.Version != 110 && c.Rules == dialect.OpenGL || c.AtLeast(0, 300)):
 		c.errorf(d.Type.Pos, "a struct cannot be defined inside a struct or a block")
 	}
-	return c.memberQualifiers(d, block), c.exactTypeOf(&d.Type)
+	return c.memberQualifiers(d, block), c.typeOf(&d.Type)
 }
 
 func (c *Checker) checkDistinct(members []types.Member) {

@@ -374,7 +374,7 @@ var extensions = [NumExtensions]extensionRow{
 	EXT_draw_buffers:                             {"GL_EXT_draw_buffers", 0, 100, ported},
 	EXT_draw_instanced:                           {"GL_EXT_draw_instanced", 0, 100, everywhere},
 	EXT_expect_assume:                            {"GL_EXT_expect_assume", 110, 0, everywhere},
-	EXT_float_e2m1:                               {"GL_EXT_float_e2m1", 110, 0, everywhere},
+	EXT_float_e2m1:                               {"GL_EXT_float_e2m1", 110, 0, unimplemented},
 	EXT_float_e2m3:                               {"GL_EXT_float_e2m3", 110, 0, unimplemented},
 	EXT_float_e3m2:                               {"GL_EXT_float_e3m2", 110, 0, unimplemented},
 	EXT_float_e4m3:                               {"GL_EXT_float_e4m3", 110, 0, everywhere},

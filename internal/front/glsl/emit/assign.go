@@ -11,7 +11,8 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// Host programs depend on the locations and bindings that glslc picks, so these are the same.
+// Host programs depend on the locations and bindings that glslc picks, so these are the same,
+// except that they never clash with one that the source gives.
 
 // span is a range of locations or bindings in one space: a storage, or a descriptor set.
 type span struct{ space, first, end uint32 }
@@ -53,24 +54,12 @@ func (e *Emitter) assignLocations() {
 	for _, v := range e.p.Globals {
 		if e.p.NeedsLocation(v) {
 			count := e.p.Types.Locations(e.p.PortType(v))
-			first := e.chooseLocation(v, explicit, next[v.Storage], count)
+			first := explicit.free(uint32(v.Storage), next[v.Storage], count)
 			v.Layout, next[v.Storage] = v.Layout.With(types.Location, first), first+count
 		} else if v.Builtin == nil && e.p.Block(v) != nil && !v.Layout.Has(types.Location) && e.p.Rules != dialect.Relaxed {
 			next[v.Storage] += e.p.Types.Locations(e.p.PortType(v)) // its members have their own, yet glslc counts it
 		}
 	}
-}
-
-// chooseLocation skips explicit locations where glslc, which does not, makes a module that Vulkan forbids.
-func (e *Emitter) chooseLocation(v *program.Variable, explicit spans, next, count uint32) uint32 {
-	free := explicit.free(uint32(v.Storage), next, count)
-	if e.p.Rules != dialect.OpenGLSPIRV {
-		return free
-	}
-	if free != next && e.options.AllWarnings {
-		e.list.Warnf(v.Pos, "this '%v' gets location %d, as in glslc, and so overlaps an explicit one; give it layout(location = ...)", v.Storage, next)
-	}
-	return next
 }
 
 func (e *Emitter) noteLocations(taken *spans, v *program.Variable) {
@@ -91,13 +80,20 @@ func (e *Emitter) noteLocations(taken *spans, v *program.Variable) {
 }
 
 func (e *Emitter) assignUniformLocations() {
+	var explicit spans
+	for _, v := range e.p.Globals {
+		if first, found := v.Layout.Get(types.Location); found && v.Storage == types.Uniform {
+			explicit.add(span{0, first, first + e.p.Types.UniformLocations(v.Type)})
+		}
+	}
 	var next uint32
 	for _, hasBinding := range [...]bool{true, false} {
 		for _, v := range e.p.Globals {
 			if v.Storage == types.Uniform && v.Builtin == nil && e.p.Block(v) == nil && e.p.Types.Base(v.Type) != types.AtomicCounter &&
 				!v.Layout.Has(types.Location) && v.Layout.Has(types.Binding) == hasBinding {
-				v.Layout = v.Layout.With(types.Location, next)
-				next += e.p.Types.UniformLocations(v.Type)
+				count := e.p.Types.UniformLocations(v.Type)
+				first := explicit.free(0, next, count)
+				v.Layout, next = v.Layout.With(types.Location, first), first+count
 			}
 		}
 	}
@@ -132,6 +128,8 @@ func (e *Emitter) assignBindings() {
 			} else if e.options.AutoBindings && (state.reached || e.options.PreserveBindings) || e.p.Rules == dialect.Relaxed {
 				binding = taken.free(set, base, count)
 				taken.add(span{set, binding, binding + count})
+			} else if state.reached && e.p.Rules == dialect.Vulkan { // a few kinds need none, and then share one, as in glslc
+				binding = taken.free(set, 0, count)
 			}
 			e.Decorate(state.id, grammar.DecorationDescriptorSet, ir.Word(set))
 			e.Decorate(state.id, grammar.DecorationBinding, ir.Word(binding))

@@ -49,7 +49,7 @@ func (e *Emitter) call(x *expr) ir.ID {
 		case e.isDropped(param.Type):
 		case e.isHandle(param):
 			var p place
-			if e.locate(&args[i], &p); p.isValue || p.heap != nil || p.untyped != 0 {
+			if e.locate(&args[i], &p); p.isValue {
 				e.errorf("a function of the shader's own can be given only a %s that is a variable or an element of one", e.p.Types.Name(param.Type))
 				p = e.inTemporary(e.temporary(param.Type, 0), param.Type)
 			}
@@ -145,6 +145,9 @@ func (e *Emitter) builtinArgument(param *builtin.Param, arg *expr, access *built
 		if param.Constness != builtin.NotConstant {
 			return e.constantOf(arg)
 		} else if !arg.Type.IsStorageImage() && arg.Type.Kind() != types.KindTensor {
+			if e.memoryModel && arg.Type.IsImage() {
+				access.Flags |= e.memoryQualifiers(arg) & types.NonPrivate
+			}
 			return e.value(arg)
 		}
 		e.locate(arg, &p)

@@ -1,8 +1,8 @@
 package emit
 
 import (
-	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -146,7 +146,7 @@ func (e *Emitter) resize(typ types.Type, from operand) ir.ID {
 	component := types.Scalar(typ.Scalar())
 	zero, diagonal := e.splatConstant(component, 0), from.id
 	if from.typ.IsMatrix() {
-		diagonal = e.splatConstant(component, program.One(typ.Scalar()))
+		diagonal = e.splatConstant(component, build.One(typ.Scalar()))
 	}
 	return e.byColumn(typ, func(n int, column types.Type) ir.ID {
 		mark := e.gather()

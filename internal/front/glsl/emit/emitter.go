@@ -13,6 +13,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -44,7 +45,8 @@ type Options struct {
 	Library       bool   // export every function, and make no entry point
 	AutoBindings  bool   // without it, a resource that has no binding gets zero
 	AutoLocations bool   // for OpenGL, this also gives samplers locations
-	AllWarnings   bool   // give the warnings that glslc lacks too
+	// DiscardTerminates makes discard end the invocation in SPIR-V 1.6, where it would demote it.
+	DiscardTerminates bool
 	// CombineSamplers makes each texture a combined sampler, and drops the samplers.
 	CombineSamplers bool
 	// Debug keeps every variable as one, for a debugger to show.
@@ -58,6 +60,7 @@ type Options struct {
 type Emitter struct {
 	ir.Builder
 	module   ir.Module
+	flow     build.Flow
 	features features.Deriver
 
 	ctx     context.Context
@@ -69,7 +72,7 @@ type Emitter struct {
 	variables   []variable // by index
 	instances   []instance
 	firstOf     []int32 // by function: one more than the index of its latest instance
-	breakables  []breakable
+	cases       []build.Case
 	words       []ir.Word // operands being gathered, as a stack
 	outputs     []output  // likewise, for the arguments that calls write
 	ports       []ir.Word // the entry point's interface
@@ -145,7 +148,7 @@ func (e *Emitter) emitModule(memoryModel bool) {
 	}
 	e.decorateMarked(e.nonUniform, grammar.DecorationNonUniform)
 	e.decorateMarked(e.precise, grammar.DecorationNoContraction)
-	e.features.Declare(e.Module)
+	e.declareFeatures()
 }
 
 func (e *Emitter) checkExtensionVersions() {
@@ -163,6 +166,7 @@ func (e *Emitter) checkExtensionVersions() {
 func (e *Emitter) reset(memoryModel bool) {
 	e.module.Reset(e.options.Target.SPIRV)
 	e.Attach(&e.module)
+	e.flow.Reset(&e.Builder)
 	instructions := len(e.p.Exprs) + 4*len(e.p.Stmts) // a little more than real shaders come to
 	e.Grow(instructions, 5*instructions/2)
 	e.Expect(instructions)

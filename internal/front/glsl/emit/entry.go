@@ -2,6 +2,7 @@ package emit
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
@@ -50,6 +51,34 @@ func (e *Emitter) declareModule() {
 	for _, extension := range e.p.Extensions {
 		e.Extension(extension)
 	}
+}
+
+// olderSpellings are the extensions that a later one repeats. An application enables only the one that its shaders name.
+var olderSpellings = [...]struct {
+	asked, later dialect.Extension
+	name         string
+}{
+	{dialect.NV_compute_shader_derivatives, dialect.KHR_compute_shader_derivatives, "SPV_NV_compute_shader_derivatives"},
+	{dialect.NV_fragment_shader_barycentric, dialect.EXT_fragment_shader_barycentric, "SPV_NV_fragment_shader_barycentric"},
+	{dialect.NV_shading_rate_image, dialect.EXT_fragment_invocation_density, "SPV_NV_shading_rate"},
+	{dialect.NV_shader_subgroup_partitioned, 0, "SPV_NV_shader_subgroup_partitioned"},
+	{dialect.EXT_opacity_micromap, 0, "SPV_EXT_opacity_micromap"},
+}
+
+// declareFeatures declares the capabilities and extensions of the finished module.
+func (e *Emitter) declareFeatures() {
+	e.features.Prefer = e.features.Prefer[:0]
+	for i := range olderSpellings {
+		if row := &olderSpellings[i]; e.p.Enabled.Has(row.asked) && !e.p.Enabled.Has(row.later) {
+			e.features.Prefer = append(e.features.Prefer, row.name)
+		}
+	}
+	// Its ray flag may come from a buffer, so no instruction shows the need.
+	isScene := func(id ir.ID) bool { return e.Op(id) == grammar.OpTypeAccelerationStructureKHR }
+	if e.p.Enabled.Has(dialect.EXT_opacity_micromap) && slices.ContainsFunc(e.Sections[ir.Globals], isScene) {
+		e.Capability(grammar.CapabilityRayTracingOpacityMicromapEXT)
+	}
+	e.features.Declare(e.Module)
 }
 
 func (e *Emitter) usesNVMeshes() bool {

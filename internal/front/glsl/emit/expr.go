@@ -161,29 +161,10 @@ func (e *Emitter) logical(x *expr) ir.ID {
 	if e.isCheap(right, cheapDepth) {
 		return e.op(program.BinaryOp(x.Op, x.Type.Scalar()), types.Bool, left, e.value(right))
 	}
-	from, rest, merge := e.Current(), e.NewLabel(), e.NewLabel()
-	if e.At = x.Pos; x.Op == token.LogicalAnd {
-		e.branchOn(left, rest, merge, merge, 0)
-	} else {
-		e.branchOn(left, merge, rest, merge, 0)
-	}
-	value, end := e.arm(rest, right, merge)
-	e.Start(merge)
-	return e.Emit(grammar.OpPhi, e.typeOf(types.Bool), left, from, value, end)
-}
-
-func (e *Emitter) branchOn(condition, ifTrue, ifFalse, merge ir.ID, control uint32) {
-	e.Emit(grammar.OpSelectionMerge, 0, merge, ir.Word(control))
-	e.Emit(grammar.OpBranchConditional, 0, condition, ifTrue, ifFalse)
-}
-
-// arm evaluates x in a block of its own, and returns its value and the block that goes on to the merge.
-func (e *Emitter) arm(label ir.ID, x *expr, merge ir.ID) (value, end ir.ID) {
-	e.Start(label)
-	value = e.value(x)
-	end = e.Current()
-	e.Branch(merge)
-	return value, end
+	e.At = x.Pos
+	result := e.flow.Lazily(e.Module, left, x.Op == token.LogicalAnd, left, func() ir.ID { return e.value(right) })
+	e.join()
+	return result
 }
 
 func (e *Emitter) conditional(x *expr) ir.ID {
@@ -199,12 +180,15 @@ func (e *Emitter) conditional(x *expr) ir.ID {
 		}
 		return e.op(grammar.OpSelect, x.Type, condition, a, b)
 	}
-	first, second, merge := e.NewLabel(), e.NewLabel(), e.NewLabel()
 	e.At = x.Pos
-	e.branchOn(condition, first, second, merge, 0)
-	a, aEnd := e.arm(first, then, merge)
-	b, bEnd := e.arm(second, otherwise, merge)
-	if e.Start(merge); x.Type == types.Void {
+	e.flow.IfElse(condition, 0)
+	a := e.value(then)
+	aEnd := e.Current()
+	e.flow.Else()
+	e.join()
+	b := e.value(otherwise)
+	bEnd := e.Current()
+	if e.endConstruct(); x.Type == types.Void {
 		return 0
 	}
 	return e.Emit(grammar.OpPhi, e.typeOf(x.Type), a, aEnd, b, bEnd)

@@ -86,6 +86,7 @@ func (e *Emitter) emitFunction(in instance) {
 	}
 	if e.declareParams(in, typ); f.Defined {
 		e.Start(e.NewLabel())
+		e.join()
 		e.copyParams(f)
 		if f == e.p.Main {
 			e.initializeGlobals()

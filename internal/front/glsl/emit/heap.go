@@ -83,6 +83,11 @@ func (e *Emitter) descriptorSize(descriptor ir.ID, given uint32) ir.ID {
 func (e *Emitter) openBuffer(p *place, block types.Type) {
 	class := e.storageClass(&e.p.Types.Struct(block).Block, block)
 	pointer := e.Emit(grammar.OpBufferPointerEXT, e.Pointer(class, e.typeOf(block)), e.pointer(p))
+	if flags := p.flags | e.p.Types.Struct(block).Block.Flags; class == grammar.StorageClassStorageBuffer && flags.Has(types.ReadOnly) {
+		e.Decorate(pointer, grammar.DecorationNonWritable)
+	} else if class == grammar.StorageClassStorageBuffer && flags.Has(types.WriteOnly) {
+		e.Decorate(pointer, grammar.DecorationNonReadable)
+	}
 	*p = place{base: pointer, typ: block, class: class, flags: p.flags}
 }
 

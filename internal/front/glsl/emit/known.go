@@ -10,14 +10,14 @@ import (
 // Along a stretch of code that has only one way in, the emitter knows what each local
 // number last held, and does not load it again. Every later step has less to read.
 
-// Start opens a block that can be reached in more than one way, or from further back.
-func (e *Emitter) Start(label ir.ID) {
-	e.stretch++
-	e.Builder.Start(label)
-}
+// join notes that the open block can be reached in more than one way, or from further back.
+func (e *Emitter) join() { e.stretch++ }
 
-// proceed opens a block that only the one just ended leads to.
-func (e *Emitter) proceed(label ir.ID) { e.Builder.Start(label) }
+// endConstruct finishes the innermost selection, loop or switch.
+func (e *Emitter) endConstruct() {
+	e.flow.End()
+	e.join()
+}
 
 // tracks reports whether nothing but its assignments can change a variable.
 func (e *Emitter) tracks(v *program.Variable) bool {

@@ -69,6 +69,8 @@ func (e *Emitter) loadStored(p *place) ir.ID {
 func (e *Emitter) memoryOperands(words []ir.Word, p *place, write bool) []ir.Word {
 	switch {
 	case p.align == 0 && !p.flags.Has(types.Memory):
+	case p.class == grammar.StorageClassWorkgroup && p.flags.Has(types.Volatile) && !e.memoryModel: // it takes no decoration
+		return append(words, ir.Word(grammar.MemoryAccessVolatile))
 	case isShared(p.class):
 		var room [3]ir.Word
 		return append(words, builtin.MemoryOperands(room[:0], e.Module, e.access(p), e.memoryModel, write)...)
@@ -80,6 +82,15 @@ func (e *Emitter) memoryOperands(words []ir.Word, p *place, write bool) []ir.Wor
 
 func (e *Emitter) access(p *place) builtin.Access {
 	access := builtin.Access{Flags: p.flags & types.Memory, Align: p.align & -p.align}
+	if p.untyped != 0 && p.typ.IsStorageImage() {
+		access.HeapImage = e.typeIn(p.typ, p.form)
+		if p.flags.Has(types.AnyCoherent | types.Volatile) { // there is no variable to decorate
+			e.Capability(grammar.CapabilityVulkanMemoryModel)
+		}
+	}
+	if p.align != 0 && p.typ.Kind() == types.KindReference {
+		access.Align = 0 // glslc claims just its size
+	}
 	if p.align != 0 {
 		access.Align = max(access.Align, e.widestScalar(p.typ)) // Vulkan allows no less, whatever the block claims
 	}
@@ -178,21 +189,15 @@ func (e *Emitter) isTooLong() bool {
 // countUpTo emits a loop whose body gets each index below the size.
 func (e *Emitter) countUpTo(size types.Size, body func(index ir.ID)) {
 	uint32Type, counter := e.typeOf(types.Uint), e.temporary(types.Uint, 0)
-	header, inside, next, merge := e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel()
 	e.Store(counter, e.ConstUint(0))
-	e.Branch(header)
-	e.Start(header)
+	e.flow.Loop()
+	e.join()
 	index := e.Load(counter)
-	more := e.Emit(grammar.OpULessThan, e.Bool(), index, e.sizeConstant(size))
-	e.Emit(grammar.OpLoopMerge, 0, merge, next, 0)
-	e.Emit(grammar.OpBranchConditional, 0, more, inside, merge)
-	e.Start(inside)
+	e.flow.BodyWhile(e.Emit(grammar.OpULessThan, e.Bool(), index, e.sizeConstant(size)))
 	body(index)
-	e.Branch(next)
-	e.Start(next)
+	e.flow.Continuing()
 	e.Store(counter, e.Emit(grammar.OpIAdd, uint32Type, index, e.ConstUint(1)))
-	e.Branch(header)
-	e.Start(merge)
+	e.endConstruct()
 }
 
 // reform changes a value from one form to another: a struct or an array is another type in each layout.

@@ -4,6 +4,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -37,6 +38,9 @@ func (e *Emitter) unary(x *expr) ir.ID {
 	op, value := program.UnaryOp(x.Op, x.Type.Scalar()), operand{e.value(e.p.Operand(x, 0)), x.Type}
 	if e.At = x.Pos; x.Type.IsMatrix() {
 		return e.byColumn(x.Type, func(n int, typ types.Type) ir.ID { return e.op(op, typ, e.part(value, n).id) })
+	}
+	if op == grammar.OpSNegate && !x.Type.Scalar().IsSigned() && x.Type.IsNumeric() { // as in build.Unary
+		return e.op(grammar.OpISub, x.Type, e.splatConstant(x.Type, 0), value.id)
 	}
 	return e.op(op, x.Type, value.id)
 }
@@ -110,11 +114,11 @@ func (e *Emitter) convert(value ir.ID, from, to types.Type) ir.ID {
 	case source == target:
 		return e.reshapeCooperative(value, from, to)
 	case source == eval.Bool:
-		return e.op(grammar.OpSelect, to, value, e.splatConstant(to, program.One(target)), e.splatConstant(to, 0))
+		return e.op(grammar.OpSelect, to, value, e.splatConstant(to, build.One(target)), e.splatConstant(to, 0))
 	case target == eval.Bool:
 		return e.op(program.BinaryOp(token.NotEqual, source), to, value, e.splatConstant(from, 0))
 	}
-	op := program.ConvertOp(source, target)
+	op := build.ConvertOpcode(source, target)
 	if op == grammar.OpBitcast && from.Kind() == types.KindCoopMatrix { // which alone cannot change the use
 		value = e.convert(value, from, e.p.Types.WithScalar(to, source))
 	}

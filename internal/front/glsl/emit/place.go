@@ -56,7 +56,7 @@ func (e *Emitter) locate(x *expr, p *place) {
 		e.locateVariable(e.p.Variables[x.Ref], p)
 	case x.Kind == program.Member:
 		if e.locate(e.p.Operand(x, 0), p); p.typ.Kind() == types.KindReference {
-			e.dereference(p)
+			e.dereference(e.p.Operand(x, 0), p)
 		}
 		e.selectMember(p, int(x.Ref))
 	case x.Kind == program.Index:
@@ -89,6 +89,8 @@ func (e *Emitter) locateVariable(v *program.Variable, p *place) {
 		if e.tracks(v) {
 			p.tracked = state
 		}
+	case e.Op(e.Type(p.base)) == grammar.OpTypeUntypedPointerKHR: // a parameter, given a resource from a heap
+		p.untyped = e.typeIn(p.typ, p.form)
 	case v.Storage == types.Shared && !p.flags.Has(types.AnyCoherent):
 		p.flags |= types.WorkgroupCoherent
 	case v.Builtin == nil:
@@ -101,20 +103,6 @@ func (e *Emitter) locateVariable(v *program.Variable, p *place) {
 
 func (e *Emitter) inTemporary(pointer ir.ID, typ types.Type) place {
 	return place{base: pointer, typ: typ, class: grammar.StorageClassFunction}
-}
-
-// dereference moves from a reference to the block that it points to.
-func (e *Emitter) dereference(p *place) {
-	r := e.p.Types.Reference(p.typ)
-	if r.Descriptor {
-		e.openBuffer(p, r.Block)
-		return
-	}
-	var flags types.Flags
-	if p.isValue || p.class == grammar.StorageClassFunction || p.class == grammar.StorageClassPrivate {
-		flags, p.flags = p.flags&types.Memory, p.flags&^types.Memory // they are about what the variable points to
-	}
-	*p = place{base: e.load(p), typ: r.Block, class: grammar.StorageClassPhysicalStorageBuffer, flags: flags, align: r.Align}
 }
 
 func (e *Emitter) selectMember(p *place, n int) {
@@ -135,7 +123,7 @@ func (e *Emitter) selectMember(p *place, n int) {
 		e.errorf("'%s' has no form in SPIR-V", member.Name)
 	}
 	if p.align != 0 {
-		p.align |= uint32(e.p.Types.StructLayout(p.typ, p.form.Arrangement).Offsets[n])
+		e.alignMember(p, n)
 	}
 	e.descend(p, e.index(n), member.Type)
 	p.form = p.form.of(member)
@@ -174,21 +162,9 @@ func (e *Emitter) selectElement(p *place, index ir.ID) {
 		e.spill(p)
 	}
 	if p.align != 0 {
-		e.alignElement(p, element, n, isConstant)
+		e.alignElement(p, element)
 	}
 	e.descend(p, e.AsIndex(index), element)
-}
-
-func (e *Emitter) alignElement(p *place, element types.Type, n uint64, isConstant bool) {
-	_, stride := e.p.Types.Extent(p.typ, p.form.Arrangement)
-	if !p.typ.IsArray() { // a row-major matrix makes any wider claim wrong
-		extent, _ := e.p.Types.Extent(types.Scalar(element.Scalar()), p.form.Arrangement)
-		stride, isConstant = extent.Size, false
-	}
-	if isConstant {
-		stride *= n
-	}
-	p.align |= uint32(stride)
 }
 
 // throughSwizzle turns an index into a swizzle into one into the vector itself, and drops the swizzle.

@@ -4,15 +4,10 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// breakable is a loop or a switch that is being emitted.
-type breakable struct {
-	merge, next     ir.ID // next is zero for a switch
-	left, continued bool  // something branches to merge, or to next
-}
 
 // statementsPerPoll is how often the emitter looks whether it has been cancelled.
 const statementsPerPoll = 1 << 10
@@ -47,9 +42,9 @@ func (e *Emitter) statement(s *stmt) {
 	case program.Switch:
 		e.switchStatement(s)
 	case program.Break:
-		e.leave(len(e.breakables) - 1)
+		e.flow.Break(e.flow.BreakTarget())
 	case program.Continue:
-		e.continueLoop()
+		e.flow.Continue(e.flow.ContinueTarget())
 	case program.Return:
 		e.returnStatement(s)
 	case program.Exit:
@@ -81,71 +76,41 @@ func (e *Emitter) ifStatement(s *stmt) {
 		}
 		return
 	}
-	condition, merge := e.value(&s.Expr), e.NewLabel()
-	labels := [2]ir.ID{merge, merge}
-	for i := range arms {
-		labels[i] = e.NewLabel()
+	condition, control := e.value(&s.Expr), grammar.SelectionControl(e.p.Hints[s.Ref].Mask)
+	if e.At = s.Pos; len(arms) == 1 {
+		e.flow.If(condition, control)
+	} else {
+		e.flow.IfElse(condition, control)
+		e.statement(&arms[0])
+		e.flow.Else()
+		e.join()
 	}
-	e.At = s.Pos
-	e.branchOn(condition, labels[0], labels[1], merge, e.p.Hints[s.Ref].Mask)
-	reached := len(arms) == 1
-	for i := range arms {
-		if i == 0 {
-			e.proceed(labels[i])
-		} else {
-			e.Start(labels[i])
-		}
-		e.statement(&arms[i])
-		reached = reached || e.Current() != 0
-		e.Branch(merge)
-	}
-	e.startMerge(merge, reached)
-}
-
-func (e *Emitter) startMerge(merge ir.ID, reached bool) {
-	if e.Start(merge); !reached {
-		e.Emit(grammar.OpUnreachable, 0)
-	}
+	e.statement(&arms[len(arms)-1])
+	e.endConstruct()
 }
 
 func (e *Emitter) loop(s *stmt) {
 	parts := e.p.Children(s)
 	prelude, body, step := &parts[0], &parts[1], &parts[2]
-	header, first, level := e.NewLabel(), e.NewLabel(), len(e.breakables)
-	e.breakables = append(e.breakables, breakable{merge: e.NewLabel(), next: e.NewLabel()})
-	e.Branch(header)
-	e.Start(header)
-	switch tests := s.Kind == program.While && s.Expr.Kind != program.NoExpr; {
-	case tests && prelude.Kind == program.Block && e.isPlainComparison(&s.Expr):
+	tests := s.Expr.Kind != program.NoExpr && (s.Expr.Kind != program.Constant || e.p.Values[s.Expr.Ref] == 0)
+	e.flow.Loop()
+	if e.join(); tests && s.Kind == program.While && prelude.Kind == program.Block && prelude.Count == 0 && e.isPlainComparison(&s.Expr) {
 		condition := e.value(&s.Expr)
-		e.loopMerge(s, level)
-		e.branchOrLeave(condition, first, level)
-	case tests:
-		head := e.NewLabel()
-		e.loopMerge(s, level)
-		e.Branch(head)
-		e.proceed(head)
-		e.statement(prelude)
-		e.test(&s.Expr, first, level)
-	default:
-		e.loopMerge(s, level)
-		e.Branch(first)
+		e.flow.BodyWhile(condition, e.loopControl(s)...)
+	} else {
+		e.flow.Body(e.loopControl(s)...)
+		if e.statement(prelude); tests && s.Kind == program.While {
+			e.flow.While(e.value(&s.Expr))
+		}
 	}
-	e.proceed(first)
-	if e.statement(body); e.Current() != 0 {
-		e.continueLoop()
-	}
-
-	switch e.Start(e.breakables[level].next); {
-	case !e.breakables[level].continued:
-		e.Branch(header)
-	case s.Kind == program.DoWhile:
-		e.test(&s.Expr, header, level)
-	default:
+	e.statement(body)
+	reached := e.flow.Continuing()
+	if e.join(); reached && tests && s.Kind == program.DoWhile {
+		e.flow.RepeatWhile(e.value(&s.Expr))
+	} else if reached {
 		e.statement(step)
-		e.Branch(header)
 	}
-	e.endBreakable()
+	e.endConstruct()
 }
 
 // isPlainComparison reports whether a condition is sure to need no block of its own, and so fits in a loop's header.
@@ -165,86 +130,48 @@ func (e *Emitter) isPlainComparison(x *expr) bool {
 	return true
 }
 
-func (e *Emitter) loopMerge(s *stmt, level int) {
-	loop, hint, mark := e.breakables[level], &e.p.Hints[s.Ref], e.gather()
+// loopControl returns the operands for a loop's hints. They are valid until the next push.
+func (e *Emitter) loopControl(s *stmt) []ir.Word {
+	hint, mark := &e.p.Hints[s.Ref], e.gather()
 	e.At = s.Pos
-	e.words = append(e.words, loop.merge, loop.next, ir.Word(hint.Mask))
+	e.push(ir.Word(hint.Mask))
 	for _, param := range hint.Params {
 		e.push(ir.Word(param))
 	}
-	e.Emit(grammar.OpLoopMerge, 0, e.take(mark)...)
-}
-
-// test goes on to the label if the condition holds, and otherwise leaves the loop.
-func (e *Emitter) test(condition *expr, label ir.ID, level int) {
-	if condition.Kind == program.Constant && e.p.Values[condition.Ref] != 0 {
-		e.Branch(label)
-		return
-	}
-	e.branchOrLeave(e.value(condition), label, level)
-}
-
-func (e *Emitter) branchOrLeave(condition, label ir.ID, level int) {
-	e.Emit(grammar.OpBranchConditional, 0, condition, label, e.breakables[level].merge)
-	e.breakables[level].left = true
-}
-
-func (e *Emitter) leave(level int) {
-	e.breakables[level].left = true
-	e.Branch(e.breakables[level].merge)
-}
-
-func (e *Emitter) continueLoop() {
-	level := len(e.breakables) - 1
-	for e.breakables[level].next == 0 {
-		level--
-	}
-	e.breakables[level].continued = true
-	e.Branch(e.breakables[level].next)
-}
-
-func (e *Emitter) endBreakable() {
-	ended := e.breakables[len(e.breakables)-1]
-	e.breakables = e.breakables[:len(e.breakables)-1]
-	e.startMerge(ended.merge, ended.left)
+	return e.take(mark)
 }
 
 func (e *Emitter) switchStatement(s *stmt) {
-	children, selector, merge := e.p.Children(s), e.value(&s.Expr), e.NewLabel()
-	mark := e.gather()
-	e.words = append(e.words, selector, merge)
-	first, label := ir.ID(e.Len()), ir.ID(0) // the labels are made one after another, so they can be counted off below
+	children, selector := e.p.Children(s), e.value(&s.Expr)
+	startsArm := func(i int) bool { return i == 0 || children[i-1].Kind != program.Case }
+	arms, defaultArm := 0, build.NoDefault
+	e.cases = e.cases[:0]
 	for i := range children {
-		switch child := &children[i]; {
-		case child.Kind != program.Case:
+		child := &children[i]
+		if child.Kind != program.Case {
 			e.forget(child)
 			continue
-		case i == 0 || children[i-1].Kind != program.Case:
-			label = e.NewLabel()
 		}
-		if value := &children[i].Expr; value.Kind == program.NoExpr {
-			e.words[mark+1] = label
+		if startsArm(i) {
+			arms++
+		}
+		if child.Expr.Kind == program.NoExpr {
+			defaultArm = arms - 1
 		} else {
-			e.words = append(e.AppendLiteral(e.words, e.Type(selector), e.p.Values[value.Ref]), label)
+			e.cases = append(e.cases, build.Case{Value: e.p.Values[child.Expr.Ref], Arm: arms - 1})
 		}
 	}
-	level := len(e.breakables)
-	e.breakables, e.At = append(e.breakables, breakable{merge: merge, left: e.words[mark+1] == merge}), s.Pos
-	e.Emit(grammar.OpSelectionMerge, 0, merge, ir.Word(e.p.Hints[s.Ref].Mask))
-	e.Emit(grammar.OpSwitch, 0, e.take(mark)...)
+	e.At = s.Pos
+	e.flow.Switch(e.Module, selector, arms, defaultArm, e.cases, grammar.SelectionControl(e.p.Hints[s.Ref].Mask))
 	for i := range children {
 		if children[i].Kind != program.Case {
 			e.statement(&children[i])
-		} else if i == 0 || children[i-1].Kind != program.Case {
-			e.Branch(first)
-			e.Start(first)
-			first++
+		} else if startsArm(i) {
+			e.flow.Arm()
+			e.join()
 		}
 	}
-	if e.Current() != 0 {
-		e.leave(level)
-	}
-	e.endBreakable()
+	e.endConstruct()
 }
 
 // forget drops what a local became in another instance of the function, in case a label jumps past its declaration.
@@ -266,9 +193,15 @@ func (e *Emitter) returnStatement(s *stmt) {
 	e.Emit(grammar.OpReturnValue, 0, value)
 }
 
+// exit ends or demotes the invocation. SPIR-V 1.6 deprecates OpKill, and there glslc demotes,
+// which keeps derivatives after a discard defined.
 func (e *Emitter) exit(op grammar.Op) {
-	if op == grammar.OpKill && e.Version >= grammar.V1_6 { // which deprecates it
+	switch {
+	case op != grammar.OpKill || e.Version < grammar.V1_6:
+	case e.options.DiscardTerminates:
 		op = grammar.OpTerminateInvocation
+	default:
+		op = grammar.OpDemoteToHelperInvocation
 	}
 	e.Emit(op, 0)
 }

@@ -13,9 +13,10 @@ import (
 // that of values; memory with an explicit layout, and images with a format, have others.
 type form struct {
 	types.Arrangement
-	format grammar.ImageFormat
-	size   uint32 // of a descriptor in a heap, if the shader gives it
-	depth  bool   // a texture is sampled with comparison
+	format   grammar.ImageFormat
+	size     uint32 // of a descriptor in a heap, if the shader gives it
+	depth    bool   // a texture is sampled with comparison
+	coherent bool   // a block is reached through a coherent reference
 }
 
 func (f form) laidOut() bool { return f.Rules != layout.None }
@@ -208,6 +209,9 @@ func (e *Emitter) structType(typ types.Type, f form) ir.ID {
 			e.decorateMatrix(id, i, e.p.Types.Base(member.Type), f.Of(member))
 		}
 		e.decorate(decorated{id, i}, &member.Qualifiers, member.Type, member.Builtin)
+		if f.coherent && !member.Flags.Has(types.AnyCoherent|types.Volatile) {
+			e.DecorateMember(id, i, grammar.DecorationCoherent)
+		}
 	}
 	return id
 }

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -52,7 +54,7 @@ func (e *Emitter) storageClass(q *types.Qualifiers, base types.Type) grammar.Sto
 	}
 	switch {
 	case q.Storage == types.Buffer && (e.Version >= grammar.V1_3 || e.memoryModel || q.Layout.Has(types.DescriptorHeap) ||
-		e.p.Pragmas&(program.StorageBufferClass|program.VariablePointers) != 0 || e.p.Meets(beyondBufferBlocks)):
+		e.p.Pragmas&(program.StorageBufferClass|program.VariablePointers) != 0 || e.p.Types.HasBeyondBufferBlocks()):
 		return grammar.StorageClassStorageBuffer
 	case q.Storage == types.Buffer || e.p.Types.IsBlock(base):
 		return grammar.StorageClassUniform
@@ -62,11 +64,6 @@ func (e *Emitter) storageClass(q *types.Qualifiers, base types.Type) grammar.Sto
 	return grammar.StorageClassUniformConstant
 }
 
-// beyondBufferBlocks are the extensions that the older form of buffers, BufferBlock, cannot serve.
-var beyondBufferBlocks = &dialect.Need{Extensions: []dialect.Extension{
-	dialect.EXT_shader_8bit_storage, dialect.EXT_shader_explicit_arithmetic_types_int8, dialect.EXT_buffer_reference, dialect.EXT_structured_descriptor_heap,
-}}
-
 // declareGlobals declares what the host and other stages can see, whether it is used or not.
 func (e *Emitter) declareGlobals() {
 	e.assignLocations()
@@ -75,11 +72,24 @@ func (e *Emitter) declareGlobals() {
 	}
 	for _, v := range e.p.Globals {
 		visible := v.Storage != types.Global && v.Storage != types.Shared && !v.Storage.IsHeap() && !e.isDropped(v.Type) || v.Layout.Has(types.ConstantID)
-		if visible && v.Builtin == nil && !v.Layout.Has(types.DescriptorHeap) && (!e.options.Library || v.Layout.Has(types.ConstantID)) {
+		if visible && (v.Builtin == nil || e.actsUnused(v)) && !v.Layout.Has(types.DescriptorHeap) && (!e.options.Library || v.Layout.Has(types.ConstantID)) {
 			e.At = v.Pos
 			e.variable(v)
 		}
 	}
+}
+
+// actsUnused reports whether a built-in has been redeclared with a layout that has an effect even
+// if the shader never names it, as passthrough does.
+func (e *Emitter) actsUnused(v *program.Variable) bool {
+	acts := func(item types.LayoutItem) bool {
+		return item.ID == types.Passthrough || item.ID == types.ViewportRelative || item.ID == types.SecondaryViewOffset || item.ID == types.XfbOffset
+	}
+	block := e.p.Block(v)
+	if block == nil {
+		return v.Builtin.Decoration != types.NoBuiltIn && slices.ContainsFunc(v.Layout, acts)
+	}
+	return slices.ContainsFunc(v.Layout, acts) || slices.ContainsFunc(block.Members, func(m types.Member) bool { return slices.ContainsFunc(m.Layout, acts) })
 }
 
 // isDropped reports whether the type is that of samplers, and textures have taken their job.

@@ -137,6 +137,19 @@ func TestOlderOpenGLWantsQualifiersOnBothSides(t *testing.T) {
 	})
 }
 
+func TestOpenGLComparesWholeDeclarations(t *testing.T) {
+	checkPairs(t, driver.Options{PlainGL: true}, "310 es", []pair{
+		{"struct S { highp float x; }; uniform S u[2];", "struct S { mediump float x; }; uniform S u[2];", "'u.x' is mediump here"},
+		{"struct S { highp float x; }; uniform S u;", "struct T { highp float x; }; uniform T u;", "'u' is T here"},
+		{"layout(std140) uniform U { highp float x; };", "layout(packed) uniform U { highp float x; };", "'U' is packed here"},
+		{"layout(std140) uniform U { highp float x; };", "uniform U { highp float x; };", "'U' is shared here"},
+		{"uniform U { highp float x; } a;", "uniform U { mediump float x; } b;", ""},
+		{"uniform U { highp float x; } a;", "uniform U { highp float x; };", "has no instance name"},
+		{"readonly buffer B { highp int n; };", "buffer B { highp int n; };", "'B.n' is not readonly here"},
+		{"layout(rgba8) readonly uniform highp image2D m;", "layout(r32f) readonly uniform highp image2D m;", "has one format"},
+	})
+}
+
 func TestStagesMustMakeAPipeline(t *testing.T) {
 	const control, evaluation = "tesc:layout(vertices=3) out;", "tese:layout(triangles) in;"
 	vulkan := driver.Options{}

@@ -8,6 +8,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // Kind is a kind of descriptor.
@@ -127,15 +128,62 @@ func checkNamed(r, other resource) {
 	ours, theirs := &r.variable.Init, &other.variable.Init
 	switch used := r.variable.Uses&other.variable.Uses&program.Named != 0; {
 	case s.Block(r.variable) != nil:
-		checkMemory(d.base(), other.base())
+		if s.Rules != dialect.OpenGL || agreeOnBlock(r, other) {
+			checkMemory(d.base(), other.base())
+		}
 	case ours.Kind == program.Constant && theirs.Kind == program.Constant && !slices.Equal(s.Value(ours), other.shader.Value(theirs)):
 		d.disagree(other.declaration, "has one initial value", "has another")
 	case s.Rules != dialect.OpenGL:
-	case s.IsES() && d.Precision != other.Precision && (used || s.Version >= 300):
-		d.disagree(other.declaration, "is "+precisionWords[d.Precision], "is "+precisionWords[other.Precision])
-	default:
+	case agreeOnQualifiers(d, other.declaration, s.IsES() && (used || s.Version >= 300)):
 		agreeOn(d, other.declaration, types.Location, "location")
 	}
+}
+
+var (
+	packingWords = [...]string{layout.Std140: "std140", layout.Std430: "std430", layout.Scalar: "scalar", types.PackingShared: "shared", types.PackingPacked: "packed"}
+	memoryWords  = []flagWord{
+		{types.Coherent, "coherent"}, {types.Volatile, "volatile"}, {types.Restrict, "restrict"}, {types.ReadOnly, "readonly"}, {types.WriteOnly, "writeonly"},
+	}
+)
+
+// agreeOnBlock compares what OpenGL wants alike in two blocks, besides their members' names and types.
+func agreeOnBlock(r, other resource) bool {
+	d := r.declaration
+	switch have, want := d.Layout.Value(types.Packing), other.Layout.Value(types.Packing); {
+	case have != want:
+		d.disagree(other.declaration, "is "+packingWords[have], "is "+packingWords[want])
+	case r.variable.Name == "" && other.variable.Name != "":
+		d.disagree(other.declaration, "has no instance name", "has one")
+	case r.variable.Name != "" && other.variable.Name == "":
+		d.disagree(other.declaration, "has an instance name", "has none")
+	default:
+		return agreeOnQualifiers(d, other.declaration, false)
+	}
+	return false
+}
+
+// agreeOnQualifiers compares two uniforms of like types, down to their last members.
+func agreeOnQualifiers(d, other declaration, precisions bool) bool {
+	switch d, other = d.base(), other.base(); {
+	case d.typeName() != other.typeName():
+		d.disagree(other, "is "+d.typeName(), "is "+other.typeName())
+		return false
+	case d.Storage == types.Buffer && !d.shader.Types.IsBlock(d.typ) && !agreeOnFlags(d, other, memoryWords):
+		return false
+	case d.typ.IsStruct():
+		for i := range d.members() {
+			if !agreeOnQualifiers(d.member(i), other.member(i), precisions) {
+				return false
+			}
+		}
+	case precisions && d.Precision != other.Precision:
+		d.disagree(other, "is "+precisionWords[d.Precision], "is "+precisionWords[other.Precision])
+		return false
+	case d.Layout.Value(types.Format) != other.Layout.Value(types.Format):
+		d.disagree(other, "has one format", "has another")
+		return false
+	}
+	return true
 }
 
 // checkBound follows Vulkan, where declarations at one binding must fit one descriptor.

@@ -130,7 +130,7 @@ func (p *Preprocessor) replace(t *token.Token) bool {
 		}
 		return false
 	case reserved:
-		if value := p.predefined(p.names.Text(t.Name), t.Pos); strings.HasPrefix(value, `"`) {
+		if value := p.predefined(p.names.Text(t.Name), p.readSoFar()); strings.HasPrefix(value, `"`) {
 			t.Kind, t.Name = token.String, p.names.Intern(value[1:len(value)-1])
 		} else if value != "" {
 			t.Kind, t.Name = token.Number, p.names.Intern(value)
@@ -153,6 +153,13 @@ func (p *Preprocessor) replace(t *token.Token) bool {
 	p.giveBack(c.tokens)
 	p.giveBack(c.expanded)
 	return true
+}
+
+// readSoFar returns the position of the last token that has been read from the source itself. So
+// __LINE__ in a macro is the line on which the outermost call ends.
+func (p *Preprocessor) readSoFar() diag.Pos {
+	source := &p.frames[0]
+	return source.tokens[source.next-1].Pos
 }
 
 func (p *Preprocessor) markIfActive(t *token.Token) {
@@ -258,11 +265,12 @@ func (p *Preprocessor) substitute(out []token.Token, c *call, shift diag.Pos) []
 	return out
 }
 
-// argument returns what stands for a parameter: beside # or ## as it was written, and otherwise expanded.
+// argument returns what stands for a parameter: beside ## as it was written, and otherwise expanded.
+// Unlike C++, glslc expands it after # too.
 func (p *Preprocessor) argument(c *call, param token.Token) []token.Token {
 	index := c.firstArg + int(param.Name)
 	arg := p.arguments[index]
-	if param.Kind == quoted || param.Flags&(pasteBefore|pasteAfter) != 0 {
+	if param.Flags&(pasteBefore|pasteAfter) != 0 {
 		return c.tokens[arg.start:arg.end]
 	}
 	if !arg.isExpanded {

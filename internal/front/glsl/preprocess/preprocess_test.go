@@ -70,7 +70,7 @@ var expansions = [][2]string{
 	{"#define F(x) x\nF(F(F(1))) F(F)(2)", "1 F ( 2 )"},
 	{"#define P(a,b) a##b\n#define Q(a,b) P(a,b)\n#define X 1\n#define X2 y\nP(X,2) Q(X,2) P(,a) P(a,) P(,) P(+,=) P(a b,c d)", "y 12 a a += a bc d"},
 	{"#define P(a,b,c) x a##b##c\nP(,,z) P(y,,z) P(,,)", "x z x yz x"},
-	{"#define S(x) #x\n#define T(x) S(x)\n#define A 1\nS(A+ b  \"c\") T( A )", `"A+ b \"c\"" "1"`},
+	{"#define S(x) #x\n#define T(x) S(x)\n#define A 1\nS(A+ b  \"c\") T( A )", `"1+ b \"c\"" "1"`}, // as in glslc
 	{"#define A 1\n#define A  1 \n#undef A\nA", "A"},
 	{"#if 0\na\n#elif 1\nb\n#elif 1/0\nc\n#else\nd\n#endif", "b"},
 	{"#if 0\n#if junk(\n'\n#else\na\n#endif\n/*\n#else\n*/ \"/*\"\n#else\nb\n#endif", "b"},

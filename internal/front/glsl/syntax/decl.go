@@ -31,7 +31,7 @@ func (p *Parser) declaration(d *Decl, global bool) {
 
 func (p *Parser) defaultPrecision(d *Decl) {
 	p.takeKeyword()
-	if p.keyword < LowP || p.keyword > HighP {
+	if !p.keyword.isPrecision() {
 		p.expected("lowp, mediump or highp")
 	}
 	d.Kind, d.Qualifiers = DefaultPrecision, p.qualifiers.List(Qualifier{Keyword: p.keyword, Pos: p.tok.Pos})

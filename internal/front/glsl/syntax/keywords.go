@@ -280,3 +280,5 @@ func Keywords() iter.Seq[string] {
 		}
 	}
 }
+
+func (k Keyword) isPrecision() bool { return k == LowP || k == MediumP || k == HighP }

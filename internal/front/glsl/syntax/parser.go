@@ -120,9 +120,23 @@ func (p *Parser) interpret() {
 		w.until = math.MaxUint64
 	case p.reserved:
 		p.joinUnsignedInt()
+	case p.dialect.Version == 110 && (w.keyword == KeywordPrecision || w.keyword.isPrecision()):
+		if !p.precedesAsKeyword(w.keyword) {
+			p.meaning = meaning{}
+		}
 	default:
 		w.meaning, w.until = p.meaning, p.dialectEpoch
 	}
+}
+
+// precedesAsKeyword reports whether the next word is one that follows a keyword about precision.
+// Relaxed rules lend those keywords to a version in which they are names.
+func (p *Parser) precedesAsKeyword(k Keyword) bool {
+	if p.peek(1).Kind != token.Ident {
+		return false
+	}
+	next := p.word(p.peek(1).Name)
+	return next.special && next.keyword.isPrecision() == (k == KeywordPrecision)
 }
 
 // builtinType returns the type that the current word names, which must be a TypeName.

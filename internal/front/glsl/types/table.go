@@ -323,3 +323,7 @@ func (t *Table) IsBlock(typ Type) bool { return typ.IsStruct() && t.Struct(typ).
 func (t *Table) HasCooperative() bool {
 	return slices.ContainsFunc(t.generics, func(g Generic) bool { return Type(g.Kind).IsCooperative() })
 }
+
+// HasBeyondBufferBlocks reports whether the table has a type that came after BufferBlock was deprecated:
+// a reference, a long vector, a tensor or a cooperative type.
+func (t *Table) HasBeyondBufferBlocks() bool { return len(t.references) > 1 || len(t.generics) > 1 }
