@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -84,6 +85,35 @@ func TestOnlyConstantsBehindSizesAreFrozen(t *testing.T) {
 		wantGone(t, m, "OpSpecConstantOp")
 		if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpSpecConstant }) {
 			t.Error("the constant that sizes nothing is gone")
+		}
+	})
+}
+
+func TestIndexedStoresGoOnlyToWholeArrays(t *testing.T) {
+	const source = `
+		struct Inner { mat2x3 m[2]; };
+		struct Outer { uint list[3]; Inner inner; };
+		Outer all[2];
+		void main() {
+			uint z = w[63];
+			uvec4 v = uvec4(1, 2, 3, 4);
+			v[z + 2u] = 9u;
+			all[1] = Outer(uint[](1u, 2u, 3u), Inner(mat2x3[](mat2x3(2.0), mat2x3(3.0))));
+			all[z + 1u].list[z + 1u] = 7u;
+			all[1].inner.m[z + 1u][z][z + 2u] = 5.0;
+			for (uint i = 0u; i < 3u; i++) w[i] = v[i] + 16u * all[1].list[i] + 256u * uint(all[1].inner.m[1][0][i]);
+		}`
+	keepsWords(t, source, nil, always(legalize.LocalizeIndexedStores), func(m *ir.Module) {
+		for id := range m.All() {
+			if m.Op(id) != grammar.OpStore || legalize.IsBufferClass(m.StorageClass(m.Type(m.Arg(id, 0)))) {
+				continue
+			}
+			root, indexes := offsets.Path(m, m.Arg(id, 0))
+			for i, index := range indexes {
+				if !ir.IsConstant(m.Op(index)) && (i > 0 || m.Op(m.Pointee(m.Type(root))) != grammar.OpTypeArray) {
+					t.Errorf("index %d of a store is not a constant", i)
+				}
+			}
 		}
 	})
 }

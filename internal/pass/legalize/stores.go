@@ -1,0 +1,94 @@
+package legalize
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/pass/offsets"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// LocalizeIndexedStores rewrites the stores that FXC finds "not natively addressable": those to an invocation's own
+// memory through a run-time index into a vector, a matrix, or an array inside a struct. What is indexed is
+// loaded, changed and stored whole. A vector is changed by OpVectorInsertDynamic.
+func LocalizeIndexedStores(m *ir.Module) {
+	needsWork := func(id ir.ID) bool {
+		if m.Op(id) != grammar.OpStore || m.Op(m.Arg(id, 0)) == grammar.OpVariable {
+			return false
+		}
+		class := m.StorageClass(m.Type(m.Arg(id, 0)))
+		root, indexes := offsets.Path(m, m.Arg(id, 0))
+		return (class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate || class == grammar.StorageClassOutput) &&
+			firstUnaddressable(m, root, indexes) >= 0
+	}
+	if !anyInst(m, needsWork) {
+		return
+	}
+	l := localizer{editor: edit(m)}
+	for _, f := range m.Functions {
+		l.locals = nil
+		l.rewriteIn(f, func(id ir.ID) bool {
+			if !needsWork(id) {
+				return true
+			}
+			root, indexes := offsets.Path(m, m.Arg(id, 0))
+			l.store(root, indexes, m.Arg(id, 1))
+			return false
+		})
+		f.Blocks[0].Insts = slices.Concat(l.locals, f.Blocks[0].Insts)
+	}
+	l.finish()
+}
+
+// firstUnaddressable returns the position of the first index that FXC cannot store through, or -1.
+func firstUnaddressable(m *ir.Module, root ir.ID, indexes []ir.ID) int {
+	typ, inStruct := m.Pointee(m.Type(root)), false
+	for i, index := range indexes {
+		n, constant := m.ConstBits(index)
+		if !constant && (inStruct || !isArray(m, typ)) {
+			return i
+		}
+		typ, inStruct = m.Element(typ, int(n)), inStruct || m.Op(typ) == grammar.OpTypeStruct
+	}
+	return -1
+}
+
+type localizer struct {
+	*editor
+	locals []ir.ID
+}
+
+func (l *localizer) store(root ir.ID, indexes []ir.ID, value ir.ID) {
+	at := firstUnaddressable(l.Module, root, indexes)
+	if at < 0 {
+		l.Store(l.chain(root, indexes...), value)
+		return
+	}
+	pointer := l.chain(root, indexes[:at]...)
+	whole := l.Load(pointer)
+	switch typ := l.Type(whole); l.Op(typ) {
+	case grammar.OpTypeVector:
+		whole = l.Emit(grammar.OpVectorInsertDynamic, typ, whole, value, indexes[at])
+	case grammar.OpTypeMatrix:
+		count := partCount(l.Module, typ)
+		repack := func(typ, from ir.ID) ir.ID {
+			return l.Emit(grammar.OpCompositeConstruct, typ, collect(count, func(i int) ir.ID { return l.Extract(from, i) })...)
+		}
+		columns := repack(l.Intern(grammar.OpTypeArray, 0, l.Arg(typ, 0), l.ConstUint(uint32(count))), whole)
+		whole = repack(typ, l.changed(columns, indexes[at:], value))
+	default:
+		whole = l.changed(whole, indexes[at:], value)
+	}
+	l.Store(pointer, whole)
+}
+
+// changed returns an array with one part replaced, by way of a variable.
+func (l *localizer) changed(array ir.ID, indexes []ir.ID, value ir.ID) ir.ID {
+	const class = grammar.StorageClassFunction
+	local := l.NewInst(grammar.OpVariable, l.Pointer(class, l.Type(array)), ir.Word(class))
+	l.Name(local, "copy")
+	l.locals = append(l.locals, local)
+	l.Store(local, array)
+	l.store(local, indexes, value)
+	return l.Load(local)
+}
