@@ -20,8 +20,8 @@ func IsBufferClass(class grammar.StorageClass) bool {
 
 // SplitBufferAccess breaks up the loads and stores of a buffer's structs, arrays, matrices and vectors, until
 // each is of a number or of a type that whole accepts. A language can then reach any layout, by byte offsets
-// or through declarations that differ from the value's type. whole is told where the pointer starts.
-func SplitBufferAccess(m *ir.Module, info *analysis.Info, whole func(root ir.ID, t *analysis.Type) bool) error {
+// or through declarations that differ from the value's type. whole is told the pointer's path.
+func SplitBufferAccess(m *ir.Module, info *analysis.Info, whole func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool) error {
 	s := bufferSplitter{info: info, whole: whole}
 	needsWork := func(id ir.ID) bool {
 		_, splits := s.accessOf(id)
@@ -52,7 +52,7 @@ func SplitBufferAccess(m *ir.Module, info *analysis.Info, whole func(root ir.ID,
 
 type bufferSplitter struct {
 	info  *analysis.Info
-	whole func(root ir.ID, t *analysis.Type) bool
+	whole func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool
 	err   error
 }
 
@@ -80,7 +80,7 @@ func (s *bufferSplitter) accessOf(id ir.ID) (a access, splits bool) {
 }
 
 func (s *bufferSplitter) isWhole(a access) bool {
-	return !a.typ.IsList() && a.typ.Kind != analysis.Struct || s.whole(a.root, a.typ)
+	return !a.typ.IsList() && a.typ.Kind != analysis.Struct || s.whole(a.root, a.indexes, a.typ)
 }
 
 func (a access) at(index ir.ID, typ *analysis.Type) access {
@@ -111,10 +111,7 @@ func (s *bufferSplitter) load(e *editor, a access) ir.ID {
 		return e.Emit(grammar.OpLoad, a.typ.ID, a.operands(e)...)
 	case s.needsLoop(e, a):
 		return a.inFunction(e, "load_array", a.typ.ID, 0, func(h *editor, a access, _ ir.ID) ir.ID {
-			copied := h.Local(a.typ.ID)
-			h.Name(copied, "array")
-			h.countTo(a.typ.Len, func(i ir.ID) { h.Store(h.chain(copied, i), s.load(h, a.at(i, a.typ.Elem))) })
-			return h.Load(copied)
+			return h.buildArray(a.typ.ID, func(i ir.ID) ir.ID { return s.load(h, a.at(i, a.typ.Elem)) })
 		})
 	}
 	return e.Emit(grammar.OpCompositeConstruct, a.typ.ID, collect(a.typ.Parts(), func(i int) ir.ID { return s.load(e, a.part(e, i)) })...)
@@ -126,9 +123,7 @@ func (s *bufferSplitter) store(e *editor, a access, value ir.ID) {
 		e.Emit(grammar.OpStore, 0, a.operands(e, value)...)
 	case s.needsLoop(e, a):
 		a.inFunction(e, "store_array", e.Void(), value, func(h *editor, a access, value ir.ID) ir.ID {
-			copied := h.Local(a.typ.ID)
-			h.Name(copied, "array")
-			h.Store(copied, value)
+			copied := h.spill(value)
 			h.countTo(a.typ.Len, func(i ir.ID) { s.store(h, a.at(i, a.typ.Elem), h.Load(h.chain(copied, i))) })
 			return 0
 		})
@@ -152,25 +147,4 @@ func (a access) inFunction(e *editor, name string, result, value ir.ID, body fun
 		}
 		return body(h, access{a.inst, all[1], all[2:], a.typ}, all[0])
 	}), args...)
-}
-
-// countTo emits a loop over the numbers below count.
-func (e *editor) countTo(count int, body func(i ir.ID)) {
-	counter := e.Local(e.Int(32, false))
-	header, test, first, step, merge := e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel(), e.NewLabel()
-	e.Name(counter, "i")
-	e.Store(counter, e.ConstUint(0))
-	e.Branch(header)
-	e.Start(header)
-	e.Emit(grammar.OpLoopMerge, 0, merge, step, 0)
-	e.Branch(test)
-	e.Start(test)
-	e.Emit(grammar.OpBranchConditional, 0, e.test(grammar.OpULessThan, e.Load(counter), e.ConstUint(uint32(count))), first, merge)
-	e.Start(first)
-	body(e.Load(counter))
-	e.Branch(step)
-	e.Start(step)
-	e.Store(counter, e.binary(grammar.OpIAdd, e.Load(counter), e.ConstUint(1)))
-	e.Branch(header)
-	e.Start(merge)
 }

@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -25,7 +26,7 @@ func FreezeSizes(m *ir.Module, workgroupSize bool) []analysis.SpecConstant {
 	})
 	for _, id := range m.Sections[ir.ExecutionModes] {
 		for _, operand := range m.Refs(id) {
-			needed[operand] = needed[operand] || workgroupSize
+			needed[operand] = needed[operand] || workgroupSize || m.Op(operand) == grammar.OpSpecConstantOp
 		}
 	}
 	needed[info.WorkgroupSizeConstant()] = workgroupSize
@@ -41,6 +42,20 @@ func FreezeSizes(m *ir.Module, workgroupSize bool) []analysis.SpecConstant {
 		opt.Freeze(m, func(id ir.ID) bool { return needed[id] })
 	}
 	return frozen
+}
+
+// SinkSpecConstants leaves only the scalars that a host can set. What is computed from them is computed in
+// the functions, where any instruction can be polyfilled. Call FreezeSizes first.
+func SinkSpecConstants(m *ir.Module) error {
+	isComputed := func(id ir.ID) bool { return ir.IsSpecConstant(m.Op(id)) && m.Op(id) > grammar.OpSpecConstant }
+	if !slices.ContainsFunc(m.Sections[ir.Globals], isComputed) {
+		return nil
+	}
+	if err := lower.SinkConstants(m, isComputed); err != nil {
+		return asUnsupported(m, err)
+	}
+	Prune(m, false)
+	return nil
 }
 
 // markLiteralOperands marks the operands that other languages write as literals.

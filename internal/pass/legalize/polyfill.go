@@ -13,8 +13,8 @@ import (
 type polyfill struct {
 	name    string
 	op      grammar.Op
-	ext     grammar.ExtOp                            // of GLSL.std.450
-	applies func(m *ir.Module, firstType ir.ID) bool // nil for always
+	ext     grammar.ExtOp                     // of GLSL.std.450
+	applies func(m *ir.Module, id ir.ID) bool // nil for always
 	formula func(e *editor, result ir.ID, args []ir.ID) ir.ID
 }
 
@@ -42,6 +42,7 @@ var polyfills = [...]polyfill{
 	{"nmax", ext, grammar.GLSLNMax, nil, numberMax},
 	{"nclamp", ext, grammar.GLSLNClamp, nil, numberClamp},
 	{"insertComponent", grammar.OpVectorInsertDynamic, 0, nil, insertComponent},
+	{"bitcast", grammar.OpBitcast, 0, regroupsBits, bitcastByWords},
 
 	{"faceforward", ext, grammar.GLSLFaceForward, nil, faceForward},
 	{"scalarLength", ext, grammar.GLSLLength, isScalar, scalarLength},
@@ -59,8 +60,8 @@ var polyfills = [...]polyfill{
 	{"integerDot", grammar.OpSUDotAccSat, 0, nil, mixedDot},
 }
 
-func isScalar(m *ir.Module, typ ir.ID) bool       { return m.Components(typ) == 1 }
-func isAtMost32Bits(m *ir.Module, typ ir.ID) bool { return m.Width(typ) <= 32 }
+func isScalar(m *ir.Module, id ir.ID) bool       { return m.Components(m.Type(operandsOf(m, id)[0])) == 1 }
+func isAtMost32Bits(m *ir.Module, id ir.ID) bool { return m.Width(m.Type(m.Arg(id, 0))) <= 32 }
 
 // Polyfill replaces instructions by calls to functions that compute them, one for each combination of types.
 // The names are those in the table above and those of package lower. The functions have the Const control, so a
@@ -68,7 +69,7 @@ func isAtMost32Bits(m *ir.Module, typ ir.ID) bool { return m.Width(typ) <= 32 }
 //
 // Whatever the names, the forms of modf and frexp that write through a pointer become those that return a struct.
 func Polyfill(m *ir.Module, names ...string) error {
-	p := polyfiller{m: m, helpers: map[string]ir.ID{}}
+	p := polyfiller{m: m, helpers: map[string]ir.ID{}, unexpanded: map[ir.ID]bool{}}
 	for _, name := range names {
 		before := len(p.rows)
 		for i := range polyfills {
@@ -86,17 +87,22 @@ func Polyfill(m *ir.Module, names ...string) error {
 		return nil
 	}
 	p.editor = edit(m)
-	p.rewrite(p.visit)
+	for i := 0; i < len(m.Functions); i++ { // a formula may use an instruction that has one too
+		if !p.unexpanded[m.Functions[i].ID] {
+			p.rewriteIn(m.Functions[i], p.visit)
+		}
+	}
 	p.finish()
 	return lower.Run(m, p.lowered)
 }
 
 type polyfiller struct {
 	*editor
-	m       *ir.Module
-	rows    []*polyfill
-	lowered lower.Set
-	helpers map[string]ir.ID // by instruction and types
+	m          *ir.Module
+	rows       []*polyfill
+	lowered    lower.Set
+	helpers    map[string]ir.ID // by instruction and types
+	unexpanded map[ir.ID]bool   // the helpers that hold just their instruction, for package lower
 }
 
 // glslOp returns the instruction's number in GLSL.std.450, or zero.
@@ -121,7 +127,7 @@ func operandsOf(m *ir.Module, id ir.ID) (operands []ir.ID) {
 func (p *polyfiller) find(id ir.ID) *polyfill {
 	op, extOp := p.m.Op(id), glslOp(p.m, id)
 	for _, row := range p.rows {
-		if row.op == op && row.ext == extOp && (row.applies == nil || row.applies(p.m, p.m.Type(operandsOf(p.m, id)[0]))) {
+		if row.op == op && row.ext == extOp && (row.applies == nil || row.applies(p.m, id)) {
 			return row
 		}
 	}
@@ -170,6 +176,7 @@ func (p *polyfiller) outline(id ir.ID) {
 			words := h.Args(id)
 			return h.Emit(row.op, result, slices.Concat(words[:len(words)-len(args)], args)...)
 		})
+		p.unexpanded[p.helpers[key]] = row.formula == nil
 	}
 	p.Define(id, grammar.OpFunctionCall, result, append([]ir.Word{p.helpers[key]}, operands...)...)
 }

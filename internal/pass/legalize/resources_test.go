@@ -91,7 +91,7 @@ func TestBufferAccessIsSplitToNumbers(t *testing.T) {
 		data = binary.LittleEndian.AppendUint32(data, math.Float32bits(float32(i)))
 	}
 	split := func(m *ir.Module) error {
-		return legalize.SplitBufferAccess(m, analysis.New(m), func(ir.ID, *analysis.Type) bool { return false })
+		return legalize.SplitBufferAccess(m, analysis.New(m), func(ir.ID, []ir.ID, *analysis.Type) bool { return false })
 	}
 	keepsWords(t, source, values{"0.1": data}, split, func(m *ir.Module) {
 		for id := range m.All() {

@@ -54,9 +54,8 @@ func (s *samplerSplitter) splitTypes() {
 	for _, id := range s.Sections[ir.Globals] {
 		switch op := s.Op(id); op {
 		case grammar.OpTypeSampledImage:
-			const dimOperand, multisampledOperand = 1, 4
 			types := halves{image: s.Arg(id, 0)}
-			if grammar.Dim(s.Arg(types.image, dimOperand)) != grammar.DimBuffer && s.Arg(types.image, multisampledOperand) == 0 {
+			if grammar.Dim(s.Arg(types.image, imageDim)) != grammar.DimBuffer && s.Arg(types.image, imageMultisampled) == 0 {
 				types.sampler = s.Intern(grammar.OpTypeSampler, 0)
 			}
 			s.halves[id] = types
