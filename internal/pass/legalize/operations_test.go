@@ -126,7 +126,10 @@ func TestAtomicsAreRelaxedAndSharedMemoryIsZeroed(t *testing.T) {
 		legalize.InitializeWorkgroup(m)
 	}))
 	for id := range after.All() {
-		if semantics, _ := after.ConstBits(after.Arg(id, 2)); legalize.IsAtomic(after.Op(id)) && semantics != 0 {
+		if !legalize.IsAtomic(after.Op(id)) {
+			continue
+		}
+		if semantics, _ := after.ConstBits(after.Arg(id, 2)); semantics != 0 {
 			t.Errorf("an atomic still has the semantics %#x", semantics)
 		}
 	}
