@@ -5,5 +5,8 @@ go 1.26.0
 require (
 	github.com/ebitengine/purego v0.11.3
 	github.com/fsnotify/fsnotify v1.10.1
-	golang.org/x/sys v0.13.0
+	golang.org/x/term v0.49.0
+	golang.org/x/text v0.45.0
 )
+
+require golang.org/x/sys v0.51.0 // indirect

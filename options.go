@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/glsl"
 	"github.com/goshade/goshade/internal/pass/link"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -24,6 +22,10 @@ type Options struct {
 	// Stage is a suffix such as "vert", "frag" or "comp". If it is empty, the stage comes
 	// from #pragma shader_stage or else from the shader's name.
 	Stage string
+	// Entry names the only entry point to compile, in a language that can have several.
+	Entry string
+	// Language replaces the one that the shader's name implies. Package gosource has the value for Go.
+	Language *Language
 	// TargetEnv is "vulkan1.0" to "vulkan1.4", or "opengl".
 	TargetEnv string
 	// TargetSPIRV replaces the newest version that TargetEnv takes.
@@ -48,10 +50,26 @@ type Options struct {
 	Debug         bool // embed the source and each instruction's line
 	AllWarnings   bool // give the warnings that glslc lacks too, such as for unused variables
 
+	// DebugInfo describes functions, variables and types to a debugger, and takes the place of Debug.
+	DebugInfo DebugInfo
+
 	Optimize Optimization
 	// Lower names the operations to replace by plain arithmetic, as for [spirv.Module.Lower].
 	Lower []string
 }
+
+// Language is a source language that this package does not link itself.
+type Language front.Handle
+
+// DebugInfo says whether a module gets NonSemantic.Shader.DebugInfo.100, which RenderDoc and Nsight read.
+type DebugInfo int
+
+// The levels of debug information.
+const (
+	NoDebugInfo            DebugInfo = iota
+	DebugInfoWithoutSource           // as -gV
+	DebugInfoWithSource              // as -gVS
+)
 
 // Optimization says what to optimize for.
 type Optimization int
@@ -78,64 +96,70 @@ const (
 	PlainOpenGL
 )
 
-func (o *Options) translate(source driver.Source) (driver.Input, *driver.Options, error) {
-	if o == nil {
-		o = new(Options)
+func (o *Options) inputs(sources []Source) ([]driver.Input, error) {
+	inputs := make([]driver.Input, len(sources))
+	for i, source := range sources {
+		stage := cmp.Or(source.Stage, o.Stage)
+		inputs[i] = driver.Text(source.Name, source.Text)
+		if inputs[i].Stage = front.FindStage(stage); stage != "" && inputs[i].Stage == front.NoStage {
+			return nil, fmt.Errorf("unknown stage %q", stage)
+		}
 	}
-	input := driver.Input{Source: source, Stage: front.FindStage(o.Stage)}
+	return inputs, nil
+}
+
+func (o *Options) debugLevel() front.DebugLevel {
+	switch {
+	case o.DebugInfo == DebugInfoWithSource:
+		return front.DebugInfoWithSource
+	case o.DebugInfo == DebugInfoWithoutSource:
+		return front.DebugInfo
+	case o.Debug:
+		return front.DebugLines
+	}
+	return front.NoDebug
+}
+
+func (o *Options) settings() (*driver.Options, error) {
 	env, known := target.Parse(cmp.Or(o.TargetEnv, "vulkan1.0"))
 	env.SPIRV = cmp.Or(grammar.Version(o.TargetSPIRV), env.SPIRV)
 	settings := &driver.Options{
-		Language: driver.Language{
-			Target: env, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations, Library: o.Library, AllWarnings: o.AllWarnings,
+		Options: front.Options{Target: env, Entry: o.Entry, Library: o.Library, AllWarnings: o.AllWarnings, Debug: o.debugLevel()},
+		GLSL: glsl.Options{
+			Relaxed: o.Dialect == Relaxed, Shadertoy: o.Dialect == Shadertoy, PlainGL: o.Dialect == PlainOpenGL,
+			AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
 		},
-		Relaxed: o.Dialect == Relaxed, Shadertoy: o.Dialect == Shadertoy, PlainGL: o.Dialect == PlainOpenGL,
-		IncludeFolders: o.IncludeDirs, Debug: o.Debug, Optimize: opt.Options{Goal: opt.Goal(o.Optimize)},
+		Language: (*front.Handle)(o.Language).Language(), IncludeFolders: o.IncludeDirs,
 	}
+	settings.Optimize.Goal = opt.Goal(o.Optimize)
 	if o.Files != nil {
-		settings.Files = includeFS{o.Files}
+		settings.Files = driver.FS{FS: o.Files}
 	}
 	switch {
-	case o.Stage != "" && input.Stage == dialect.NoStage:
-		return input, nil, fmt.Errorf("unknown stage %q", o.Stage)
+	case o.DebugInfo < NoDebugInfo || o.DebugInfo > DebugInfoWithSource:
+		return nil, fmt.Errorf("unknown level of debug information %d", o.DebugInfo)
 	case !known:
-		return input, nil, fmt.Errorf("unknown target environment %q", o.TargetEnv)
+		return nil, fmt.Errorf("unknown target environment %q", o.TargetEnv)
 	case o.Dialect < Standard || o.Dialect > PlainOpenGL:
-		return input, nil, fmt.Errorf("unknown dialect %d", o.Dialect)
+		return nil, fmt.Errorf("unknown dialect %d", o.Dialect)
 	case o.Optimize < NoOptimization || o.Optimize > ForSize:
-		return input, nil, fmt.Errorf("unknown optimization %d", o.Optimize)
+		return nil, fmt.Errorf("unknown optimization %d", o.Optimize)
 	}
 	for _, name := range o.Lower {
 		if err := settings.Lower.Add(name); err != nil {
-			return input, nil, err
+			return nil, err
 		}
 	}
 	for _, library := range o.Libraries {
 		if !(*link.Unit)(library).Ready() {
-			return input, nil, link.ErrNotReady
+			return nil, link.ErrNotReady
 		}
-		settings.Libraries = append(settings.Libraries, (*link.Unit)(library))
+		settings.Libraries = append(settings.Libraries, driver.Library{Unit: (*link.Unit)(library)})
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.Defines)) {
-		if err := settings.Define(name, o.Defines[name]); err != nil {
-			return input, nil, err
+		if err := settings.GLSL.Define(name, o.Defines[name]); err != nil {
+			return nil, err
 		}
 	}
-	return input, settings, settings.Settle()
-}
-
-// includeFS reads includes from an fs.FS.
-type includeFS struct{ files fs.FS }
-
-func (includeFS) Folder(name string) string { return path.Dir(name) }
-
-func (includeFS) Same(a, b string) bool { return path.Clean(a) == path.Clean(b) }
-
-func (f includeFS) Read(folder, name string) (string, []byte, error) {
-	joined := path.Join(folder, name)
-	if strings.HasPrefix(name, "/") || !fs.ValidPath(joined) {
-		return joined, nil, driver.ErrOutside
-	}
-	text, err := fs.ReadFile(f.files, joined)
-	return joined, text, err
+	return settings, settings.Complete()
 }

@@ -7,10 +7,10 @@ package gosource
 import (
 	"cmp"
 	"context"
-	"path/filepath"
+	"slices"
 
 	"github.com/goshade/goshade"
-	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/golang"
 	"github.com/goshade/goshade/spirv"
 )
@@ -30,6 +30,9 @@ type Options struct {
 
 	Library bool // export the exported functions, in place of compiling entry points
 	Debug   bool // give each instruction's line
+
+	// DebugInfo describes functions, variables and types to a debugger, and takes the place of Debug.
+	DebugInfo goshade.DebugInfo
 }
 
 // Compile makes a validated module from one Go file. The name appears in messages. Options may be nil.
@@ -39,7 +42,7 @@ type Options struct {
 //
 // If the shader has errors, the error is a [*goshade.Error]. The result is never nil.
 func Compile(ctx context.Context, name string, source []byte, options *Options) (*goshade.Result, error) {
-	return compile(ctx, name, filepath.Dir(name), []golang.File{{Name: name, Text: source}}, options)
+	return goshade.Compile(ctx, name, source, options.common(golang.Language{}))
 }
 
 // CompilePackage is [Compile] for the files that "go build" would compile in a folder.
@@ -48,15 +51,22 @@ func CompilePackage(ctx context.Context, dir string, options *Options) (*goshade
 	if err != nil {
 		return new(goshade.Result), cmp.Or(context.Cause(ctx), err)
 	}
-	return compile(ctx, dir, dir, files, options)
+	result, err := goshade.Compile(ctx, dir, nil, options.common(golang.Language{Package: files}))
+	result.Files = slices.DeleteFunc(result.Files, func(path string) bool { return path == dir })
+	return result, err
 }
 
-func compile(ctx context.Context, name, folder string, files []golang.File, o *Options) (*goshade.Result, error) {
+// Language returns Go as a value for [goshade.Options.Language], for a program that compiles
+// all its shaders through package goshade.
+func Language() *goshade.Language { return (*goshade.Language)(front.NewHandle(golang.Language{})) }
+
+func (o *Options) common(language golang.Language) *goshade.Options {
 	if o == nil {
 		o = new(Options)
 	}
-	return goshade.Compile(driver.WithFrontEnd(ctx, golang.FrontEnd(folder, files, o.Entry)), name, nil, &goshade.Options{
+	return &goshade.Options{
+		Language: (*goshade.Language)(front.NewHandle(language)), Entry: o.Entry,
 		TargetEnv: o.TargetEnv, TargetSPIRV: o.TargetSPIRV, Optimize: o.Optimize,
-		Libraries: o.Libraries, Library: o.Library, Debug: o.Debug,
-	})
+		Libraries: o.Libraries, Library: o.Library, Debug: o.Debug, DebugInfo: o.DebugInfo,
+	}
 }

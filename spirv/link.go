@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass/link"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 // Library is a valid module that is ready to be linked. It never changes, so any number of
@@ -13,7 +15,7 @@ type Library link.Unit
 
 // NewLibrary makes a library from a copy of the module. The name appears in messages.
 func NewLibrary(name string, m *Module) (*Library, error) {
-	if err := link.Check(m.ir()); err != nil {
+	if err := validate.Module(m.ir(), validate.Permissive(target.Any)); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return (*Library)(link.NewUnit(name, m.ir().Clone())), nil
@@ -49,7 +51,7 @@ func Link(inputs []*Library, options *LinkOptions) (*Module, error) {
 		}
 		return nil, errors.Join(all...)
 	}
-	if err := link.Check(module); err != nil {
+	if err := validate.Module(module, validate.Permissive(target.Any)); err != nil {
 		return nil, fmt.Errorf("the modules are not valid together: %w", err)
 	}
 	return wrap(module), nil

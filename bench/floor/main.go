@@ -11,7 +11,7 @@ func main() {
 	var text []byte
 	for _, path := range os.Args[1:] {
 		var err error
-		if text, err = fileio.Read(text, path); err != nil || fileio.Write(path+".spv", text) != nil {
+		if text, err = fileio.Read(text, path); err != nil || new(fileio.Writer).Write(path+".spv", text) != nil {
 			os.Exit(1)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/goshade/goshade/internal/base/fileio"
 	"github.com/goshade/goshade/internal/spv/asm"
-	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/target"
 )
 
@@ -48,28 +48,14 @@ func (a *asAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
-	data, err := assemble(path, text, a.options)
-	if err != nil {
-		return err
+	if err := fileio.CheckText(text); err != nil {
+		return inFile(path, err)
+	}
+	data, err := asm.Assemble(text, a.options)
+	if syntax, ok := errors.AsType[*asm.Error](err); ok {
+		return inFile(fmt.Sprintf("%s:%d:%d", displayName(path), syntax.Line, syntax.Column), errors.New(syntax.Reason))
+	} else if err != nil {
+		return inFile(path, err)
 	}
 	return c.write(a.output, data)
-}
-
-func assemble(path string, text []byte, options asm.Options) ([]byte, error) {
-	data, err := asm.Assemble(text, options)
-	if syntax, ok := errors.AsType[*asm.Error](err); ok {
-		place := fmt.Sprintf("%s:%d:%d", displayName(path), syntax.Line, syntax.Column)
-		return nil, inFile(place, errors.New(syntax.Reason))
-	}
-	return data, err
-}
-
-// loadAssembly keeps numeric ids, so that messages about the module use the text's numbers.
-func loadAssembly(path string, text []byte, source *sourceSettings) (*ir.Module, error) {
-	data, err := assemble(path, text, asm.Options{Version: source.envOr(target.Env{}).SPIRV, PreserveIDs: true})
-	if err != nil {
-		return nil, err
-	}
-	module, err := ir.Decode(data)
-	return module, inFile(path, err)
 }

@@ -11,14 +11,8 @@ import (
 	"time"
 
 	"github.com/goshade/goshade/internal/driver"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// input is a file on the command line.
-type input struct {
-	path  string
-	stage dialect.Stage // from the -fshader-stage before it
-}
 
 // job is the inputs that are worked on together: one, or the stages of a pipeline.
 type job struct {
@@ -56,32 +50,49 @@ func (b *batch) setWorkers(text string) (err error) {
 	return nil
 }
 
-func separateJobs(inputs []input) []job {
-	jobs := make([]job, len(inputs))
-	for i := range inputs {
-		jobs[i].inputs = inputs[i : i+1]
+func (b *batch) separateJobs() []job {
+	jobs := make([]job, len(b.inputs))
+	for i := range jobs {
+		jobs[i].inputs = b.inputs[i : i+1]
 	}
 	return jobs
 }
 
-// task does a job with one unit for each of its inputs. It runs on many goroutines at once.
-type task func(c *console, inputs []input, units []*unit) error
+// pipelineJobs puts the stages that must be compiled together into one job.
+func (b *batch) pipelineJobs() []job {
+	if !b.source.options.GLSL.Relaxed {
+		return b.separateJobs()
+	}
+	named := make([]driver.Input, len(b.inputs))
+	for i, in := range b.inputs {
+		named[i] = in.named(b.source.stage)
+	}
+	var jobs []job
+	for _, indexes := range b.source.complete().Pipelines(named) {
+		var j job
+		for _, index := range indexes {
+			j.inputs = append(j.inputs, b.inputs[index])
+		}
+		jobs = append(jobs, j)
+	}
+	return jobs
+}
 
-// unit is the memory that one input's compilation reuses.
-type unit struct {
+// task does a job, given its inputs as they were named and as they were opened. It runs on many goroutines at once.
+type task func(c *console, w *workspace, named []input, opened []driver.Input) (driver.Result, error)
+
+// workspace is the memory that one job after another reuses.
+type workspace struct {
 	driver.Compiler
-	text, output []byte
-	sources      []string // those that the compiler does not know of
-	started      bool
+	opened  []driver.Input
+	encoder ir.Encoder
+	output  []byte
 }
 
 // run does the jobs, and with --watch goes on redoing them.
 func (b *batch) run(c *console, jobs []job, do task) error {
 	if len(b.inputs) == 0 {
 		return errNoInput
-	}
-	if err := b.source.resolve(c); err != nil {
-		return err
 	}
 	all := make([]*job, len(jobs))
 	for i := range jobs {
@@ -90,20 +101,28 @@ func (b *batch) run(c *console, jobs []job, do task) error {
 	if b.watch {
 		return b.keepWatching(c, all, do)
 	}
+	if err := b.source.resolve(c); err != nil {
+		return err
+	}
 	return b.runOnce(c, all, do)
 }
 
 // runOnce prints what each job says in the order of the jobs, whichever ends first.
 func (b *batch) runOnce(c *console, jobs []*job, do task) error {
+	for _, in := range b.inputs { // so that no job replaces the input of a later one
+		if in.path != "-" {
+			c.files.Protect(in.path)
+		}
+	}
 	if len(jobs) == 1 {
-		return b.attempt(c, jobs[0], new([]*unit), do)
+		return b.attempt(c, jobs[0], new(workspace), do)
 	}
 	order := sequencer{console: c, waiting: make([]*transcript, len(jobs)), started: time.Now()}
 	style := c.settledStyle()
 	workers := min(cmp.Or(b.workers, runtime.GOMAXPROCS(0)), len(jobs))
 	var next atomic.Int64
 	work := func() {
-		w := worker{console: console{ctx: c.ctx, stdin: c.stdin, style: style}}
+		w := worker{console: console{ctx: c.ctx, stdin: c.stdin, style: style, files: c.files}}
 		for {
 			// Shares shrink towards the end, so that the workers finish together.
 			share := min(max((len(jobs)-int(next.Load()))/(4*workers), 1), spooledJobs)
@@ -130,16 +149,18 @@ func (b *batch) runOnce(c *console, jobs []*job, do task) error {
 
 // worker is what one goroutine keeps from job to job.
 type worker struct {
-	console console // the model of each job's own
-	units   []*unit
-	spool   spool
+	console   console // the model of each job's own
+	workspace workspace
+	spool     spool
 }
 
 // attemptSome reads for the first jobs, then does them, then writes for them. A job that
 // cannot be read for, as it may be long or wait on a pipe, is done alone and holds back no other.
 func (b *batch) attemptSome(w *worker, jobs []*job, do task) []transcript {
 	w.spool.reset()
-	unread := func(in input) bool { return !w.spool.readAhead(in.path) }
+	unread := func(in input) bool {
+		return in.path == "-" || !w.spool.readAhead(in.path, w.console.files.Protect(in.path))
+	}
 	if n := slices.IndexFunc(jobs, func(j *job) bool { return slices.ContainsFunc(j.inputs, unread) }); n >= 0 {
 		jobs = jobs[:max(n, 1)]
 	}
@@ -148,7 +169,7 @@ func (b *batch) attemptSome(w *worker, jobs []*job, do task) []transcript {
 		t := &transcripts[i]
 		t.console = w.console
 		t.console.stdout, t.console.stderr, t.console.spool = &t.stdout, &t.stderr, &w.spool
-		t.err = b.attempt(&t.console, j, &w.units, do)
+		t.err = b.attempt(&t.console, j, &w.workspace, do)
 	}
 	for i := range transcripts {
 		t := &transcripts[i]
@@ -161,33 +182,29 @@ func (b *batch) attemptSome(w *worker, jobs []*job, do task) []transcript {
 }
 
 // attempt does one job and prints its messages. What it returns is only for the exit status.
-func (b *batch) attempt(c *console, j *job, units *[]*unit, do task) (err error) {
-	for len(*units) < len(j.inputs) {
-		*units = append(*units, new(unit))
-	}
-	used := (*units)[:len(j.inputs)]
+func (b *batch) attempt(c *console, j *job, w *workspace, do task) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			*units, err = nil, inFile(j.inputs[0].path, &crash{cause})
+			*w, err = workspace{}, inFile(j.inputs[0].path, &crash{cause})
 		}
 		if err != nil {
 			c.printError(err)
 			err = &reported{err}
 		}
 	}()
-	for _, u := range used {
-		u.started, u.sources = false, nil
-	}
-	err = do(c, j.inputs, used)
-	for _, u := range used {
-		if u.started {
-			c.printReports(u.Reports()...)
+	w.opened = w.opened[:0]
+	for _, in := range j.inputs {
+		opened, err := c.open(in, b.source.stage)
+		if err != nil {
+			return err
 		}
+		w.opened = append(w.opened, opened)
 	}
+	result, err := do(c, w, j.inputs, w.opened)
 	if b.watch {
-		j.sources = watchedSources(j.inputs, used)
+		j.sources = slices.Concat(result.Read, result.Missed)
 	}
-	return compileFailure(j.inputs[0].path, err)
+	return err
 }
 
 // reported is an error that has been printed.

@@ -9,17 +9,42 @@ import (
 
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
+const compileDetails = "The flags are glslc's. One input becomes a.spv unless -o or -c says otherwise. - is standard input."
+
 var compileCommand = command{
 	name:     "compile",
 	operands: "IN...",
-	summary:  "Compile GLSL or Go to SPIR-V",
-	details:  "The flags are glslc's. One input becomes a.spv unless -o or -c says otherwise. - is standard input.",
+	summary:  "Compile GLSL, WGSL or Go to SPIR-V",
+	details:  compileDetails,
 	new:      func() action { return new(compileAction) },
+}
+
+// glslcCommand is what goshade is under the name glslc.
+var glslcCommand = command{
+	name:     "glslc",
+	operands: "IN...",
+	summary:  "Compile GLSL to SPIR-V, with glslc's flags",
+	details:  compileDetails,
+	new:      func() action { return &compileAction{banner: glslcVersion + "\n"} },
+}
+
+// glslcVersion is the release whose flags and language goshade follows. Build systems read the first number that --version prints.
+const glslcVersion = "shaderc v2026.3"
+
+// debugFlags set how much a module says about its source. The highest level wins.
+func debugFlags(level *front.DebugLevel) []flag {
+	raise := func(name, help string, to front.DebugLevel) flag {
+		return flag{name, "", help, func(string) error { *level = max(*level, to); return nil }}
+	}
+	return []flag{
+		raise("-g", "embed the source and each instruction's line", front.DebugLines),
+		raise("-gV", "describe functions, variables, types and lines to a debugger", front.DebugInfo),
+		raise("-gVS", "the same, with the source embedded", front.DebugInfoWithSource),
+	}
 }
 
 type compileAction struct {
@@ -29,6 +54,7 @@ type compileAction struct {
 	format                       wordFormat
 	depfile                      depfileSettings
 	showVersion, showLimits      bool
+	banner                       string // what --version prints first
 	// nameOutput replaces glslc's rule for naming outputs.
 	nameOutput func(in input) string
 }
@@ -41,19 +67,18 @@ func (a *compileAction) flags() []flag {
 		boolFlag("-S", "write assembly text, to NAME.spvasm", &a.assembly),
 		boolFlag("-E", "only preprocess, to standard output", &a.textOnly),
 		{"-mfmt=", "FORMAT", "write the words as bin, as c (an initializer list) or as num (numbers and commas)", a.format.set},
-		boolFlag("-g", "embed the source and each instruction's line", &o.Debug),
 		boolFlag("-fnan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 		boolFlag("-finvert-y", "negate the y of gl_Position", &o.InvertY),
 		boolFlag("--no-validate", "do not validate the result", &o.NoValidate),
 		boolFlag("--show-limits", "print the limits that -flimit can set", &a.showLimits),
 		boolFlag("--version", "print the version", &a.showVersion),
-	}, rewriteFlags(&o.Optimize, &o.Lower), a.batch.flags(), a.depfile.flags())
+	}, debugFlags(&o.Debug), rewriteFlags(&o.Optimize, &o.Lower), a.batch.flags(), a.depfile.flags())
 }
 
 func (a *compileAction) run(c *console, _ []string) error {
 	c.style = a.style
 	if a.showVersion {
-		return c.write("-", []byte("goshade "+version()+"\n"))
+		return c.write("-", []byte(a.banner+"goshade "+version()+"\n"))
 	}
 	if a.showLimits {
 		return c.write("-", defaultLimits())
@@ -64,10 +89,10 @@ func (a *compileAction) run(c *console, _ []string) error {
 	if a.depfile.only {
 		a.source.options.NoWarnings = true
 	}
-	if a.source.options.Relaxed && !a.preprocessesOnly() {
-		return a.batch.run(c, pipelineJobs(a.inputs), a.compileJob)
+	if a.preprocessesOnly() {
+		return a.batch.run(c, a.separateJobs(), a.preprocessJob)
 	}
-	return a.batch.run(c, separateJobs(a.inputs), a.compileJob)
+	return a.batch.run(c, a.pipelineJobs(), a.compileJob)
 }
 
 func (a *compileAction) preprocessesOnly() bool { return a.textOnly || a.depfile.only }
@@ -84,7 +109,7 @@ func (a *compileAction) checkModes() error {
 	return nil
 }
 
-// checkOutputs refuses to let one result overwrite another, or a source.
+// checkOutputs refuses to let one result overwrite another.
 func (a *compileAction) checkOutputs() error {
 	if a.preprocessesOnly() && a.output == "" {
 		return nil
@@ -95,12 +120,16 @@ func (a *compileAction) checkOutputs() error {
 		if other, taken := sources[output]; taken && other != in.path {
 			return fmt.Errorf("%s and %s would both be written to %s", other, in.path, output)
 		}
-		if output == in.path && output != "-" && filepath.Ext(output) != ".spv" {
-			return inFile(in.path, errors.New("the output would replace the input"))
+		if a.depfile.also && a.depfile.path != "" && !isStandardOutput(output) && sameOutput(a.depfile.path, output) {
+			return fmt.Errorf("the result and its depfile would both be written to %s", output)
 		}
 		sources[output] = in.path
 	}
 	return nil
+}
+
+func sameOutput(a, b string) bool {
+	return filepath.Clean(a) == filepath.Clean(b) || driver.Disk{}.Same(a, b)
 }
 
 func (a *compileAction) outputOf(in input) string {
@@ -120,7 +149,7 @@ func (a *compileAction) outputOf(in input) string {
 // objectOf names a result as -c does: it keeps a suffix that names a stage, and replaces any other.
 func (a *compileAction) objectOf(in input) string {
 	name := filepath.Base(in.path)
-	if suffix := filepath.Ext(name); suffix == ".glsl" || front.StageOfFile(name) == dialect.NoStage {
+	if suffix := filepath.Ext(name); suffix == ".glsl" || front.StageOfFile(name) == front.NoStage {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	if name == "" || name == "." {
@@ -132,111 +161,65 @@ func (a *compileAction) objectOf(in input) string {
 	return name + ".spv"
 }
 
-func (a *compileAction) compileJob(c *console, inputs []input, units []*unit) error {
-	if len(inputs) > 1 {
-		return a.compilePipeline(c, inputs, units)
+func (a *compileAction) compileJob(c *console, w *workspace, named []input, opened []driver.Input) (driver.Result, error) {
+	result, err := c.accept(w.Compile(c.context(), &a.source.options, opened...))
+	for i := 0; i < len(named) && err == nil; i++ {
+		err = a.writeModule(c, w, named[i], result.Modules[i], result.Read)
 	}
-	in, u := inputs[0], units[0]
-	kind, err := a.start(c, in, u)
-	if err != nil {
-		return err
-	}
-	if kind == glslInput && a.preprocessesOnly() {
-		return a.preprocess(c, in, u)
-	}
-	module, err := u.load(c, in.path, kind, &a.source)
-	switch {
-	case err != nil:
-		return err
-	case a.depfile.only:
-		return a.writeResults(c, in, u)
-	case a.textOnly:
-		return inFile(in.path, errors.New("-E applies only to GLSL"))
-	}
-	return a.finish(c, in, u, module)
+	return result, err
 }
 
-func (a *compileAction) compilePipeline(c *console, inputs []input, units []*unit) error {
-	stages, err := a.checkStages(c, inputs, units)
-	if err != nil {
-		return err
+func (a *compileAction) preprocessJob(c *console, w *workspace, named []input, opened []driver.Input) (result driver.Result, err error) {
+	var text []byte
+	if a.depfile.only {
+		result, err = w.Scan(c.context(), &a.source.options, opened[0])
+	} else {
+		text, result, err = w.Preprocess(c.context(), &a.source.options, opened[0])
 	}
-	if err := driver.ShareInterface(stages); err != nil {
-		return err
+	if _, err = c.accept(result, err); err != nil {
+		return result, err
 	}
-	modules := make([]*ir.Module, len(units))
-	for i, u := range units {
-		if modules[i], err = u.Emit(); err != nil {
-			return err
-		}
+	if err = a.writeDepfile(c, named[0], result.Read); err != nil || a.depfile.only {
+		return result, err
 	}
-	for i, u := range units {
-		if err := a.finish(c, inputs[i], u, modules[i]); err != nil {
-			return compileFailure(inputs[i].path, err)
-		}
-	}
-	return nil
+	return result, c.write(a.outputOf(named[0]), text)
 }
 
-func (a *compileAction) preprocess(c *console, in input, u *unit) error {
-	source, err := u.Preprocess()
-	if err != nil {
-		return err
+// writeModule writes the output after its depfile, so that a failure leaves it out of date.
+func (a *compileAction) writeModule(c *console, w *workspace, in input, module *ir.Module, sources []string) error {
+	if err := w.encoder.Begin(module); err != nil {
+		return inFile(in.path, err)
 	}
-	if !a.depfile.only {
-		u.output = source.AppendText(u.output[:0])
-	}
-	return a.writeResults(c, in, u)
-}
-
-func (a *compileAction) finish(c *console, in input, u *unit, module *ir.Module) (err error) {
-	if err = u.Finish(module); err != nil {
-		return err
-	}
-	if c.spool == nil && !a.assembly && a.format.style == binaryWords {
-		return a.streamResults(c, in, u, module)
-	}
-	if u.output, err = u.Encode(u.output[:0], module); err != nil {
+	if err := a.writeDepfile(c, in, sources); err != nil {
 		return err
 	}
 	if a.assembly {
-		u.output = asm.Text(module, asm.Style{})
+		return c.write(a.outputOf(in), asm.Text(module, asm.Style{}))
 	}
-	u.output = a.format.apply(u.output)
-	return a.writeResults(c, in, u)
+	if c.spool == nil && a.format.style == binaryWords { // a large module is spared the memory for its whole binary
+		return c.writePieces(a.outputOf(in), w.encoder.Pieces)
+	}
+	w.output = w.output[:0]
+	for piece := range w.encoder.Pieces {
+		w.output = append(w.output, piece...)
+	}
+	return c.write(a.outputOf(in), a.format.apply(w.output))
 }
 
-// streamResults spares a large module the memory for its whole binary.
-func (a *compileAction) streamResults(c *console, in input, u *unit, module *ir.Module) error {
-	pieces, err := u.EncodePieces(module)
-	if err == nil {
-		err = a.writeDepfile(c, in, u)
-	}
-	if err != nil {
-		return err
-	}
-	return c.writePieces(a.outputOf(in), pieces)
-}
-
-// writeResults writes the output last, so that a failure leaves it out of date.
-func (a *compileAction) writeResults(c *console, in input, u *unit) error {
-	if err := a.writeDepfile(c, in, u); err != nil || a.depfile.only {
-		return err
-	}
-	return c.write(a.outputOf(in), u.output)
-}
-
-func (a *compileAction) writeDepfile(c *console, in input, u *unit) error {
+func (a *compileAction) writeDepfile(c *console, in input, sources []string) error {
 	d := &a.depfile
 	if !d.only && !d.also {
 		return nil
 	}
 	output := a.outputOf(in)
+	if err := c.files.Check(output); err != nil && d.also && !isStandardOutput(output) {
+		return fileFailure(output, "write", err) // before its depfile is written
+	}
 	product := output
-	if d.only || output == "-" || output == "a.spv" && a.output == "" {
+	if d.only || isStandardOutput(output) || output == "a.spv" && a.output == "" {
 		product = a.objectOf(in)
 	}
-	rule, err := d.rule(product, in.path, slices.Concat(u.FilesRead(), u.sources, a.source.libraries))
+	rule, err := d.rule(product, in.path, slices.Concat(sources, a.source.limitFiles()))
 	if err != nil {
 		return err
 	}

@@ -130,12 +130,13 @@ func TestRelaxedStagesArePairedByName(t *testing.T) {
 	for paths, want := range map[string]string{
 		"x.vert y.frag": "2", "a.vert b.vert b.frag a.frag.glsl c.frag": "221", "a.vert a.comp": "11", "a.glsl a.frag": "11",
 	} {
-		var inputs []input
+		var b batch
+		b.source.options.GLSL.Relaxed = true
 		for path := range strings.FieldsSeq(paths) {
-			inputs = append(inputs, input{path: path})
+			b.inputs = append(b.inputs, input{path: path})
 		}
 		got := ""
-		for _, j := range pipelineJobs(inputs) {
+		for _, j := range b.pipelineJobs() {
 			got += fmt.Sprint(len(j.inputs))
 		}
 		if got != want {

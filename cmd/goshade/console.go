@@ -6,14 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"iter"
 	"os"
 	"runtime"
 	"strings"
 
+	"golang.org/x/term"
+
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/base/fileio"
 )
 
 // The exit statuses.
@@ -23,11 +22,12 @@ const (
 	statusFault   = 70 // goshade is
 )
 
-// console is a command's standard streams.
+// console is a command's standard streams and files.
 type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	style          messageStyle
+	files          *outputFiles    // shared by the jobs of a batch; execute sets it if it is nil
 	spool          *spool          // nil, except for a job of a batch
 	ctx            context.Context // nil, except in tests of what runs until it is stopped
 }
@@ -36,11 +36,7 @@ func (c *console) context() context.Context { return cmp.Or(c.ctx, context.Backg
 
 func isTerminal(w io.Writer) bool {
 	file, ok := w.(*os.File)
-	if !ok || os.Getenv("TERM") == "dumb" {
-		return false
-	}
-	info, err := file.Stat()
-	return err == nil && info.Mode()&os.ModeCharDevice != 0
+	return ok && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
 }
 
 func showsColor(w io.Writer) bool { return os.Getenv("NO_COLOR") == "" && isTerminal(w) }
@@ -114,55 +110,4 @@ func (c *console) finish(err error, argv []string) int {
 	fmt.Fprintf(c.stderr, "This is a fault in goshade. Please report it with the input files, the text above and these lines:\n"+
 		"  goshade %s, %s, %s/%s\n  %s\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH, strings.Join(argv, " "))
 	return statusFault
-}
-
-// read returns the contents of a file or pipe; "-" is standard input.
-func (c *console) read(path string) ([]byte, error) { return c.readInto(nil, path) }
-
-// readInto is read with memory to reuse.
-func (c *console) readInto(buffer []byte, path string) (data []byte, err error) {
-	if ahead, found := c.spool.input(path); found {
-		return append(buffer[:0], ahead...), nil
-	}
-	if path == "-" {
-		data, err = fileio.ReadAll(buffer, c.stdin)
-	} else {
-		data, err = fileio.Read(buffer, path)
-	}
-	return data, fileFailure(path, "read", err)
-}
-
-// write replaces a file with data, or leaves it as it was; "-" and "" are standard output.
-func (c *console) write(path string, data []byte) error {
-	if path == "-" || path == "" {
-		_, err := c.stdout.Write(data)
-		return fileFailure("<stdout>", "write", err)
-	}
-	if c.spool != nil {
-		return c.spool.write(c, path, data)
-	}
-	return fileFailure(path, "write", fileio.Write(path, data))
-}
-
-// writePieces is write for contents that need not be in memory all at once.
-func (c *console) writePieces(path string, pieces iter.Seq[[]byte]) error {
-	if path != "-" && path != "" {
-		return fileFailure(path, "write", fileio.WritePieces(path, pieces))
-	}
-	for piece := range pieces {
-		if err := c.write(path, piece); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func fileFailure(path, verb string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
-	}
-	return inFile(path, fmt.Errorf("cannot %s the file: %w", verb, err))
 }

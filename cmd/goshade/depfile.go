@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -49,10 +51,10 @@ func (d *depfileSettings) destination(output, product string) string {
 	return product + ".d"
 }
 
-// rule returns the rule for a product. The first of the sources is the input, by the name that messages use.
+// rule returns the rule for a product. The input comes first in it, where make's $< looks.
 func (d *depfileSettings) rule(product, input string, sources []string) ([]byte, error) {
-	if input == "-" {
-		sources = sources[1:]
+	if at := slices.Index(sources, input); at > 0 {
+		sources = slices.Concat(sources[at:at+1], sources[:at], sources[at+1:])
 	}
 	for _, path := range append([]string{product, d.target}, sources...) {
 		if strings.ContainsFunc(path, unicode.IsControl) || strings.HasSuffix(path, `\`) {
@@ -84,7 +86,7 @@ func appendEscaped(out []byte, path string) []byte {
 		case c == ' ':
 			backslashes := i - len(strings.TrimRight(path[:i], `\`))
 			out = append(out, strings.Repeat(`\`, backslashes+1)...)
-		case c == '#', c == ':' && i != len("C"):
+		case c == '#', c == ';', c == '|', c == '*', c == ':' && i >= len(filepath.VolumeName(path)):
 			out = append(out, '\\')
 		case c == '$':
 			out = append(out, '$')

@@ -32,9 +32,8 @@ func (a *genAction) flags() []flag {
 	return slices.Concat([]flag{
 		outputFlag(&a.output),
 		stringFlag("--package", "NAME", "the file's package; the default is that of its folder", &a.packageName),
-		stringFlag("--entry", "NAME", "of a Go package's entry points, compile only this one", &a.source.goEntry),
-		boolFlag("-g", "embed the source and each instruction's line", &o.Debug),
-	}, rewriteFlags(&o.Optimize, &o.Lower), a.source.flags())
+		stringFlag("--entry", "NAME", "of a Go package's entry points, compile only this one", &o.Entry),
+	}, debugFlags(&o.Debug), rewriteFlags(&o.Optimize, &o.Lower), a.source.flags())
 }
 
 func (a *genAction) run(c *console, operands []string) error {
@@ -45,16 +44,13 @@ func (a *genAction) run(c *console, operands []string) error {
 	if !token.IsIdentifier(packageName) {
 		return fmt.Errorf("--package: %q is not a Go identifier", packageName)
 	}
-	var shaders []bindings.Shader
-	for _, path := range operands {
-		if (disk{}).Same(path, a.output) && path != "-" {
-			return inFile(path, errors.New("the output would replace the input"))
-		}
-		module, err := c.loadValidModule(path, &a.source)
-		if err != nil {
-			return err
-		}
-		shaders = append(shaders, bindings.Shader{Name: stemOf(path), Module: module})
+	modules, err := c.loadValidModules(operands, &a.source)
+	if err != nil {
+		return err
+	}
+	shaders := make([]bindings.Shader, len(modules))
+	for i, module := range modules {
+		shaders[i] = bindings.Shader{Name: stemOf(operands[i]), Module: module}
 	}
 	source, err := bindings.Generate(packageName, shaders)
 	if refused, ok := errors.AsType[*bindings.Error](err); ok {

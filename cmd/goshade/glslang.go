@@ -9,6 +9,7 @@ import (
 
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/front/glsl"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -42,28 +43,29 @@ func (a *glslangAction) flags() []flag {
 		synonyms(constFlag("-V", "compile for Vulkan", &a.client, target.Vulkan), "-V100"),
 		synonyms(constFlag("-G", "compile for OpenGL", &a.client, target.OpenGL), "-G100"),
 		synonyms(flag{"--D", "NAME[=VALUE]", "", s.define}, "--define-macro"),
-		synonyms(flag{"-U", "NAME", "undefine a macro", o.Undefine}, "--U", "--undef-macro"),
+		synonyms(flag{"-U", "NAME", "undefine a macro", o.GLSL.Undefine}, "--U", "--undef-macro"),
 		synonyms(flag{"-P", "TEXT", "read TEXT just after #version", a.addPreamble}, "--P", "--preamble-text"),
 		synonyms(stringFlag("-e", "NAME", "with --source-entrypoint, the name of the entry point", &a.entryPoint), "--entry-point"),
 		synonyms(stringFlag("--source-entrypoint", "main", "let -e rename main", &a.sourceEntry), "--sep"),
 		synonyms(flag{"--vn", "NAME", "write a C header that defines the array NAME", a.setVariable}, "--variable-name"),
-		synonyms(boolFlag("--auto-map-bindings", "give resources that have no binding the next free one", &o.Language.AutoBindings), "--amb", "--auto-map-binding"),
-		synonyms(boolFlag("--auto-map-locations", "give inputs and outputs that have no location the next one", &o.Language.AutoLocations), "--aml"),
+		synonyms(boolFlag("--auto-map-bindings", "give resources that have no binding the next free one", &o.GLSL.AutoBindings), "--amb", "--auto-map-binding"),
+		synonyms(boolFlag("--auto-map-locations", "give inputs and outputs that have no location the next one", &o.GLSL.AutoLocations), "--aml"),
 		synonyms(boolFlag("--invert-y", "negate the y of gl_Position", &o.InvertY), "--iy"),
 		synonyms(boolFlag("-w", "give no warnings", &o.NoWarnings), "--suppress-warnings"),
 		synonyms(boolFlag("--version", "print the version", &c.showVersion), "-v"),
 		synonyms(boolFlag("-dumpversion", "", &a.bareVersion), "-dumpfullversion"),
 		synonyms(boolFlag("--quiet", "do not print the inputs' names", &a.quiet), "-s"),
-		synonyms(s.baseFlag("--shift-sampler-binding", "the first binding of samplers", driver.ResourceSampler), "--ssb", "--shift-sampler-bindings"),
-		synonyms(s.baseFlag("--shift-texture-binding", "the first binding of textures", driver.ResourceTexture), "--stb", "--shift-texture-bindings"),
-		synonyms(s.baseFlag("--shift-image-binding", "the first binding of images", driver.ResourceImage), "--sib", "--shift-image-bindings"),
-		synonyms(s.baseFlag("--shift-ubo-binding", "the first binding of uniform buffers", driver.ResourceUniformBuffer), "--sub", "--shift-ubo-bindings", "--shift-UBO-binding"),
-		synonyms(s.baseFlag("--shift-ssbo-binding", "the first binding of storage buffers", driver.ResourceStorageBuffer), "--sbb", "--shift-ssbo-bindings"),
+		synonyms(s.baseFlag("--shift-sampler-binding", "the first binding of samplers", glsl.ResourceSampler), "--ssb", "--shift-sampler-bindings"),
+		synonyms(s.baseFlag("--shift-texture-binding", "the first binding of textures", glsl.ResourceTexture), "--stb", "--shift-texture-bindings"),
+		synonyms(s.baseFlag("--shift-image-binding", "the first binding of images", glsl.ResourceImage), "--sib", "--shift-image-bindings"),
+		synonyms(s.baseFlag("--shift-ubo-binding", "the first binding of uniform buffers", glsl.ResourceUniformBuffer), "--sub", "--shift-ubo-bindings", "--shift-UBO-binding"),
+		synonyms(s.baseFlag("--shift-ssbo-binding", "the first binding of storage buffers", glsl.ResourceStorageBuffer), "--sbb", "--shift-ssbo-bindings"),
 		synonyms(ignoredFlag("--spirv-val", ""), "-t", "-C", "--enhanced-msgs", "--error-column"),
-		synonyms(refusedFlag("-gV", errNotImplemented), "-gVS", "-H", "-i", "-q", "-c", "-m", "-r", "--relaxed-errors", "--keep-uncalled", "--ku",
+		synonyms(refusedFlag("-H", errNotImplemented), "-i", "-q", "-c", "-m", "-r", "--relaxed-errors", "--keep-uncalled", "--ku",
 			"--lto", "--no-storage-format", "--nsf", "--flatten-uniform-arrays", "--fua", "--resource-set-binding", "--rsb",
 			"--set-default-uniform-block", "--sdub", "--set-atomic-counter-block", "--sacb", "--set-block-backing"),
-		synonyms(refusedFlag("-D", errHLSL), "--hlsl-iomap", "--hlsl-offsets", "--hlsl-enable-16bit-types", "--hlsl-dx9-compatible"),
+		synonyms(refusedFlag("-D", driver.ErrHLSL), "--hlsl-iomap", "--hlsl-offsets", "--hlsl-enable-16bit-types", "--hlsl-dx9-compatible"),
+		debugFlags(&o.Debug),
 		[]flag{
 			{"-D", "NAME[=VALUE]", "define a macro; no space may follow -D", s.define},
 			operandFlag(c.addInput),
@@ -77,16 +79,15 @@ func (a *glslangAction) flags() []flag {
 			constFlag("-x", "write the words as hexadecimal numbers", &c.format.style, glslangWords),
 			boolFlag("-E", "only preprocess, to standard output", &c.textOnly),
 			boolFlag("-l", "check that the stages fit together", &a.link),
-			boolFlag("-R", "take GLSL that was written for OpenGL", &o.Relaxed),
-			boolFlag("-g", "embed the source and each instruction's line", &o.Debug),
+			boolFlag("-R", "take GLSL that was written for OpenGL", &o.GLSL.Relaxed),
 			constFlag("-O", "", &o.Optimize.Goal, opt.Speed),
 			constFlag("-Os", "optimize for size", &o.Optimize.Goal, opt.Size),
 			constFlag("-Od", "do not optimize", &o.Optimize.Goal, opt.None),
 			boolFlag("-g0", "remove names and other debug information", &o.Optimize.Strip),
 			boolFlag("-d", "take a file with no #version as 110, not as 100", &a.desktop),
 			boolFlag("--nan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
-			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.Language.CombineSamplers),
-			boolFlag("--no-link", "export every function; no main is needed", &o.Language.Library),
+			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.GLSL.CombineSamplers),
+			boolFlag("--no-link", "export every function; no main is needed", &o.Library),
 			boolFlag("--stdin", "read standard input", &a.stdin),
 		})
 }
@@ -101,13 +102,13 @@ func synonyms(f flag, names ...string) []flag {
 }
 
 func (a *glslangAction) addPreamble(text string) error {
-	o := &a.compile.source.options
+	o := &a.compile.source.options.GLSL
 	o.Preamble = append(o.Preamble, text+"\n"...)
 	return nil
 }
 
 func (a *glslangAction) setVariable(name string) error {
-	if !driver.IsIdentifier(name) {
+	if !glsl.IsIdentifier(name) {
 		return fmt.Errorf("%q is not a name in C", name)
 	}
 	a.compile.format = wordFormat{glslangWords, name}
@@ -146,12 +147,10 @@ func (a *glslangAction) run(c *console, _ []string) error {
 	case a.stdin:
 		compile.inputs = append(compile.inputs, input{path: "-"})
 	}
-	if err := compile.source.setLimits(glslangLimits); err != nil {
-		return &crash{err}
-	}
+	compile.source.limits = []limitSetting{{text: glslangLimits}}
 	for i, in := range compile.inputs {
 		compile.inputs[i].stage = compile.source.stage // -S applies wherever it stands
-		if !a.quiet && !compile.textOnly && compile.output != "-" {
+		if !a.quiet && !compile.textOnly && (compile.output == "" || !isStandardOutput(compile.output)) {
 			fmt.Fprintln(c.stdout, in.path)
 		}
 	}
@@ -162,7 +161,7 @@ func (a *glslangAction) run(c *console, _ []string) error {
 }
 
 func (a *glslangAction) runWithoutClient(c *console) error {
-	compile, o := &a.compile, &a.compile.source.options
+	compile, o := &a.compile, &a.compile.source.options.GLSL
 	if compile.output != "" || compile.depfile.path != "" || compile.format.style != binaryWords || compile.source.spirv != 0 {
 		return errors.New("making SPIR-V needs a client: -V for Vulkan or -G for OpenGL")
 	}
@@ -183,7 +182,7 @@ func (a *glslangAction) runCompile(c *console) error {
 	switch a.sourceEntry {
 	case "":
 	case "main":
-		s.options.Language.EntryPoint = a.entryPoint
+		s.options.GLSL.EntryPoint = a.entryPoint
 	default:
 		return fmt.Errorf("--source-entrypoint: a GLSL shader starts at main, not at %q", a.sourceEntry)
 	}

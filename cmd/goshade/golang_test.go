@@ -59,7 +59,7 @@ func TestGoSourceCompilesLinksAndGenerates(t *testing.T) {
 			t.Errorf("the bindings lack %q", want)
 		}
 	}
-	refuse(t, "would replace the input", "gen", "k.go", "-o", "./k.go")
+	refuse(t, "would replace the input", "gen", "--link", "lib", "k.go", "-o", "./k.go")
 	refuse(t, "not a Go identifier", "gen", "--package", "a-b", "linked.spv")
 }
 

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/goshade/goshade/internal/driver"
 )
 
 // disguises are the names under which goshade stands in for another program.
@@ -13,7 +15,7 @@ var disguises = [...]struct {
 	name    string
 	command *command
 }{
-	{"glslc", &compileCommand},
+	{"glslc", &glslcCommand},
 	{"glslangValidator", &glslangCommand},
 	{"glslang", &glslangCommand},
 }
@@ -68,7 +70,7 @@ func (a *linksAction) run(_ *console, operands []string) error {
 func (a *linksAction) link(self, path string) error {
 	switch _, err := os.Lstat(path); {
 	case err != nil:
-	case (disk{}).Same(self, path):
+	case (driver.Disk{}).Same(self, path):
 		return nil
 	case !a.force:
 		return errors.New("the file exists; --force replaces it")

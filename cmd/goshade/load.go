@@ -1,122 +1,106 @@
 package main
 
 import (
-	"bytes"
 	"errors"
-	"os"
-	"path/filepath"
 
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
-// inputKind is the language of an input.
-type inputKind uint8
-
-const (
-	glslInput inputKind = iota
-	binaryInput
-	assemblyInput
-	goInput // a file or a package's folder
-)
-
-// kindOf goes by the suffix, and by the contents when the suffix says nothing.
-func kindOf(path string, data []byte) inputKind {
-	switch suffix := filepath.Ext(path); {
-	case suffix == ".spv" || ir.IsBinary(data):
-		return binaryInput
-	case suffix == ".go":
-		return goInput
-	case suffix == ".spvasm" || looksLikeAssembly(data):
-		return assemblyInput
-	}
-	return glslInput
+// input is a file on the command line.
+type input struct {
+	path  string
+	stage front.Stage // from the -fshader-stage before it
 }
 
-// looksLikeAssembly reports whether the text starts with what no GLSL does: a comment, an id or an opcode.
-func looksLikeAssembly(data []byte) bool {
-	data = bytes.TrimLeft(data, " \t\r\n\uFEFF")
-	return bytes.HasPrefix(data, []byte(";")) || bytes.HasPrefix(data, []byte("%")) || bytes.HasPrefix(data, []byte("OpCapability"))
+// named returns an input for the driver to read. The fallback is the last stage on the command line.
+func (in input) named(fallback front.Stage) driver.Input {
+	named := driver.File(displayName(in.path))
+	named.Stage, named.FallbackStage = in.stage, fallback
+	return named
 }
 
-// loadModule reads a module from a binary, from assembly text or by compiling source. It does not
-// validate a binary or assembly. With an error may come the part of a binary before the damage.
-func (c *console) loadModule(path string, source *sourceSettings) (*ir.Module, error) {
-	u := new(unit)
-	kind, err := u.start(c, driver.Input{Stage: source.stage}, path, &source.options)
-	if err != nil {
-		return nil, err
+// open is named, but it supplies the contents of standard input and of a file that was read ahead.
+func (c *console) open(in input, fallback front.Stage) (opened driver.Input, err error) {
+	opened = in.named(fallback)
+	if in.path == "-" {
+		opened.Origin = driver.InStream
+		opened.Text, err = c.read(in.path)
+	} else if text, found := c.spool.input(in.path); found {
+		opened.Origin, opened.Text = driver.InMemory, text
 	}
-	if kind == binaryInput || kind == assemblyInput {
-		return u.load(c, path, kind, source)
-	}
-	if err := source.resolve(c); err != nil {
-		return nil, err
-	}
-	module, err := u.load(c, path, kind, source)
-	if err == nil {
-		err = u.Finish(module)
-	}
-	if c.printReports(u.Reports()...); err != nil {
-		return nil, compileFailure(path, err)
-	}
-	return module, nil
+	return opened, err
 }
 
-// start reads an input and begins its compilation.
-func (u *unit) start(c *console, in driver.Input, path string, options *driver.Options) (inputKind, error) {
-	text, err := c.readInto(u.text, path)
-	kind := kindOf(path, text)
-	switch {
-	case err != nil && isGoPackage(path):
-		kind = goInput
-	case err != nil:
-		return 0, err
-	case filepath.Ext(path) == ".hlsl":
-		return 0, inFile(path, errHLSL)
-	}
-	u.text, u.started = text, true
-	in.Source = driver.Source{Name: displayName(path), Text: text}
-	u.Start(c.context(), in, options)
-	return kind, nil
-}
-
-// load turns an input that has been started into a module, which has yet to be finished.
-func (u *unit) load(c *console, path string, kind inputKind, source *sourceSettings) (*ir.Module, error) {
-	switch kind {
-	case binaryInput:
-		module, err := ir.Decode(u.text)
-		return module, inFile(path, err)
-	case assemblyInput:
-		return loadAssembly(path, u.text, source)
-	case goInput:
-		return u.loadGo(c, path, source)
-	}
-	if err := u.Check(); err != nil {
-		return nil, err
-	}
-	return u.Emit()
-}
-
-// compileFailure turns what a compiler returned into the command's terms.
-func compileFailure(path string, err error) error {
-	if fault, ok := errors.AsType[*driver.Fault](err); ok {
-		return inFile(path, &crash{fault.Cause})
-	}
-	if errors.Is(err, driver.ErrRefused) {
-		return errReported
-	}
-	return err
-}
-
-func isGoPackage(folder string) bool {
-	entries, _ := os.ReadDir(folder) // what is no folder is no package
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".go" {
-			return true
+// openAll opens paths that all have the stage that the settings name, if any.
+func (c *console) openAll(paths []string, s *sourceSettings) ([]driver.Input, error) {
+	inputs := make([]driver.Input, len(paths))
+	for i, path := range paths {
+		var err error
+		if inputs[i], err = c.open(input{path, s.stage}, s.stage); err != nil {
+			return nil, err
 		}
 	}
-	return false
+	return inputs, nil
+}
+
+// accept takes what the driver returned: it prints the messages, protects the files that were read
+// from being overwritten, and turns the error into the command's terms.
+func (c *console) accept(result driver.Result, err error) (driver.Result, error) {
+	c.printReports(result.Reports...)
+	for _, path := range result.Read {
+		c.files.Protect(path)
+	}
+	if fault, ok := errors.AsType[*driver.Fault](err); ok {
+		err = inFile(fault.Input, &crash{fault.Cause})
+	} else if errors.Is(err, driver.ErrRefused) {
+		err = errReported
+	}
+	return result, err
+}
+
+// load reads each path as a binary or as assembly text, neither of which it validates, or compiles it as source.
+func (c *console) load(paths []string, s *sourceSettings) (driver.Result, error) {
+	if err := s.resolve(c); err != nil {
+		return driver.Result{}, err
+	}
+	inputs, err := c.openAll(paths, s)
+	if err != nil {
+		return driver.Result{}, err
+	}
+	return c.accept(new(driver.Compiler).Load(c.context(), &s.options, inputs...))
+}
+
+// loadModule is load for one path. With an error may come the part of a binary before the damage.
+func (c *console) loadModule(path string, s *sourceSettings) (*ir.Module, error) {
+	result, err := c.load([]string{path}, s)
+	if result.Modules == nil || err != nil && result.Forms[0].IsSource() {
+		return nil, err
+	}
+	return result.Modules[0], err
+}
+
+// loadValidModules is load for modules that must be valid in some environment.
+func (c *console) loadValidModules(paths []string, s *sourceSettings) ([]*ir.Module, error) {
+	result, err := c.load(paths, s)
+	for i := 0; i < len(paths) && err == nil; i++ {
+		if !result.Forms[i].IsSource() {
+			err = inFile(paths[i], validate.Module(result.Modules[i], validate.Permissive(target.Any)))
+		}
+	}
+	return result.Modules, err
+}
+
+// allowInPlace lets the output replace an input that is a binary, for a command that rewrites modules.
+func (c *console) allowInPlace(paths []string, result driver.Result) {
+	for i, form := range result.Forms {
+		if form == driver.Binary {
+			c.files.Release(paths[i])
+		}
+	}
 }
 
 // writeModule writes a module's binary form.

@@ -1,9 +1,4 @@
 // Command goshade compiles shaders to SPIR-V, and checks, rewrites, describes and runs modules.
-//
-// A run is too short to gain from these features of the runtime, and each costs a little to start.
-//
-//go:debug updatemaxprocs=0
-//go:debug decoratemappings=0
 package main
 
 import (
@@ -51,7 +46,7 @@ type action interface {
 
 func main() {
 	delayCollector()
-	os.Exit(execute(&console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}, os.Args))
+	os.Exit(execute(&console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, files: &outputFiles{ownsProcess: true}}, os.Args))
 }
 
 // execute runs a command line, the program's name included, and returns the exit status.
@@ -61,6 +56,9 @@ func execute(c *console, argv []string) (status int) {
 			status = c.finish(&crash{cause}, argv)
 		}
 	}()
+	if c.files == nil {
+		c.files = new(outputFiles)
+	}
 	return c.finish(dispatch(c, argv), argv)
 }
 

@@ -4,10 +4,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-
-	// These have to act before main starts.
-	_ "github.com/goshade/goshade/internal/base/startup/heap"
-	_ "github.com/goshade/goshade/internal/base/startup/stack"
 )
 
 // firstCollection is the heap size up to which collecting garbage is a waste: most runs end before it.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/pass"
 	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/asm"
@@ -26,8 +27,7 @@ var optCommand = command{
 type optAction struct {
 	source     sourceSettings
 	output     string
-	options    opt.Options
-	lowerings  lower.Set
+	rewrites   pass.Rewrites
 	printAfter []string
 	timePasses bool
 	times      []passTime // in the order of opt.Passes
@@ -49,10 +49,10 @@ func rewriteFlags(options *opt.Options, lowerings *lower.Set) []flag {
 }
 
 func (a *optAction) flags() []flag {
-	return slices.Concat([]flag{outputFlag(&a.output)}, rewriteFlags(&a.options, &a.lowerings), []flag{
-		boolFlag("--strip", "remove names, source text and line marks", &a.options.Strip),
+	return slices.Concat([]flag{outputFlag(&a.output)}, rewriteFlags(&a.rewrites.Optimize, &a.rewrites.Lower), []flag{
+		boolFlag("--strip", "remove names, source text and line marks", &a.rewrites.Optimize.Strip),
 		{"--spec", "NAME=VALUE", "set the default of a specialization constant; NAME may be its id", a.addSpec},
-		boolFlag("--freeze-specs", "turn all specialization constants into constants", &a.options.Freeze),
+		boolFlag("--freeze-specs", "turn all specialization constants into constants", &a.rewrites.Optimize.Freeze),
 		{"--print-after", "PASS", "print the module to standard error whenever PASS changes it; may be all", a.addPrintAfter},
 		boolFlag("--time-passes", "print the time that each pass takes to standard error", &a.timePasses),
 	}, a.source.flags())
@@ -63,7 +63,7 @@ func (a *optAction) addSpec(text string) error {
 	if !ok {
 		return fmt.Errorf("%q is not of the form NAME=VALUE", text)
 	}
-	a.options.Specs = append(a.options.Specs, opt.Spec{Name: name, Value: value})
+	a.rewrites.Optimize.Specs = append(a.rewrites.Optimize.Specs, opt.Spec{Name: name, Value: value})
 	return nil
 }
 
@@ -84,10 +84,12 @@ func (a *optAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
-	module, err := c.loadModule(path, &a.source)
+	result, err := c.load(operands, &a.source)
 	if err != nil {
 		return err
 	}
+	c.allowInPlace(operands, result)
+	module := result.Modules[0]
 	var validator validate.Validator
 	rules := validate.Permissive(a.source.envOr(target.Any))
 	if err := validator.Validate(module, rules); err != nil {
@@ -97,7 +99,7 @@ func (a *optAction) run(c *console, operands []string) error {
 		return inFile(path, err)
 	}
 	if err := validator.Validate(module, rules); err != nil {
-		if len(a.options.Specs) > 0 || a.options.Freeze { // an array's length, say, may now be zero
+		if len(a.rewrites.Optimize.Specs) > 0 || a.rewrites.Optimize.Freeze { // an array's length, say, may now be zero
 			return inFile(path, fmt.Errorf("the module is not valid with these specialization values: %w", err))
 		}
 		return inFile(path, &crash{errors.New("the rewritten module is invalid: " + err.Error())})
@@ -109,20 +111,17 @@ func (a *optAction) rewrite(c *console, module *ir.Module) error {
 	passes := opt.Passes()
 	if a.timePasses || a.printAfter != nil {
 		a.times = make([]passTime, len(passes))
-		a.options.Trace = func(pass string, took time.Duration, snapshot func() *ir.Module) {
-			total := &a.times[slices.Index(passes, pass)]
+		a.rewrites.Optimize.Trace = func(name string, took time.Duration, snapshot func() *ir.Module) {
+			total := &a.times[slices.Index(passes, name)]
 			if total.runs, total.took = total.runs+1, total.took+took; snapshot == nil {
 				return
 			}
-			if total.changes++; slices.Contains(a.printAfter, pass) {
-				fmt.Fprintf(c.stderr, "; after %s\n%s\n", pass, asm.Text(snapshot(), asm.Style{}))
+			if total.changes++; slices.Contains(a.printAfter, name) {
+				fmt.Fprintf(c.stderr, "; after %s\n%s\n", name, asm.Text(snapshot(), asm.Style{}))
 			}
 		}
 	}
-	if err := lower.Run(module, a.lowerings); err != nil {
-		return err
-	}
-	if err := new(opt.Optimizer).Run(c.context(), module, a.options); err != nil || !a.timePasses {
+	if err := a.rewrites.Run(c.context(), module, new(opt.Optimizer)); err != nil || !a.timePasses {
 		return err
 	}
 	fmt.Fprintf(c.stderr, "%-10s %6s %8s %10s\n", "pass", "runs", "changes", "ms")

@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/goshade/goshade/internal/driver"
 	jobs "github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/remote"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -117,7 +118,7 @@ func (a *runAction) run(c *console, operands []string) error {
 		return err
 	}
 	a.job.Entry = a.source.pickEntry(path, a.job.Entry)
-	if !a.source.envGiven && path != "-" && kindOf(path, nil) != assemblyInput { // every device has it, and it allows subgroups
+	if !a.source.envGiven && path != "-" && a.source.formOf(path) != driver.Assembly { // every device has it, and it allows subgroups
 		a.source.env, a.source.envGiven = target.Parse("vulkan1.2")
 	}
 	module, err := c.loadModule(path, &a.source)

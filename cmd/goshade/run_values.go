@@ -66,7 +66,7 @@ func (a *runAction) completeJob(c *console, path string) error {
 			return inFile(path, marshal.Within(named.name, err))
 		}
 	}
-	if a.source.options.Shadertoy {
+	if a.source.options.GLSL.Shadertoy {
 		addShadertoyInputs(j, shader)
 	}
 	return nil

@@ -1,12 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/golang"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/target"
 )
@@ -17,9 +21,12 @@ type sourceSettings struct {
 	env       target.Env
 	envGiven  bool
 	spirv     grammar.Version
-	stage     dialect.Stage
-	goEntry   string
+	stage     front.Stage
 	libraries []string
+	limits    []limitSetting
+
+	resolved bool
+	sources  []string // what resolve read, or looked for in vain
 }
 
 func (s *sourceSettings) flags() []flag {
@@ -27,18 +34,19 @@ func (s *sourceSettings) flags() []flag {
 	return []flag{
 		{"--target-env", "ENV", "the client: vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6", s.setEnv},
 		{"--target-spv", "VERSION", "compile to spv1.0 ... spv1.6, in place of the client's newest", s.setSPIRV},
+		{"-x", "LANGUAGE", "the language of the source, if not the one that its suffix implies", s.setLanguage},
 		{"-D", "NAME[=VALUE]", "define a macro", s.define},
-		{"-U", "NAME", "undefine a macro", o.Undefine},
+		{"-U", "NAME", "undefine a macro", o.GLSL.Undefine},
 		listFlag("-I", "FOLDER", "look for includes in FOLDER too", &o.IncludeFolders),
 		listFlag("--link", "LIBRARY", "resolve functions that have no body from LIBRARY", &s.libraries),
 		{"-std=", "VERSION", "override #version, as in 450core or 310es", s.setStandard},
 		{"-fshader-stage=", "STAGE", "the stage of the inputs that follow: vert, frag, comp ...", s.setStage},
-		boolFlag("-fauto-bind-uniforms", "give resources that have no binding the next free one", &o.Language.AutoBindings),
-		boolFlag("-fauto-map-locations", "give inputs and outputs that have no location the next one", &o.Language.AutoLocations),
-		boolFlag("--relaxed", "take GLSL that was written for OpenGL or WebGL", &o.Relaxed),
-		boolFlag("--shadertoy", "take a Shadertoy shader: add its inputs, and call mainImage", &o.Shadertoy),
+		boolFlag("-fauto-bind-uniforms", "give resources that have no binding the next free one", &o.GLSL.AutoBindings),
+		boolFlag("-fauto-map-locations", "give inputs and outputs that have no location the next one", &o.GLSL.AutoLocations),
+		boolFlag("--relaxed", "take GLSL that was written for OpenGL or WebGL", &o.GLSL.Relaxed),
+		boolFlag("--shadertoy", "take a Shadertoy shader: add its inputs, and call mainImage", &o.GLSL.Shadertoy),
 		boolFlag("-w", "give no warnings", &o.NoWarnings),
-		boolFlag("-Wall", "give the warnings that glslc lacks too", &o.Language.AllWarnings),
+		boolFlag("-Wall", "give the warnings that glslc lacks too", &o.AllWarnings),
 		boolFlag("-Werror", "treat warnings as errors", &o.WarningsAreErrors),
 	}
 }
@@ -60,11 +68,11 @@ func (s *sourceSettings) setSPIRV(name string) error {
 
 func (s *sourceSettings) define(definition string) error {
 	name, value, _ := strings.Cut(definition, "=")
-	return s.options.Define(name, value)
+	return s.options.GLSL.Define(name, value)
 }
 
 func (s *sourceSettings) setStandard(text string) (err error) {
-	s.options.Standard, err = dialect.ParseStandard(text)
+	s.options.GLSL.Standard, err = dialect.ParseStandard(text)
 	return err
 }
 
@@ -73,12 +81,12 @@ func (s *sourceSettings) setStage(name string) (err error) {
 	return err
 }
 
-func parseStage(name string) (dialect.Stage, error) {
-	if stage := front.FindStage(name); stage != dialect.NoStage {
+func parseStage(name string) (front.Stage, error) {
+	if stage := front.FindStage(name); stage != front.NoStage {
 		return stage, nil
 	}
 	var known []string
-	for stage := dialect.Vertex; stage < dialect.NumStages; stage++ {
+	for stage := front.Vertex; stage < front.NumStages; stage++ {
 		known = append(known, stage.Suffix())
 	}
 	return 0, fmt.Errorf("unknown stage %q; the stages are %s", name, strings.Join(known, ", "))
@@ -95,11 +103,52 @@ func (s *sourceSettings) envOr(fallback target.Env) target.Env {
 	return fallback
 }
 
-// resolve completes the options once all flags have been read.
+func (s *sourceSettings) setLanguage(name string) error { return s.complete().SetLanguage(name) }
+
+// complete returns the options with what the command adds to the flags.
+func (s *sourceSettings) complete() *driver.Options {
+	o := &s.options
+	if o.Files == nil {
+		o.Files, o.Languages = driver.Disk{}, []front.Language{golang.Language{}}
+	}
+	o.Target, o.AssemblyVersion = s.envOr(target.Vulkan10), s.envOr(target.Env{}).SPIRV
+	return o
+}
+
+// resolve completes the options once all flags have been read, and reads the files that the flags name.
 func (s *sourceSettings) resolve(c *console) error {
-	if err := c.loadLibraries(s); err != nil {
+	if s.resolved {
+		return nil
+	}
+	s.sources = nil
+	o := s.complete()
+	if err := cmp.Or(o.Complete(), s.applyLimits(c)); err != nil {
 		return err
 	}
-	s.options.Language.Target, s.options.Files = s.envOr(target.Vulkan10), disk{}
-	return s.options.Settle()
+	libraries, err := c.openAll(s.libraries, s)
+	if err != nil {
+		return err
+	}
+	result, err := c.accept(o.LoadLibraries(c.context(), libraries...))
+	s.sources, s.resolved = slices.Concat(s.sources, result.Read, result.Missed), err == nil
+	return err
+}
+
+// formOf says what a path holds, as far as its name tells.
+func (s *sourceSettings) formOf(path string) driver.Form {
+	in := driver.File(path)
+	if info, err := os.Stat(path); err == nil {
+		in.IsFolder = info.IsDir()
+	}
+	return s.complete().FormOf(&in)
+}
+
+// pickEntry applies --entry to an input, and returns the name to look for in its module. That is
+// empty if the input's front end takes the name, and compiles only that entry point.
+func (s *sourceSettings) pickEntry(path, name string) string {
+	if name == "" || s.formOf(path) != driver.OtherSource {
+		return name
+	}
+	s.options.Entry = name
+	return ""
 }

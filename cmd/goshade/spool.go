@@ -1,6 +1,11 @@
 package main
 
-import "github.com/goshade/goshade/internal/base/fileio"
+import (
+	"io/fs"
+	"slices"
+
+	"github.com/goshade/goshade/internal/base/fileio"
+)
 
 // spool lets a worker read the inputs of several jobs, then do them, then write their outputs.
 // The kernel and the compiler then each keep their code in the processor's cache, which
@@ -33,17 +38,19 @@ func (s *spool) room() []byte { return s.memory[len(s.memory):] }
 
 func (s *spool) keep(data []byte) { s.memory = s.memory[:len(s.memory)+len(data)] }
 
-// readAhead returns false for a pipe, a large file or a failure, which the job meets in its turn.
-func (s *spool) readAhead(path string) bool {
-	if path == "-" {
+// readAhead takes what os.Stat says of the file, or nil. It returns false for a pipe, a large
+// file or a failure, which the job meets in its turn.
+func (s *spool) readAhead(path string, info fs.FileInfo) bool {
+	if info == nil || !info.Mode().IsRegular() || info.Size() == 0 || info.Size() >= int64(cap(s.room())) {
 		return false
 	}
-	data, ok := fileio.ReadIfFits(s.room(), path)
-	if ok {
-		s.keep(data)
-		s.inputs = append(s.inputs, spooledFile{path: path, data: data})
+	data, err := fileio.ReadKnown(s.room(), path, info)
+	if err != nil || int64(len(data)) != info.Size() {
+		return false
 	}
-	return ok
+	s.keep(data)
+	s.inputs = append(s.inputs, spooledFile{path: path, data: slices.Clip(data)})
+	return true
 }
 
 // input returns a file that was read ahead. s may be nil.
@@ -78,7 +85,7 @@ func (s *spool) flush(job *console) (err error) {
 	for i := range s.outputs {
 		if out := &s.outputs[i]; out.job == job {
 			if out.job = nil; err == nil {
-				err = fileFailure(out.path, "write", fileio.Write(out.path, out.data))
+				err = job.writePieces(out.path, func(yield func([]byte) bool) { yield(out.data) })
 			}
 		}
 	}

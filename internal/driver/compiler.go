@@ -1,191 +1,169 @@
-// Package driver runs the steps from source to a finished module, for the command and the Go API alike.
+// Package driver takes inputs to modules, for the command and the Go API alike. It chooses each
+// input's language, compiles stages together, links libraries, runs the passes that the options
+// ask for, and lists every file that it reads.
 package driver
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/front"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
-	"github.com/goshade/goshade/internal/front/glsl/preprocess"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// Source is a text and the name that messages give it.
-type Source = preprocess.Source
-
-// Input is one shader.
-type Input struct {
-	Source
-	// Stage overrides #pragma shader_stage, then comes the name's suffix, and last FallbackStage.
-	Stage, FallbackStage dialect.Stage
+// Result is what a call found and made. It is complete even if the call fails.
+type Result struct {
+	// Modules has one module for each input. They are valid until the Compiler's next call; see Detach.
+	Modules []*ir.Module
+	// Forms says what each input was.
+	Forms []Form
+	// Reports are the messages, input by input and in the order of the source.
+	Reports []diag.Report
+	// Read lists, each once, the files that the result depends on: the inputs, what they include
+	// or import, and the libraries with their own sources.
+	Read []string
+	// Missed lists where files were looked for in vain. A new file there would change the result.
+	Missed []string
 }
 
-// ErrRefused says that the input has errors, which Reports describes.
+// ErrRefused says that an input has errors, which the Result's Reports describe.
 var ErrRefused = errors.New("the shader has errors")
 
-// Fault is a failure of goshade's own.
-type Fault struct{ Cause any }
+// Fault is a failure of goshade's own: a panic, or an invalid module that it made.
+type Fault struct {
+	Input string
+	Cause any
+}
 
 func (f *Fault) Error() string { return fmt.Sprint("internal error: ", f.Cause) }
 
-// Compiler compiles one shader at a time, and keeps its memory from one to the next. What it
-// returns is valid until the next Start. The zero value is ready.
+// Compiler does one job at a time, and keeps its memory from one to the next. The zero value is ready.
 //
-// The steps are Start, Preprocess, Check, Emit, Finish and Encode. A module from elsewhere
-// goes from Start to Finish.
+// Its methods never panic. Their error is ErrRefused, a *Fault, or the context's. The inputs'
+// texts must not change while a Result is in use.
 type Compiler struct {
-	ctx      context.Context
-	options  *Options
-	input    Input
-	list     diag.List
-	includes includes
-
-	preprocessor preprocess.Preprocessor
-	preOptions   preprocess.Options
-	source       *preprocess.Result // nil for a module from elsewhere
-	guess        dialect.Standard   // for a shader that has no #version
-	language     Language
-	frontend     frontend
-	translation  Translation // of a language other than GLSL
-	backend
+	units []*unit
 }
 
-// Start begins a compilation. The input's text must not change until the next.
-func (c *Compiler) Start(ctx context.Context, input Input, options *Options) {
-	c.ctx, c.input, c.options, c.source = ctx, input, options, nil
-	c.translation, c.guess = Translation{}, dialect.Standard{}
-	c.list.Reset()
-	c.includes.reset(input.Source, options)
+// Load returns a module for each input. Source is compiled; a binary or assembly text is only read,
+// so it may be invalid. Of a damaged binary, the part before the damage comes with the error.
+func (c *Compiler) Load(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
+	return c.run(ctx, o, inputs, load)
 }
 
-// Compile runs the steps from Preprocess to Finish.
-func (c *Compiler) Compile() (*ir.Module, error) {
-	if c.options.PlainGL {
-		return nil, errors.New("the rules of plain OpenGL are for checking only")
-	}
-	module, err := c.translate()
-	if err != nil {
-		return nil, err
-	}
-	return module, c.Finish(module)
-}
-
-// Preprocess is for those who want no more than the tokens.
-func (c *Compiler) Preprocess() (*preprocess.Result, error) {
-	o := c.options
-	c.preOptions = preprocess.Options{
-		Rules: o.Rules(), Stage: c.input.Stage, DefaultStage: c.defaultStage(),
-		Standard: o.Standard, DefaultStandard: cmp.Or(o.DefaultStandard, c.guess), Before: c.preOptions.Before[:0],
-	}
-	if !o.PlainGL {
-		c.preOptions.SPIRV = o.Language.Target.SPIRV
-	}
-	if o.Files != nil {
-		c.preOptions.Includer = &c.includes
-	}
-	if len(o.Preamble) > 0 {
-		c.preOptions.Before = append(c.preOptions.Before, Source{Name: "<command line>", Text: o.Preamble})
-	}
-	if o.Shadertoy {
-		addShadertoy(&c.preOptions)
-	}
-	c.source = c.preprocessor.Run(c.ctx, c.input.Source, &c.preOptions, &c.list)
-	return c.source, c.outcome()
-}
-
-func (c *Compiler) defaultStage() dialect.Stage {
-	switch named := front.StageOfFile(c.input.Name); {
-	case c.options.Shadertoy:
-		return dialect.Fragment
-	case named != dialect.NoStage:
-		return named
-	case c.input.FallbackStage == dialect.NoStage && c.options.Language.Library:
-		return dialect.Fragment // which has the most built-in functions
-	}
-	return c.input.FallbackStage
-}
-
-func (c *Compiler) check() error {
-	if source, err := c.Preprocess(); source.Stopped {
+func load(units []*unit) error {
+	if err := emitAll(units); err != nil {
 		return err
 	}
-	stage := c.source.Dialect.Stage
-	if stage == dialect.NoStage {
-		c.list.Errorf(0, "the shader's stage is unknown; give the file a suffix such as .frag, "+
-			"write #pragma shader_stage(fragment) in it, or use -fshader-stage=frag")
-		return ErrRefused
-	}
-	c.language = c.options.Language
-	c.language.BindingBase, c.language.Debug = c.options.BindingBases[stage], c.options.Debug
-	c.frontend.Check(c.ctx, c.source, &c.language, &c.list)
-	return c.outcome()
+	return finishAll(slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return !u.form.IsSource() }))
 }
 
-// Emit makes the module of a shader that has passed Check.
-func (c *Compiler) Emit() (*ir.Module, error) {
-	module := c.frontend.Emit()
-	if err := c.outcome(); err != nil {
-		return nil, err
-	}
-	if module == nil {
-		return nil, &Fault{"the front end made no module and gave no reason"}
-	}
-	module.Locator = c.source.Files
-	return module, nil
-}
-
-// outcome says whether the compilation can go on.
-func (c *Compiler) outcome() error {
-	if err := c.ctx.Err(); err != nil {
-		return err
-	}
-	if c.list.Errors > 0 || c.promotesWarnings() && slices.ContainsFunc(c.list.Messages, isWarning) {
-		return ErrRefused
-	}
-	return nil
-}
-
-func isWarning(m diag.Message) bool { return m.Severity == diag.Warning }
-
-func (c *Compiler) promotesWarnings() bool {
-	return c.options.WarningsAreErrors && !c.options.NoWarnings
-}
-
-// Reports returns the messages so far, in the order of the source. They stay valid.
-func (c *Compiler) Reports() []diag.Report {
-	if len(c.list.Messages) == 0 {
-		return nil
-	}
-	files := cmp.Or(c.files(), new(diag.Files))
-	var reports []diag.Report
-	for _, report := range files.Reports(c.list.Messages, c.input.Name) {
-		if report.Severity == diag.Warning && c.promotesWarnings() {
-			report.Severity = diag.Error
+// Compile is Load, but it links, rewrites and validates binaries and assembly text too.
+func (c *Compiler) Compile(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
+	return c.run(ctx, o, inputs, func(units []*unit) error {
+		if err := emitAll(units); err != nil {
+			return err
 		}
-		if report.Severity != diag.Warning || !c.options.NoWarnings {
-			reports = append(reports, report)
-		}
-	}
-	if last := len(reports) - 1; c.list.Full() {
-		reports[last].Notes = append(reports[last].Notes, diag.Report{
-			Severity: diag.Note, Location: diag.Location{File: c.input.Name},
-			Text: fmt.Sprintf("stopped at the limit of %d errors", diag.MaxErrors),
-		})
-	}
-	return reports
+		return finishAll(units)
+	})
 }
 
-// Stage returns the stage of a shader that has been preprocessed.
-func (c *Compiler) Stage() dialect.Stage { return c.source.Dialect.Stage }
+// CompileStages is Compile for the stages of one pipeline, which must fit together.
+func (c *Compiler) CompileStages(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
+	return c.run(ctx, o, inputs, func(units []*unit) error {
+		if o.GLSL.PlainGL {
+			return errPlainGL
+		}
+		if err := checkStages(units); err != nil {
+			return err
+		}
+		if err := each(units, (*unit).emit); err != nil {
+			return err
+		}
+		return finishAll(units)
+	})
+}
 
-// Detach returns a copy of the compiler's module that outlives the compilation.
-func (c *Compiler) Detach(module *ir.Module) *ir.Module {
+// Check reports the errors in each source, and makes no module.
+func (c *Compiler) Check(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
+	return c.run(ctx, o, inputs, func(units []*unit) error { return each(units, (*unit).check) })
+}
+
+// CheckStages is Check, and also reports what keeps the inputs from being the stages of one pipeline.
+func (c *Compiler) CheckStages(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
+	return c.run(ctx, o, inputs, checkStages)
+}
+
+// Preprocess returns a GLSL input with its directives obeyed and its macros expanded.
+func (c *Compiler) Preprocess(ctx context.Context, o *Options, input Input) (text []byte, result Result, err error) {
+	result, err = c.run(ctx, o, []Input{input}, func(units []*unit) error {
+		u := units[0]
+		if u.form != GLSL {
+			return u.refuse(errors.New("only GLSL can be preprocessed"))
+		}
+		text = u.glsl.Preprocess(ctx, &u.Unit, nil)
+		return u.outcome()
+	})
+	return text, result, err
+}
+
+// Scan finds the files that an input depends on, with as little work as its language allows.
+func (c *Compiler) Scan(ctx context.Context, o *Options, input Input) (Result, error) {
+	return c.run(ctx, o, []Input{input}, func(units []*unit) error {
+		u := units[0]
+		if u.form != GLSL {
+			return emitAll(units)
+		}
+		u.glsl.Preprocess(ctx, &u.Unit, nil)
+		return u.outcome()
+	})
+}
+
+// run reads the inputs, does the work, and gathers the result.
+func (c *Compiler) run(ctx context.Context, o *Options, inputs []Input, work func([]*unit) error) (result Result, err error) {
+	for len(c.units) < len(inputs) {
+		c.units = append(c.units, new(unit))
+	}
+	units := c.units[:len(inputs)]
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.units, err = nil, &Fault{inputs[0].Name, cause} // the units may be in any state
+			result.Read = filesRead(units, o.Libraries)
+		}
+	}()
+	for i, u := range units {
+		u.reset(ctx, o, inputs[i])
+	}
+	if err = each(units, (*unit).read); err == nil {
+		err = work(units)
+	}
+	result.Read = filesRead(units, o.Libraries)
+	for _, u := range units {
+		result.Modules, result.Reports = append(result.Modules, u.module), append(result.Reports, u.reports()...)
+		result.Forms, result.Missed = append(result.Forms, u.form), append(result.Missed, u.files.missed...)
+	}
+	return result, err
+}
+
+// each does a step for every unit, so that all their errors are found in one run.
+func each(units []*unit, step func(*unit) error) (refused error) {
+	for _, u := range units {
+		if err := step(u); errors.Is(err, ErrRefused) {
+			refused = err
+		} else if err != nil {
+			return err
+		}
+	}
+	return refused
+}
+
+// Detach returns a copy of a Result's module that outlives the Compiler's next call.
+func Detach(module *ir.Module) *ir.Module {
 	detached := module.Clone()
-	detached.Locator = c.files().Clone()
+	if files, ok := module.Locator.(*diag.Files); ok {
+		detached.Locator = files.Clone()
+	}
 	return detached
 }

@@ -33,6 +33,21 @@ type Language interface {
 	NewFrontEnd() FrontEnd
 }
 
+// Handle hides a Language. The public goshade.Language is defined as a Handle, so the packages
+// of this project, and no others, can make one.
+type Handle struct{ language Language }
+
+// NewHandle wraps a language.
+func NewHandle(language Language) *Handle { return &Handle{language} }
+
+// Language returns the wrapped language. A nil or zero Handle gives nil.
+func (h *Handle) Language() Language {
+	if h == nil {
+		return nil
+	}
+	return h.language
+}
+
 // Source is a text and the name that messages give it.
 type Source struct {
 	Name string
@@ -87,16 +102,16 @@ type Options struct {
 	Debug       DebugLevel
 }
 
-// DebugLevel says how much a module tells about its source. Each level includes those before it.
+// DebugLevel says how much a module tells about its source. It never changes what the module does.
 type DebugLevel uint8
 
 // The debug levels. At every level, a front end names things and gives each instruction its position.
 const (
 	NoDebug DebugLevel = iota
-	// DebugLines is -g: the source's text in OpSource, and OpLine. The driver makes OpLine from the positions.
+	// DebugLines is -g: the source's text in OpSource, and OpLine. The driver adds both, the text only if the module has an OpSource.
 	DebugLines
-	// DebugInfo is -gV: functions, scopes, types and variables in NonSemantic.Shader.DebugInfo.100.
+	// DebugInfo is -gV: functions, scopes, types and variables in NonSemantic.Shader.DebugInfo.100. The front end emits that.
 	DebugInfo
-	// DebugInfoWithSource is -gVS: the source's text in DebugSource.
+	// DebugInfoWithSource is -gVS: the same, with the source's text.
 	DebugInfoWithSource
 )

@@ -47,12 +47,6 @@ var layers = [][]string{
 	{"internal/base/..."},
 }
 
-// upward lists the imports that still break the rule.
-var upward = [][2]string{
-	{"internal/front/golang", "internal/driver"},
-	{"internal/pass/link", "internal/inspect/validate"},
-}
-
 // unreachable lists what a package must not link, however indirectly.
 var unreachable = []struct{ from, to, why string }{
 	{".", "go/types", "programs that compile only GLSL would grow and start later"},
@@ -78,7 +72,7 @@ func placeOf(name string) (row int, pattern string) {
 func mayImport(importer, imported string) bool {
 	row, pattern := placeOf(importer)
 	otherRow, otherPattern := placeOf(imported)
-	return otherRow > row || otherPattern == pattern || slices.Contains(upward, [2]string{importer, imported})
+	return otherRow > row || otherPattern == pattern
 }
 
 // readImports maps each package's folder to what it imports outside tests, on any platform.

@@ -13,7 +13,7 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 	var buffer []byte
 	for _, size := range []int{0, 1, leastGrowth, leastGrowth + 1, 5 * leastGrowth, 3} {
 		want := bytes.Repeat([]byte{byte(size)}, size)
-		err := Write(path, want)
+		err := new(Writer).Write(path, want)
 		if err == nil {
 			buffer, err = Read(buffer, path)
 		}
@@ -28,13 +28,13 @@ func TestWhatIsWrittenIsReadBack(t *testing.T) {
 
 func TestAFileIsReplacedWholeAndThroughItsLink(t *testing.T) {
 	t.Chdir(t.TempDir())
-	if err := Write("real", []byte("old")); err != nil {
+	if err := new(Writer).Write("real", []byte("old")); err != nil {
 		t.Fatal(err)
 	}
 	if os.Symlink("real", "link") != nil || os.Link("real", "earlier") != nil {
 		t.Skip("needs links")
 	}
-	if err := Write("link", []byte("new")); err != nil {
+	if err := new(Writer).Write("link", []byte("new")); err != nil {
 		t.Fatal(err)
 	}
 	// Had the file been written in place, a reader or a crash could have seen half of it.
@@ -51,7 +51,7 @@ func TestFailuresAreErrors(t *testing.T) {
 		t.Error("read a folder")
 	}
 	for _, path := range []string{folder, filepath.Join(folder, "no", "such")} {
-		if Write(path, nil) == nil {
+		if new(Writer).Write(path, nil) == nil {
 			t.Errorf("wrote %s", path)
 		}
 	}

@@ -2,30 +2,29 @@ package fileio
 
 import (
 	"bytes"
-	"encoding/binary"
-	"unicode/utf16"
+	"errors"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// DecodeText returns a file as UTF-8, without the marks that editors put at its ends.
+// DecodeText returns a file as UTF-8, without the marks that editors put at its ends. A byte order
+// mark says that it is UTF-16. Other text is taken as it is, so comments may be in any encoding.
 func DecodeText(text []byte) []byte {
-	if order := utf16Order(text); order != nil {
-		units := make([]uint16, len(text)/2)
-		for i := range units {
-			units[i] = order.Uint16(text[2*i:])
-		}
-		text = []byte(string(utf16.Decode(units)))
+	if len(text) > 0 && text[0] >= 0xEF { // every mark starts so, and most files are spared the copy
+		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // it replaces what is malformed
 	}
 	const controlZ = "\x1a"
-	return bytes.TrimRight(bytes.TrimPrefix(text, []byte("\uFEFF")), "\x00"+controlZ)
+	return bytes.TrimRight(text, "\x00"+controlZ)
 }
 
-// utf16Order knows UTF-16 by its byte order mark, or by two ASCII characters. It returns nil for other text.
-func utf16Order(text []byte) binary.ByteOrder {
-	for _, order := range [...]binary.ByteOrder{binary.LittleEndian, binary.BigEndian} {
-		isASCII := func(at int) bool { return at+2 <= len(text) && order.Uint16(text[at:])-1 < 0x7f }
-		if len(text) >= 2 && order.Uint16(text) == 0xFEFF || isASCII(0) && isASCII(2) {
-			return order
-		}
+// CheckText returns an error for a file in an encoding that DecodeText does not read.
+func CheckText(text []byte) error {
+	switch {
+	case bytes.HasPrefix(text, []byte("\xFF\xFE\x00\x00")), bytes.HasPrefix(text, []byte("\x00\x00\xFE\xFF")):
+		return errors.New("the file is UTF-32; save it as UTF-8")
+	case len(text) >= 4 && (text[0] == 0) != (text[1] == 0) && (text[0] == 0) == (text[2] == 0) && (text[1] == 0) == (text[3] == 0):
+		return errors.New("the file looks like UTF-16 with no byte order mark; save it as UTF-8, or with the mark")
 	}
 	return nil
 }

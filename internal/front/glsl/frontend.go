@@ -1,75 +1,114 @@
-// Package glsl is the GLSL front end: it takes a preprocessed shader through package syntax
+// Package glsl is the GLSL front end: it takes a shader through package preprocess, package syntax
 // and package check to a program, and that through package emit to a module.
 package glsl
 
 import (
 	"context"
+	"slices"
 
-	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/check"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/emit"
 	"github.com/goshade/goshade/internal/front/glsl/preprocess"
 	"github.com/goshade/goshade/internal/spv/ir"
-	"github.com/goshade/goshade/internal/spv/target"
 )
 
-// The kinds of resource, which index Options.BindingBase.
-const (
-	ResourceSampler       = emit.ResourceSampler
-	ResourceTexture       = emit.ResourceTexture
-	ResourceImage         = emit.ResourceImage
-	ResourceUniformBuffer = emit.ResourceUniformBuffer
-	ResourceStorageBuffer = emit.ResourceStorageBuffer
-	NumResourceKinds      = emit.NumResourceKinds
-)
-
-// Options changes what is accepted and what is emitted. Packages check and emit say how.
-type Options struct {
-	Target     target.Env
-	EntryPoint string
-
-	AutoLocations, AutoBindings, PreserveBindings bool
-	CombineSamplers                               bool
-	Library, Imports                              bool
-	AllWarnings, Debug                            bool
-
-	BindingBase [NumResourceKinds]uint32
-	Limits      map[string]int
-}
-
-// Frontend compiles one shader after another, and keeps its memory. The zero value is ready to use.
+// Frontend is a front.FrontEnd. It is ready once its Options are set.
 type Frontend struct {
-	checker check.Checker
-	emitter emit.Emitter
-	ctx     context.Context
-	options Options
-	files   *diag.Files
-	list    *diag.List
+	Options *Options
+
+	preprocessor preprocess.Preprocessor
+	preOptions   preprocess.Options
+	checker      check.Checker
+	emitter      emit.Emitter
+
+	unit    *front.Unit
+	source  *preprocess.Result
 	relaxed bool // the program has been rewritten for Vulkan
 }
 
-// Check adds the shader's faults to the list, and reports whether it has none.
-func (f *Frontend) Check(ctx context.Context, source *preprocess.Result, options *Options, list *diag.List) bool {
-	f.ctx, f.options, f.files, f.list, f.relaxed = ctx, *options, source.Files, list, false
-	return f.checker.Check(ctx, source, check.Options{
-		Target: options.Target, AutoLocations: options.AutoLocations, AutoBindings: options.AutoBindings,
-		Library: options.Library, Imports: options.Imports, AllWarnings: options.AllWarnings, Limits: options.Limits,
-	}, list)
+// Preprocess appends the unit's source to out, with its directives obeyed and its macros expanded.
+func (f *Frontend) Preprocess(ctx context.Context, unit *front.Unit, out []byte) []byte {
+	if f.preprocess(ctx, unit, f.Options.DefaultStandard); unit.Messages.Errors > 0 {
+		return out
+	}
+	return f.source.AppendText(out)
 }
 
-// Emit returns the module for the shader that Check has just accepted. It is valid until the
-// next Check. If the shader has no form in SPIR-V, Emit adds an error to the list and returns nil.
-func (f *Frontend) Emit() *ir.Module {
+func (f *Frontend) preprocess(ctx context.Context, unit *front.Unit, defaultStandard dialect.Standard) {
+	o := f.Options
+	f.unit, f.relaxed = unit, false
+	f.preOptions = preprocess.Options{
+		Rules: o.rules(unit.Options.Target), Stage: unit.Stage, DefaultStage: f.defaultStage(),
+		Standard: o.Standard, DefaultStandard: defaultStandard, Includer: unit.Files, Before: f.preOptions.Before[:0],
+	}
+	if !o.PlainGL {
+		f.preOptions.SPIRV = unit.Options.Target.SPIRV
+	}
+	if len(o.Preamble) > 0 {
+		f.preOptions.Before = append(f.preOptions.Before, front.Source{Name: "<command line>", Text: o.Preamble})
+	}
+	if o.Shadertoy {
+		addShadertoy(&f.preOptions, unit.Options.Library)
+	}
+	f.source = f.preprocessor.Run(ctx, unit.Source, &f.preOptions, &unit.Messages)
+	unit.Positions = f.source.Files
+}
+
+func (f *Frontend) defaultStage() front.Stage {
+	switch named := front.StageOfFile(f.unit.Name); {
+	case f.Options.Shadertoy:
+		return front.Fragment
+	case named != front.NoStage:
+		return named
+	case f.unit.FallbackStage == front.NoStage && f.unit.Options.Library:
+		return front.Fragment // which has the most built-in functions
+	}
+	return f.unit.FallbackStage
+}
+
+// Check implements front.FrontEnd.
+func (f *Frontend) Check(ctx context.Context, unit *front.Unit) {
+	if o := f.Options; o.IsRelaxed() && o.Standard.Version == 0 && o.DefaultStandard.Version == 0 {
+		f.checkUnversioned(ctx, unit)
+	} else {
+		f.checkAs(ctx, unit, o.DefaultStandard)
+	}
+}
+
+func (f *Frontend) checkAs(ctx context.Context, unit *front.Unit, defaultStandard dialect.Standard) {
+	if f.preprocess(ctx, unit, defaultStandard); f.source.Stopped {
+		return
+	}
+	if f.source.Dialect.Stage == front.NoStage {
+		unit.Messages.Errorf(0, "the shader's stage is unknown; give the file a suffix such as .frag, "+
+			"write #pragma shader_stage(fragment) in it, or use -fshader-stage=frag")
+		return
+	}
+	unit.RawInstructions = slices.ContainsFunc(f.source.Directives, func(d preprocess.Directive) bool {
+		return d.Enabled.Has(dialect.EXT_spirv_intrinsics)
+	})
+	o, common := f.Options, unit.Options
+	f.checker.Check(ctx, f.source, check.Options{
+		Target: common.Target, Library: common.Library, Imports: common.Imports, AllWarnings: common.AllWarnings,
+		AutoLocations: o.AutoLocations, AutoBindings: o.AutoBindings, Limits: o.Limits,
+	}, &unit.Messages)
+}
+
+// Emit implements front.FrontEnd.
+func (f *Frontend) Emit(ctx context.Context, unit *front.Unit) *ir.Module {
 	if !f.relax() {
 		return nil
 	}
-	o := &f.options
-	m := f.emitter.Run(f.ctx, &f.checker.Program, emit.Options{
-		Target: o.Target, EntryPoint: o.EntryPoint, Library: o.Library, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
-		Debug: o.Debug, PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBase, CombineSamplers: o.CombineSamplers,
-	}, f.list)
+	o, common := f.Options, unit.Options
+	m := f.emitter.Run(ctx, &f.checker.Program, emit.Options{
+		Target: common.Target, Library: common.Library, Debug: common.Debug == front.DebugLines,
+		EntryPoint: o.EntryPoint, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
+		PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBases[f.checker.Stage], CombineSamplers: o.CombineSamplers,
+	}, &unit.Messages)
 	if m != nil {
-		m.Locator = f.files
+		m.Locator = unit.Positions
 	}
 	return m
 }

@@ -1,6 +1,8 @@
 package glsl
 
 import (
+	"context"
+
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/emit"
 	"github.com/goshade/goshade/internal/front/glsl/pipeline"
@@ -9,7 +11,7 @@ import (
 )
 
 // CheckPipeline adds to each stage's list what does not fit the others. All must have passed Check.
-func CheckPipeline(stages []*Frontend) {
+func CheckPipeline(ctx context.Context, stages []*Frontend) {
 	switch stages[0].checker.Rules {
 	case dialect.Relaxed:
 		ShareInterface(stages)
@@ -17,7 +19,7 @@ func CheckPipeline(stages []*Frontend) {
 		pipeline.Check(shaders(stages))
 	default:
 		for _, f := range stages {
-			if f.options.AutoLocations && f.Emit() == nil { // which chooses them
+			if f.Options.AutoLocations && f.Emit(ctx, f.unit) == nil { // which chooses them
 				return
 			}
 		}
@@ -41,15 +43,15 @@ func (f *Frontend) relax() bool {
 	if f.checker.Rules == dialect.Relaxed && !f.relaxed {
 		ShareInterface([]*Frontend{f})
 	}
-	return f.list.Errors == 0
+	return f.unit.Messages.Errors == 0
 }
 
 func shaders(stages []*Frontend) []*pipeline.Shader {
 	all := make([]*pipeline.Shader, len(stages))
 	for i, f := range stages {
 		all[i] = &pipeline.Shader{
-			Program: &f.checker.Program, Target: f.options.Target, Files: f.files, List: f.list,
-			BindingBase: f.bindingBase, AllWarnings: f.options.AllWarnings,
+			Program: &f.checker.Program, Target: f.unit.Options.Target, Files: f.unit.Positions, List: &f.unit.Messages,
+			BindingBase: f.bindingBase, AllWarnings: f.unit.Options.AllWarnings,
 		}
 	}
 	return all
@@ -57,7 +59,7 @@ func shaders(stages []*Frontend) []*pipeline.Shader {
 
 func (f *Frontend) bindingBase(v *program.Variable) uint32 {
 	if kind := emit.KindOf(&f.checker.Program, v); kind != NumResourceKinds {
-		return f.options.BindingBase[kind]
+		return f.Options.BindingBases[f.checker.Stage][kind]
 	}
 	return 0
 }

@@ -2,20 +2,70 @@ package golang
 
 import (
 	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 
-	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/features"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// FrontEnd returns the first step of compiling the files of one package. Their imports are
-// resolved from folder. If entry is not empty, that is the only entry point to compile.
-func FrontEnd(folder string, files []File, entry string) driver.FrontEnd {
-	return func(ctx context.Context, o *driver.Options) driver.Translation {
-		p := load(ctx, folder, files)
-		module := compile(p, options{Env: o.Language.Target, Entry: entry, Library: o.Language.Library, Imports: o.Language.Imports})
-		if module != nil {
-			features.Declare(module)
-		}
-		return driver.Translation{Module: module, Messages: p.List, Files: &p.sources, Read: p.read, Unvouched: p.unvouched}
+// Language is Go. Its input is a file, or the package in a folder.
+type Language struct {
+	// Package, if it is set, holds the files of the folder that the input names, so that they are not read from the disk.
+	Package []File
+}
+
+// Name implements front.Language.
+func (Language) Name() string { return "go" }
+
+// Claims implements front.Language.
+func (Language) Claims(name string, isFolder bool) bool {
+	if !isFolder {
+		return filepath.Ext(name) == ".go"
 	}
+	entries, _ := os.ReadDir(name) // a folder that cannot be read is no package
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return filepath.Ext(entry.Name()) == ".go" })
+}
+
+// NewFrontEnd implements front.Language.
+func (l Language) NewFrontEnd() front.FrontEnd { return &frontEnd{Language: l} }
+
+type frontEnd struct {
+	Language
+	module *ir.Module
+}
+
+// Check makes the module too, since what a GPU cannot do is found only on the way.
+func (f *frontEnd) Check(ctx context.Context, unit *front.Unit) {
+	folder, files, err := f.sources(ctx, unit)
+	if err != nil {
+		unit.Messages.Errorf(0, "%v", err)
+		return
+	}
+	o, p := unit.Options, load(ctx, folder, files)
+	f.module = compile(p, options{Env: o.Target, Entry: o.Entry, Library: o.Library, Imports: o.Imports})
+	unit.Messages, unit.Positions, unit.RawInstructions = p.List, &p.sources, p.unvouched
+	for _, path := range p.read {
+		unit.Files.Record(path)
+	}
+}
+
+// sources returns the files to compile, and the folder from which their imports are resolved.
+func (f *frontEnd) sources(ctx context.Context, unit *front.Unit) (folder string, files []File, err error) {
+	switch {
+	case f.Package != nil:
+		return unit.Name, f.Package, nil
+	case unit.IsFolder:
+		files, err = ReadPackage(ctx, unit.Name)
+		return unit.Name, files, err
+	}
+	return filepath.Dir(unit.Name), []File{{Name: unit.Name, Text: unit.Text}}, nil
+}
+
+func (f *frontEnd) Emit(context.Context, *front.Unit) *ir.Module {
+	features.Declare(f.module)
+	return f.module
 }

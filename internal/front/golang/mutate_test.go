@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade"
-	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/golang"
 )
 
@@ -91,8 +91,8 @@ func TestMutantsAreCompiledOrRefused(t *testing.T) {
 			file := &files[random.IntN(len(files))]
 			mutant, change := mutate(file.Text, random)
 			file.Text = mutant
-			ctx := driver.WithFrontEnd(t.Context(), golang.FrontEnd(folder, files, ""))
-			if _, err := goshade.Compile(ctx, folder, nil, &goshade.Options{TargetEnv: "vulkan1.2"}); err == nil {
+			language := (*goshade.Language)(front.NewHandle(golang.Language{Package: files}))
+			if _, err := goshade.Compile(t.Context(), folder, nil, &goshade.Options{Language: language, TargetEnv: "vulkan1.2"}); err == nil {
 				accepted++
 			} else if errors.Is(err, goshade.ErrInternal) || strings.Contains(err.Error(), "not valid SPIR-V") {
 				t.Errorf("%s: %q: %v", file.Name, change, err)

@@ -11,7 +11,6 @@ import (
 	"sort"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass/marks"
 	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -33,9 +32,6 @@ var ErrNotReady = errors.New("a library must come from NewLibrary")
 
 // Ready reports whether the unit was made by NewUnit.
 func (u *Unit) Ready() bool { return u != nil && u.module != nil }
-
-// Check validates a module for linking.
-func Check(m *ir.Module) error { return validate.Module(m, validate.Permissive(target.Any)) }
 
 // EnvFor returns the environment to validate a module in. No client takes one that has yet to be linked.
 func EnvFor(m *ir.Module, client target.Env) target.Env {

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/front/glsl"
 	"github.com/goshade/goshade/internal/spv/target"
 )
 
@@ -13,25 +15,23 @@ import (
 // after a bar comes the body of main.
 func check(t *testing.T, options driver.Options, version string, stages ...string) (messages string) {
 	t.Helper()
-	if options.Language.Target == (target.Env{}) {
-		options.Language.Target = target.Vulkan10
+	if options.Target == (target.Env{}) {
+		options.Target = target.Vulkan10
 	}
-	var compilers []*driver.Compiler
+	var inputs []driver.Input
 	for _, stage := range stages {
 		suffix, source, _ := strings.Cut(stage, ":")
 		declarations, body, _ := strings.Cut(source, "|")
 		text := fmt.Sprintf("#version %s\n%s\nvoid main() {%s}", version, declarations, body)
-		c := new(driver.Compiler)
-		c.Start(t.Context(), driver.Input{Source: driver.Source{Name: "a." + suffix, Text: []byte(text)}}, &options)
-		if compilers = append(compilers, c); c.Check() != nil {
-			t.Fatalf("%s: %s", stage, c.Reports()[0].Text)
-		}
+		inputs = append(inputs, driver.Text("a."+suffix, []byte(text)))
 	}
-	err := driver.CheckPipeline(compilers)
-	for _, c := range compilers {
-		for _, r := range c.Reports() {
-			messages += fmt.Sprintf("%s:%d:%d: %v: %s\n", r.Location.File, r.Location.Line, r.Location.Column, r.Severity, r.Text)
-		}
+	var c driver.Compiler
+	if result, err := c.Check(t.Context(), &options, inputs...); err != nil {
+		t.Fatalf("%s: %s", stages, result.Reports[0].Text)
+	}
+	result, err := c.CheckStages(t.Context(), &options, inputs...)
+	for _, r := range result.Reports {
+		messages += fmt.Sprintf("%s:%d:%d: %v: %s\n", r.Location.File, r.Location.Line, r.Location.Column, r.Severity, r.Text)
 	}
 	if (err != nil) != strings.Contains(messages, "error: ") {
 		t.Errorf("the result is %v, and the messages are %q", err, messages)
@@ -75,14 +75,14 @@ func TestVulkanMatchesByLocation(t *testing.T) {
 
 func TestNewerVulkanTakesWiderOutputs(t *testing.T) {
 	env, _ := target.Parse("vulkan1.3")
-	checkPairs(t, driver.Options{Language: driver.Language{Target: env}}, "450", []pair{
+	checkPairs(t, driver.Options{Options: front.Options{Target: env}}, "450", []pair{
 		{at0 + "out vec4 a;", at0 + "in vec2 a;", ""},
 		{at0 + "out vec2 a;", at0 + "in vec4 a;", "is vec4 here"},
 	})
 }
 
 func TestAutomaticLocationsAreCompared(t *testing.T) {
-	checkPairs(t, driver.Options{Language: driver.Language{AutoLocations: true}}, "450", []pair{
+	checkPairs(t, driver.Options{GLSL: glsl.Options{AutoLocations: true}}, "450", []pair{
 		{"out vec2 a; out vec3 b;", "in vec2 a; in vec3 b;", ""},
 		{"out vec2 a; out vec3 b;", "in vec3 b;", "'b' is vec3 here, but 'a'"},
 	})
@@ -107,7 +107,7 @@ func TestVulkanMatchesResourcesByBinding(t *testing.T) {
 }
 
 func TestOpenGLMatchesByName(t *testing.T) {
-	for _, options := range []driver.Options{{PlainGL: true}, {Relaxed: true}} {
+	for _, options := range []driver.Options{{GLSL: glsl.Options{PlainGL: true}}, {GLSL: glsl.Options{Relaxed: true}}} {
 		checkPairs(t, options, "430", []pair{
 			{"out vec2 a; out vec3 b;", "in vec3 b; in vec2 a; in vec4 unused;", ""},
 			{at0 + "out vec2 a;", at0 + "in vec2 b; | b;", ""},
@@ -127,7 +127,7 @@ func TestOpenGLMatchesByName(t *testing.T) {
 }
 
 func TestOlderOpenGLWantsQualifiersOnBothSides(t *testing.T) {
-	plain := driver.Options{PlainGL: true}
+	plain := driver.Options{GLSL: glsl.Options{PlainGL: true}}
 	checkPairs(t, plain, "330", []pair{{"out vec2 a;", "flat in vec2 a;", "'a' is flat here, but in the vertex shader at a.vert:2:10 it is not"}})
 	checkPairs(t, plain, "440", []pair{{"out vec2 a;", "flat in vec2 a;", ""}})
 	checkPairs(t, plain, "100", []pair{
@@ -158,13 +158,13 @@ func TestStagesMustMakeAPipeline(t *testing.T) {
 	want(t, check(t, vulkan, "450", control, "frag:"), "a tessellation evaluation shader must come between")
 	want(t, check(t, vulkan, "450", "vert:", "comp:"), "cannot be in one pipeline")
 	want(t, check(t, vulkan, "450", "vert:", "vert:"), "only one vertex shader")
-	want(t, check(t, driver.Options{PlainGL: true}, "330", "vert:out vec2 a;", "vert:out vec2 b;", "frag:in vec2 a, b; | a + b;"), "")
+	want(t, check(t, driver.Options{GLSL: glsl.Options{PlainGL: true}}, "330", "vert:out vec2 a;", "vert:out vec2 b;", "frag:in vec2 a, b; | a + b;"), "")
 }
 
 func TestMeshShadersTakeTheTasksPayload(t *testing.T) {
 	env, _ := target.Parse("vulkan1.3")
 	const version, mesh = "450\n#extension GL_EXT_mesh_shader : require", "mesh:layout(points, max_vertices=1, max_primitives=1) out;"
-	options := driver.Options{Language: driver.Language{Target: env}}
+	options := driver.Options{Options: front.Options{Target: env}}
 	want(t, check(t, options, version, "task:taskPayloadSharedEXT int p;", mesh+"taskPayloadSharedEXT uint p;"), "'p' is uint here")
 	want(t, check(t, options, version, mesh+at0+"perprimitiveEXT out vec2 a[];", "frag:"+at0+"in vec2 a;"), "is not per primitive here")
 }

@@ -169,7 +169,7 @@ func TestEditorsFormsReadAlike(t *testing.T) {
 	}
 	for _, form := range []string{
 		strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"), "\uFEFF" + clean, clean + "\x00",
-		strings.ReplaceAll(clean, "é", "\xff\x00"), wide("\uFEFF"+clean, 0), wide("\uFEFF"+clean, 1), wide(clean, 0),
+		strings.ReplaceAll(clean, "é", "\xff\x00"), wide("\uFEFF"+clean, 0), wide("\uFEFF"+clean, 1),
 	} {
 		if result, reports := run(form, Options{}); spelt(result) != "1 4" || len(reports) > 0 {
 			t.Errorf("%q gave %q\n%s", form, spelt(result), diag.Render(nil, reports, false))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/goshade/goshade/internal/dev/testenv"
 	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
@@ -38,24 +39,23 @@ func TestValidOpenGLShadersPortOrNameWhatIsLacking(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		options, input := relaxed(t), driver.Input{Source: driver.Source{Name: fields[0], Text: source}}
-		options.DefaultStandard, _ = dialect.FindStandard(strings.TrimPrefix(fields[1], "-std="), "")
-		plain := driver.Options{PlainGL: true, DefaultStandard: options.DefaultStandard}
-		if c.Start(t.Context(), input, &plain); !hasMain.Match(source) || c.Check() != nil {
+		options, input := relaxed(t), driver.Text(fields[0], source)
+		options.GLSL.DefaultStandard, _ = dialect.FindStandard(strings.TrimPrefix(fields[1], "-std="), "")
+		plain := driver.Options{GLSL: glsl.Options{PlainGL: true, DefaultStandard: options.GLSL.DefaultStandard}}
+		if _, err := c.Check(t.Context(), &plain, input); !hasMain.Match(source) || err != nil {
 			continue // the verdicts of plain OpenGL have tests of their own
 		}
-		c.Start(t.Context(), input, options)
-		module, err := c.Compile()
+		result, err := c.Compile(t.Context(), options, input)
 		switch {
 		case errors.Is(err, driver.ErrRefused):
-			if !namesLacks(&c) {
-				t.Errorf("%s: %s", fields[0], c.Reports()[0].Text)
+			if !namesLacks(result) {
+				t.Errorf("%s: %s", fields[0], result.Reports[0].Text)
 			}
 		case err != nil:
 			t.Errorf("%s: %v", fields[0], err)
 		default:
 			if ported++; ported%peerSample == 0 {
-				binary, _ := c.Encode(nil, module)
+				binary, _ := result.Modules[0].Encode()
 				testenv.RunPeer(t, binary, "spirv-val", "--target-env", "vulkan1.0", "-")
 			}
 		}
@@ -65,8 +65,8 @@ func TestValidOpenGLShadersPortOrNameWhatIsLacking(t *testing.T) {
 	}
 }
 
-func namesLacks(c *driver.Compiler) bool {
-	for _, report := range c.Reports() {
+func namesLacks(result driver.Result) bool {
+	for _, report := range result.Reports {
 		if namesLack.MatchString(report.Text) {
 			return true
 		}

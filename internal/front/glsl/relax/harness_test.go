@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade/internal/driver"
-	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/target"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
@@ -15,8 +14,9 @@ import (
 
 func relaxed(t testing.TB) *driver.Options {
 	t.Helper()
-	options := &driver.Options{Relaxed: true, Language: driver.Language{Target: target.Vulkan10}}
-	if err := options.Settle(); err != nil {
+	options := new(driver.Options)
+	options.GLSL.Relaxed, options.Target = true, target.Vulkan10
+	if err := options.Complete(); err != nil {
 		t.Fatal(err)
 	}
 	return options
@@ -26,39 +26,23 @@ func relaxed(t testing.TB) *driver.Options {
 // which may start with a version and a semicolon. It returns no modules if there are errors.
 func try(t testing.TB, options *driver.Options, stages ...string) (modules []*spirv.Module, messages string) {
 	t.Helper()
-	var (
-		compilers []*driver.Compiler
-		failure   error
-	)
-	step := func(do func() error) {
-		if failure == nil {
-			failure = do()
-		}
-	}
+	var inputs []driver.Input
 	for _, stage := range stages {
 		suffix, source, _ := strings.Cut(stage, ":")
 		if source[0] >= '0' && source[0] <= '9' {
 			source = "#version " + strings.Replace(source, ";", "\n", 1)
 		}
-		c := new(driver.Compiler)
-		c.Start(t.Context(), driver.Input{Source: driver.Source{Name: "a." + suffix, Text: []byte(source)}}, options)
-		compilers = append(compilers, c)
-		step(c.Check)
+		inputs = append(inputs, driver.Text("a."+suffix, []byte(source)))
 	}
-	step(func() error { return driver.ShareInterface(compilers) })
-	for _, c := range compilers {
-		var module *ir.Module
-		step(func() (err error) { module, err = c.Emit(); return err })
-		step(func() error {
-			modules = append(modules, (*spirv.Module)(module.Handle()))
-			return c.Finish(module)
-		})
-		for _, report := range c.Reports() {
-			messages += report.Text + "\n"
-		}
+	result, err := new(driver.Compiler).CompileStages(t.Context(), options, inputs...)
+	for _, report := range result.Reports {
+		messages += report.Text + "\n"
 	}
-	if failure != nil {
-		return nil, messages + failure.Error()
+	if err != nil {
+		return nil, messages + err.Error()
+	}
+	for _, module := range result.Modules {
+		modules = append(modules, (*spirv.Module)(module.Handle()))
 	}
 	return modules, messages
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front/glsl"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/run"
 )
@@ -43,12 +43,12 @@ func TestBindingsOfDifferentKindsDoNotClash(t *testing.T) {
 	want(t, bindings(t, compile(t, source)[0]), "gl_DefaultUniformBlock@0 f+0 a@1 alias@1 U@2 u+0 b@3 B@4 v+0")
 
 	options := relaxed(t)
-	options.Language.AllWarnings = true
+	options.AllWarnings = true
 	if _, messages := try(t, options, source); !strings.Contains(messages, "'B' moves to binding 4") {
 		t.Errorf("-Wall says %q", messages)
 	}
 	options = relaxed(t)
-	options.BindingBases[dialect.Fragment][driver.ResourceStorageBuffer] = 10
+	options.GLSL.BindingBases[dialect.Fragment][glsl.ResourceStorageBuffer] = 10
 	modules, _ := try(t, options, source)
 	want(t, bindings(t, modules[0]), "gl_DefaultUniformBlock@0 f+0 a@1 alias@1 U@2 u+0 b@3 B@12 v+0")
 }
@@ -216,8 +216,8 @@ func TestWhatVulkanLacksIsNamed(t *testing.T) {
 
 func TestShadertoyShadersOfBothAges(t *testing.T) {
 	options := relaxed(t)
-	options.Shadertoy = true
-	if err := options.Define("SHADERTOY_CHANNEL1", "samplerCube"); err != nil {
+	options.GLSL.Shadertoy = true
+	if err := options.GLSL.Define("SHADERTOY_CHANNEL1", "samplerCube"); err != nil {
 		t.Fatal(err)
 	}
 	for _, source := range []string{

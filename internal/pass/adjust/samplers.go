@@ -1,4 +1,4 @@
-package driver
+package adjust
 
 import (
 	"slices"
@@ -7,9 +7,9 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// dropSamplers removes every separate sampler. The front end has made each texture a
+// DropSamplers removes every separate sampler. The front end has made each texture a
 // combined one, so samplers are still loaded and passed to functions, but never used.
-func (*Compiler) dropSamplers(m *ir.Module) error {
+func DropSamplers(m *ir.Module) {
 	dropped := make([]bool, m.Len())
 	isDropped := func(id ir.ID) bool { return int(id) < len(dropped) && dropped[id] }
 	for id := range m.All() {
@@ -49,5 +49,4 @@ func (*Compiler) dropSamplers(m *ir.Module) error {
 	}
 	m.Sections[ir.Globals] = slices.DeleteFunc(m.Sections[ir.Globals], isDropped)
 	m.Reintern()
-	return nil
 }

@@ -1,6 +1,7 @@
-package driver
+package glsl
 
 import (
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/preprocess"
 )
@@ -58,10 +59,13 @@ void main() {
 }
 `
 
-func addShadertoy(o *preprocess.Options) {
+// addShadertoy surrounds the source with the inputs and, unless it is a library, a main.
+func addShadertoy(o *preprocess.Options, library bool) {
 	if o.DefaultStandard.Version == 0 {
 		o.DefaultStandard = dialect.Standard{Version: 300, Profile: dialect.ES}
 	}
-	o.Before = append(o.Before, Source{Name: "<shadertoy inputs>", Text: []byte(shadertoyInputs)})
-	o.After = append(o.After, Source{Name: "<shadertoy main>", Text: []byte(shadertoyMain)})
+	o.Before = append(o.Before, front.Source{Name: "<shadertoy inputs>", Text: []byte(shadertoyInputs)})
+	if !library {
+		o.After = append(o.After, front.Source{Name: "<shadertoy main>", Text: []byte(shadertoyMain)})
+	}
 }

@@ -1,4 +1,5 @@
-package driver
+// Package adjust holds the small passes that each stand behind one of the compiler's flags.
+package adjust
 
 import (
 	"slices"
@@ -7,8 +8,8 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// clampNaNs makes min, max and clamp return the operand that is a number when the other is not.
-func (*Compiler) clampNaNs(m *ir.Module) error {
+// ClampNaNs makes min, max and clamp return the operand that is a number when the other is not.
+func ClampNaNs(m *ir.Module) {
 	for id := range m.All() {
 		if m.Op(id) != grammar.OpExtInst || m.Text(m.Arg(id, 0), 0) != "GLSL.std.450" {
 			continue
@@ -22,13 +23,12 @@ func (*Compiler) clampNaNs(m *ir.Module) error {
 			*op = ir.Word(grammar.GLSLNClamp)
 		}
 	}
-	return nil
 }
 
-// invertY negates the position's y as each vertex is handed on, so the shader itself reads back what it wrote.
-func (*Compiler) invertY(m *ir.Module) error {
+// InvertY negates the position's y as each vertex is emitted, so the shader itself reads back what it wrote.
+func InvertY(m *ir.Module) {
 	index := ir.NewIndex(m)
-	var returning []ir.ID // the functions whose return hands on a vertex
+	var returning []ir.ID // the functions whose return emits a vertex
 	var path []ir.Word
 	for _, entry := range m.Sections[ir.EntryPoints] {
 		switch grammar.ExecutionModel(m.Arg(entry, 0)) {
@@ -54,7 +54,6 @@ func (*Compiler) invertY(m *ir.Module) error {
 			f.Blocks[b].Insts = insts
 		}
 	}
-	return nil
 }
 
 // pathToY returns the access chain to the y of the position among an entry point's variables, or nil if it has none.

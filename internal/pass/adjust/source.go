@@ -1,29 +1,30 @@
-package driver
+package adjust
 
 import (
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// embedSource adds the text of each file and the line of each instruction. It runs after the
-// optimizer, which carries positions along, so that debug information never changes the code.
-func (c *Compiler) embedSource(m *ir.Module) error {
-	if m.Locator == nil {
-		return nil // a decoded module has what it came with
-	}
-	if c.source != nil {
-		c.addSources(m)
+// EmbedSource adds the text of each file, and turns the instructions' positions into OpLine. Run it
+// after the optimizer, which carries positions along, so that it never changes the code.
+//
+// The text takes the place of the module's first OpSource, which names the language. A module without one gets only lines.
+func EmbedSource(m *ir.Module, files *diag.Files) {
+	sources := m.Sections[ir.Sources]
+	if at := slices.IndexFunc(sources, func(id ir.ID) bool { return m.Op(id) == grammar.OpSource }); at >= 0 {
+		language, version := m.Arg(sources[at], 0), m.Arg(sources[at], 1)
+		m.Sections[ir.Sources] = slices.Delete(sources, at, at+1)
+		addSources(m, files, language, version)
 	}
 	m.TakeLines()
 	m.PutLines()
 	// A file that only #line names gets its string last, but strings may not follow the text that they name.
 	slices.SortStableFunc(m.Sections[ir.Sources], func(a, b ir.ID) int { return stringsFirst(m, a) - stringsFirst(m, b) })
-	return nil
 }
 
 func stringsFirst(m *ir.Module, id ir.ID) int {
@@ -33,20 +34,15 @@ func stringsFirst(m *ir.Module, id ir.ID) int {
 	return 1
 }
 
-func (c *Compiler) addSources(m *ir.Module) {
-	m.Sections[ir.Sources] = slices.DeleteFunc(m.Sections[ir.Sources], func(id ir.ID) bool { return m.Op(id) == grammar.OpSource })
-	language := grammar.SourceLanguageGLSL
-	if c.source.Dialect.Profile == dialect.ES {
-		language = grammar.SourceLanguageESSL
-	}
+func addSources(m *ir.Module, files *diag.Files, language, version ir.Word) {
 	seen := map[string]bool{}
-	for _, file := range c.source.Files.All() {
+	for _, file := range files.All() {
 		if seen[file.Name] {
 			continue
 		}
 		seen[file.Name] = true
 		text := strings.ToValidUTF8(strings.ReplaceAll(string(file.Text), "\x00", " "), "\uFFFD")
-		op, head := grammar.OpSource, []ir.Word{ir.Word(language), ir.Word(c.source.Dialect.Version), m.String(file.Name)}
+		op, head := grammar.OpSource, []ir.Word{language, version, m.String(file.Name)}
 		for op == grammar.OpSource || text != "" {
 			length := pieceLength(text)
 			m.Add(op, 0, ir.AppendText(head, text[:length])...)

@@ -1,0 +1,101 @@
+package main
+
+import (
+	"fmt"
+	"iter"
+	"os"
+	"os/signal"
+	"sync"
+	"syscall"
+
+	"github.com/goshade/goshade/internal/base/fileio"
+)
+
+// read returns the contents of a file or pipe, which no output may then replace; "-" is standard input.
+func (c *console) read(path string) (data []byte, err error) {
+	if path != "-" {
+		c.files.Protect(path)
+		data, err = fileio.Read(nil, path)
+		return data, fileFailure(path, "read", err)
+	}
+	if file, ok := c.stdin.(*os.File); ok {
+		if info, err := file.Stat(); err == nil {
+			c.files.ProtectKnown(displayName(path), info)
+		}
+	}
+	data, err = fileio.ReadAll(nil, c.stdin)
+	return data, fileFailure(path, "read", err)
+}
+
+func isStandardOutput(path string) bool {
+	return path == "-" || path == "" || path == "/dev/stdout" || path == "/dev/fd/1"
+}
+
+// write replaces a file with data, or leaves it as it was; "-" and "" are standard output.
+func (c *console) write(path string, data []byte) error {
+	switch {
+	case isStandardOutput(path):
+		_, err := c.stdout.Write(data)
+		return fileFailure("<stdout>", "write", err)
+	case c.spool != nil:
+		return c.spool.write(c, path, data)
+	}
+	return c.writePieces(path, func(yield func([]byte) bool) { yield(data) })
+}
+
+// writePieces is write for contents that need not be in memory all at once. It bypasses the spool.
+func (c *console) writePieces(path string, pieces iter.Seq[[]byte]) error {
+	if !isStandardOutput(path) {
+		c.files.catchInterrupts()
+		return fileFailure(path, "write", c.files.WritePieces(path, pieces))
+	}
+	for piece := range pieces {
+		if err := c.write(path, piece); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func fileFailure(path, verb string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return inFile(path, fmt.Errorf("cannot %s the file: %w", verb, fileio.Cause(err)))
+}
+
+// outputFiles writes the files of a whole run.
+type outputFiles struct {
+	fileio.Writer
+	ownsProcess bool // false in tests
+	catching    sync.Once
+}
+
+// catchInterrupts lets the files that are being replaced be finished before a signal ends the process.
+func (o *outputFiles) catchInterrupts() {
+	if !o.ownsProcess {
+		return
+	}
+	o.catching.Do(func() {
+		caught := make(chan os.Signal, 1)
+		for _, each := range [...]os.Signal{os.Interrupt, syscall.SIGTERM} {
+			if !signal.Ignored(each) {
+				signal.Notify(caught, each)
+			}
+		}
+		go func() {
+			received := <-caught
+			o.Stop()
+			dieOf(received)
+		}()
+	})
+}
+
+// dieOf ends the process as the signal would have, so that a shell's loop or make stops too.
+func dieOf(received os.Signal) {
+	const statusInterrupted = 130
+	signal.Reset(received)
+	if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(received) != nil {
+		os.Exit(statusInterrupted) // Windows cannot send it
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package fileio
+
+const regularFile = 0

@@ -1,0 +1,109 @@
+package driver
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/pass/adjust"
+	"github.com/goshade/goshade/internal/pass/link"
+	"github.com/goshade/goshade/internal/pass/marks"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// step is something that happens to a module once it has been made or read.
+type step struct {
+	wanted func(*unit) bool
+	run    func(*unit) error
+}
+
+// steps lists them in order. Each is done to every unit before the next begins.
+var steps = [...]step{
+	{func(u *unit) bool { return !u.form.IsSource() && u.isRewritten() }, (*unit).validate}, // the passes trust a module
+	{func(u *unit) bool { return u.form == GLSL && u.options.GLSL.CombineSamplers }, func(u *unit) error { return u.apply(adjust.DropSamplers) }},
+	{func(u *unit) bool { return u.form.IsSource() }, func(u *unit) error { return u.apply(marks.Spread) }},
+	{func(u *unit) bool { return u.options.Imports }, (*unit).link},
+	{func(u *unit) bool { return u.options.NaNClamp }, func(u *unit) error { return u.apply(adjust.ClampNaNs) }},
+	{func(u *unit) bool { return u.options.InvertY }, func(u *unit) error { return u.apply(adjust.InvertY) }},
+	{func(u *unit) bool { return u.options.Rewrites.Any() }, (*unit).rewrite},
+	{func(u *unit) bool { return u.options.Debug == front.DebugLines && u.Positions != nil }, (*unit).embedSource},
+	{func(u *unit) bool { return !u.options.NoValidate }, (*unit).validate},
+}
+
+// finishAll links, lowers, optimizes and validates the units' modules, as far as the options ask.
+func finishAll(units []*unit) error {
+	for _, step := range &steps {
+		err := each(units, func(u *unit) error {
+			if !step.wanted(u) {
+				return nil
+			}
+			if err := u.ctx.Err(); err != nil {
+				return err
+			}
+			return step.run(u)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (u *unit) isRewritten() bool {
+	o := u.options
+	return o.Imports || o.NaNClamp || o.InvertY || o.Rewrites.Any()
+}
+
+func (u *unit) apply(pass func(*ir.Module)) error {
+	pass(u.module)
+	return nil
+}
+
+func (u *unit) rewrite() error {
+	if u.RawInstructions || len(u.options.Libraries) > 0 {
+		if err := u.validate(); err != nil {
+			return err
+		}
+	}
+	return u.refuse(u.options.Rewrites.Run(u.ctx, u.module, &u.optimizer))
+}
+
+func (u *unit) embedSource() error {
+	adjust.EmbedSource(u.module, u.Positions)
+	return nil
+}
+
+func (u *unit) validate() error {
+	err := u.validator.Validate(u.module, validate.Permissive(link.EnvFor(u.module, u.options.Target)))
+	broken, ok := errors.AsType[*validate.Error](err)
+	switch {
+	case !ok:
+		return u.refuse(err)
+	case !u.isToBlame(broken):
+		return &Fault{u.Name, "the module is invalid: " + broken.Error()}
+	}
+	pos := diag.Pos(0)
+	if u.Positions != nil {
+		pos = u.module.Pos(broken.ID)
+	}
+	rule, instruction, _ := strings.Cut(broken.Message(), "\n")
+	u.Messages.Errorf(pos, "the result is not valid SPIR-V: %s", rule)
+	if instruction != "" {
+		u.Messages.Notef(0, "in %s", strings.TrimSpace(instruction))
+	}
+	return ErrRefused
+}
+
+// isToBlame reports whether the input, and not goshade, may have made the module invalid.
+func (u *unit) isToBlame(broken *validate.Error) bool {
+	if !u.form.IsSource() || u.RawInstructions || len(u.options.Libraries) > 0 {
+		return true
+	}
+	// An extension's instructions have rules on their operands' values, such as sizes that must
+	// agree, which only the validator knows. One that has a position was made for a call in the source.
+	const firstExtensionOpcode = 4096
+	op := u.module.Op(broken.ID)
+	return op >= firstExtensionOpcode && op != ir.OpPending && u.module.Pos(broken.ID) != 0
+}

@@ -1,0 +1,108 @@
+package glsl
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/glsl/emit"
+	"github.com/goshade/goshade/internal/spv/target"
+)
+
+// The kinds of resource, which index Options.BindingBases.
+const (
+	ResourceSampler       = emit.ResourceSampler
+	ResourceTexture       = emit.ResourceTexture
+	ResourceImage         = emit.ResourceImage
+	ResourceUniformBuffer = emit.ResourceUniformBuffer
+	ResourceStorageBuffer = emit.ResourceStorageBuffer
+	NumResourceKinds      = emit.NumResourceKinds
+)
+
+// ResourceKind is a kind of resource whose bindings can be shifted together.
+type ResourceKind = emit.ResourceKind
+
+// Options are those that only GLSL has. Packages check and emit say what most of them do.
+type Options struct {
+	PlainGL   bool // check by the rules of OpenGL, with no thought of SPIR-V
+	Relaxed   bool
+	Shadertoy bool // implies Relaxed
+
+	// Standard overrides #version, and DefaultStandard applies to a shader that has none.
+	Standard, DefaultStandard dialect.Standard
+	Preamble                  []byte // read just after #version; #define lines, mostly
+	Limits                    map[string]int
+
+	EntryPoint string // the name that main gets
+
+	AutoLocations, AutoBindings, PreserveBindings bool
+	CombineSamplers                               bool
+	BindingBases                                  [front.NumStages][NumResourceKinds]uint32
+}
+
+// IsRelaxed reports whether the source was written for OpenGL, and is to be rewritten for Vulkan.
+func (o *Options) IsRelaxed() bool { return o.Relaxed || o.Shadertoy }
+
+// rules returns whose variant of GLSL the options ask for.
+func (o *Options) rules(env target.Env) dialect.Rules {
+	switch {
+	case o.PlainGL:
+		return dialect.OpenGL
+	case o.IsRelaxed():
+		return dialect.Relaxed
+	case env.API == target.OpenGL:
+		return dialect.OpenGLSPIRV
+	}
+	return dialect.Vulkan
+}
+
+// Define adds a macro to the preamble. The name may have parameters. It replaces an earlier one of that name.
+func (o *Options) Define(name, value string) error {
+	bare, _, _ := strings.Cut(name, "(")
+	if strings.ContainsAny(name+value, "\r\n") || strings.HasSuffix(value, `\`) {
+		return fmt.Errorf("the macro %q must fit on one line", bare)
+	}
+	if err := checkMacroName(bare); err != nil {
+		return err
+	}
+	if definesMacro(o.Preamble, bare) {
+		o.Preamble = append(o.Preamble, "#undef "+bare+"\n"...)
+	}
+	o.Preamble = append(o.Preamble, "#define "+name+" "+value+"\n"...)
+	return nil
+}
+
+func definesMacro(preamble []byte, name string) bool {
+	return bytes.Contains(preamble, []byte("#define "+name+" ")) || bytes.Contains(preamble, []byte("#define "+name+"("))
+}
+
+// Undefine takes a macro back.
+func (o *Options) Undefine(name string) error {
+	if err := checkMacroName(name); err != nil {
+		return err
+	}
+	o.Preamble = append(o.Preamble, "#undef "+name+"\n"...)
+	return nil
+}
+
+func checkMacroName(name string) error {
+	switch {
+	case !IsIdentifier(name):
+		return fmt.Errorf("%q is not the name of a macro", name)
+	case strings.HasPrefix(name, "GL_"):
+		return fmt.Errorf("%q: names that start with GL_ are reserved", name)
+	}
+	return nil
+}
+
+// IsIdentifier reports whether text is a name in GLSL and C.
+func IsIdentifier(text string) bool {
+	for i, c := range []byte(text) {
+		if letter := c | ('a' - 'A'); c != '_' && (letter < 'a' || letter > 'z') && (i == 0 || c < '0' || c > '9') {
+			return false
+		}
+	}
+	return text != ""
+}

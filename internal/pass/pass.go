@@ -1,0 +1,39 @@
+// Package pass runs the passes that rewrite a whole module, in their one right order. The passes
+// themselves are in the folders below, each a function from a module to a module.
+package pass
+
+import (
+	"context"
+
+	"github.com/goshade/goshade/internal/pass/lower"
+	"github.com/goshade/goshade/internal/pass/marks"
+	"github.com/goshade/goshade/internal/pass/opt"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// Rewrites says what to do to a module.
+type Rewrites struct {
+	Lower    lower.Set
+	Optimize opt.Options
+}
+
+// Any reports whether there is anything to do.
+func (r *Rewrites) Any() bool {
+	o := &r.Optimize
+	return !r.Lower.Empty() || o.Goal != opt.None || o.Strip || o.Freeze || len(o.Specs) > 0
+}
+
+// Run lowers a valid module and then optimizes it. Last it settles NonUniform and the capabilities
+// for that, since either step may make new accesses. After an error the module is of no use.
+func (r *Rewrites) Run(ctx context.Context, m *ir.Module, optimizer *opt.Optimizer) error {
+	if err := lower.Run(m, r.Lower); err != nil {
+		return err
+	}
+	if err := optimizer.Run(ctx, m, r.Optimize); err != nil {
+		return err
+	}
+	if !r.Lower.Empty() || r.Optimize.Goal != opt.None {
+		marks.SpreadNonUniform(m)
+	}
+	return nil
+}
