@@ -1,8 +1,6 @@
 package opt
 
 import (
-	"slices"
-
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -10,7 +8,7 @@ import (
 // function is a node of the call graph.
 type function struct {
 	*ir.Function
-	shape
+	callee
 	calls      int32 // from functions that are in use
 	edge, last int32 // its callees in callGraph.edges that the search has yet to follow
 	entry      bool
@@ -20,45 +18,25 @@ type function struct {
 	optimized  bool
 }
 
+// callGraph counts the calls of each function and finds recursion, which is what inlining needs
+// beyond what analysis.CallGraph says. It describes the module as it was before any pass.
 type callGraph struct {
+	m         *ir.Module
 	functions []function
 	index     ir.Table[int32] // by OpFunction
-	edges     []int32
-	order     []int32 // the functions in use, callees first
-	path      []int32
+	order     []*function     // the functions in use, callees first
+	edges     []*function
+	path      []*function
 }
 
 func (g *callGraph) node(id ir.ID) *function { return &g.functions[g.index.Get(id)] }
 
-// optimizeFunctions optimizes each function that stays, and each that will be copied more
-// than once. One with a single call is inlined as it is, and so goes through the passes once.
-func (o *Optimizer) optimizeFunctions() {
-	g := &o.calls
-	o.buildCallGraph()
-	o.noteSignals()
-	o.inliner.sites = o.inliner.sites[:0]
-	o.inliner.tails.Reset(o.m)
-	for _, i := range g.order {
-		if fn := &g.functions[i]; fn.calls > 1 || fn.calls > 0 && fn.needed {
-			o.optimize(fn)
-		}
-	}
-	for _, i := range slices.Backward(g.order) {
-		if fn := &g.functions[i]; fn.needed {
-			if !fn.optimized {
-				o.optimize(fn)
-			}
-			o.eachCallee(fn.Function, func(callee int32) { g.functions[callee].needed = true })
-		}
-	}
-}
-
-func (o *Optimizer) buildCallGraph() {
-	m, g := o.m, &o.calls
-	g.functions, g.edges, g.order = ir.Zeroed(g.functions, len(m.Functions)), g.edges[:0], g.order[:0]
+func (g *callGraph) build(mod *module) {
+	m := mod.m
+	g.m, g.functions, g.edges, g.order = m, ir.Zeroed(g.functions, len(m.Functions)), g.edges[:0], g.order[:0]
 	g.index.Reset(m)
 	for i, f := range m.Functions {
-		g.functions[i] = function{Function: f, needed: o.has(f.ID, exposed)}
+		g.functions[i] = function{Function: f, needed: mod.has(f.ID, exposed)}
 		g.index.Set(f.ID, int32(i))
 	}
 	for _, id := range m.Sections[ir.EntryPoints] {
@@ -67,46 +45,43 @@ func (o *Optimizer) buildCallGraph() {
 	}
 	for i := range g.functions {
 		if fn := &g.functions[i]; fn.needed && !fn.seen {
-			o.searchCalls(int32(i))
+			g.search(fn)
 		}
 	}
 }
 
-// searchCalls goes depth first, with no recursion, since a chain of calls may be long.
-func (o *Optimizer) searchCalls(root int32) {
-	g := &o.calls
-	open := func(i int32) {
-		fn := &g.functions[i]
+// search goes depth first, with no recursion, since a chain of calls may be long.
+func (g *callGraph) search(root *function) {
+	open := func(fn *function) {
 		fn.seen, fn.open, fn.edge = true, true, int32(len(g.edges))
-		o.eachCallee(fn.Function, func(callee int32) { g.edges = append(g.edges, callee) })
-		fn.last, g.path = int32(len(g.edges)), append(g.path, i)
+		g.eachCallee(fn.Function, func(callee *function) { g.edges = append(g.edges, callee) })
+		fn.last, g.path = int32(len(g.edges)), append(g.path, fn)
 	}
 	for open(root); len(g.path) > 0; {
-		top := g.path[len(g.path)-1]
-		fn := &g.functions[top]
+		fn := g.path[len(g.path)-1]
 		if fn.edge == fn.last {
-			fn.open, g.order, g.path = false, append(g.order, top), g.path[:len(g.path)-1]
+			fn.open, g.order, g.path = false, append(g.order, fn), g.path[:len(g.path)-1]
 			continue
 		}
-		next := g.edges[fn.edge]
+		callee := g.edges[fn.edge]
 		fn.edge++
-		callee := &g.functions[next]
 		callee.calls++
 		callee.recursive = callee.recursive || callee.open
 		if !callee.seen {
-			open(next)
+			open(callee)
 		}
 	}
 }
 
-func (o *Optimizer) eachCallee(f *ir.Function, visit func(int32)) {
-	if len(o.m.Functions) == 1 && o.calls.functions[0].entry { // which nothing may call
+// eachCallee visits the callee of each call that f has now.
+func (g *callGraph) eachCallee(f *ir.Function, visit func(*function)) {
+	if len(g.functions) == 1 && g.functions[0].entry { // which nothing may call
 		return
 	}
 	for i := range f.Blocks {
 		for _, id := range f.Blocks[i].Insts {
-			if o.m.Op(id) == grammar.OpFunctionCall {
-				visit(o.calls.index.Get(o.m.Arg(id, 0)))
+			if g.m.Op(id) == grammar.OpFunctionCall {
+				visit(g.node(g.m.Arg(id, 0)))
 			}
 		}
 	}

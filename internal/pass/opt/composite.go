@@ -7,6 +7,13 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
+// composites shortens the instructions that take values apart and put them together. Its rewrites
+// return what simplifier.rewrite does.
+type composites struct {
+	*module
+	words []ir.Word
+}
+
 // maxTrace is how many instructions the search for a composite's part goes back through.
 const maxTrace = 32
 
@@ -15,11 +22,11 @@ const undefinedLane = 0xffffffff
 
 // tracePart follows a path of indexes into a composite back to where that part came from.
 // It returns a value, and the path that is left to follow in it. It overwrites path.
-func (o *Optimizer) tracePart(value ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
-	m := o.m
+func (c *composites) tracePart(value ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
+	m := c.m
 	for step := 0; step < maxTrace && len(path) > 0; step++ {
 		typ, args := m.Type(value), m.Args(value)
-		if int(path[0]) >= partCount(o.m, typ) {
+		if int(path[0]) >= partCount(c.m, typ) {
 			break
 		}
 		switch m.Op(value) {
@@ -34,7 +41,7 @@ func (o *Optimizer) tracePart(value ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
 				value, path = args[0], path[common:]
 			}
 		case grammar.OpCompositeConstruct:
-			value, path = o.constructedPart(value, path)
+			value, path = c.constructedPart(value, path)
 		case grammar.OpVectorShuffle:
 			lane, left := args[2+path[0]], ir.Word(m.Components(m.Type(args[0])))
 			switch {
@@ -56,9 +63,9 @@ func (o *Optimizer) tracePart(value ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
 	return value, path
 }
 
-func (o *Optimizer) constructedPart(construct ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
-	m, parts := o.m, o.m.Args(construct)
-	if len(parts) == partCount(o.m, m.Type(construct)) {
+func (c *composites) constructedPart(construct ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
+	m, parts := c.m, c.m.Args(construct)
+	if len(parts) == partCount(c.m, m.Type(construct)) {
 		return parts[path[0]], path[1:]
 	}
 	for ; ; parts = parts[1:] { // a vector made of shorter ones
@@ -73,12 +80,12 @@ func (o *Optimizer) constructedPart(construct ir.ID, path []ir.Word) (ir.ID, []i
 	}
 }
 
-func (o *Optimizer) rewriteExtract(id ir.ID) ir.ID {
-	m, args := o.m, o.m.Args(id)
-	o.words = append(o.words[:0], args...)
-	value, path := o.tracePart(args[0], o.words[1:])
+func (c *composites) rewriteExtract(id ir.ID) ir.ID {
+	m, args := c.m, c.m.Args(id)
+	c.words = append(c.words[:0], args...)
+	value, path := c.tracePart(args[0], c.words[1:])
 	if len(path) == 0 {
-		return o.ofType(m.Type(id), value)
+		return c.ofType(m.Type(id), value)
 	}
 	words := append(make([]ir.Word, 0, 8), value)
 	switch op := m.Op(m.Type(id)); {
@@ -87,24 +94,24 @@ func (o *Optimizer) rewriteExtract(id ir.ID) ir.ID {
 	case m.Op(value) == grammar.OpCopyLogical && op != grammar.OpTypeStruct && op != grammar.OpTypeArray:
 		words[0] = m.Arg(value, 0)
 	}
-	return o.redefine(id, grammar.OpCompositeExtract, append(words, path...)...)
+	return c.redefine(id, grammar.OpCompositeExtract, append(words, path...)...)
 }
 
-func (o *Optimizer) rewriteDynamic(id ir.ID) ir.ID {
-	m, args := o.m, o.m.Args(id)
+func (c *composites) rewriteDynamic(id ir.ID) ir.ID {
+	m, args := c.m, c.m.Args(id)
 	index, constant := m.ConstBits(args[len(args)-1])
 	switch {
-	case !constant || index >= uint64(partCount(o.m, m.Type(args[0]))):
+	case !constant || index >= uint64(partCount(c.m, m.Type(args[0]))):
 		return 0
 	case m.Op(id) == grammar.OpVectorExtractDynamic:
-		return o.redefine(id, grammar.OpCompositeExtract, args[0], ir.Word(index))
+		return c.redefine(id, grammar.OpCompositeExtract, args[0], ir.Word(index))
 	}
-	return o.redefine(id, grammar.OpCompositeInsert, args[1], args[0], ir.Word(index))
+	return c.redefine(id, grammar.OpCompositeInsert, args[1], args[0], ir.Word(index))
 }
 
 // rewriteCast shortens a bitcast of a bitcast, or a logical copy of one.
-func (o *Optimizer) rewriteCast(id ir.ID) ir.ID {
-	m, typ, source := o.m, o.m.Type(id), o.m.Arg(id, 0)
+func (c *composites) rewriteCast(id ir.ID) ir.ID {
+	m, typ, source := c.m, c.m.Type(id), c.m.Arg(id, 0)
 	if m.Type(source) == typ {
 		return source
 	}
@@ -118,19 +125,19 @@ func (o *Optimizer) rewriteCast(id ir.ID) ir.ID {
 	if m.Op(id) == grammar.OpBitcast && (m.Width(typ) == 0 || m.Width(m.Type(source)) != m.Width(typ)) {
 		return 0 // not every pointer, or every change of width, is allowed in one step
 	}
-	return o.redefine(id, m.Op(id), source)
+	return c.redefine(id, m.Op(id), source)
 }
 
 // rewriteSelect handles the selects that hold for any type. The rules have the others.
-func (o *Optimizer) rewriteSelect(id ir.ID) ir.ID {
-	m, args := o.m, o.m.Args(id)
-	condition, constant := o.splatBits(args[0])
+func (c *composites) rewriteSelect(id ir.ID) ir.ID {
+	m, args := c.m, c.m.Args(id)
+	condition, constant := c.splatBits(args[0])
 	switch {
 	case constant:
 		return args[2-condition]
-	case args[1] == args[2] || o.isUndef(args[2]):
+	case args[1] == args[2] || c.isUndef(args[2]):
 		return args[1]
-	case o.isUndef(args[1]):
+	case c.isUndef(args[1]):
 		return args[2]
 	case m.Op(args[0]) != grammar.OpConstantComposite || m.Op(m.Type(id)) != grammar.OpTypeVector:
 		return 0
@@ -143,20 +150,37 @@ func (o *Optimizer) rewriteSelect(id ir.ID) ir.ID {
 		}
 		words = append(words, ir.Word(i+n*int(1-first)))
 	}
-	return o.redefine(id, grammar.OpVectorShuffle, words...)
+	return c.redefine(id, grammar.OpVectorShuffle, words...)
 }
 
 // rewriteScaling turns a product with a vector of one repeated scalar into a product with that scalar.
-func (o *Optimizer) rewriteScaling(id ir.ID) ir.ID {
-	m, args := o.m, o.m.Args(id)
+func (c *composites) rewriteScaling(id ir.ID) ir.ID {
+	m, args := c.m, c.m.Args(id)
 	for i, factor := range args {
 		if m.Op(factor) != grammar.OpCompositeConstruct || m.Op(m.Type(id)) != grammar.OpTypeVector {
 			continue
 		}
 		parts := m.Args(factor)
 		if len(parts) == m.Components(m.Type(id)) && slices.Equal(parts[1:], parts[:len(parts)-1]) {
-			return o.redefine(id, grammar.OpVectorTimesScalar, args[1-i], parts[0])
+			return c.redefine(id, grammar.OpVectorTimesScalar, args[1-i], parts[0])
 		}
+	}
+	return 0
+}
+
+// rewriteChain joins a chain to the one that it continues.
+func (c *composites) rewriteChain(chain ir.ID) ir.ID {
+	m, args := c.m, c.m.Args(chain)
+	switch base := args[0]; {
+	case len(args) == 1:
+		return c.ofType(m.Type(chain), base)
+	case isChain(m.Op(base)) && !c.has(base, pinned):
+		op := m.Op(chain)
+		if m.Op(base) != op {
+			op = grammar.OpAccessChain
+		}
+		c.words = append(append(c.words[:0], m.Args(base)...), args[1:]...)
+		return c.redefine(chain, op, c.words...)
 	}
 	return 0
 }

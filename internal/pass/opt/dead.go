@@ -8,49 +8,51 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// liveness finds what a function needs, starting from its effects. A live instruction has
-// its entry in Optimizer.home negated.
+// liveness removes the instructions, variables and whole constructs that no effect depends on.
 type liveness struct {
+	*editor
+	blockOf    ir.Table[int32] // by instruction: its block, plus one, and negated once it is known to be live
 	work       []ir.ID
 	stores     ir.Table[ir.ID] // by variable, its last store; by store, the one before
 	waits      []int32         // loops that stay with no effect, since they never end or may be waiting for another invocation
-	constructs []bool          // by header
-	steers     ir.Graph        // from each block to the constructs whose course its branch decides
+	constructs []bool          // by header: it is live
+	controls   ir.Graph        // from each block to the constructs whose course its branch decides
 }
 
-// removeDeadCode removes the instructions, variables and whole constructs that no effect depends on.
-func (o *Optimizer) removeDeadCode() (changed bool) {
-	l := &o.liveness
-	l.work, l.waits, l.constructs = l.work[:0], l.waits[:0], ir.Zeroed(l.constructs, len(o.f.Blocks))
-	o.findSteering()
-	for b := range int32(len(o.f.Blocks)) {
-		o.findEffects(b)
+func (l *liveness) reset(m *ir.Module) { l.blockOf.Reset(m) }
+
+func (l *liveness) run(e *editor) (changed bool) {
+	l.editor = e
+	l.work, l.waits, l.constructs = l.work[:0], l.waits[:0], ir.Zeroed(l.constructs, len(l.f.Blocks))
+	l.findControlDependences()
+	for b := range int32(len(l.f.Blocks)) {
+		l.findEffects(b)
 	}
 	for _, id := range l.work {
-		o.home.Set(id, -o.home.Get(id))
+		l.blockOf.Set(id, -l.blockOf.Get(id))
 	}
 	for _, loop := range l.waits {
-		o.needConstruct(loop)
+		l.needConstruct(loop)
 	}
 	for len(l.work) > 0 {
 		id := l.work[len(l.work)-1]
 		l.work = l.work[:len(l.work)-1]
-		o.needInputs(id)
+		l.needInputs(id)
 	}
-	for b := int32(0); b < int32(len(o.f.Blocks)); b++ {
-		changed = o.dropDead(b) || changed
-		if n := &o.flow.Nodes[b]; n.Kind != flow.Plain && !l.constructs[b] {
-			block := &o.f.Blocks[b]
+	for b := int32(0); b < int32(len(l.f.Blocks)); b++ {
+		changed = l.dropDead(b) || changed
+		if n := &l.flow.Nodes[b]; n.Kind != flow.Plain && !l.constructs[b] {
+			block := &l.f.Blocks[b]
 			block.Insts = slices.Delete(block.Insts, len(block.Insts)-2, len(block.Insts)-1)
-			o.jump(block, o.f.Blocks[n.Merge].Label)
+			l.jump(block, l.f.Blocks[n.Merge].Label)
 			b, changed = n.Merge-1, true
 		}
 	}
 	return changed
 }
 
-func (o *Optimizer) findSteering() {
-	g, t := &o.liveness.steers, &o.flow
+func (l *liveness) findControlDependences() {
+	g, t := &l.controls, &l.flow
 	g.Begin(len(t.Nodes))
 	for b := range int32(len(t.Nodes)) {
 		if construct := t.ConstructAt(b); construct != flow.None {
@@ -66,99 +68,101 @@ func (o *Optimizer) findSteering() {
 	g.Finish()
 }
 
-func (o *Optimizer) findEffects(b int32) {
-	m, l, block, loop := o.m, &o.liveness, &o.f.Blocks[b], o.flow.LoopAt(b)
+func (l *liveness) findEffects(b int32) {
+	m, block, loop := l.m, &l.f.Blocks[b], l.flow.LoopAt(b)
 	for _, id := range block.Insts[:flow.BodyEnd(m, block)] {
-		o.home.Set(id, b+1)
+		l.blockOf.Set(id, b+1)
 		effect := false
 		switch m.Op(id) {
 		case grammar.OpVariable:
 			l.stores.Set(id, 0)
 		case grammar.OpLoad:
-			effect = o.isVolatileAccess(id)
+			effect = l.isVolatileAccess(id)
 		case grammar.OpStore:
-			root := o.rootOf(m.Arg(id, 0))
-			effect = m.Op(root) != grammar.OpVariable || o.home.Get(root) == isGlobal || o.isVolatileAccess(id)
+			root := l.rootOf(m.Arg(id, 0))
+			effect = m.Op(root) != grammar.OpVariable || l.has(root, global) || l.isVolatileAccess(id)
 			if !effect { // needed only if the variable is
 				l.stores.Set(id, l.stores.Get(root))
 				l.stores.Set(root, id)
 			}
 		default:
-			effect = o.effectOf(id) == unknown
+			effect = l.effectOf(id) == unknown && !l.debug.is(id)
 		}
 		if effect {
 			l.work = append(l.work, id)
-		} else if loop != flow.None && o.seesOtherInvocations(id) {
+		} else if loop != flow.None && l.seesOtherInvocations(id) {
 			l.waits = append(l.waits, loop)
 		}
 	}
 	last := block.Terminator()
-	o.home.Set(last, b+1)
-	if n := &o.flow.Nodes[b]; len(o.flow.Succs(b)) == 0 && n.Reached {
+	l.blockOf.Set(last, b+1)
+	if n := &l.flow.Nodes[b]; len(l.flow.Succs(b)) == 0 && n.Reached {
 		l.work = append(l.work, last)
-	} else if loop == b && !o.flow.Nodes[n.Merge].Reached {
+	} else if loop == b && !l.flow.Nodes[n.Merge].Reached {
 		l.waits = append(l.waits, loop)
 	}
 }
 
-func (o *Optimizer) seesOtherInvocations(id ir.ID) bool {
-	switch o.m.Op(id) {
+func (l *liveness) seesOtherInvocations(id ir.ID) bool {
+	switch l.m.Op(id) {
 	case grammar.OpLoad:
-		in := o.spaceOf(o.m.Arg(id, 0))
-		return in == untracked || in == workgroupSpace || !o.isPlainAccess(id)
+		in := l.spaceOf(l.m.Arg(id, 0))
+		return in == untracked || in == workgroupSpace || !l.isPlainAccess(id)
 	case grammar.OpImageRead:
-		return o.traits.used&unstable != 0 || grammar.ImageOperands(o.m.Arg(id, 2))&grammar.ImageOperandsNonPrivateTexel != 0
+		return l.traits.used&unstable != 0 || grammar.ImageOperands(l.m.Arg(id, 2))&grammar.ImageOperandsNonPrivateTexel != 0
 	}
 	return false
 }
 
-func (o *Optimizer) need(id ir.ID) {
-	if home := o.home.Get(id); home > 0 {
-		o.home.Set(id, -home)
-		o.liveness.work = append(o.liveness.work, id)
+func (l *liveness) need(id ir.ID) {
+	if b := l.blockOf.Get(id); b > 0 {
+		l.blockOf.Set(id, -b)
+		l.work = append(l.work, id)
 	}
 }
 
-func (o *Optimizer) needInputs(id ir.ID) {
-	m, t, b := o.m, &o.flow, -o.home.Get(id)-1
+func (l *liveness) needInputs(id ir.ID) {
+	m, t, b := l.m, &l.flow, -l.blockOf.Get(id)-1
 	args := m.Args(id)
 	for i, kind := range m.Kinds(id) {
 		if kind.IsID() {
-			o.need(args[i])
+			l.need(args[i])
 		}
 	}
 	switch m.Op(id) {
 	case grammar.OpPhi:
 		for _, pred := range t.Preds(b) {
-			o.need(o.f.Blocks[pred].Terminator())
+			l.need(l.f.Blocks[pred].Terminator())
 		}
 	case grammar.OpVariable:
-		for store := o.liveness.stores.Get(id); store != 0; store = o.liveness.stores.Get(store) {
-			o.need(store)
+		for store := l.stores.Get(id); store != 0; store = l.stores.Get(store) {
+			l.need(store)
 		}
 	}
 	construct := t.Nodes[b].Parent
-	if t.Nodes[b].Kind == flow.Loop || t.Nodes[b].Kind != flow.Plain && id == o.f.Blocks[b].Terminator() {
+	if t.Nodes[b].Kind == flow.Loop || t.Nodes[b].Kind != flow.Plain && id == l.f.Blocks[b].Terminator() {
 		construct = b
 	}
-	o.needConstruct(construct)
+	l.needConstruct(construct)
 }
 
-func (o *Optimizer) needConstruct(header int32) {
-	l := &o.liveness
-	for ; header != flow.None && !l.constructs[header]; header = o.flow.Nodes[header].Parent {
+func (l *liveness) needConstruct(header int32) {
+	for ; header != flow.None && !l.constructs[header]; header = l.flow.Nodes[header].Parent {
 		l.constructs[header] = true
-		for _, b := range l.steers.Preds(header) {
-			o.need(o.f.Blocks[b].Terminator())
+		for _, b := range l.controls.Preds(header) {
+			l.need(l.f.Blocks[b].Terminator())
 		}
 	}
 }
 
-func (o *Optimizer) dropDead(b int32) bool {
-	block := &o.f.Blocks[b]
-	end, kept := flow.BodyEnd(o.m, block), block.Insts[:0]
+func (l *liveness) dropDead(b int32) bool {
+	block := &l.f.Blocks[b]
+	end, kept := flow.BodyEnd(l.m, block), block.Insts[:0]
 	for _, id := range block.Insts[:end] {
-		if o.home.Get(id) < 0 {
+		if l.blockOf.Get(id) < 0 {
+			kept = append(kept, id)
+		} else if l.debug.is(id) {
+			l.debug.forget(id, func(operand ir.ID) bool { return l.blockOf.Get(operand) > 0 })
 			kept = append(kept, id)
 		}
 	}

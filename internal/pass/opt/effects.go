@@ -17,10 +17,10 @@ const (
 )
 
 // effectOf classifies an instruction. Loads and stores are judged by their pointer instead.
-func (o *Optimizer) effectOf(id ir.ID) effect {
-	switch op := o.m.Op(id); op {
+func (mod *module) effectOf(id ir.ID) effect {
+	switch op := mod.m.Op(id); op {
 	case grammar.OpExtInst:
-		return o.extendedEffect(id)
+		return mod.extendedEffect(id)
 	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain, grammar.OpArrayLength,
 		grammar.OpImageTexelPointer, grammar.OpImage, grammar.OpConvertUToAccelerationStructureKHR,
 		grammar.OpUDiv, grammar.OpSDiv, grammar.OpUMod, grammar.OpSRem, grammar.OpSMod,
@@ -36,7 +36,7 @@ func (o *Optimizer) effectOf(id ir.ID) effect {
 		grammar.OpImageSparseSampleDrefImplicitLod, grammar.OpImageSparseGather, grammar.OpImageSparseDrefGather:
 		return convergent
 	case grammar.OpImageRead, grammar.OpImageSparseRead:
-		if o.traits.used&volatile != 0 || grammar.ImageOperands(o.m.Arg(id, 2))&grammar.ImageOperandsVolatileTexel != 0 {
+		if mod.traits.used&volatile != 0 || grammar.ImageOperands(mod.m.Arg(id, 2))&grammar.ImageOperandsVolatileTexel != 0 {
 			return unknown
 		}
 		return stateful
@@ -65,8 +65,8 @@ func classEffect(op grammar.Op) effect {
 	return unknown
 }
 
-func (o *Optimizer) extendedEffect(id ir.ID) effect {
-	switch o.glslOp(id) {
+func (mod *module) extendedEffect(id ir.ID) effect {
+	switch mod.glslOp(id) {
 	case 0, grammar.GLSLModf, grammar.GLSLFrexp: // the last two store through a pointer
 		return unknown
 	case grammar.GLSLInterpolateAtCentroid, grammar.GLSLInterpolateAtSample, grammar.GLSLInterpolateAtOffset:
@@ -76,21 +76,19 @@ func (o *Optimizer) extendedEffect(id ir.ID) effect {
 }
 
 // glslOp returns the instruction's number in GLSL.std.450, or zero if it is not of that set.
-func (o *Optimizer) glslOp(id ir.ID) grammar.ExtOp {
-	if o.m.Op(id) == grammar.OpExtInst {
-		if set := o.m.ExtSet(o.m.Arg(id, 0)); set != nil && set.Name == grammar.SetGLSL {
-			return grammar.ExtOp(o.m.Arg(id, 1))
-		}
+func (mod *module) glslOp(id ir.ID) grammar.ExtOp {
+	if m := mod.m; m.Op(id) == grammar.OpExtInst && m.ExtSet(m.Arg(id, 0)).IsGLSL() {
+		return grammar.ExtOp(m.Arg(id, 1))
 	}
 	return 0
 }
 
 // operands returns an instruction's operands without those that name an extended instruction.
-func (o *Optimizer) operands(id ir.ID) []ir.Word {
-	if o.m.Op(id) == grammar.OpExtInst {
-		return o.m.Args(id)[2:]
+func (mod *module) operands(id ir.ID) []ir.Word {
+	if mod.m.Op(id) == grammar.OpExtInst {
+		return mod.m.Args(id)[2:]
 	}
-	return o.m.Args(id)
+	return mod.m.Args(id)
 }
 
 func isCommutative(op grammar.Op) bool {
@@ -107,3 +105,5 @@ func isCommutative(op grammar.Op) bool {
 func isChain(op grammar.Op) bool {
 	return op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain
 }
+
+func isReturn(op grammar.Op) bool { return op == grammar.OpReturn || op == grammar.OpReturnValue }

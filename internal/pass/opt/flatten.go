@@ -15,37 +15,43 @@ const (
 	costlyInstruction = 4
 )
 
-// flattenBranches turns small selections into selects, and removes arms that only jump.
-// It goes backwards, so that inner selections come first.
-func (o *Optimizer) flattenBranches() (changed bool) {
-	for b := int32(len(o.f.Blocks)) - 1; b >= 0; b-- {
-		switch o.flow.Nodes[b].Kind {
+// flattener turns small selections into selects, and removes arms that only jump.
+type flattener struct {
+	*editor
+	list []ir.ID // the instructions that move to the header
+}
+
+// run goes backwards, so that inner selections come first.
+func (fl *flattener) run(e *editor) (changed bool) {
+	fl.editor = e
+	for b := int32(len(fl.f.Blocks)) - 1; b >= 0; b-- {
+		switch fl.flow.Nodes[b].Kind {
 		case flow.Selection:
-			changed = o.convertToSelects(b) || o.skipEmptyArm(b, 1) || o.skipEmptyArm(b, 2) || o.dropNeedlessMerge(b) || changed
+			changed = fl.convertToSelects(b) || fl.skipEmptyArm(b, 1) || fl.skipEmptyArm(b, 2) || fl.dropNeedlessMerge(b) || changed
 		case flow.Switch:
-			changed = o.skipEmptyArm(b, 1) || changed
+			changed = fl.skipEmptyArm(b, 1) || changed
 		}
 	}
-	o.reshaped = o.reshaped || changed
+	fl.reshaped = fl.reshaped || changed
 	return changed
 }
 
-func (o *Optimizer) convertToSelects(b int32) bool {
-	m, header, merge := o.m, &o.f.Blocks[b], o.flow.Nodes[b].Merge
-	branch, phis := header.Terminator(), flow.Phis(m, &o.f.Blocks[merge])
+func (fl *flattener) convertToSelects(b int32) bool {
+	m, header, merge := fl.m, &fl.f.Blocks[b], fl.flow.Nodes[b].Merge
+	branch, phis := header.Terminator(), flow.Phis(m, &fl.f.Blocks[merge])
 	allowance := flattenLimit
 	switch control := grammar.SelectionControl(m.Arg(m.Merge(header), 1)); {
-	case control&grammar.SelectionControlDontFlatten != 0 || len(o.flow.Preds(merge)) != 2:
+	case control&grammar.SelectionControlDontFlatten != 0 || len(fl.flow.Preds(merge)) != 2:
 		return false
 	case control&grammar.SelectionControlFlatten != 0:
 		allowance = flattenLimitAsked
 	}
-	if slices.ContainsFunc(phis, func(phi ir.ID) bool { return !o.canSelect(phi) }) {
+	if slices.ContainsFunc(phis, func(phi ir.ID) bool { return !fl.canSelect(phi) }) {
 		return false
 	}
-	o.list = o.list[:0]
-	ifTrue := o.gatherArm(b, m.Arg(branch, 1), &allowance)
-	if ifTrue == 0 || o.gatherArm(b, m.Arg(branch, 2), &allowance) == 0 {
+	fl.list = fl.list[:0]
+	ifTrue := fl.gatherArm(b, m.Arg(branch, 1), &allowance)
+	if ifTrue == 0 || fl.gatherArm(b, m.Arg(branch, 2), &allowance) == 0 {
 		return false
 	}
 	var conditions [5]ir.ID // by number of components
@@ -57,8 +63,8 @@ func (o *Optimizer) convertToSelects(b int32) bool {
 		}
 		if conditions[n] == 0 {
 			c := conditions[1]
-			conditions[n] = o.inst(branch, grammar.OpCompositeConstruct, m.Vector(m.Bool(), n), []ir.Word{c, c, c, c}[:n]...)
-			o.list = append(o.list, conditions[n])
+			conditions[n] = fl.inst(branch, grammar.OpCompositeConstruct, m.Vector(m.Bool(), n), []ir.Word{c, c, c, c}[:n]...)
+			fl.list = append(fl.list, conditions[n])
 		}
 		yes, no := args[0], args[2]
 		if m.Resolve(args[1]) != ifTrue {
@@ -66,44 +72,47 @@ func (o *Optimizer) convertToSelects(b int32) bool {
 		}
 		m.Define(phi, grammar.OpSelect, m.Type(phi), conditions[n], yes, no)
 	}
-	header.Insts = o.concat(header.Insts[:len(header.Insts)-2], o.list, []ir.ID{branch})
-	m.Define(branch, grammar.OpBranch, 0, o.f.Blocks[merge].Label)
-	o.flow.Nodes[merge].Owner = flow.None
+	header.Insts = fl.concat(header.Insts[:len(header.Insts)-2], fl.list, []ir.ID{branch})
+	m.Define(branch, grammar.OpBranch, 0, fl.f.Blocks[merge].Label)
+	fl.flow.Nodes[merge].Owner = flow.None
 	return true
 }
 
-func (o *Optimizer) canSelect(phi ir.ID) bool {
-	t, ok := o.numeric(o.m.Type(phi))
-	return ok && t.Cols == 1 && t.Rows <= 4 && !o.has(phi, pinned)
+func (fl *flattener) canSelect(phi ir.ID) bool {
+	t, ok := fl.numeric(fl.m.Type(phi))
+	return ok && t.Cols == 1 && t.Rows <= 4 && !fl.has(phi, pinned)
 }
 
 // gatherArm lists the instructions on the way from a label to the header's merge block. It
 // returns the label of the last block on that way, or zero if they cannot run unconditionally.
-func (o *Optimizer) gatherArm(header int32, label ir.ID, allowance *int) ir.ID {
-	m, from := o.m, header
-	for b := o.flow.Index(label); b != o.flow.Nodes[header].Merge; b = o.flow.Index(m.Arg(o.f.Blocks[b].Terminator(), 0)) {
-		block := &o.f.Blocks[b]
-		if b <= from || o.flow.Nodes[b].Owner != flow.None || m.Op(block.Terminator()) != grammar.OpBranch {
+func (fl *flattener) gatherArm(header int32, label ir.ID, allowance *int) ir.ID {
+	m, from := fl.m, header
+	for b := fl.flow.Index(label); b != fl.flow.Nodes[header].Merge; b = fl.flow.Index(m.Arg(fl.f.Blocks[b].Terminator(), 0)) {
+		block := &fl.f.Blocks[b]
+		if b <= from || fl.flow.Nodes[b].Owner != flow.None || m.Op(block.Terminator()) != grammar.OpBranch {
 			return 0
 		}
 		for _, id := range block.Insts[:len(block.Insts)-1] {
-			if *allowance -= o.speculationCost(id); *allowance < 0 {
+			if fl.debug.is(id) { // it would be false half the time; the merge block says what holds there
+				continue
+			}
+			if *allowance -= fl.speculationCost(id); *allowance < 0 {
 				return 0
 			}
-			o.list = append(o.list, id)
+			fl.list = append(fl.list, id)
 		}
 		from = b
 	}
-	return o.f.Blocks[from].Label
+	return fl.f.Blocks[from].Label
 }
 
-func (o *Optimizer) speculationCost(id ir.ID) int {
+func (fl *flattener) speculationCost(id ir.ID) int {
 	const never = flattenLimitAsked + 1
-	m := o.m
+	m := fl.m
 	switch op := m.Op(id); {
-	case isChain(op) && o.isFixedInput(id), op == grammar.OpLoad && o.isPlainAccess(id) && o.isFixedInput(m.Arg(id, 0)):
+	case isChain(op) && fl.isFixedInput(id), op == grammar.OpLoad && fl.isPlainAccess(id) && fl.isFixedInput(m.Arg(id, 0)):
 		return 1
-	case o.effectOf(id) != pure:
+	case fl.effectOf(id) != pure:
 		return never
 	case op == grammar.OpExtInst || op >= grammar.OpMatrixTimesScalar && op <= grammar.OpOuterProduct:
 		return costlyInstruction
@@ -116,9 +125,9 @@ func (o *Optimizer) speculationCost(id ir.ID) int {
 
 // isFixedInput reports whether a load from the pointer is safe anywhere. One from a buffer is
 // not: the branch may be what keeps it in range, or away from a descriptor that is not bound.
-func (o *Optimizer) isFixedInput(pointer ir.ID) bool {
-	m := o.m
-	if m.StorageClass(m.Type(pointer)) != grammar.StorageClassInput || o.spaceOf(pointer) != readOnly {
+func (fl *flattener) isFixedInput(pointer ir.ID) bool {
+	m := fl.m
+	if m.StorageClass(m.Type(pointer)) != grammar.StorageClassInput || fl.spaceOf(pointer) != readOnly {
 		return false
 	}
 	if !isChain(m.Op(pointer)) {
@@ -128,36 +137,37 @@ func (o *Optimizer) isFixedInput(pointer ir.ID) bool {
 	index, constant := m.ConstBits(m.Arg(pointer, 1))
 	typ := m.Pointee(m.Type(base))
 	return m.Op(base) == grammar.OpVariable && len(m.Args(pointer)) == 2 && constant &&
-		m.Op(typ) != grammar.OpTypeArray && index < uint64(partCount(o.m, typ))
+		m.Op(typ) != grammar.OpTypeArray && index < uint64(partCount(fl.m, typ))
 }
 
 // skipEmptyArm makes one operand of a header's branch go straight to where its empty block leads.
-func (o *Optimizer) skipEmptyArm(b int32, operand int) bool {
-	m, t, branch := o.m, &o.flow, o.f.Blocks[b].Terminator()
+func (fl *flattener) skipEmptyArm(b int32, operand int) bool {
+	m, t, branch := fl.m, &fl.flow, fl.f.Blocks[b].Terminator()
 	arm := t.Index(m.Arg(branch, operand))
-	insts := o.f.Blocks[arm].Insts
-	if len(insts) != 1 || m.Op(insts[0]) != grammar.OpBranch || t.Nodes[arm].Idom != b || t.Nodes[arm].Owner != flow.None || len(t.Preds(arm)) != 1 {
+	onward := fl.f.Blocks[arm].Terminator()
+	if m.Op(onward) != grammar.OpBranch || t.Nodes[arm].Idom != b || t.Nodes[arm].Owner != flow.None || len(t.Preds(arm)) != 1 ||
+		fl.size(fl.f.Blocks[arm:arm+1]) != 2 {
 		return false
 	}
-	label := m.Arg(insts[0], 0)
+	label := m.Arg(onward, 0)
 	target := t.Index(label)
 	if owner := t.Nodes[target].Owner; target < b || owner == flow.None || owner != b && t.Nodes[b].Kind == flow.Switch ||
 		slices.Contains(t.Succs(b), target) {
 		return false
 	}
 	for i, old := range m.Refs(branch) {
-		if old == o.f.Blocks[arm].Label {
+		if old == fl.f.Blocks[arm].Label {
 			m.Args(branch)[i] = label
 		}
 	}
-	m.Replace(o.f.Blocks[arm].Label, o.f.Blocks[b].Label) // in phis
-	o.dropNeedlessMerge(b)
+	m.Replace(fl.f.Blocks[arm].Label, fl.f.Blocks[b].Label) // in phis
+	fl.dropNeedlessMerge(b)
 	return true
 }
 
 // dropNeedlessMerge removes the construct around a conditional break or continue of a loop.
-func (o *Optimizer) dropNeedlessMerge(b int32) bool {
-	m, t, block := o.m, &o.flow, &o.f.Blocks[b]
+func (fl *flattener) dropNeedlessMerge(b int32) bool {
+	m, t, block := fl.m, &fl.flow, &fl.f.Blocks[b]
 	n, branch := &t.Nodes[b], block.Terminator()
 	if n.Kind != flow.Selection || n.Loop == flow.None {
 		return false

@@ -8,50 +8,45 @@ import (
 
 // folder computes instructions on constants.
 type folder struct {
+	*module
 	values []eval.Value
 	bits   []uint64
 	result []uint64
 }
 
 // fold returns the constant that a pure instruction gives, or zero.
-func (o *Optimizer) fold(id ir.ID) ir.ID {
-	m, operands := o.m, o.operands(id)
-	if len(operands) == 0 || !o.isConstant(operands[0]) {
+func (f *folder) fold(id ir.ID) ir.ID {
+	m, operands := f.m, f.operands(id)
+	if len(operands) == 0 || !f.isConstant(operands[0]) {
 		return 0
 	}
 	if op := m.Op(id); op >= grammar.OpSDot && op <= grammar.OpSUDotAccSat && !m.Kinds(id)[len(operands)-1].IsID() {
 		operands = operands[:len(operands)-1] // the only packed format that there is
 	}
-	return o.foldOn(eval.Instruction{Op: m.Op(id), Ext: o.glslOp(id)}, m.Type(id), operands...)
+	return f.foldOn(eval.Instruction{Op: m.Op(id), Ext: f.glslOp(id)}, m.Type(id), operands...)
 }
 
-// foldOn is like folder.fold, but keeps to what the module allows.
-func (o *Optimizer) foldOn(in eval.Instruction, typ ir.ID, operands ...ir.ID) ir.ID {
-	m := o.m
+// foldOn returns the constant result of an operation, or zero if it cannot or may not be computed.
+func (f *folder) foldOn(in eval.Instruction, typ ir.ID, operands ...ir.ID) ir.ID {
+	m := f.m
 	for _, operand := range operands {
-		if int(operand) >= m.Len() || !o.isConstant(operand) || !o.canCompute(m.Type(operand)) {
+		if int(operand) >= m.Len() || !f.isConstant(operand) || !f.canCompute(m.Type(operand)) {
 			return 0
 		}
 	}
-	if m.Op(typ) != grammar.OpTypeStruct && !o.canCompute(typ) {
+	if m.Op(typ) != grammar.OpTypeStruct && !f.canCompute(typ) {
 		return 0
 	}
-	return o.walk.folder.fold(m, in, typ, operands)
+	return f.compute(in, typ, operands)
 }
 
-// canCompute reports whether arithmetic on the type is known to give what eval does.
-func (o *Optimizer) canCompute(typ ir.ID) bool {
-	t, ok := o.numeric(typ)
-	return ok && (!o.traits.floatControls || !t.Scalar.IsFloat())
-}
-
-// fold returns the constant result of an instruction, or zero if it cannot be computed.
-func (f *folder) fold(m *ir.Module, in eval.Instruction, typ ir.ID, operands []ir.ID) ir.ID {
+func (f *folder) compute(in eval.Instruction, typ ir.ID, operands []ir.ID) ir.ID {
+	m := f.m
 	f.values, f.bits = f.values[:0], f.bits[:0]
 	for _, operand := range operands {
 		t, ok := eval.TypeOf(m, m.Type(operand))
 		start := len(f.bits)
-		if !ok || !f.read(m, operand, t.Len()) {
+		if !ok || !f.appendBits(operand, t.Len()) {
 			return 0
 		}
 		f.values = append(f.values, eval.Value{Type: t, Bits: f.bits[start:]})
@@ -71,8 +66,9 @@ func (f *folder) fold(m *ir.Module, in eval.Instruction, typ ir.ID, operands []i
 	return constant(m, typ, f.result)
 }
 
-// read appends the n components of a constant.
-func (f *folder) read(m *ir.Module, id ir.ID, n int) bool {
+// appendBits appends the n components of a constant.
+func (f *folder) appendBits(id ir.ID, n int) bool {
+	m := f.m
 	if bits, ok := m.ConstBits(id); ok {
 		f.bits = append(f.bits, bits)
 		return true
@@ -82,7 +78,7 @@ func (f *folder) read(m *ir.Module, id ir.ID, n int) bool {
 	}
 	parts := int(m.Arg(m.Type(id), 1))
 	for i := range parts {
-		if !f.read(m, knownPart(m, id, i), n/parts) {
+		if !f.appendBits(knownPart(m, id, i), n/parts) {
 			return false
 		}
 	}
@@ -106,41 +102,34 @@ func constant(m *ir.Module, typ ir.ID, bits []uint64) ir.ID {
 	return m.Intern(grammar.OpConstantComposite, typ, parts...)
 }
 
-// splatBits returns the value of a scalar constant, or that of every component of a vector constant.
-func (o *Optimizer) splatBits(id ir.ID) (uint64, bool) {
-	m := o.m
-	if m.Op(m.Type(id)) != grammar.OpTypeVector {
-		return m.ConstBits(id)
-	}
-	switch m.Op(id) {
-	case grammar.OpConstantNull:
-		return 0, true
-	case grammar.OpConstantComposite, grammar.OpConstantCompositeReplicateEXT:
-		bits, ok := m.ConstBits(m.Arg(id, 0))
-		for _, part := range m.Args(id)[1:] {
-			other, constant := m.ConstBits(part)
-			ok = ok && constant && other == bits
-		}
-		return bits, ok
-	}
-	return 0, false
-}
-
-// insertConstant returns a constant with one part replaced, or zero if a composite on the path has more than limit parts.
-func insertConstant(m *ir.Module, part, composite ir.ID, path []ir.Word, limit int) ir.ID {
+// insertConstant returns a constant with one part replaced, or zero if a composite on the path is large.
+func insertConstant(m *ir.Module, part, composite ir.ID, path []ir.Word) ir.ID {
 	if len(path) == 0 {
 		return part
 	}
 	n := partCount(m, m.Type(composite))
-	if knownPart(m, composite, 0) == 0 || int(path[0]) >= n || n > limit {
+	if knownPart(m, composite, 0) == 0 || int(path[0]) >= n || n > maxLanes {
 		return 0
 	}
 	parts := make([]ir.Word, n)
 	for i := range parts {
 		parts[i] = knownPart(m, composite, i)
 	}
-	if parts[path[0]] = insertConstant(m, part, parts[path[0]], path[1:], limit); parts[path[0]] == 0 {
+	if parts[path[0]] = insertConstant(m, part, parts[path[0]], path[1:]); parts[path[0]] == 0 {
 		return 0
 	}
 	return m.Intern(grammar.OpConstantComposite, m.Type(composite), parts...)
+}
+
+// scalar computes an instruction whose operands and result are single numbers.
+func (f *folder) scalar(id ir.ID, operands []uint64) (uint64, bool) {
+	m := f.m
+	f.values, f.bits, f.result = f.values[:0], append(f.bits[:0], operands...), ir.Zeroed(f.result, 1)
+	for i, operand := range f.operands(id) {
+		t, _ := f.numeric(m.Type(operand))
+		f.values = append(f.values, eval.Value{Type: t, Bits: f.bits[i : i+1]})
+	}
+	t, _ := f.numeric(m.Type(id))
+	ok := eval.Fold(eval.Instruction{Op: m.Op(id), Ext: f.glslOp(id)}, t, f.result, f.values...)
+	return f.result[0], ok
 }

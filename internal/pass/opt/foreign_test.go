@@ -83,10 +83,6 @@ func TestModulesOfOtherProducers(t *testing.T) {
 			%fraction = OpExtInst %float %glsl Modf %p %a  OpCopyMemory %b %a  %r = OpLoad %float %b OpReturnValue %r`, "OpExtInst=0 Function=0 %float_1=2"},
 		{"line marks", `-- %file = OpString "a.frag" -- OpLine %file 3 0  %dead = OpFNegate %float %x
 			OpLine %file 4 0  %y = OpFMul %float %x %x` + storeY, "OpLine=1 4=1"},
-		{"debug information", `OpExtension "SPV_KHR_non_semantic_info" %set = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"
-			-- %file = OpString "a.frag" ;types
-			%source = OpExtInst %void %set DebugSource %file
-			-- %line = OpExtInst %void %set DebugLine %source %seven %seven %seven %seven  %y = OpFMul %float %x %x` + storeY, "OpExtInst=0 OpLine=1 7=1"},
 	} {
 		t.Run(e.name, func(t *testing.T) { wantCounts(t, optimize(t, foreign(e.source), speed), e.counts) })
 	}

@@ -1,77 +1,97 @@
 package opt
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// localizePrivates gives an entry point its own copy of each Private variable that none of
+// localizer gives an entry point its own copy of each Private variable that none of
 // its callees uses, so that the passes can treat it as any other local.
-func (o *Optimizer) localizePrivates() (changed bool) {
-	m, v := o.m, &o.variables
-	v.list, v.scanned = v.list[:0], false
-	v.slot.Reset(m) // of earlier functions' locals
+type localizer struct {
+	*editor
+	locals, declares []ir.ID
+	reached          []*function
+}
+
+func (l *localizer) run(e *editor) (changed bool) {
+	l.editor = e
+	m, v := e.m, &e.variables
+	v.clear()
 	for _, id := range m.Sections[ir.Globals] {
-		if m.Op(id) == grammar.OpVariable && m.StorageClass(m.Type(id)) == grammar.StorageClassPrivate && !o.has(id, exposed) {
-			o.listVariable(id)
+		if m.Op(id) == grammar.OpVariable && m.StorageClass(m.Type(id)) == grammar.StorageClassPrivate && !l.has(id, exposed) {
+			v.add(id)
 		}
 	}
 	if len(v.list) == 0 {
 		return false
 	}
-	o.scanUses()
-	o.scanCallees()
-	o.list = o.list[:0]
+	v.scanUses()
+	l.scanCallees()
+	l.locals, l.declares = l.locals[:0], l.declares[:0]
 	for i := range v.list {
 		if private := &v.list[i]; private.touched && !private.escapes {
-			private.chosen, private.current = true, o.copyInst(private.id)
-			m.SetType(private.current, m.Pointer(grammar.StorageClassFunction, private.typ))
-			m.Args(private.current)[0] = ir.Word(grammar.StorageClassFunction)
-			o.list = append(o.list, private.current)
+			l.makeLocal(private)
 		}
 	}
-	o.pointAtTwins()
-	o.f.Blocks[0].Insts = o.concat(o.list, o.f.Blocks[0].Insts)
-	v.slot.Reset(m)
-	return len(o.list) > 0
+	l.pointAtLocals()
+	entry := &e.f.Blocks[0]
+	code := slices.IndexFunc(entry.Insts, func(id ir.ID) bool { return m.Op(id) != grammar.OpVariable })
+	entry.Insts = l.concat(l.locals, entry.Insts[:code], l.declares, entry.Insts[code:])
+	v.clear()
+	return len(l.locals) > 0
+}
+
+func (l *localizer) makeLocal(private *variable) {
+	m, local := l.m, l.copyInst(private.id)
+	private.chosen, private.current = true, local
+	m.SetType(local, m.Pointer(grammar.StorageClassFunction, private.typ))
+	m.Args(local)[0] = ir.Word(grammar.StorageClassFunction)
+	l.locals = append(l.locals, local)
+	if declare := l.debug.declareLocalized(l.f, private.id, local); declare != 0 {
+		l.declares = append(l.declares, declare)
+	}
 }
 
 // scanCallees lets every listed variable escape that another function in use here names.
-func (o *Optimizer) scanCallees() {
-	m, g := o.m, &o.calls
+func (l *localizer) scanCallees() {
+	m, g := l.m, &l.calls
 	if len(m.Functions) == 1 {
 		return
 	}
-	g.path = append(g.path[:0], g.index.Get(o.f.ID))
-	for next := 0; next < len(g.path); next++ {
-		for _, block := range g.functions[g.path[next]].Blocks {
+	l.reached = append(l.reached[:0], g.node(l.f.ID))
+	for next := 0; next < len(l.reached); next++ {
+		for _, block := range l.reached[next].Blocks {
 			for _, id := range block.Insts {
 				for _, ref := range m.Refs(id) {
-					if v := o.variables.of(ref); v != nil && next > 0 {
-						v.escapes = true
+					if v := l.variables.of(ref); v != nil && next > 0 {
+						v.escapes = v.escapes || !l.debug.is(id)
 					} else if m.Op(ref) == grammar.OpFunction && !g.node(ref).open {
-						g.node(ref).open, g.path = true, append(g.path, g.index.Get(ref))
+						g.node(ref).open, l.reached = true, append(l.reached, g.node(ref))
 					}
 				}
 			}
 		}
 	}
-	for _, i := range g.path {
-		g.functions[i].open = false
+	for _, fn := range l.reached {
+		fn.open = false
 	}
-	g.path = g.path[:0]
 }
 
-func (o *Optimizer) pointAtTwins() {
-	m := o.m
-	for _, block := range o.f.Blocks {
+func (l *localizer) pointAtLocals() {
+	m := l.m
+	for _, block := range l.f.Blocks {
 		for _, id := range block.Insts {
-			v := o.variableOf(id)
+			v, pointer := l.variables.accessedBy(id), 0
+			if l.debug.is(id) {
+				v, pointer = l.variables.chosen(m.Arg(id, debugOperand)), debugOperand
+			}
 			if v == nil {
 				continue
 			}
-			if m.Arg(id, 0) == v.id {
-				m.Args(id)[0] = v.current
+			if m.Arg(id, pointer) == v.id {
+				m.Args(id)[pointer] = v.current
 			}
 			if isChain(m.Op(id)) {
 				m.SetType(id, m.Pointer(grammar.StorageClassFunction, m.Pointee(m.Type(id))))

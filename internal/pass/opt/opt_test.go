@@ -119,6 +119,8 @@ func TestNeedlessWorkGoes(t *testing.T) {
 		{"calls", "float f(float a) { return a * u; } void unused() {}--\nx = f(w) + f(f(y));", "OpFunction=1 OpFMul=3"},
 		{"return from loops", "int f() { for (int a = 0; a < n; a++) for (int b = 0; b < a; b++) if (list[b] > u) return b; return -1; }--\ni = f();",
 			"OpFunction=1 OpLoopMerge=2 Function=0"},
+		{"loop in a loop's step", "int f(int a) { for (int b = a; b < n; b++) if (list[b] > u) return b; return a + 1; }--\n" +
+			"float s = 0.0; for (int a = 0; a < 9; a = f(a)) s += u; x = s;", "OpFunction=1 OpLoopMerge=2 Function=0"},
 		{"marked loop", "float s = 0.0; [[unroll]] for (int a = 0; a < 3; a++) s += list[a]; x = s;", "OpLabel=1 OpLoad=3"},
 		{"nested marked loops", "[[unroll]] for (int a = 0; a < 3; a++) [[unroll]] for (int b = 0; b <= a; b++) list[3 * a + b] = u;", "OpLabel=1 OpStore=6"},
 		{"marked loop with jumps", "[[unroll]] for (int a = 0; a < 3; a++) { if (list[a] > u) continue; if (list[a] < w) break; x += u; }", "OpLoopMerge=0 OpFAdd=3"},
@@ -172,13 +174,21 @@ func TestNonUniformReachesTheAccessAfterInlining(t *testing.T) {
 	}
 }
 
+// unreadArguments passes an image and a number through two functions that are too large to inline.
+const unreadArguments = `layout(binding = 3) uniform sampler2D image;
+	float f(sampler2D t, float a, float b) { return sin(a * u) + cos(a * w) * tan(a + u) - exp(a * k.x) / log(a) + sinh(a * k.y) * cosh(a + k.z); }
+	float g(sampler2D t, float a, float b) { return f(t, a, b) * f(t, a + u, b) + f(t, a * w, b) / sin(a * k.x) - exp(a * k.y) / log(a + k.z); }--
+	x = g(image, x, -other) + g(image, y, 1.0) + g(image, w, 2.0);`
+
 func TestSizeKeepsCallsAndLoops(t *testing.T) {
 	checkExamples(t, "comp", opt.Options{Goal: opt.Size}, []example{
 		{"large callee", "float f(float a) { return sin(a * u) + cos(a * w) * tan(a + u) - exp(a * k.x) / log(a); }--\nx = f(x) + f(y) + f(w);", "OpFunctionCall=3"},
 		{"small callee", "float f(float a) { return -a; }--\nx = f(x) + f(y);", "OpFunctionCall=0"},
 		{"marked loop", "[[unroll]] for (int a = 0; a < 9; a++) list[a] = u;", "OpLoopMerge=1"},
 		{"unused resource", "x = u;", "Binding=2"},
+		{"unread arguments", unreadArguments, "OpFunctionCall=6 OpFunctionParameter=2 Binding=2 OpTypeImage=0 OpFNegate=0"},
 	})
+	checkExamples(t, "comp", opt.Options{Goal: opt.Size, PreserveBindings: true}, []example{{"preserved bindings", unreadArguments, "Binding=4"}})
 }
 
 func TestSpecializationFoldsWhatFollows(t *testing.T) {

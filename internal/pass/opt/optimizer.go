@@ -3,6 +3,10 @@
 // Calls are inlined first. Then the passes in the table below run over each function that
 // remains until none finds more to do, and last whatever nothing uses is swept away.
 // Every pass takes time in proportion to the function, and leaves control flow structured.
+//
+// A pass is a type that holds its own state. All that passes share is an editor: the function
+// being rewritten with its control flow, and through it the module with its decorations.
+// Apply runs any of them alone.
 package opt
 
 import (
@@ -10,265 +14,209 @@ import (
 	"slices"
 	"time"
 
-	"github.com/goshade/goshade/internal/pass/opt/rules"
 	"github.com/goshade/goshade/internal/spv/features"
-	"github.com/goshade/goshade/internal/spv/flow"
-	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-type pass struct {
-	name string
-	run  func(*Optimizer) (changed bool)
+// functionPass rewrites the editor's function, and reports whether it changed anything.
+type functionPass interface {
+	run(*editor) (changed bool)
 }
 
-// passes repeat over a function in this order.
-var passes = [...]pass{
-	{"join", (*Optimizer).joinBlocks},
-	{"split", (*Optimizer).splitVariables},
-	{"promote", (*Optimizer).promoteVariables},
-	{"simplify", (*Optimizer).simplify},
-	{"dead", (*Optimizer).removeDeadCode},
-	{"flatten", (*Optimizer).flattenBranches},
-	{"unroll", (*Optimizer).unrollLoops},
+type step struct {
+	Pass
+	functionPass
+}
+
+// repeated returns the passes that repeat over a function, in order.
+func (o *Optimizer) repeated() [7]step {
+	return [...]step{
+		{Join, &o.joiner},
+		{Split, &o.splitter},
+		{Promote, &o.promoter},
+		{Simplify, &o.simplifier},
+		{DeadCode, &o.liveness},
+		{Flatten, &o.flattener},
+		{Unroll, &o.unroller},
+	}
 }
 
 // maxRounds bounds the repeats. Most functions settle in two or three.
 const maxRounds = 24
 
-// Passes returns the names that Options.Trace is called with, in order.
-func Passes() []string {
-	names := []string{"specialize", "inline", "localize"}
-	for _, p := range passes {
-		names = append(names, p.name)
-	}
-	return append(names, "sweep")
-}
-
-// Goal says what to optimize for.
-type Goal uint8
-
-// The goals. With None, only the other options apply.
-const (
-	None Goal = iota
-	Speed
-	Size
-)
-
-// Options say what Run does.
-type Options struct {
-	Goal   Goal
-	Strip  bool   // remove names, source text and line marks
-	Specs  []Spec // new defaults for specialization constants
-	Freeze bool   // turn specialization constants into constants
-
-	// Trace, if set, is called after each run of a pass. If the pass changed something,
-	// snapshot is not nil, and makes a valid copy of the module as it stands.
-	Trace func(pass string, took time.Duration, snapshot func() *ir.Module)
-}
-
 // Optimizer optimizes modules, and keeps its memory from one to the next. The zero value is
 // ready for use. A module borrows that memory, so it must be out of use by the next Run.
 type Optimizer struct {
-	Options
-	ctx    context.Context
-	m      *ir.Module
-	traits traits
-	marks  ir.Table[marks]
-	budget int // instructions that inlining, unrolling and splitting may still add
+	options Options
+	chosen  Pass
+	ctx     context.Context
+	editor  editor
 
-	f        *ir.Function
-	flow     flow.Rewriter
-	reshaped bool            // branches have changed since flow described f
-	home     ir.Table[int32] // by instruction: its block, plus one, as the last pass saw it
+	inliner    inliner
+	localizer  localizer
+	joiner     joiner
+	splitter   splitter
+	promoter   promoter
+	simplifier simplifier
+	liveness   liveness
+	flattener  flattener
+	unroller   unroller
+	sweeper    sweeper
+	features   features.Deriver
+}
 
-	arena  []ir.ID // the lists of blocks that have grown
-	list   []ir.ID // the block being rebuilt
-	words  []ir.Word
-	blocks []ir.Block
-
-	calls     callGraph
-	inliner   inliner
-	copier    copier
-	variables variables
-	promoter  promoter
-	walk      walk
-	liveness  liveness
-	sweeper   sweeper
-	features  features.Deriver
+// Apply runs some passes over a valid module, until they find no more to do.
+func Apply(m *ir.Module, passes Pass) {
+	_ = new(Optimizer).Run(context.Background(), m, Options{Only: passes}) // only specializing and cancelling give errors
 }
 
 // Run optimizes a valid module in place. After an error the module is of no use.
 func (o *Optimizer) Run(ctx context.Context, m *ir.Module, options Options) error {
-	o.Options, o.ctx, o.m, o.f, o.arena = options, ctx, m, nil, o.arena[:0]
+	o.options, o.chosen, o.ctx = options, options.passes(), ctx
 	hadLines := m.TakeLines()
-	if o.Goal != None || o.Strip {
-		hadLines = DropDebugInfo(m) || hadLines
-	}
-	if len(o.Specs) > 0 || o.Freeze {
-		start := o.now()
-		if err := specialize(m, o.Specs, o.Freeze); err != nil {
-			return err
-		}
-		mendIndexes(m)
-		o.trace("specialize", start, true, m.Clone)
-	}
-	if o.Strip {
+	if options.Strip {
 		strip(m)
 	}
-	if o.Goal != None && o.readTraits() {
-		o.budget = baseBudget + 4*m.Len()
-		o.promoter.allowance = 4 * o.budget
-		o.walk.matcher.rules = rules.All()
-		o.readMarks()
-		m.Reintern()
-		o.optimizeFunctions()
-		start := o.now()
-		o.finish(m)
-		o.pruneCapabilities()
-		o.trace("sweep", start, true, m.Clone)
+	if options.StripNonSemantic {
+		stripNonSemantic(m)
 	}
-	if hadLines && !o.Strip {
+	if len(options.Specs) > 0 || options.Freeze {
+		start := o.now()
+		if err := specialize(m, options.Specs, options.Freeze); err != nil {
+			return err
+		}
+		o.trace(specializing, start, true, m.Clone)
+	}
+	if options.Strip {
+		m.Sections[ir.Names] = nil // only now, because a constant may be set by its name
+	}
+	if o.chosen != 0 && o.editor.begin(m, options.Goal) {
+		o.optimizeModule(m)
+	}
+	if hadLines && !options.Strip {
 		m.PutLines()
+	}
+	if options.CanonicalIDs {
+		canonicalizeIDs(m)
 	}
 	return ctx.Err()
 }
 
-// baseBudget is how many instructions even the smallest module may grow by.
-const baseBudget = 1 << 17
-
-// spend takes instructions from the budget, if it has that many.
-func (o *Optimizer) spend(instructions int) bool {
-	if instructions > o.budget {
-		return false
+func (o *Optimizer) optimizeModule(m *ir.Module) {
+	e := &o.editor
+	o.inliner.reset(m)
+	o.promoter.reset(e)
+	o.simplifier.reset(m)
+	o.liveness.reset(m)
+	noteMentionedInputs(e)
+	o.optimizeFunctions()
+	if o.chosen&Arguments != 0 && len(m.Functions) > 1 {
+		start := o.now()
+		changed := removeUnreadArguments(e, o.settle)
+		o.trace(Arguments, start, changed, o.snapshot)
 	}
-	o.budget -= instructions
-	return true
+	start := o.now()
+	o.finish(m)
+	if o.chosen&Sweep != 0 {
+		pruneCapabilities(m, &o.features)
+		o.trace(Sweep, start, true, m.Clone)
+	}
+}
+
+// optimizeFunctions optimizes each function that stays, and each that will be copied more
+// than once. One with a single call is inlined as it is, and so goes through the passes once.
+func (o *Optimizer) optimizeFunctions() {
+	g := &o.editor.calls
+	for _, fn := range g.order {
+		if fn.calls > 1 || fn.calls > 0 && fn.needed {
+			o.optimize(fn)
+		}
+	}
+	for _, fn := range slices.Backward(g.order) {
+		if fn.needed {
+			if !fn.optimized {
+				o.optimize(fn)
+			}
+			g.eachCallee(fn.Function, func(callee *function) { callee.needed = true })
+		}
+	}
 }
 
 // optimize inlines into a function and runs the passes over it.
 func (o *Optimizer) optimize(fn *function) {
-	fn.optimized = true
-	if !o.enter(fn.Function) {
+	e := &o.editor
+	if fn.optimized = true; !e.enter(fn.Function) {
 		return
 	}
-	if o.isWorthInlining(fn) {
-		o.unifyReturns() // now, while values are still in variables
+	if o.chosen&Inline != 0 && isWorthInlining(e, fn) {
+		unifyReturns(e) // now, while values are still in variables
 	}
-	o.run(pass{"inline", (*Optimizer).inlineCalls})
+	o.run(step{Inline, &o.inliner})
 	if fn.entry {
-		o.run(pass{"localize", (*Optimizer).localizePrivates})
+		o.run(step{Localize, &o.localizer})
 	}
-	for i, quiet := 0, 0; i < maxRounds*len(passes) && quiet < len(passes) && o.analyse(); i++ {
-		if quiet++; o.run(passes[i%len(passes)]) {
+	o.settle()
+	fn.callee = callee{}
+}
+
+// settle repeats the passes over the editor's function until none changes it.
+func (o *Optimizer) settle() {
+	steps := o.repeated()
+	for i, quiet := 0, 0; i < maxRounds*len(steps) && quiet < len(steps) && o.editor.analyse(); i++ {
+		if quiet++; o.run(steps[i%len(steps)]) {
 			quiet = 0
 		}
 	}
-	o.analyse()
-	fn.shape = shape{}
+	o.editor.analyse()
 }
 
-// enter makes f the function to work on, and reports whether the passes can.
-func (o *Optimizer) enter(f *ir.Function) bool {
-	o.f, o.reshaped, o.variables.scanned = f, true, false
-	return len(f.Blocks) > 0 && o.analyse()
-}
-
-// analyse brings flow up to date, and reports whether the function's control flow is regular.
-func (o *Optimizer) analyse() bool {
-	if o.reshaped {
-		o.reshaped = false
-		if o.flow.Build(o.m, o.f); !o.flow.Irregular && o.emptyUnreached() {
-			o.flow.Build(o.m, o.f)
-		}
-	}
-	return !o.flow.Irregular
-}
-
-func (o *Optimizer) run(p pass) bool {
-	if o.ctx.Err() != nil {
+func (o *Optimizer) run(s step) bool {
+	if o.chosen&s.Pass == 0 || o.ctx.Err() != nil {
 		return false
 	}
-	start := o.now()
-	changed := p.run(o)
+	e, start := &o.editor, o.now()
+	changed := s.run(e)
 	if changed {
-		o.variables.scanned = false
-		o.analyse()
+		if o.chosen&Simplify == 0 { // which does this as it goes
+			e.tidy()
+		}
+		e.variables.scanned = false
+		e.analyse()
 	}
-	if o.Trace != nil {
-		o.trace(p.name, start, changed, o.snapshot)
+	if o.options.Trace != nil {
+		o.trace(s.Pass, start, changed, o.snapshot)
 	}
 	return changed
 }
 
+func (o *Optimizer) finish(m *ir.Module) {
+	keep := keepResources
+	if o.chosen&Sweep == 0 {
+		keep = keepEverything
+	} else if o.options.Goal == Size && !o.options.PreserveBindings {
+		keep = keepInterface
+	}
+	o.sweeper.finish(&o.editor, m, keep)
+}
+
+func (o *Optimizer) snapshot() *ir.Module {
+	m := o.editor.m.Clone()
+	o.finish(m)
+	return m
+}
+
 func (o *Optimizer) now() (now time.Time) {
-	if o.Trace != nil {
+	if o.options.Trace != nil {
 		now = time.Now()
 	}
 	return now
 }
 
-func (o *Optimizer) trace(name string, start time.Time, changed bool, snapshot func() *ir.Module) {
+func (o *Optimizer) trace(p Pass, start time.Time, changed bool, snapshot func() *ir.Module) {
 	if !changed {
 		snapshot = nil
 	}
-	if o.Trace != nil {
-		o.Trace(name, time.Since(start), snapshot)
+	if o.options.Trace != nil {
+		o.options.Trace(p.name(), time.Since(start), snapshot)
 	}
-}
-
-func (o *Optimizer) snapshot() *ir.Module {
-	m := o.m.Clone()
-	o.finish(m)
-	return m
-}
-
-// inst makes an instruction with the source position of another.
-func (o *Optimizer) inst(like ir.ID, op grammar.Op, typ ir.ID, args ...ir.Word) ir.ID {
-	id := o.m.NewInst(op, typ, args...)
-	o.m.SetPos(id, o.m.Pos(like))
-	return id
-}
-
-// concat returns a new list for a block.
-func (o *Optimizer) concat(parts ...[]ir.ID) []ir.ID {
-	size := 0
-	for _, part := range parts {
-		size += len(part)
-	}
-	if size > cap(o.arena)-len(o.arena) {
-		o.arena = make([]ir.ID, 0, max(size, 2*cap(o.arena), 1<<10))
-	}
-	start := len(o.arena)
-	for _, part := range parts {
-		o.arena = append(o.arena, part...)
-	}
-	return slices.Clip(o.arena[start:])
-}
-
-// setInsts gives the block a copy of list, in the block's own memory if it fits.
-func (o *Optimizer) setInsts(block *ir.Block, list []ir.ID) {
-	if len(list) <= len(block.Insts) {
-		block.Insts = append(block.Insts[:0], list...)
-	} else {
-		block.Insts = o.concat(list)
-	}
-}
-
-// jump makes the block end in a plain branch. A selection's merge instruction goes.
-func (o *Optimizer) jump(block *ir.Block, label ir.ID) {
-	branch := block.Terminator()
-	if o.m.Op(o.m.Merge(block)) == grammar.OpSelectionMerge {
-		block.Insts = append(block.Insts[:len(block.Insts)-2], branch)
-	}
-	o.m.Define(branch, grammar.OpBranch, 0, label)
-	o.reshaped = true
-}
-
-func sizeOf(blocks []ir.Block) int {
-	size := len(blocks)
-	for i := range blocks {
-		size += len(blocks[i].Insts)
-	}
-	return size
 }

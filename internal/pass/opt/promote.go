@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -10,6 +11,7 @@ import (
 // promoter turns variables into SSA values, by the method of Cytron and others: phis go on
 // the iterated dominance frontier of the stores, and a walk down the dominator tree names values.
 type promoter struct {
+	*editor
 	// allowance is how many more operands the module's new phis may have. Many variables
 	// that meet after one wide switch would need a quadratic number.
 	allowance int
@@ -21,6 +23,9 @@ type promoter struct {
 	phis   []newPhi
 	undo   []binding
 	scopes []scope
+	list   []ir.ID // the block being rebuilt
+	words  []ir.Word
+	values debugValues
 }
 
 type promoterBlock struct {
@@ -49,49 +54,43 @@ type scope struct {
 	undo  int
 }
 
-// push puts an item at the head of a list, unless it is there already.
-func (p *promoter) push(list *int32, item int32) bool {
-	if *list != 0 && p.links[*list].item == item {
-		return false
-	}
-	p.links = append(p.links, link{item, *list})
-	*list = int32(len(p.links) - 1)
-	return true
-}
+func (p *promoter) reset(e *editor) { p.allowance = 4 * e.budget }
 
-// promoteVariables replaces the loads and stores of variables by values and phis.
-func (o *Optimizer) promoteVariables() (changed bool) {
-	list, p := o.scanVariables(), &o.promoter
+// run replaces the loads and stores of variables by values and phis.
+func (p *promoter) run(e *editor) (changed bool) {
+	p.editor = e
+	list := e.variables.scan()
 	isChosen := func(v variable) bool { return v.chosen }
 	for i := range list {
 		v := &list[i]
-		v.chosen = !v.escapes && !v.dynamic && (v.partStores == 0 || partCount(o.m, v.typ) <= maxParts)
-		v.current, v.stores = o.m.Arg(v.id, 1), 0
-		changed = !v.chosen && o.initializeTable(v) || changed
+		v.chosen = !v.escapes && !v.dynamic && (v.partStores == 0 || partCount(p.m, v.typ) <= maxParts)
+		v.current, v.stores = p.m.Arg(v.id, 1), 0
+		changed = !v.chosen && p.initializeTable(v) || changed
 	}
 	if !slices.ContainsFunc(list, isChosen) {
 		return changed
 	}
-	p.blocks, p.links, p.phis = ir.Zeroed(p.blocks, len(o.f.Blocks)), append(p.links[:0], link{}), p.phis[:0]
-	if len(o.f.Blocks) > 1 {
-		o.placePhis(list)
+	p.blocks, p.links, p.phis = ir.Zeroed(p.blocks, len(p.f.Blocks)), append(p.links[:0], link{}), p.phis[:0]
+	if len(p.f.Blocks) > 1 {
+		p.placePhis(list)
 	}
 	if !slices.ContainsFunc(list, isChosen) {
 		return changed
 	}
 	p.undo, p.scopes = p.undo[:0], p.scopes[:0]
-	for b := range int32(len(o.f.Blocks)) {
-		p.enter(o, b)
-		o.promoteIn(b)
-		o.feedPhis(b)
+	p.values.find(e)
+	for b := range int32(len(p.f.Blocks)) {
+		p.enterBlock(b)
+		p.promoteIn(b)
+		p.feedPhis(b)
 	}
 	return true
 }
 
 // initializeTable makes a constant the initializer of a variable that is never given another value.
-func (o *Optimizer) initializeTable(v *variable) bool {
-	m := o.m
-	if v.escapes || v.wholeStores != 1 || v.partStores != 0 || m.Arg(v.id, 1) != 0 || !o.isConstant(m.Arg(v.lastStore, 1)) {
+func (p *promoter) initializeTable(v *variable) bool {
+	m := p.m
+	if v.escapes || v.wholeStores != 1 || v.partStores != 0 || m.Arg(v.id, 1) != 0 || !p.isConstant(m.Arg(v.lastStore, 1)) {
 		return false
 	}
 	m.Define(v.id, grammar.OpVariable, m.Type(v.id), m.Arg(v.id, 0), m.Arg(v.lastStore, 1))
@@ -99,74 +98,11 @@ func (o *Optimizer) initializeTable(v *variable) bool {
 	return true
 }
 
-func (o *Optimizer) placePhis(list []variable) {
-	p := &o.promoter
-	for b := range int32(len(o.f.Blocks)) {
-		for _, at := range o.flow.Preds(b) {
-			for at != o.flow.Nodes[b].Idom && p.push(&p.blocks[at].frontier, b) {
-				at = o.flow.Nodes[at].Idom
-			}
-		}
-		for _, id := range o.f.Blocks[b].Insts {
-			if o.m.Op(id) == grammar.OpStore {
-				if v := o.variables.chosen(o.m.Arg(id, 0)); v != nil {
-					p.push(&v.stores, b)
-				}
-			}
-		}
-	}
-	for i := range list {
-		v := &list[i]
-		if v.chosen = v.chosen && o.findJoins(v); v.chosen {
-			o.makePhis(v)
-		}
-	}
-}
-
-// findJoins lists the blocks where a variable needs a phi, and reports whether those are affordable.
-func (o *Optimizer) findJoins(v *variable) bool {
-	p := &o.promoter
-	p.work, p.joins = p.work[:0], p.joins[:0]
-	for at := v.stores; at != 0; at = p.links[at].next {
-		p.blocks[p.links[at].item].queued, p.work = v.id, append(p.work, p.links[at].item)
-	}
-	for next := 0; next < len(p.work); next++ {
-		for at := p.blocks[p.work[next]].frontier; at != 0; at = p.links[at].next {
-			join := p.links[at].item
-			block := &p.blocks[join]
-			if block.joined == v.id || join == v.scope || !o.flow.Dominates(v.scope, join) {
-				continue
-			}
-			block.joined, p.joins = v.id, append(p.joins, join)
-			if block.queued != v.id {
-				block.queued, p.work = v.id, append(p.work, join)
-			}
-			edges := len(o.flow.Preds(join))
-			if edges > min(p.allowance, ir.MaxOperands/2) {
-				return false
-			}
-			p.allowance -= edges
-		}
-	}
-	return true
-}
-
-func (o *Optimizer) makePhis(v *variable) {
-	p := &o.promoter
-	for _, join := range p.joins {
-		o.words = ir.Zeroed(o.words, 2*len(o.flow.Preds(join)))
-		id := o.inst(o.f.Blocks[join].Insts[0], grammar.OpPhi, v.typ, o.words...)
-		o.mark(id, o.marks.Get(v.id)&(relaxed|nonUniform))
-		p.push(&p.blocks[join].phis, int32(len(p.phis)))
-		p.phis = append(p.phis, newPhi{id, v})
-	}
-}
-
-// enter forgets the values that blocks which do not dominate b gave to variables.
-func (p *promoter) enter(o *Optimizer, b int32) {
+// enterBlock forgets the values that blocks which do not dominate b gave to variables.
+func (p *promoter) enterBlock(b int32) {
 	for len(p.scopes) > 0 {
 		top := p.scopes[len(p.scopes)-1]
-		if o.flow.Dominates(top.block, b) {
+		if p.flow.Dominates(top.block, b) {
 			break
 		}
 		for _, old := range slices.Backward(p.undo[top.undo:]) {
@@ -182,78 +118,85 @@ func (p *promoter) bind(v *variable, value ir.ID) {
 	v.current = value
 }
 
-func (o *Optimizer) valueOf(v *variable) ir.ID {
+func (p *promoter) valueOf(v *variable) ir.ID {
 	if v.current == 0 {
-		return o.m.Undef(v.typ)
+		return p.m.Undef(v.typ)
 	}
 	return v.current
 }
 
-func (o *Optimizer) promoteIn(b int32) {
-	m, p, block, list := o.m, &o.promoter, &o.f.Blocks[b], o.list[:0]
+func (p *promoter) promoteIn(b int32) {
+	m, block, list := p.m, &p.f.Blocks[b], p.list[:0]
 	for at := p.blocks[b].phis; at != 0; at = p.links[at].next {
 		phi := p.phis[p.links[at].item]
 		p.bind(phi.variable, phi.id)
 		list = append(list, phi.id)
 	}
-	for _, id := range block.Insts {
+	oldPhis := flow.Phis(m, block)
+	list = append(list, oldPhis...)
+	for at := p.blocks[b].phis; at != 0 && p.debug.set != 0; at = p.links[at].next {
+		phi := p.phis[p.links[at].item]
+		list = p.values.appendValues(list, phi.id, phi.variable.id, phi.id, nil)
+	}
+	for _, id := range block.Insts[len(oldPhis):] {
 		switch op := m.Op(id); {
 		case op == grammar.OpLoad || op == grammar.OpStore:
-			if v := o.variables.chosen(m.Arg(id, 0)); v != nil && !o.promoteAccess(id, v) {
+			if v := p.variables.chosen(m.Arg(id, 0)); v != nil {
+				list = p.promoteAccess(list, id, v)
 				continue
 			}
-		case (op == grammar.OpVariable || isChain(op)) && o.variables.chosen(id) != nil:
+		case (op == grammar.OpVariable || isChain(op)) && p.variables.chosen(id) != nil:
 			continue
+		case op == grammar.OpExtInst && p.debug.is(id):
+			p.promoteDebugInfo(id)
 		}
 		list = append(list, id)
 	}
-	o.setInsts(block, list)
-	o.list = list
+	p.setInsts(block, list)
+	p.list = list
 }
 
-// promoteAccess reports whether the load or store lives on, as an extraction or an insertion.
-func (o *Optimizer) promoteAccess(id ir.ID, v *variable) bool {
-	m, pointer := o.m, o.m.Arg(id, 0)
+// promoteAccess appends what is left of a load or store: for a part, an extraction or an insertion.
+func (p *promoter) promoteAccess(list []ir.ID, id ir.ID, v *variable) []ir.ID {
+	m, pointer := p.m, p.m.Arg(id, 0)
 	switch load := m.Op(id) == grammar.OpLoad; {
 	case load && pointer == v.id:
-		o.replace(id, o.valueOf(v))
+		p.replace(id, p.valueOf(v))
+		return list
 	case load:
-		o.words = o.appendPath(append(o.words[:0], o.valueOf(v)), pointer)
-		m.Define(id, grammar.OpCompositeExtract, m.Type(id), o.words...)
+		p.words = p.appendPath(append(p.words[:0], p.valueOf(v)), pointer)
+		m.Define(id, grammar.OpCompositeExtract, m.Type(id), p.words...)
+		return append(list, id)
 	case pointer == v.id:
-		o.promoter.bind(v, m.Resolve(m.Arg(id, 1)))
+		p.bind(v, m.Resolve(m.Arg(id, 1)))
+		return p.values.appendValues(list, id, v.id, v.current, nil)
 	default:
-		o.words = o.appendPath(append(o.words[:0], m.Arg(id, 1), o.valueOf(v)), pointer)
-		m.Define(id, grammar.OpCompositeInsert, v.typ, o.words...)
-		o.mark(id, o.marks.Get(v.id)&relaxed)
-		o.promoter.bind(v, id)
+		p.words = p.appendPath(append(p.words[:0], m.Arg(id, 1), p.valueOf(v)), pointer)
+		m.Define(id, grammar.OpCompositeInsert, v.typ, p.words...)
+		p.set(id, p.flags.Get(v.id)&relaxed)
+		p.bind(v, id)
+		return p.values.appendValues(append(list, id), id, v.id, p.words[0], p.words[2:])
 	}
-	return pointer != v.id
+}
+
+// promoteDebugInfo turns the DebugDeclare of a variable that has a value, as a parameter does, into a DebugValue.
+func (p *promoter) promoteDebugInfo(id ir.ID) {
+	args := p.m.Args(id)
+	if v := p.variables.of(args[debugOperand]); p.debug.declaresChosen(id, &p.variables) && v.current != 0 {
+		args[1], args[debugOperand] = ir.Word(grammar.ShaderDebugValue), v.current
+	}
+	p.variables.dropDebugUses(id)
 }
 
 // appendPath appends the constant indexes that lead from a variable to the pointer.
-func (o *Optimizer) appendPath(path []ir.Word, pointer ir.ID) []ir.Word {
-	if !isChain(o.m.Op(pointer)) {
+func (p *promoter) appendPath(path []ir.Word, pointer ir.ID) []ir.Word {
+	if !isChain(p.m.Op(pointer)) {
 		return path
 	}
-	path = o.appendPath(path, o.m.Arg(pointer, 0))
-	for _, index := range o.m.Args(pointer)[1:] {
-		at, _ := o.m.ConstBits(index)
+	path = p.appendPath(path, p.m.Arg(pointer, 0))
+	for _, index := range p.m.Args(pointer)[1:] {
+		at, _ := p.m.ConstBits(index)
 		path = append(path, ir.Word(at))
 	}
 	return path
-}
-
-func (o *Optimizer) feedPhis(b int32) {
-	p := &o.promoter
-	for _, succ := range o.flow.Succs(b) {
-		join := &p.blocks[succ]
-		for at := join.phis; at != 0; at = p.links[at].next {
-			phi := p.phis[p.links[at].item]
-			value := o.valueOf(phi.variable)
-			args := o.m.Args(phi.id)[2*join.edges:]
-			args[0], args[1] = value, o.f.Blocks[b].Label
-		}
-		join.edges++
-	}
 }

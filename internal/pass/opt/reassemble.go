@@ -20,51 +20,51 @@ const maxLanes = 16
 
 // reassemble finds the shortest way to put together what a construction, an insertion or a
 // shuffle makes. It never adds an instruction, and often leaves those before it unused.
-func (o *Optimizer) reassemble(id ir.ID) ir.ID {
-	m, typ := o.m, o.m.Type(id)
-	n, insert := partCount(o.m, typ), m.Op(id) == grammar.OpCompositeInsert
+func (c *composites) reassemble(id ir.ID) ir.ID {
+	m, typ := c.m, c.m.Type(id)
+	n, insert := partCount(c.m, typ), m.Op(id) == grammar.OpCompositeInsert
 	if n == 0 || n > maxLanes || insert && len(m.Args(id)) > 3 {
-		return o.reassembleWhole(id)
+		return c.reassembleWhole(id)
 	}
 	var room [maxLanes]lane
 	lanes := room[:n]
 	for i := range lanes {
-		if !o.traceLane(id, i, &lanes[i]) {
-			return o.reassembleWhole(id)
+		if !c.traceLane(id, i, &lanes[i]) {
+			return c.reassembleWhole(id)
 		}
 	}
-	if value := o.constantOf(typ, lanes); value != 0 {
+	if value := c.constantOf(typ, lanes); value != 0 {
 		return value
 	}
-	source, others := o.mainSource(typ, lanes)
+	source, others := c.mainSource(typ, lanes)
 	if source != 0 && others == 0 {
 		return source
 	}
 	words := make([]ir.Word, 0, maxLanes+2)
-	parts, extracted := o.asConstruction(words, typ, lanes)
+	parts, extracted := c.asConstruction(words, typ, lanes)
 	if len(parts) > 0 && !extracted {
-		return o.redefine(id, grammar.OpCompositeConstruct, parts...)
+		return c.redefine(id, grammar.OpCompositeConstruct, parts...)
 	}
-	if shuffle := o.asShuffle(words, typ, lanes); shuffle != nil {
-		return o.redefine(id, grammar.OpVectorShuffle, shuffle...)
+	if shuffle := c.asShuffle(words, typ, lanes); shuffle != nil {
+		return c.redefine(id, grammar.OpVectorShuffle, shuffle...)
 	}
 	if source != 0 && others == 1 {
-		if i := slices.IndexFunc(lanes, func(l lane) bool { return l.from != source && !o.isUndef(l.value) }); i >= 0 && lanes[i].value != 0 {
-			return o.redefine(id, grammar.OpCompositeInsert, lanes[i].value, source, ir.Word(i))
+		if i := slices.IndexFunc(lanes, func(l lane) bool { return l.from != source && !c.isUndef(l.value) }); i >= 0 && lanes[i].value != 0 {
+			return c.redefine(id, grammar.OpCompositeInsert, lanes[i].value, source, ir.Word(i))
 		}
 	}
-	if parts, _ = o.asConstruction(words, typ, lanes); len(parts) > 0 {
-		return o.redefine(id, grammar.OpCompositeConstruct, parts...)
+	if parts, _ = c.asConstruction(words, typ, lanes); len(parts) > 0 {
+		return c.redefine(id, grammar.OpCompositeConstruct, parts...)
 	}
-	return o.reassembleWhole(id)
+	return c.reassembleWhole(id)
 }
 
 // reassembleWhole does what needs no look at each part.
-func (o *Optimizer) reassembleWhole(id ir.ID) ir.ID {
-	m, args := o.m, o.m.Args(id)
+func (c *composites) reassembleWhole(id ir.ID) ir.ID {
+	m, args := c.m, c.m.Args(id)
 	switch m.Op(id) {
 	case grammar.OpCompositeConstruct:
-		if len(args) == partCount(o.m, m.Type(id)) && !slices.ContainsFunc(args, func(part ir.ID) bool { return !o.isConstant(part) }) {
+		if len(args) == partCount(c.m, m.Type(id)) && !slices.ContainsFunc(args, func(part ir.ID) bool { return !c.isConstant(part) }) {
 			return m.Intern(grammar.OpConstantComposite, m.Type(id), args...)
 		}
 	case grammar.OpCompositeInsert:
@@ -72,41 +72,41 @@ func (o *Optimizer) reassembleWhole(id ir.ID) ir.ID {
 			args[1] = m.Arg(base, 1)
 			return id
 		}
-		if o.isConstant(args[0]) && o.isConstant(args[1]) {
-			return insertConstant(m, args[0], args[1], args[2:], maxLanes)
+		if c.isConstant(args[0]) && c.isConstant(args[1]) {
+			return insertConstant(m, args[0], args[1], args[2:])
 		}
 	}
 	return 0
 }
 
 // traceLane reports false if the part is neither a value nor a direct part of another composite.
-func (o *Optimizer) traceLane(id ir.ID, i int, l *lane) bool {
-	m := o.m
-	value, path := o.tracePart(id, []ir.Word{ir.Word(i)})
+func (c *composites) traceLane(id ir.ID, i int, l *lane) bool {
+	m := c.m
+	value, path := c.tracePart(id, []ir.Word{ir.Word(i)})
 	if len(path) > 0 {
 		l.from, l.index = value, path[0]
 		return value != id
 	}
-	if l.value = value; m.Op(value) == grammar.OpCompositeExtract && len(m.Args(value)) == 2 && partCount(o.m, m.Type(m.Arg(value, 0))) > 0 {
+	if l.value = value; m.Op(value) == grammar.OpCompositeExtract && len(m.Args(value)) == 2 && partCount(c.m, m.Type(m.Arg(value, 0))) > 0 {
 		l.from, l.index = m.Arg(value, 0), m.Arg(value, 1)
 	}
 	return true
 }
 
-func (o *Optimizer) constantOf(typ ir.ID, lanes []lane) ir.ID {
-	m, parts, defined := o.m, make([]ir.Word, 0, maxLanes), false
+func (c *composites) constantOf(typ ir.ID, lanes []lane) ir.ID {
+	m, parts, defined := c.m, make([]ir.Word, 0, maxLanes), false
 	for _, l := range lanes {
-		if !o.isConstant(l.value) && !o.isUndef(l.value) {
+		if !c.isConstant(l.value) && !c.isUndef(l.value) {
 			return 0
 		}
-		parts, defined = append(parts, l.value), defined || o.isConstant(l.value)
+		parts, defined = append(parts, l.value), defined || c.isConstant(l.value)
 	}
 	if !defined {
 		return m.Undef(typ)
 	}
 	for i, part := range parts {
-		if o.isUndef(part) {
-			t, ok := o.numeric(m.Type(part))
+		if c.isUndef(part) {
+			t, ok := c.numeric(m.Type(part))
 			if !ok {
 				return 0
 			}
@@ -118,13 +118,13 @@ func (o *Optimizer) constantOf(typ ir.ID, lanes []lane) ir.ID {
 
 // mainSource finds a composite of the same type that has parts in the very places where they
 // are wanted, and counts the lanes that it does not supply.
-func (o *Optimizer) mainSource(typ ir.ID, lanes []lane) (source ir.ID, others int) {
+func (c *composites) mainSource(typ ir.ID, lanes []lane) (source ir.ID, others int) {
 	for i, l := range lanes {
-		inPlace := l.from != 0 && l.index == ir.Word(i) && o.m.Type(l.from) == typ
+		inPlace := l.from != 0 && l.index == ir.Word(i) && c.m.Type(l.from) == typ
 		if source == 0 && inPlace {
 			source = l.from
 		}
-		if (!inPlace || l.from != source) && !o.isUndef(l.value) {
+		if (!inPlace || l.from != source) && !c.isUndef(l.value) {
 			others++
 		}
 	}
@@ -133,9 +133,9 @@ func (o *Optimizer) mainSource(typ ir.ID, lanes []lane) (source ir.ID, others in
 
 // asConstruction returns the operands of a construction, or none if a part would have to be
 // extracted first. It reports whether it uses extractions that are there already.
-func (o *Optimizer) asConstruction(words []ir.Word, typ ir.ID, lanes []lane) (parts []ir.Word, extracted bool) {
+func (c *composites) asConstruction(words []ir.Word, typ ir.ID, lanes []lane) (parts []ir.Word, extracted bool) {
 	for len(lanes) > 0 {
-		if n := o.wholeVector(typ, lanes); n > 0 {
+		if n := c.wholeVector(typ, lanes); n > 0 {
 			words, lanes = append(words, lanes[0].from), lanes[n:]
 			continue
 		}
@@ -148,8 +148,8 @@ func (o *Optimizer) asConstruction(words []ir.Word, typ ir.ID, lanes []lane) (pa
 }
 
 // wholeVector returns the length of a shorter vector that the first lanes are all of, or zero.
-func (o *Optimizer) wholeVector(typ ir.ID, lanes []lane) int {
-	m, from := o.m, lanes[0].from
+func (c *composites) wholeVector(typ ir.ID, lanes []lane) int {
+	m, from := c.m, lanes[0].from
 	n := m.Components(m.Type(from))
 	if m.Op(typ) != grammar.OpTypeVector || n == 1 || n > len(lanes) || n == m.Components(typ) {
 		return 0
@@ -164,16 +164,16 @@ func (o *Optimizer) wholeVector(typ ir.ID, lanes []lane) int {
 
 // asShuffle returns the operands of a shuffle, if two vectors supply every lane. One of the
 // two may be made of the constant lanes.
-func (o *Optimizer) asShuffle(words []ir.Word, typ ir.ID, lanes []lane) []ir.Word {
-	m := o.m
+func (c *composites) asShuffle(words []ir.Word, typ ir.ID, lanes []lane) []ir.Word {
+	m := c.m
 	if m.Op(typ) != grammar.OpTypeVector {
 		return nil
 	}
 	var first, second, filler ir.ID
 	for _, l := range lanes {
 		switch {
-		case o.isUndef(l.value):
-		case o.isConstant(l.value):
+		case c.isUndef(l.value):
+		case c.isConstant(l.value):
 			filler = l.value
 		case m.Op(m.Type(l.from)) != grammar.OpTypeVector:
 			return nil
@@ -189,7 +189,7 @@ func (o *Optimizer) asShuffle(words []ir.Word, typ ir.ID, lanes []lane) []ir.Wor
 	case first == 0 || filler != 0 && second != 0:
 		return nil
 	case filler != 0:
-		second = o.constantLanes(typ, lanes, filler)
+		second = c.constantLanes(typ, lanes, filler)
 	case second == 0:
 		second = first
 	}
@@ -197,9 +197,9 @@ func (o *Optimizer) asShuffle(words []ir.Word, typ ir.ID, lanes []lane) []ir.Wor
 	offset := ir.Word(m.Components(m.Type(first)))
 	for i, l := range lanes {
 		switch {
-		case o.isUndef(l.value):
+		case c.isUndef(l.value):
 			words = append(words, min(ir.Word(i), offset-1))
-		case o.isConstant(l.value):
+		case c.isConstant(l.value):
 			words = append(words, offset+ir.Word(i))
 		case l.from == first:
 			words = append(words, l.index)
@@ -210,13 +210,13 @@ func (o *Optimizer) asShuffle(words []ir.Word, typ ir.ID, lanes []lane) []ir.Wor
 	return words
 }
 
-func (o *Optimizer) constantLanes(typ ir.ID, lanes []lane, filler ir.ID) ir.ID {
+func (c *composites) constantLanes(typ ir.ID, lanes []lane, filler ir.ID) ir.ID {
 	parts := make([]ir.Word, 0, maxLanes)
 	for _, l := range lanes {
-		if !o.isConstant(l.value) {
+		if !c.isConstant(l.value) {
 			l.value = filler
 		}
 		parts = append(parts, l.value)
 	}
-	return o.m.Intern(grammar.OpConstantComposite, typ, parts...)
+	return c.m.Intern(grammar.OpConstantComposite, typ, parts...)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -14,16 +15,15 @@ import (
 type Spec struct{ Name, Value string }
 
 func specialize(m *ir.Module, specs []Spec, freeze bool) error {
-	index := ir.NewIndex(m)
+	constants := analysis.New(m).SpecConstants()
 	for _, spec := range specs {
 		found := false
-		for _, id := range m.Sections[ir.Globals] {
-			number, settable := index.Value(id, grammar.DecorationSpecId)
-			if !settable || spec.Name != strconv.FormatUint(uint64(number), 10) && (spec.Name == "" || spec.Name != index.Name(id)) {
+		for _, c := range constants {
+			if !c.IsNamed(spec.Name) {
 				continue
 			}
-			if found = true; !setDefault(m, id, spec.Value) {
-				return fmt.Errorf("specialization constant %s: %q is not a value of type %s", spec.Name, spec.Value, typeName(m, m.Type(id)))
+			if found = true; !setDefault(m, c.ID, spec.Value) {
+				return fmt.Errorf("specialization constant %s: %q is not a value of type %s", spec.Name, spec.Value, typeName(m, m.Type(c.ID)))
 			}
 		}
 		if !found {
@@ -31,7 +31,7 @@ func specialize(m *ir.Module, specs []Spec, freeze bool) error {
 		}
 	}
 	if freeze {
-		freezeSpecs(m, func(ir.ID) bool { return true })
+		Freeze(m, func(ir.ID) bool { return true })
 	}
 	return nil
 }
@@ -87,78 +87,61 @@ func parseScalar(s eval.Scalar, text string) (uint64, error) {
 
 // Freeze turns the chosen specialization constants into constants, and so the expressions that use no others.
 func Freeze(m *ir.Module, chosen func(constant ir.ID) bool) {
-	freezeSpecs(m, chosen)
-	mendIndexes(m)
-}
-
-// freezeSpecs turns the chosen specialization constants, and the expressions on them, into constants.
-// It lists the globals afresh, so that each new constant stands before its first use.
-func freezeSpecs(m *ir.Module, chosen func(ir.ID) bool) {
+	m.Ungroup()
 	m.Sections[ir.Annotations] = slices.DeleteFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
 		return m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationSpecId && chosen(m.Arg(id, 0))
 	})
-	globals := m.Sections[ir.Globals]
+	// The globals are listed afresh, so that each new constant stands before its first use.
+	info, globals := analysis.New(m), m.Sections[ir.Globals]
 	m.Sections[ir.Globals] = nil
 	m.Reintern()
-	var f folder
 	for _, id := range globals {
 		op := m.Op(id)
-		settable := op >= grammar.OpSpecConstantTrue && op <= grammar.OpSpecConstant
-		if value := frozenValue(m, &f, id); value != 0 && (!settable || chosen(id)) {
-			m.Define(id, m.Op(value), m.Type(id), m.Args(value)...)
+		if settable := op >= grammar.OpSpecConstantTrue && op <= grammar.OpSpecConstant; ir.IsSpecConstant(op) && (!settable || chosen(id)) {
+			freeze(info, id)
 		}
 		m.Sections[ir.Globals] = append(m.Sections[ir.Globals], id)
 	}
 	m.Reintern()
+	mendIndexes(m)
 }
 
-// frozenValue returns the constant that a global becomes, or zero.
-func frozenValue(m *ir.Module, f *folder, id ir.ID) ir.ID {
-	op, typ, args := m.Op(id), m.Type(id), m.Args(id)
-	if !ir.IsSpecConstant(op) {
-		return 0
-	}
+// freeze makes a constant of a specialization constant whose operands are all constants.
+func freeze(info *analysis.Info, id ir.ID) {
+	m := info.Module
 	for _, operand := range m.Refs(id) {
 		if !ir.IsConstant(m.Op(operand)) && m.Op(operand) != grammar.OpUndef {
+			return
+		}
+	}
+	switch op, typ := m.Op(id), m.Type(id); op {
+	case grammar.OpSpecConstantCompositeReplicateEXT:
+		m.Define(id, grammar.OpConstantCompositeReplicateEXT, typ, m.Args(id)...)
+	case grammar.OpSpecConstantOp:
+		if slots := info.Value(id); slots != nil {
+			if value := constantFrom(m, info.Type(typ), slots); value != 0 {
+				m.Define(id, m.Op(value), typ, m.Args(value)...)
+			}
+		}
+	default:
+		m.Define(id, op-grammar.OpSpecConstantTrue+grammar.OpConstantTrue, typ, m.Args(id)...)
+	}
+}
+
+// constantFrom returns the constant that holds those numbers, or zero if no instruction can.
+func constantFrom(m *ir.Module, t *analysis.Type, slots []uint64) ir.ID {
+	if t.Kind == analysis.Number {
+		return m.Const(t.ID, slots[0])
+	}
+	if n := partCount(m, t.ID); n == 0 || n != t.Parts() || n > ir.MaxOperands {
+		return 0
+	}
+	parts := make([]ir.Word, t.Parts())
+	for i := range parts {
+		part := t.Part(i)
+		if parts[i] = constantFrom(m, part.Type, slots[part.Slot:][:part.Slots]); parts[i] == 0 {
 			return 0
 		}
 	}
-	switch op {
-	case grammar.OpSpecConstantCompositeReplicateEXT:
-		return m.NewInst(grammar.OpConstantCompositeReplicateEXT, typ, args...)
-	case grammar.OpSpecConstantOp:
-		return foldSpecOp(m, f, grammar.Op(args[0]), typ, args[1:])
-	}
-	return m.NewInst(op-grammar.OpSpecConstantTrue+grammar.OpConstantTrue, typ, args...)
-}
-
-func foldSpecOp(m *ir.Module, f *folder, op grammar.Op, typ ir.ID, args []ir.Word) ir.ID {
-	switch op {
-	case grammar.OpCompositeExtract:
-		value := args[0]
-		for _, index := range args[1:] {
-			value = knownPart(m, value, int(index))
-		}
-		return value
-	case grammar.OpCompositeInsert:
-		return insertConstant(m, args[0], args[1], args[2:], ir.MaxOperands)
-	case grammar.OpVectorShuffle:
-		parts, left := slices.Clone(args[2:]), ir.Word(m.Components(m.Type(args[0])))
-		for i, lane := range parts {
-			if lane == undefinedLane {
-				lane = 0
-			}
-			if lane < left {
-				parts[i] = knownPart(m, args[0], int(lane))
-			} else {
-				parts[i] = knownPart(m, args[1], int(lane-left))
-			}
-		}
-		return m.Intern(grammar.OpConstantComposite, typ, parts...)
-	case grammar.OpSelect:
-		if condition, scalar := m.ConstBits(args[0]); scalar {
-			return args[2-condition]
-		}
-	}
-	return f.fold(m, eval.Instruction{Op: op}, typ, args)
+	return m.Intern(grammar.OpConstantComposite, t.ID, parts...)
 }

@@ -13,91 +13,99 @@ const (
 	maxSplitLevels = 8
 )
 
-// splitVariables replaces struct and array variables by one variable for each part.
-func (o *Optimizer) splitVariables() (changed bool) {
+// splitter replaces struct and array variables by one variable for each part.
+type splitter struct {
+	*editor
+	parts []ir.ID
+	list  []ir.ID // the block being rebuilt
+}
+
+func (s *splitter) run(e *editor) (changed bool) {
+	s.editor = e
 	for range maxSplitLevels {
-		list, found := o.scanVariables(), false
-		o.variables.parts = o.variables.parts[:0]
+		list, found := s.variables.scan(), false
+		s.parts = s.parts[:0]
 		for i := range list {
-			if v := &list[i]; o.shouldSplit(v) {
-				o.makeParts(v)
+			if v := &list[i]; s.shouldSplit(v) {
+				s.makeParts(v)
 				found = true
 			}
 		}
 		if !found {
 			break
 		}
-		for b := range o.f.Blocks {
-			o.splitAccesses(&o.f.Blocks[b])
+		for b := range s.f.Blocks {
+			s.splitAccesses(&s.f.Blocks[b])
 		}
-		o.resolveAll()
-		changed, o.variables.scanned = true, false
+		s.tidy()
+		changed, s.variables.scanned = true, false
 	}
 	return changed
 }
 
 // shouldSplit passes over what promotion handles as well in one piece.
-func (o *Optimizer) shouldSplit(v *variable) bool {
-	if op := o.m.Op(v.typ); op != grammar.OpTypeStruct && op != grammar.OpTypeArray || v.escapes || v.dynamicFirst {
+func (s *splitter) shouldSplit(v *variable) bool {
+	if op := s.m.Op(v.typ); op != grammar.OpTypeStruct && op != grammar.OpTypeArray || v.escapes || v.dynamicFirst {
 		return false
 	}
-	n, initial := partCount(o.m, v.typ), o.m.Arg(v.id, 1)
+	n, initial := partCount(s.m, v.typ), s.m.Arg(v.id, 1)
 	copiedInAndOut := v.wholeLoads > 0 && v.wholeStores > 0 && n > 4
 	return n > 0 && n <= maxParts && (v.dynamic || v.partStores > 0 && !copiedInAndOut) &&
-		!o.has(v.id, pinned) && (initial == 0 || knownPart(o.m, initial, 0) != 0) &&
-		o.spend(n*int(1+2*v.wholeLoads+2*v.wholeStores))
+		!s.has(v.id, pinned) && (initial == 0 || knownPart(s.m, initial, 0) != 0) &&
+		s.spend(n*int(1+2*v.wholeLoads+2*v.wholeStores))
 }
 
-func (o *Optimizer) makeParts(v *variable) {
-	parts := &o.variables.parts
-	v.chosen, v.parts = true, len(*parts)
-	for i := range partCount(o.m, v.typ) {
+func (s *splitter) makeParts(v *variable) {
+	v.chosen, v.parts = true, len(s.parts)
+	for i := range partCount(s.m, v.typ) {
 		initial := make([]ir.ID, 0, 1)
-		if part := knownPart(o.m, o.m.Arg(v.id, 1), i); part != 0 && !o.isUndef(part) {
+		if part := knownPart(s.m, s.m.Arg(v.id, 1), i); part != 0 && !s.isUndef(part) {
 			initial = append(initial, part)
 		}
-		*parts = append(*parts, o.newVariable(v.id, o.m.Element(v.typ, i), initial...))
+		s.parts = append(s.parts, s.newVariable(v.id, s.m.Element(v.typ, i), initial...))
 	}
 }
 
-func (o *Optimizer) partsOf(v *variable) []ir.ID {
-	return o.variables.parts[v.parts:][:partCount(o.m, v.typ)]
+func (s *splitter) partsOf(v *variable) []ir.ID {
+	return s.parts[v.parts:][:partCount(s.m, v.typ)]
 }
 
-func (o *Optimizer) splitAccesses(block *ir.Block) {
-	m, list := o.m, o.list[:0]
+func (s *splitter) splitAccesses(block *ir.Block) {
+	m, list := s.m, s.list[:0]
 	for _, id := range block.Insts {
-		if v := o.variables.chosen(id); v != nil && v.id == id {
-			list = append(list, o.partsOf(v)...)
+		if v := s.variables.chosen(id); v != nil && v.id == id {
+			list = append(list, s.partsOf(v)...)
 			continue
 		}
-		switch v := o.variableOf(id); {
+		switch v := s.variables.accessedBy(id); {
+		case s.debug.is(id):
+			list = s.splitDebugInfo(list, id)
 		case v == nil || m.Arg(id, 0) != v.id:
 			list = append(list, id)
 		case m.Op(id) == grammar.OpLoad:
 			start := len(list)
-			for i, part := range o.partsOf(v) {
-				list = append(list, o.inst(id, grammar.OpLoad, m.Element(v.typ, i), part))
+			for i, part := range s.partsOf(v) {
+				list = append(list, s.inst(id, grammar.OpLoad, m.Element(v.typ, i), part))
 			}
 			m.Define(id, grammar.OpCompositeConstruct, v.typ, list[start:]...)
 			list = append(list, id)
 		case m.Op(id) == grammar.OpStore:
-			for i, part := range o.partsOf(v) {
-				value := o.inst(id, grammar.OpCompositeExtract, m.Element(v.typ, i), m.Arg(id, 1), ir.Word(i))
-				list = append(list, value, o.inst(id, grammar.OpStore, 0, part, value))
+			for i, part := range s.partsOf(v) {
+				value := s.inst(id, grammar.OpCompositeExtract, m.Element(v.typ, i), m.Arg(id, 1), ir.Word(i))
+				list = append(list, value, s.inst(id, grammar.OpStore, 0, part, value))
 			}
 		default:
-			list = o.splitChain(list, id, v)
+			list = s.splitChain(list, id, v)
 		}
 	}
-	o.setInsts(block, list)
-	o.list = list
+	s.setInsts(block, list)
+	s.list = list
 }
 
-func (o *Optimizer) splitChain(list []ir.ID, chain ir.ID, v *variable) []ir.ID {
-	m, args := o.m, o.m.Args(chain)
+func (s *splitter) splitChain(list []ir.ID, chain ir.ID, v *variable) []ir.ID {
+	m, args := s.m, s.m.Args(chain)
 	index, _ := m.ConstBits(args[1])
-	if args[1] = o.partsOf(v)[index]; len(args) == 2 {
+	if args[1] = s.partsOf(v)[index]; len(args) == 2 {
 		m.Replace(chain, args[1])
 		return list
 	}
@@ -105,11 +113,16 @@ func (o *Optimizer) splitChain(list []ir.ID, chain ir.ID, v *variable) []ir.ID {
 	return append(list, chain)
 }
 
-// resolveAll applies the pending replacements to the function.
-func (o *Optimizer) resolveAll() {
-	for b := range o.f.Blocks {
-		for _, id := range o.f.Blocks[b].Insts {
-			o.m.ResolveOperands(id)
+// splitDebugInfo declares each part of a variable in place of the whole.
+func (s *splitter) splitDebugInfo(list []ir.ID, id ir.ID) []ir.ID {
+	if !s.debug.declaresChosen(id, &s.variables) {
+		s.variables.dropDebugUses(id)
+		return append(list, id)
+	}
+	for i, part := range s.partsOf(s.variables.of(s.m.Arg(id, debugOperand))) {
+		if s.debug.budget--; s.debug.budget >= 0 {
+			list = append(list, s.debug.withIndexes(id, grammar.ShaderDebugDeclare, part, ir.Word(i)))
 		}
 	}
+	return list
 }

@@ -7,30 +7,65 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// sweeper finds the functions, types, constants and variables that a module uses.
+// sweeper finds the functions, types, constants and variables that a module uses, and removes the rest.
 type sweeper struct {
-	m    *ir.Module
-	used []bool
+	*editor
+	out  *ir.Module // the editor's module, or a clone of it
+	keep keep
+	used ir.Table[bool]
 	work []ir.ID
 }
 
+// keep says what stays though nothing uses it. Each includes those before it.
+type keep uint8
+
+const (
+	keepInterface keep = iota // inputs, outputs, specialization constants and exports
+	keepResources
+	keepEverything
+)
+
 // finish makes m, which is the module or a clone of it, stand on its own again.
-func (o *Optimizer) finish(m *ir.Module) {
-	s := &o.sweeper
+func (s *sweeper) finish(e *editor, m *ir.Module, keep keep) {
 	m.ApplyReplacements()
 	mendIndexes(m)
-	s.m, s.used, s.work = m, ir.Zeroed(s.used, m.Len()), s.work[:0]
+	s.editor, s.out, s.keep, s.work = e, m, keep, s.work[:0]
+	s.used.Reset(m)
 	for _, id := range m.Sections[ir.EntryPoints] {
 		s.use(m.Arg(id, 1))
 	}
-	o.followUses()
-	o.keepSignals()
-	o.useRoots()
-	o.followUses()
+	s.followUses()
+	s.keepMentionedInputs()
+	s.useRoots()
+	s.followUses()
+	if e.debug.set != 0 {
+		e.debug.put(&e.module, m, s.used.Get)
+		s.useDebugInfo()
+	}
 	s.dropUnused()
-	o.writeMarks(m)
+	e.writeDecorations(m)
 	m.Renumber()
 	m.Reintern()
+}
+
+func (s *sweeper) function(id ir.ID) *ir.Function { return s.out.Functions[s.calls.index.Get(id)] }
+
+// useDebugInfo uses the debug instructions, which the walk of the code has left out.
+func (s *sweeper) useDebugInfo() {
+	useAll := func(list []ir.ID) {
+		for _, id := range list {
+			if s.out.IsDebugInfo(id) {
+				s.use(id)
+			}
+		}
+	}
+	useAll(s.out.Sections[ir.Globals])
+	for _, f := range s.out.Functions {
+		for b := 0; s.used.Get(f.ID) && b < len(f.Blocks); b++ {
+			useAll(f.Blocks[b].Insts)
+		}
+	}
+	s.followUses()
 }
 
 // mendIndexes keeps the access chains valid whose indexes have become constants.
@@ -47,19 +82,19 @@ func mendIndexes(m *ir.Module) {
 	}
 }
 
-func (o *Optimizer) followUses() {
-	for s := &o.sweeper; len(s.work) > 0; {
+func (s *sweeper) followUses() {
+	for len(s.work) > 0 {
 		id := s.work[len(s.work)-1]
 		s.work = s.work[:len(s.work)-1]
-		if s.useOperands(id); s.m.Op(id) == grammar.OpFunction {
-			s.useBody(s.m.Functions[o.calls.index.Get(id)])
+		if s.useOperands(id); s.out.Op(id) == grammar.OpFunction {
+			s.useBody(s.function(id))
 		}
 	}
 }
 
 // useRoots uses what stays whether or not an entry point does.
-func (o *Optimizer) useRoots() {
-	s, m := &o.sweeper, o.sweeper.m
+func (s *sweeper) useRoots() {
+	m := s.out
 	for _, section := range [...]ir.Section{ir.ExecutionModes, ir.Sources} {
 		for _, id := range m.Sections[section] {
 			if m.Op(id) != grammar.OpString {
@@ -73,12 +108,12 @@ func (o *Optimizer) useRoots() {
 		}
 	}
 	for _, id := range m.Sections[ir.Globals] {
-		if o.isRoot(m, id) {
+		if s.isRoot(id) && !m.IsDebugInfo(id) {
 			s.use(id)
 		}
 	}
 	for _, f := range m.Functions {
-		if o.has(f.ID, exposed) {
+		if s.keep == keepEverything || s.has(f.ID, exposed) {
 			s.use(f.ID)
 		}
 	}
@@ -91,32 +126,35 @@ func (o *Optimizer) useRoots() {
 
 // isRoot reports whether a global stays though nothing uses it. What the host or another stage
 // sees does, so that optimizing changes no interface; for size, unused resources go.
-func (o *Optimizer) isRoot(m *ir.Module, id ir.ID) bool {
-	op := m.Op(id)
+func (s *sweeper) isRoot(id ir.ID) bool {
+	m, op := s.out, s.out.Op(id)
+	if s.keep == keepEverything {
+		return true
+	}
 	if op != grammar.OpVariable && op != grammar.OpUntypedVariableKHR {
 		class := op.Info().Class
-		return o.has(id, exposed) || class != grammar.ClassTypeDeclaration && class != grammar.ClassConstantCreation && op != grammar.OpUndef
+		return s.has(id, exposed) || class != grammar.ClassTypeDeclaration && class != grammar.ClassConstantCreation && op != grammar.OpUndef
 	}
 	switch m.StorageClass(m.Type(id)) {
 	case grammar.StorageClassPrivate, grammar.StorageClassWorkgroup:
-		return o.has(id, exposed)
+		return s.has(id, exposed)
 	case grammar.StorageClassUniform, grammar.StorageClassUniformConstant, grammar.StorageClassStorageBuffer, grammar.StorageClassPushConstant:
-		return o.Goal != Size || o.has(id, exposed)
+		return s.keep >= keepResources || s.has(id, exposed)
 	}
 	return true
 }
 
 func (s *sweeper) use(id ir.ID) {
-	if !s.used[id] {
-		s.used[id] = true
+	if !s.used.Get(id) {
+		s.used.Set(id, true)
 		s.work = append(s.work, id)
 	}
 }
 
 func (s *sweeper) useOperands(id ir.ID) {
-	s.use(s.m.Type(id))
-	args := s.m.Args(id)
-	for i, kind := range s.m.Kinds(id) {
+	s.use(s.out.Type(id))
+	args := s.out.Args(id)
+	for i, kind := range s.out.Kinds(id) {
 		if kind.IsID() {
 			s.use(args[i])
 		}
@@ -128,19 +166,21 @@ func (s *sweeper) useBody(f *ir.Function) {
 		s.use(param)
 	}
 	for b := range f.Blocks {
-		s.used[f.Blocks[b].Label] = true
+		s.used.Set(f.Blocks[b].Label, true)
 		for _, id := range f.Blocks[b].Insts {
-			s.used[id] = true
-			s.useOperands(id)
+			if s.debug.set == 0 || !s.out.IsDebugInfo(id) {
+				s.used.Set(id, true)
+				s.useOperands(id)
+			}
 		}
 	}
 }
 
 func (s *sweeper) dropUnused() {
-	m := s.m
-	unused := func(id ir.ID) bool { return !s.used[id] }
+	m := s.out
+	unused := func(id ir.ID) bool { return !s.used.Get(id) }
 	// A call that inlining emptied has no result to name or decorate.
-	lostTarget := func(id ir.ID) bool { return !s.used[m.Arg(id, 0)] || !m.Op(m.Arg(id, 0)).Info().HasResult }
+	lostTarget := func(id ir.ID) bool { return !s.used.Get(m.Arg(id, 0)) || !m.Op(m.Arg(id, 0)).Info().HasResult }
 	m.Functions = slices.DeleteFunc(m.Functions, func(f *ir.Function) bool { return unused(f.ID) })
 	m.Sections[ir.Imports] = slices.DeleteFunc(m.Sections[ir.Imports], unused)
 	m.Sections[ir.Names] = slices.DeleteFunc(m.Sections[ir.Names], lostTarget)

@@ -22,94 +22,108 @@ type variable struct {
 	// Set by the pass that rewrites the variable.
 	chosen  bool
 	parts   int   // split: where its parts start in a list
-	current ir.ID // promote: its value; localize: its twin
+	current ir.ID // promote: its value; localize: its local copy
 	stores  int32 // promote: its list of blocks
 }
 
-type variables struct {
+// variableScan finds how a function uses its variables. Splitting and promotion share one scan.
+type variableScan struct {
+	*module
+	editor  *editor
 	scanned bool // list describes the function
 	list    []variable
 	slot    ir.Table[int32] // by variable and by access chain into one: its index in list, plus one
-	parts   []ir.ID
+}
+
+func (s *variableScan) reset(e *editor) {
+	s.module, s.editor = &e.module, e
+	s.clear()
+}
+
+// clear forgets the variables of all functions.
+func (s *variableScan) clear() {
+	s.list, s.scanned = s.list[:0], false
+	s.slot.Reset(s.m)
 }
 
 // of returns the listed variable that a pointer is into, or nil.
-func (v *variables) of(pointer ir.ID) *variable {
-	if slot := v.slot.Get(pointer); slot != 0 {
-		return &v.list[slot-1]
+func (s *variableScan) of(pointer ir.ID) *variable {
+	if slot := s.slot.Get(pointer); slot != 0 {
+		return &s.list[slot-1]
 	}
 	return nil
 }
 
 // chosen is like of, for the variables that a pass has chosen.
-func (v *variables) chosen(pointer ir.ID) *variable {
-	if found := v.of(pointer); found != nil && found.chosen {
+func (s *variableScan) chosen(pointer ir.ID) *variable {
+	if found := s.of(pointer); found != nil && found.chosen {
 		return found
 	}
 	return nil
 }
 
-func (o *Optimizer) listVariable(id ir.ID) {
-	v, typ := &o.variables, o.m.Pointee(o.m.Type(id))
-	v.list = append(v.list, variable{id: id, typ: typ, escapes: o.memoryMarks(id)&volatile != 0 || !o.isData(typ)})
-	v.slot.Set(id, int32(len(v.list)))
+func (s *variableScan) add(id ir.ID) {
+	typ := s.m.Pointee(s.m.Type(id))
+	s.list = append(s.list, variable{id: id, typ: typ, escapes: s.memoryFlags(id)&volatile != 0 || !s.isData(typ)})
+	s.slot.Set(id, int32(len(s.list)))
 }
 
-// scanVariables lists the function's variables and their uses.
-func (o *Optimizer) scanVariables() []variable {
-	v := &o.variables
-	if !v.scanned {
-		v.list, v.scanned = v.list[:0], true
-		for _, id := range o.f.Blocks[0].Insts {
-			if o.m.Op(id) == grammar.OpVariable {
-				o.listVariable(id)
+// scan lists the function's variables and their uses.
+func (s *variableScan) scan() []variable {
+	if !s.scanned {
+		s.list, s.scanned = s.list[:0], true
+		for _, id := range s.editor.f.Blocks[0].Insts {
+			if s.m.Op(id) == grammar.OpVariable {
+				s.add(id)
 			}
 		}
-		if len(v.list) > 0 {
-			o.scanUses()
+		if len(s.list) > 0 {
+			s.scanUses()
 		}
 	}
-	return v.list
+	return s.list
 }
 
-func (o *Optimizer) scanUses() {
-	m, list := o.m, o.variables.list
-	for b := range int32(len(o.f.Blocks)) {
-		for _, id := range o.f.Blocks[b].Insts {
+func (s *variableScan) scanUses() {
+	m, list := s.m, s.list
+	for b := range int32(len(s.editor.f.Blocks)) {
+		for _, id := range s.editor.f.Blocks[b].Insts {
 			args, from := m.Args(id), 1
 			switch op := m.Op(id); {
 			case op == grammar.OpLoad || op == grammar.OpStore:
-				o.scanAccess(id, b)
+				s.scanAccess(id, b)
 			case isChain(op):
-				o.scanChain(id)
+				s.scanChain(id)
 			case op == grammar.OpPhi && m.Op(m.Type(id)) == grammar.OpTypePointer && m.StorageClass(m.Type(id)) == grammar.StorageClassFunction:
 				for i := range list { // its operands may not have been seen yet
 					list[i].escapes = true
 				}
+			case op == grammar.OpExtInst && s.editor.debug.is(id):
+				continue
 			default:
 				from = 0
 			}
 			for i, kind := range m.Kinds(id)[from:] {
-				if kind.IsID() && o.variables.of(args[from+i]) != nil {
-					o.variables.of(args[from+i]).escapes = true
+				if kind.IsID() && s.of(args[from+i]) != nil {
+					s.of(args[from+i]).escapes = true
 				}
 			}
 		}
 	}
 }
 
-func (o *Optimizer) scanAccess(id ir.ID, b int32) {
-	pointer := o.m.Arg(id, 0)
-	v := o.variables.of(pointer)
+func (s *variableScan) scanAccess(id ir.ID, b int32) {
+	pointer := s.m.Arg(id, 0)
+	v := s.of(pointer)
 	if v == nil {
 		return
 	}
-	v.escapes = v.escapes || !o.isPlainAccess(id)
-	whole, store := pointer == v.id, o.m.Op(id) == grammar.OpStore
+	v.escapes = v.escapes || !s.isPlainAccess(id)
+	whole, store := pointer == v.id, s.m.Op(id) == grammar.OpStore
 	switch {
 	case !v.touched && whole && store:
 		v.scope = b
-	case !o.flow.Dominates(v.scope, b):
+	case !s.editor.flow.Dominates(v.scope, b):
 		v.scope = 0
 	}
 	v.touched = true
@@ -124,10 +138,10 @@ func (o *Optimizer) scanAccess(id ir.ID, b int32) {
 	}
 }
 
-func (o *Optimizer) scanChain(id ir.ID) {
-	m, args := o.m, o.m.Args(id)
-	o.variables.slot.Set(id, o.variables.slot.Get(args[0]))
-	v := o.variables.of(id)
+func (s *variableScan) scanChain(id ir.ID) {
+	m, args := s.m, s.m.Args(id)
+	s.slot.Set(id, s.slot.Get(args[0]))
+	v := s.of(id)
 	if v == nil {
 		return
 	}
@@ -135,7 +149,7 @@ func (o *Optimizer) scanChain(id ir.ID) {
 	typ := m.Pointee(m.Type(args[0]))
 	for i, index := range args[1:] {
 		at, constant := m.ConstBits(index)
-		if !constant || at >= uint64(partCount(o.m, typ)) {
+		if !constant || at >= uint64(partCount(s.m, typ)) {
 			v.dynamic, v.dynamicFirst = true, v.dynamicFirst || i == 0 && args[0] == v.id
 			return
 		}
@@ -143,22 +157,15 @@ func (o *Optimizer) scanChain(id ir.ID) {
 	}
 }
 
-// variableOf returns the chosen variable that a load, store or access chain points into, or nil.
-func (o *Optimizer) variableOf(id ir.ID) *variable {
-	if op := o.m.Op(id); op == grammar.OpLoad || op == grammar.OpStore || isChain(op) {
-		return o.variables.chosen(o.m.Arg(id, 0))
+// accessedBy returns the chosen variable that a load, store or access chain points into, or nil.
+func (s *variableScan) accessedBy(id ir.ID) *variable {
+	if op := s.m.Op(id); op == grammar.OpLoad || op == grammar.OpStore || isChain(op) {
+		return s.chosen(s.m.Arg(id, 0))
 	}
 	return nil
 }
 
-func (o *Optimizer) newVariable(like, typ ir.ID, initial ...ir.ID) ir.ID {
-	const class = grammar.StorageClassFunction
-	args := append(append(make([]ir.Word, 0, 2), ir.Word(class)), initial...)
-	id := o.inst(like, grammar.OpVariable, o.m.Pointer(class, typ), args...)
-	o.mark(id, o.marks.Get(like)&relaxed)
-	if o.m.Op(typ) == grammar.OpTypePointer {
-		o.m.Decorate(id, grammar.DecorationAliasedPointer)
-		o.mark(id, pinned)
-	}
-	return id
+// dropDebugUses takes the chosen variables, and the pointers into them, out of a debug instruction.
+func (s *variableScan) dropDebugUses(id ir.ID) {
+	s.editor.debug.forget(id, func(operand ir.ID) bool { return s.chosen(operand) != nil })
 }

@@ -60,8 +60,8 @@ type Nesting struct {
 	// merge block, and only back edges lead backwards.
 	Order []int32
 	Depth int32 // the deepest nesting
-	// Irregular is set if the function has unstructured flow, or a loop or switch inside
-	// a continue construct. Only the CFG and dominance can then be relied on.
+	// Irregular is set if the function has a loop or a two-way branch that lacks its merge
+	// instruction, as a kernel may. Passes can then rely only on the CFG and dominance.
 	Irregular bool
 
 	structural ir.Graph
@@ -171,7 +171,6 @@ func (t *Nesting) readHeader(m *ir.Module, block *ir.Block, b int32) {
 	}
 	n.Merge = t.Index(m.Arg(merge, 0))
 	t.own(b, n.Merge)
-	t.Irregular = t.Irregular || n.InContinue && n.Kind != Selection
 }
 
 func (t *Nesting) own(header, b int32) {

@@ -75,6 +75,11 @@ func (r *Rewriter) reloadOperands(reloads []ir.ID, user ir.ID, b int32, isCut fu
 		if !isCut(value, b) {
 			continue
 		}
+		if m.IsDebugInfo(user) { // which must not change the code
+			undef := m.Undef(m.Type(value))
+			m.Args(user)[i] = undef
+			continue
+		}
 		var again ir.ID
 		if isDerivedHandle(m, value) {
 			again = m.Copy(m, value)

@@ -2850,7 +2850,7 @@ const (
 	ExtDebugPrintf ExtOp = 1
 )
 
-// The instructions of NonSemantic.Shader.DebugInfo..
+// The instructions of NonSemantic.Shader.DebugInfo.
 const (
 	ShaderDebugInfoNone                      ExtOp = 0
 	ShaderDebugCompilationUnit               ExtOp = 1

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -172,3 +173,6 @@ func (m *Module) encodeRun(out []byte, at, limit int, run []ID, numbers []uint32
 
 // IsLine reports whether the opcode only marks a source line.
 func IsLine(op grammar.Op) bool { return op == grammar.OpLine || op == grammar.OpNoLine }
+
+// SetNumbers gives the results the ids that they will have in the binary. The numbers are by ID, and must differ.
+func (m *Module) SetNumbers(numbers []uint32) { m.numbers, m.bound = numbers, slices.Max(numbers)+1 }

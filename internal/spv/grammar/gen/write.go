@@ -43,7 +43,7 @@ func (w *writer) names(core grammarFile, kinds []kind) {
 	}
 	for _, set := range sets {
 		if set.constants {
-			w.line("\n// The instructions of %s.\nconst (", set.name)
+			w.line("\n// The instructions of %s.\nconst (", strings.TrimSuffix(set.name, "."))
 			for _, in := range set.Instructions {
 				w.line("%s%s ExtOp = %d", set.prefix, camel(in.Opname), in.Opcode)
 			}
