@@ -12,6 +12,7 @@ import (
 
 	"github.com/goshade/goshade/internal/back"
 	"github.com/goshade/goshade/internal/back/translation"
+	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/spirv"
@@ -86,7 +87,7 @@ func To(ctx context.Context, target string, module *spirv.Module, options *Optio
 	if err := module.Validate(&lenient); err != nil {
 		return nil, err
 	}
-	result, err := back.Translate(ctx, (*ir.Handle)(module).Module().Clone(), settings)
+	result, err := driver.Translate(ctx, (*ir.Handle)(module).Module().Clone(), settings)
 	if refusal, ok := errors.AsType[*legalize.Unsupported](err); ok {
 		return nil, &UnsupportedError{refusal.Location.File, refusal.Location.Line, refusal.Message()}
 	}

@@ -88,10 +88,14 @@ func (c *console) loadValidModules(paths []string, s *sourceSettings) ([]*ir.Mod
 	result, err := c.load(paths, s)
 	for i := 0; i < len(paths) && err == nil; i++ {
 		if !result.Forms[i].IsSource() {
-			err = inFile(paths[i], validate.Module(result.Modules[i], validate.Permissive(target.Any)))
+			err = inFile(paths[i], validateAnywhere(result.Modules[i]))
 		}
 	}
 	return result.Modules, err
+}
+
+func validateAnywhere(module *ir.Module) error {
+	return validate.Module(module, validate.Permissive(target.Any))
 }
 
 // allowInPlace lets the output replace an input that is a binary, for a command that rewrites modules.

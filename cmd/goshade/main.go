@@ -15,6 +15,7 @@ import (
 var commands = [...]*command{
 	&compileCommand,
 	&checkCommand,
+	&translateCommand,
 	&validateCommand,
 	&linkCommand,
 	&genCommand,

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/translation"
+	"github.com/goshade/goshade/internal/back/wgsl"
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -25,7 +26,9 @@ import (
 // The back end fills in all of the map but Target, and the entry's Source and Stage.
 type backEnd func(context.Context, *ir.Module, *translation.Options) (translation.Result, error)
 
-var backEnds = [translation.WGSL + 1]backEnd{}
+var backEnds = [translation.WGSL + 1]backEnd{
+	translation.WGSL: wgsl.Translate,
+}
 
 // Translate translates a valid module, and leaves it of no use: pass a clone to keep it.
 // What the target cannot express gives a *legalize.Unsupported.

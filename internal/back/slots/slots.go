@@ -43,6 +43,8 @@ type Rules struct {
 	Range func(class string) (first, end uint32)
 	// Groups says whether each descriptor set has numberings of its own.
 	Groups bool
+	// SamplerShift is added to the index of a combined sampler's second half.
+	SamplerShift uint32
 	// PushConstants is the index that they get if it is free, and so the same one in every stage.
 	PushConstants uint32
 	// SDLGroup returns the group in which SDL expects a binding. It matters only with Groups.
@@ -77,16 +79,16 @@ func Assign(info *analysis.Info, options *translation.Options, rules Rules) (*Ta
 		b.Class, b.size = class, uint32(size)
 	}
 	for _, b := range t.Bindings {
-		if slot, remapped := remappedSlot(b, options); remapped && !t.place(b, slot) {
+		if slot, remapped := t.remappedSlot(b, options); remapped && !t.place(b, slot) {
 			return nil, fmt.Errorf("cannot remap %s to %s slot %d of group %d, which is taken or out of range", b.title(), b.Class, slot.Index, slot.Group)
 		}
 	}
 	if options.Slots == translation.SDL {
 		return t, t.placeForSDL()
 	}
-	for _, arrays := range [...]bool{false, true} { // so that an array moves, and not all that it would cover
+	for _, late := range [...]bool{false, true} { // so that an array or a shifted sampler moves, and not what it would cover
 		for _, b := range t.Bindings {
-			if !b.placed && b.Kind != analysis.DescriptorPushConstants && (b.size != 1) == arrays {
+			if !b.placed && b.Kind != analysis.DescriptorPushConstants && (b.size != 1 || b.Texture != nil && rules.SamplerShift != 0) == late {
 				t.place(b, t.wish(b))
 			}
 		}
@@ -138,7 +140,7 @@ func collect(info *analysis.Info) (list []*Binding) {
 	return list
 }
 
-func remappedSlot(b *Binding, options *translation.Options) (host.Slot, bool) {
+func (t *Table) remappedSlot(b *Binding, options *translation.Options) (host.Slot, bool) {
 	remap := options.Remapped(b.Set.Value, b.Binding.Value)
 	if b.Kind == analysis.DescriptorPushConstants {
 		remap = options.RemappedPushConstants()
@@ -148,6 +150,8 @@ func remappedSlot(b *Binding, options *translation.Options) (host.Slot, bool) {
 		return host.Slot{}, false
 	case b.Texture != nil && remap.Sampler != nil:
 		return *remap.Sampler, true
+	case b.Texture != nil:
+		return host.Slot{Group: remap.To.Group, Index: remap.To.Index + t.rules.SamplerShift}, true
 	}
 	return remap.To, true
 }
@@ -156,6 +160,8 @@ func (t *Table) wish(b *Binding) host.Slot {
 	switch {
 	case b.Kind == analysis.DescriptorPushConstants:
 		return host.Slot{Index: t.rules.PushConstants}
+	case b.Texture != nil && t.rules.SamplerShift != 0:
+		return host.Slot{Group: b.Texture.Slot.Group, Index: b.Texture.Slot.Index + t.rules.SamplerShift}
 	case t.rules.Groups:
 		return host.Slot{Group: b.Set.Value, Index: b.Binding.Value}
 	}
