@@ -1,0 +1,105 @@
+package check
+
+import (
+	"github.com/goshade/goshade/internal/front/wgsl/program"
+	"github.com/goshade/goshade/internal/front/wgsl/syntax"
+	"github.com/goshade/goshade/internal/front/wgsl/types"
+)
+
+// memberKey names a member by its struct's declaration.
+type memberKey struct {
+	structure syntax.ID
+	name      syntax.Name
+}
+
+func (c *Checker) structure(id syntax.ID) {
+	c.attributes(id, nowhere)
+	if count := c.Count(c.Node(id).A); count == 0 || count > maxMembers {
+		c.errorf(id, "a struct must have from 1 to %d members", maxMembers)
+		return
+	}
+	if c.members == nil {
+		c.members = map[memberKey]uint32{}
+	}
+	fields, valid := c.fields[:0], true
+	var locations locationSet
+	for member := range c.List(c.Node(id).A) {
+		key := memberKey{id, c.Node(member).Name}
+		if first, repeated := c.members[key]; repeated {
+			c.errorf(member, "'%s' already has a member '%s'", id, member)
+			c.notef(syntax.ID(fields[first].Declaration), "the first one is here")
+		}
+		c.members[key] = uint32(len(fields))
+		field := c.member(member)
+		c.addLocation(&locations, member)
+		fields, valid = append(fields, field), valid && field.Type != types.Invalid
+	}
+	if c.fields = fields; valid {
+		c.checkBlendSources(id)
+		c.setType(id, c.withinLimits(id, c.Types.Struct(c.NameOf(id), uint32(id), fields)))
+	}
+}
+
+func (c *Checker) member(id syntax.ID) types.Member {
+	n := c.Node(id)
+	typ := c.typeOf(n.A)
+	banned := unsized | types.NotPlain
+	if n.Next == 0 && typ.Kind() == types.Array {
+		banned &^= types.HasRuntimeArray
+	}
+	if typ != types.Invalid && !c.checkContents(n.A, typ, banned, "this member") {
+		typ = types.Invalid
+	}
+	a := c.typed(id, typ, onMember)
+	m := types.Member{Name: c.NameOf(id), Type: typ, Declaration: uint32(id)}
+	if typ == types.Invalid || a.Broken {
+		return m
+	}
+	natural, align, size := c.Types.Extent(typ), uint64(a.Numbers[program.Align]), uint64(a.Numbers[program.Size])
+	switch at := a.Nodes[program.Align]; {
+	case at == 0:
+	case align&(align-1) != 0:
+		c.errorf(at, "an alignment must be a power of two, and %d is not", align)
+	case align < natural.Align:
+		c.errorf(at, "'%s' must be aligned to at least %d bytes", typ, natural.Align)
+	default:
+		m.Align = align
+	}
+	switch at := a.Nodes[program.Size]; {
+	case at == 0:
+	case c.Types.Contents(typ)&unsized != 0:
+		c.errorf(at, "an array with no length cannot have @size")
+	case size < natural.Size:
+		c.errorf(at, "@size must be at least the %d bytes that '%s' takes", natural.Size, typ)
+	default:
+		m.Size = size
+	}
+	return m
+}
+
+// typed records the type and the attributes of a member, a parameter or a result.
+func (c *Checker) typed(id syntax.ID, typ types.Type, at places) *program.Attributes {
+	index := c.attributes(id, at)
+	info := c.Info(id)
+	if info.Index = index; typ != types.Invalid {
+		c.setValue(id, typ, program.Runtime)
+		c.checkStageVariable(id)
+	}
+	return &c.Attributes[index]
+}
+
+// findMember returns the place of the member that a selection names, or -1.
+func (c *Checker) findMember(structure types.Type, selection syntax.ID) int {
+	if decl := syntax.ID(c.Types.Declaration(structure)); decl != 0 {
+		if i, found := c.members[memberKey{decl, c.Node(selection).Name}]; found {
+			return int(i)
+		}
+		return -1
+	}
+	for i, m := range c.Types.Members(structure) {
+		if m.Name == c.NameOf(selection) {
+			return i
+		}
+	}
+	return -1
+}

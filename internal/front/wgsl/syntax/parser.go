@@ -1,0 +1,215 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/goshade/goshade/internal/base/arena"
+	"github.com/goshade/goshade/internal/base/diag"
+)
+
+// Limits on nesting, which keep the recursion of every later step in bounds.
+const (
+	MaxStatementDepth  = 1000   // blocks, and arms of else if; SPIR-V allows 1023
+	MaxExpressionDepth = 512    // parentheses, brackets, calls and unary operators
+	MaxChain           = 20_000 // operators and accesses applied one upon another
+)
+
+// Parser reads one source after another, and keeps its memory. The zero value is ready.
+type Parser struct {
+	KeepComments bool
+
+	tree     Tree
+	messages *diag.List
+	scanner  scanner
+	scopes   scopes
+
+	next int   // the index of the current token
+	tok  Token // its kind; after an error, tEnd until the parser resumes
+	// failed is set from a syntax error until the end of the statement or declaration.
+	failed   bool
+	errors   int // how often failed was set
+	lastFail int // the token at which it was last set
+
+	statementDepth, expressionDepth int
+	height                          int // of the expression that was read last
+}
+
+// Parse reads a file. The tree is valid until the next call.
+func (p *Parser) Parse(file *diag.File, messages *diag.List) *Tree {
+	t := &p.tree
+	t.text, t.base, t.Skipped = string(file.Text), file.Base, false
+	t.Decls, t.Ordered, t.Comments = t.Decls[:0], t.Ordered[:0], t.Comments[:0]
+	t.names.reset()
+	p.scanner.tree, p.scanner.messages, p.scanner.comments = t, messages, p.KeepComments
+	p.scanner.scan()
+
+	t.Nodes = append(arena.Reserve(t.Nodes[:0], len(p.scanner.tokens)*3/4), Node{})
+	p.scopes.reset(t, messages)
+	p.messages, p.next, p.tok, p.failed, p.lastFail = messages, 0, p.scanner.tokens[0].kind, false, -1
+	p.module()
+	p.scopes.bindGlobals()
+	return t
+}
+
+func (p *Parser) current() *token { return &p.scanner.tokens[p.next] }
+
+func (p *Parser) currentRange() diag.Range {
+	return diag.Range{Start: p.current().start, End: p.current().end}
+}
+
+// peek returns the kind of the token after the current one.
+func (p *Parser) peek() Token { return p.scanner.tokens[min(p.next+1, len(p.scanner.tokens)-1)].kind }
+
+// lastEnd returns the end of the token before the current one.
+func (p *Parser) lastEnd() diag.Pos { return p.scanner.tokens[max(p.next-1, 0)].end }
+
+func (p *Parser) advance() {
+	if p.tok != tEnd {
+		p.next++
+		p.tok = p.current().kind
+	}
+}
+
+func (p *Parser) accept(kind Token) bool {
+	if p.tok != kind {
+		return false
+	}
+	p.advance()
+	return true
+}
+
+func (p *Parser) expect(kind Token) {
+	if !p.accept(kind) {
+		p.expected("'" + kind.String() + "'")
+	}
+}
+
+// startsLine reports whether the current token is the first on its line.
+func (p *Parser) startsLine() bool {
+	return p.next == 0 || strings.ContainsAny(p.tree.between(p.lastEnd(), p.current().start), "\n\r")
+}
+
+// semicolon ends a statement. One that is missing at the end of a line loses nothing else.
+func (p *Parser) semicolon() {
+	switch {
+	case p.accept(tSemicolon) || p.failed:
+	case p.tok != tInvalid && (p.startsLine() || p.tok == tCloseBrace):
+		end := p.lastEnd()
+		p.messages.ErrorAt(diag.Range{Start: end, End: end + 1}, "expected ';'")
+		p.messages.Offer(diag.Fix{Title: "Insert ';'", Range: diag.Range{Start: end, End: end}, Text: ";"})
+	default:
+		p.expected("';'")
+	}
+}
+
+func (p *Parser) expected(what string) {
+	switch t := p.current(); {
+	case p.failed:
+	case t.kind == tEnd:
+		p.fail("expected %s, found the end of the file", what)
+	default:
+		p.fail("expected %s, found '%s'", what, p.tree.between(t.start, t.end))
+	}
+}
+
+// fail reports an error at the current token, and hides the input until resume.
+func (p *Parser) fail(format string, args ...any) {
+	if p.failed {
+		return
+	}
+	// The scanner has reported an invalid token, and an error at the end of the file is met at each level.
+	if p.tok != tInvalid && p.next != p.lastFail && (p.tok != tEnd || p.lastFail < p.next-1) {
+		p.messages.ErrorAt(p.currentRange(), format, args...)
+	}
+	p.failed, p.tok, p.lastFail = true, tEnd, p.next
+	p.errors++
+}
+
+// abandon reports input past a limit, and skips the rest of the file.
+func (p *Parser) abandon(format string, args ...any) {
+	p.fail(format, args...)
+	p.next = len(p.scanner.tokens) - 1
+	p.lastFail, p.tree.Skipped = p.next, true
+}
+
+func (p *Parser) resume() {
+	if p.failed, p.tok = false, p.current().kind; p.messages.Full() {
+		p.abandon("too many errors")
+	}
+}
+
+// open adds a node that starts at the current token.
+func (p *Parser) open(kind Kind) ID { return p.openAt(kind, p.current().start) }
+
+func (p *Parser) openAt(kind Kind, start diag.Pos) ID {
+	id := ID(len(p.tree.Nodes))
+	p.tree.Nodes = append(p.tree.Nodes, Node{})
+	n := &p.tree.Nodes[id]
+	n.Kind, n.Start, n.Pos = kind, start, start
+	return id
+}
+
+// close ends a node with the token before the current one, and gives it its children.
+func (p *Parser) close(id, a, b, c ID) ID {
+	n := &p.tree.Nodes[id]
+	n.End, n.A, n.B, n.C = max(p.lastEnd(), n.Start), a, b, c
+	if p.failed {
+		n.Flags |= Broken
+	}
+	return id
+}
+
+// name reads the name of a node.
+func (p *Parser) name(id ID, what string) {
+	text := p.tree.Spelling(p.current().name)
+	switch {
+	case p.tok == tReserved:
+		p.messages.ErrorAt(p.currentRange(), "'%s' is a reserved word", text)
+	case p.tok >= tAlias:
+		p.fail("expected %s, but '%s' is a keyword", what, text)
+		return
+	case p.tok != tName:
+		p.expected(what)
+		return
+	case strings.HasPrefix(text, "__"):
+		p.messages.ErrorAt(p.currentRange(), "a name cannot start with two underscores")
+	}
+	p.takeName(id)
+}
+
+func (p *Parser) takeName(id ID) {
+	n := p.tree.Node(id)
+	n.Name, n.Pos = p.current().name, p.current().start
+	p.advance()
+}
+
+// list links nodes as they are read.
+type list struct{ first, last ID }
+
+func (p *Parser) link(l *list, id ID) {
+	switch {
+	case id == 0:
+		return
+	case l.first == 0:
+		l.first = id
+	default:
+		p.tree.Nodes[l.last].Next = id
+	}
+	l.last = id
+}
+
+// separated reads items between commas, perhaps with one more at the end, and the closing token.
+func (p *Parser) separated(closer Token, item func(*Parser) ID) ID {
+	var items list
+	height := 0
+	for p.tok != closer && !p.failed {
+		p.link(&items, item(p))
+		if height = max(height, p.height); !p.accept(tComma) {
+			break
+		}
+	}
+	if p.height = height; !p.accept(closer) {
+		p.expected("',' or '" + closer.String() + "'")
+	}
+	return items.first
+}

@@ -1,0 +1,278 @@
+package syntax
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/goshade/goshade/internal/base/arena"
+	"github.com/goshade/goshade/internal/base/diag"
+)
+
+// scanner splits a whole source into tokens. Whether a '<' opens a template list is known only
+// when its '>' is found, so the parser cannot run a token behind.
+type scanner struct {
+	tree     *Tree
+	messages *diag.List
+	comments bool // keep them in the tree
+
+	tokens  []token
+	pending []candidate
+	depth   int32 // of parentheses and brackets
+}
+
+// candidate is a '<' after a word, which opens a template list if a '>' follows at the same depth.
+type candidate struct{ token, depth int32 }
+
+// punctuation holds the token that each byte is by itself.
+var punctuation = [utf8.RuneSelf]Token{
+	'(': tOpenParen, ')': tCloseParen, '[': tOpenBracket, ']': tCloseBracket, '{': tOpenBrace, '}': tCloseBrace,
+	',': tComma, ':': tColon, ';': tSemicolon, '.': tDot, '@': tAt, '=': tAssign, '+': Plus, '-': Minus, '*': Star,
+	'/': Slash, '%': Percent, '&': And, '|': Or, '^': Xor, '<': Less, '>': Greater, '!': Not, '~': Tilde,
+}
+
+// doubled holds the token that each of those is when it is written twice.
+var doubled = [numTokens]Token{
+	tAssign: Equal, Plus: tIncrement, Minus: tDecrement, And: AndAnd, Or: OrOr, Less: ShiftLeft, Greater: ShiftRight,
+}
+
+func isDigit(c byte) bool    { return c-'0' < 10 }
+func isLetter(c byte) bool   { return (c|0x20)-'a' < 26 || c == '_' }
+func isHexDigit(c byte) bool { return isDigit(c) || (c|0x20)-'a' < 6 }
+
+func (s *scanner) scan() {
+	text := s.tree.text
+	s.tokens, s.pending, s.depth = arena.Reserve(s.tokens[:0], len(text)/3), s.pending[:0], 0
+	if i := strings.IndexByte(text, 0); i >= 0 {
+		s.errorAt(i, i+1, "WGSL source cannot hold a null byte")
+		text, s.tree.Skipped = "", true
+	}
+	for i := 0; i < len(text); {
+		switch c := text[i]; {
+		case c == ' ' || c-'\t' <= '\r'-'\t':
+			i++
+		case isLetter(c):
+			i = s.word(i)
+		case isDigit(c) || c == '.' && isDigit(s.at(i+1)):
+			i = s.number(i)
+		case c == '/' && (s.at(i+1) == '/' || s.at(i+1) == '*'):
+			i = s.comment(i)
+		case c < utf8.RuneSelf && punctuation[c] != 0:
+			i = s.operator(i)
+		case s.messages.Full():
+			i, s.tree.Skipped = len(text), true
+		default:
+			i = s.other(i)
+		}
+	}
+	s.add(tEnd, len(text), len(text))
+}
+
+// at returns a byte of the text, or zero past its end.
+func (s *scanner) at(i int) byte {
+	if i < len(s.tree.text) {
+		return s.tree.text[i]
+	}
+	return 0
+}
+
+func (s *scanner) span(start, end int) diag.Range {
+	return diag.Range{Start: s.tree.base + diag.Pos(start), End: s.tree.base + diag.Pos(end)}
+}
+
+func (s *scanner) errorAt(start, end int, format string, args ...any) {
+	s.messages.ErrorAt(s.span(start, end), format, args...)
+}
+
+func (s *scanner) add(kind Token, start, end int) *token {
+	s.tokens = append(s.tokens, token{})
+	t := &s.tokens[len(s.tokens)-1]
+	t.kind, t.start, t.end = kind, s.tree.base+diag.Pos(start), s.tree.base+diag.Pos(end)
+	return t
+}
+
+func (s *scanner) word(start int) int {
+	text, end := s.tree.text, start
+	for end < len(text) {
+		if c := text[end]; isLetter(c) || isDigit(c) {
+			end++
+		} else if c < utf8.RuneSelf {
+			break
+		} else if r, size := utf8.DecodeRuneInString(text[end:]); continuesName(r) {
+			end += size
+		} else {
+			break
+		}
+	}
+	name := s.tree.names.intern(text[start:end])
+	s.add(s.tree.names.words[name].token, start, end).name = name
+	return end
+}
+
+// startsName and continuesName are Unicode's XID_Start and XID_Continue, outside ASCII.
+func startsName(r rune) bool {
+	return unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start) && !unicode.Is(unicode.Pattern_Syntax, r)
+}
+
+func continuesName(r rune) bool {
+	return startsName(r) || unicode.In(r, unicode.Mn, unicode.Mc, unicode.Nd, unicode.Pc, unicode.Other_ID_Continue)
+}
+
+func isLineBreak(r rune) bool {
+	return r >= '\n' && r <= '\r' || r == '\u0085' || r == '\u2028' || r == '\u2029'
+}
+
+// other reads what starts with neither a letter, a digit nor punctuation of ASCII.
+func (s *scanner) other(start int) int {
+	r, size := utf8.DecodeRuneInString(s.tree.text[start:])
+	end := start + size
+	switch {
+	case unicode.Is(unicode.Pattern_White_Space, r):
+		return end
+	case startsName(r):
+		return s.word(start)
+	case len(s.tokens) > 0 && s.tokens[len(s.tokens)-1].kind == tInvalid:
+		return end
+	case r == utf8.RuneError && size == 1:
+		s.errorAt(start, end, "the source is not valid UTF-8")
+	case r == '#':
+		s.errorAt(start, end, "unexpected '#': WGSL has no preprocessor")
+	case r == '?':
+		s.errorAt(start, end, "WGSL has no '?:' operator; use select(ifFalse, ifTrue, condition)")
+	default:
+		s.errorAt(start, end, "unexpected character %q", r)
+	}
+	s.add(tInvalid, start, end)
+	return end
+}
+
+func (s *scanner) comment(start int) int {
+	text, end := s.tree.text, start+2
+	if text[start+1] == '/' {
+		for ; end < len(text); end++ {
+			if text[end]-' ' < utf8.RuneSelf-' ' {
+				continue
+			}
+			if r, _ := utf8.DecodeRuneInString(text[end:]); isLineBreak(r) {
+				break
+			}
+		}
+	} else {
+		end = s.blockComment(start)
+	}
+	if s.comments {
+		s.tree.Comments = append(s.tree.Comments, s.span(start, end))
+	}
+	return end
+}
+
+func (s *scanner) blockComment(start int) int {
+	text, depth := s.tree.text, 1
+	for i := start + 2; i+1 < len(text); i++ {
+		if text[i] == '/' && text[i+1] == '*' {
+			i, depth = i+1, depth+1
+		} else if text[i] == '*' && text[i+1] == '/' {
+			if i, depth = i+1, depth-1; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	s.errorAt(start, start+2, "the comment is never closed; in WGSL each '/*' inside it needs a '*/' too")
+	s.add(tInvalid, start, len(text))
+	return len(text)
+}
+
+func (s *scanner) skipDigits(i int, hex bool) int {
+	for isDigit(s.at(i)) || hex && isHexDigit(s.at(i)) {
+		i++
+	}
+	return i
+}
+
+func (s *scanner) number(start int) int {
+	hex := s.at(start) == '0' && s.at(start+1)|0x20 == 'x' &&
+		(isHexDigit(s.at(start+2)) || s.at(start+2) == '.' && isHexDigit(s.at(start+3)))
+	kind, digits, marker := tInt, start, byte('e')
+	if hex {
+		digits, marker = start+2, 'p'
+	}
+	end := s.skipDigits(digits, hex)
+	leadingZero := !hex && s.at(start) == '0' && end > start+1
+	if s.at(end) == '.' {
+		kind, end, leadingZero = tFloat, s.skipDigits(end+1, hex), false
+	}
+	exponent := end + 1
+	if s.at(exponent) == '+' || s.at(exponent) == '-' {
+		exponent++
+	}
+	hasExponent := s.at(end)|0x20 == marker && isDigit(s.at(exponent))
+	if hasExponent {
+		kind, end, leadingZero = tFloat, s.skipDigits(exponent, false), false
+	}
+	switch suffix := s.at(end); {
+	case (suffix == 'f' || suffix == 'h') && (!hex || hasExponent):
+		kind, end = tFloat, end+1
+	case (suffix == 'i' || suffix == 'u') && kind == tInt:
+		end++
+	}
+	rest := end
+	for isLetter(s.at(end)) || isDigit(s.at(end)) {
+		end++
+	}
+	if end > rest {
+		s.errorAt(start, end, "'%s' is not a number: the suffixes are i, u, f and h", s.tree.text[start:end])
+		kind = tInvalid
+	} else if leadingZero {
+		s.errorAt(start, end, "a whole number cannot start with 0; WGSL has no octal numbers")
+	}
+	s.add(kind, start, end)
+	return end
+}
+
+func (s *scanner) operator(start int) int {
+	c, end := s.at(start), start+1
+	kind, op := punctuation[c], Token(0)
+	if top := len(s.pending) - 1; kind == Greater && top >= 0 && s.pending[top].depth == s.depth {
+		s.tokens[s.pending[top].token].kind, s.pending = tTemplateOpen, s.pending[:top]
+		s.add(tTemplateClose, start, end)
+		return end
+	}
+	if s.at(end) == c && doubled[kind] != 0 {
+		kind, end = doubled[kind], end+1
+	}
+	switch next := s.at(end); {
+	case next == '>' && kind == Minus:
+		kind, end = tArrow, end+1
+	case next != '=':
+	case kind >= Plus && kind <= ShiftRight:
+		kind, op, end = tCompoundAssign, kind, end+1
+	case kind == Less || kind == Greater:
+		kind, end = kind+LessEqual-Less, end+1
+	case kind == Not:
+		kind, end = NotEqual, end+1
+	}
+	s.discoverTemplates(kind)
+	s.add(kind, start, end).op = op
+	return end
+}
+
+// discoverTemplates follows the specification's "template list discovery" for one token.
+func (s *scanner) discoverTemplates(kind Token) {
+	switch kind {
+	case Less:
+		if last := len(s.tokens) - 1; last >= 0 && (s.tokens[last].kind == tName || s.tokens[last].kind == tVar) {
+			s.pending = append(s.pending, candidate{int32(len(s.tokens)), s.depth})
+		}
+	case tOpenParen, tOpenBracket:
+		s.depth++
+	case tCloseParen, tCloseBracket, AndAnd, OrOr:
+		for len(s.pending) > 0 && s.pending[len(s.pending)-1].depth >= s.depth {
+			s.pending = s.pending[:len(s.pending)-1]
+		}
+		if !kind.ShortCircuits() {
+			s.depth = max(s.depth-1, 0)
+		}
+	case tAssign, tCompoundAssign, tSemicolon, tOpenBrace, tColon:
+		s.pending, s.depth = s.pending[:0], 0
+	}
+}
