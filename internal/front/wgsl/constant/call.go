@@ -19,11 +19,11 @@ import (
 func (p *Pool) CheckArguments(row *builtin.Row, args []Operand) error {
 	switch last := len(args) - 1; row.Form {
 	case builtin.Clamp:
-		if p.anyHolds(build.Greater, args[1], args[2]) {
+		if p.AnyHolds(build.Greater, args[1], args[2]) {
 			return errors.New("the low bound of clamp is greater than the high one")
 		}
 	case builtin.SmoothStep:
-		if p.anyHolds(build.Equal, args[0], args[1]) {
+		if p.AnyHolds(build.Equal, args[0], args[1]) {
 			return errors.New("the edges of smoothstep must differ")
 		}
 	case builtin.ExtractBits, builtin.InsertBits:
@@ -41,8 +41,8 @@ func (p *Pool) CheckArguments(row *builtin.Row, args []Operand) error {
 	return nil
 }
 
-// anyHolds reports whether both operands are constants, and a comparison holds for a component.
-func (p *Pool) anyHolds(op build.Operator, x, y Operand) bool {
+// AnyHolds reports whether both operands are constants, and a comparison holds for a component.
+func (p *Pool) AnyHolds(op build.Operator, x, y Operand) bool {
 	if x.Value == 0 || y.Value == 0 {
 		return false
 	}

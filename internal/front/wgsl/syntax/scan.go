@@ -276,3 +276,15 @@ func (s *scanner) discoverTemplates(kind Token) {
 		s.pending, s.depth = s.pending[:0], 0
 	}
 }
+
+// TokenLength returns the length of the token that a text starts with.
+func TokenLength(text []byte) int {
+	const longest = 256
+	tree, messages := Tree{text: string(text[:min(len(text), longest)])}, diag.List{}
+	tree.names.reset()
+	s := scanner{tree: &tree, messages: &messages}
+	if s.scan(); s.tokens[0].start > 0 {
+		return 1
+	}
+	return int(s.tokens[0].end)
+}
