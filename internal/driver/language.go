@@ -8,11 +8,12 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/front/wgsl"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // builtIn lists the languages, other than GLSL, that every program has. GLSL is what nothing else claims.
-var builtIn = [...]front.Language{}
+var builtIn = [...]front.Language{wgsl.Language{}}
 
 // Form is what an input holds.
 type Form uint8

@@ -59,6 +59,8 @@ func (e *Emitter) numericType(t types.Type) ir.ID {
 		return e.b.Bool()
 	case t.IsInt():
 		return e.b.Int(32, t == types.I32)
+	case t == types.F16:
+		e.b.Capability(grammar.CapabilityFloat16) // which "enable f16" promises, even if the numbers are only copied
 	}
 	return e.b.Float(t.Eval().Scalar.Bits())
 }
