@@ -24,6 +24,7 @@ var steps = [...]step{
 	{func(u *unit) bool { return !u.form.IsSource() && u.isRewritten() }, (*unit).validate}, // the passes trust a module
 	{func(u *unit) bool { return u.form == GLSL && u.options.GLSL.CombineSamplers }, func(u *unit) error { return u.apply(adjust.DropSamplers) }},
 	{func(u *unit) bool { return u.form.IsSource() }, func(u *unit) error { return u.apply(marks.Spread) }},
+	{func(u *unit) bool { return len(u.Automatic) > 0 }, (*unit).openAutomatic},
 	{func(u *unit) bool { return u.options.Imports }, (*unit).link},
 	{func(u *unit) bool { return u.options.NaNClamp }, func(u *unit) error { return u.apply(adjust.ClampNaNs) }},
 	{func(u *unit) bool { return u.options.InvertY }, func(u *unit) error { return u.apply(adjust.InvertY) }},
@@ -98,7 +99,7 @@ func (u *unit) validate() error {
 
 // isToBlame reports whether the input, and not goshade, may have made the module invalid.
 func (u *unit) isToBlame(broken *validate.Error) bool {
-	if !u.form.IsSource() || u.RawInstructions || len(u.options.Libraries) > 0 {
+	if !u.form.IsSource() || u.RawInstructions || len(u.options.Libraries) > 0 || broken.IsOverLimit() {
 		return true
 	}
 	// An extension's instructions have rules on their operands' values, such as sizes that must

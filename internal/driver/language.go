@@ -32,11 +32,11 @@ func (f Form) IsSource() bool { return f == GLSL || f == OtherSource }
 // FormOf goes by an input's name and, as far as it has been read, by its contents.
 func (o *Options) FormOf(in *Input) Form {
 	switch suffix := filepath.Ext(in.Name); {
-	case suffix == ".spv" || ir.IsBinary(in.Text):
+	case !o.OnlySource && (suffix == ".spv" || ir.IsBinary(in.Text)):
 		return Binary
 	case o.languageOf(in) != nil:
 		return OtherSource
-	case suffix == ".spvasm" || looksLikeAssembly(in.Text):
+	case !o.OnlySource && (suffix == ".spvasm" || looksLikeAssembly(in.Text)):
 		return Assembly
 	}
 	return GLSL

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass"
 	"github.com/goshade/goshade/internal/pass/link"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -52,7 +54,12 @@ func (c *Compiler) Link(ctx context.Context, o *Options, env target.Env, inputs 
 		for i, u := range units {
 			parts[i] = link.NewUnit(u.Name, u.module)
 		}
-		linked, failures := link.Join(parts, link.Options{Library: o.Library})
+		libraries := slices.DeleteFunc(slices.Clone(parts), func(part *link.Unit) bool { return !part.IsLibrary() })
+		slots := units[0].newSlots()
+		for _, u := range units {
+			slots.MakeRoom(u.module, u.Automatic, libraries)
+		}
+		linked, failures := link.Join(parts, link.Options{Library: o.Library, Slots: slots})
 		for _, failure := range failures {
 			units[slices.Index(parts, failure.Unit)].reportLinkFailure(failure)
 		}
@@ -85,6 +92,47 @@ func loadValid(units []*unit) error {
 	})
 }
 
+func (o *Options) libraryUnits() (units []*link.Unit) {
+	for _, library := range o.Libraries {
+		units = append(units, library.Unit)
+	}
+	return units
+}
+
+// openAutomatic leaves to the linker the bindings and locations that the front end could not choose alone.
+func (u *unit) openAutomatic() error {
+	if u.options.Library {
+		link.Open(u.module, u.Automatic)
+	} else if len(u.options.Libraries) > 0 {
+		u.newSlots().MakeRoom(u.module, u.Automatic, u.options.libraryUnits())
+	}
+	return nil
+}
+
+// newSlots returns what numbers open variables as the options would number the unit's own.
+func (u *unit) newSlots() *link.Slots {
+	stage := front.Fragment // unless flags name a stage, all have the same bases
+	if u.form == GLSL {
+		stage = u.glsl.Stage()
+	}
+	return &link.Slots{
+		FirstBinding:      func(d analysis.Descriptor) uint32 { return u.options.GLSL.FirstBinding(stage, d) },
+		BindingPerElement: u.options.Target.API == target.OpenGL,
+	}
+}
+
+// sharedSlots is newSlots, but the stages of a pipeline all get one value, which knows the numbers of each.
+func (u *unit) sharedSlots() *link.Slots {
+	if u.slots == nil {
+		u.slots = u.newSlots()
+		for _, stage := range u.pipeline {
+			u.slots.Reserve(stage.module)
+			stage.slots = u.slots
+		}
+	}
+	return u.slots
+}
+
 // link resolves the module's imports from the libraries.
 func (u *unit) link() error {
 	o := u.options
@@ -95,11 +143,8 @@ func (u *unit) link() error {
 		link.NameOverloads(u.module)
 		return nil
 	}
-	parts := []*link.Unit{link.NewUnit(u.Name, u.module)}
-	for _, library := range o.Libraries {
-		parts = append(parts, library.Unit)
-	}
-	linked, failures := link.Join(parts, link.Options{Library: o.Library, Dependencies: true})
+	parts := append([]*link.Unit{link.NewUnit(u.Name, u.module)}, o.libraryUnits()...)
+	linked, failures := link.Join(parts, link.Options{Library: o.Library, Dependencies: true, Slots: u.sharedSlots()})
 	for _, failure := range failures {
 		if failure.Unit == parts[0] {
 			u.reportLinkFailure(failure)

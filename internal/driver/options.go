@@ -23,6 +23,8 @@ type Options struct {
 	// Languages are those that a name can choose, beyond the built-in ones. Go is passed in here,
 	// so that programs which do not compile it do not link go/types.
 	Languages []front.Language
+	// OnlySource takes every input for source, even one that is named or starts like a module.
+	OnlySource bool
 	// AssemblyVersion is that of the modules made from assembly text. If it is zero, the text says.
 	AssemblyVersion grammar.Version
 

@@ -11,6 +11,7 @@ import (
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl"
 	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/pass/link"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -28,6 +29,7 @@ type unit struct {
 
 	frontEnd front.FrontEnd
 	pipeline []*unit // the stages that it was matched with, itself included; nil if it stands alone
+	slots    *link.Slots
 	module   *ir.Module
 	located  []diag.Report // messages that have no position
 
@@ -42,7 +44,7 @@ func (u *unit) reset(ctx context.Context, o *Options, in Input) {
 	u.files.reset(o)
 	u.Unit = front.Unit{Input: in.Input, Options: &o.Options, Files: &u.files, Messages: u.Messages}
 	u.ctx, u.options, u.origin, u.glsl.Options = ctx, o, in.Origin, &o.GLSL
-	u.frontEnd, u.pipeline, u.module, u.located = nil, nil, nil, nil
+	u.frontEnd, u.pipeline, u.slots, u.module, u.located = nil, nil, nil, nil, nil
 }
 
 // read gets the input's contents, and finds out what they are.

@@ -76,6 +76,9 @@ type Unit struct {
 	// RawInstructions is set if the source chose SPIR-V instructions itself. An invalid module is
 	// then the user's error, and not a fault of the front end.
 	RawInstructions bool
+	// Automatic lists the Binding and Location decorations whose numbers the source does not state,
+	// so that linking may choose others. Emit need set it only if the options have Imports.
+	Automatic []ir.ID
 }
 
 // Files is how a front end reaches files other than its input. The driver lists them all, for

@@ -25,7 +25,8 @@ type Frontend struct {
 
 	unit    *front.Unit
 	source  *preprocess.Result
-	relaxed bool // the program has been rewritten for Vulkan
+	stated  []stated // by variable, if the options have Imports
+	relaxed bool     // the program has been rewritten for Vulkan
 }
 
 // Preprocess appends the unit's source to out, with its directives obeyed and its macros expanded.
@@ -94,6 +95,9 @@ func (f *Frontend) checkAs(ctx context.Context, unit *front.Unit, defaultStandar
 		Target: common.Target, Library: common.Library, Imports: common.Imports, AllWarnings: common.AllWarnings,
 		AutoLocations: o.AutoLocations, AutoBindings: o.AutoBindings, Limits: o.Limits,
 	}, &unit.Messages)
+	if common.Imports {
+		f.noteStatedNumbers()
+	}
 }
 
 // Emit implements front.FrontEnd.
@@ -110,5 +114,11 @@ func (f *Frontend) Emit(ctx context.Context, unit *front.Unit) *ir.Module {
 	if m != nil {
 		m.Locator = unit.Positions
 	}
+	if m != nil && common.Imports {
+		unit.Automatic = f.automaticNumbers(m)
+	}
 	return m
 }
+
+// Stage returns the stage of the shader that was checked last.
+func (f *Frontend) Stage() front.Stage { return f.checker.Stage }

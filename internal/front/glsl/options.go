@@ -8,6 +8,7 @@ import (
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/emit"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/target"
 )
 
@@ -44,6 +45,24 @@ type Options struct {
 
 // IsRelaxed reports whether the source was written for OpenGL, and is to be rewritten for Vulkan.
 func (o *Options) IsRelaxed() bool { return o.Relaxed || o.Shadertoy }
+
+// FirstBinding returns where the automatic bindings of a kind of descriptor start.
+func (o *Options) FirstBinding(stage front.Stage, d analysis.Descriptor) uint32 {
+	bases := &o.BindingBases[stage]
+	switch d {
+	case analysis.DescriptorSampler:
+		return bases[ResourceSampler]
+	case analysis.DescriptorSampledImage, analysis.DescriptorInputAttachment:
+		return bases[ResourceTexture]
+	case analysis.DescriptorStorageImage, analysis.DescriptorStorageTexels:
+		return bases[ResourceImage]
+	case analysis.DescriptorUniformBuffer:
+		return bases[ResourceUniformBuffer]
+	case analysis.DescriptorStorageBuffer:
+		return bases[ResourceStorageBuffer]
+	}
+	return 0
+}
 
 // rules returns whose variant of GLSL the options ask for.
 func (o *Options) rules(env target.Env) dialect.Rules {

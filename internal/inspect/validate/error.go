@@ -100,10 +100,15 @@ func (c *checker) equal(what string, expected, found int) {
 	}
 }
 
+const tooMany = "too many "
+
+// IsOverLimit reports whether the module is invalid only by the size of something, which its source decides.
+func (e *Error) IsOverLimit() bool { return strings.HasPrefix(e.Rule, tooMany) }
+
 // atMost fails if a count is over its limit.
 func (c *checker) atMost(what string, limit, found int) {
 	if found > limit {
-		c.mismatch("too many "+what, "at most "+strconv.Itoa(limit), strconv.Itoa(found))
+		c.mismatch(tooMany+what, "at most "+strconv.Itoa(limit), strconv.Itoa(found))
 	}
 }
 

@@ -180,7 +180,7 @@ func (c *checker) structType() {
 		member := c.dataOperand(i, something)
 		t |= c.facts[member].traits
 		if inner := c.Op(member); inner == grammar.OpTypeStruct {
-			c.require(c.noteOf(member).depth < maxStructDepth, "structs nest at most 255 deep")
+			c.atMost("levels of nested structs", maxStructDepth, int(c.noteOf(member).depth)+1)
 			c.require(!c.memberNote(member, 0).has(decBuiltIn), "a struct of built-ins cannot be a member of another")
 			depth = max(depth, c.noteOf(member).depth)
 		} else if inner == grammar.OpTypeRuntimeArray && c.vulkan {

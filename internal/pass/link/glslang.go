@@ -31,6 +31,10 @@ func (l *linker) adapt(imported, export symbol) ir.ID {
 	for i := 1; i < len(m.Args(wanted)); i++ {
 		argument := b.Param(m.Arg(wanted, i))
 		if pointer := m.Arg(given, i); pointer != m.Type(argument) {
+			if l.returnsThrough(export, i-1) {
+				l.errorf(imported.id, "%s imports %s, but in %s parameter %d returns a value; declare it out or inout",
+					l.nameOfUnit(imported.id), imported.spell(m), l.nameOfUnit(export.id), i)
+			}
 			local := b.Local(m.Type(argument))
 			m.SetType(local, pointer)
 			b.Store(local, argument)
@@ -45,4 +49,28 @@ func (l *linker) adapt(imported, export symbol) ir.ID {
 	}
 	b.End()
 	return id
+}
+
+// returnsThrough reports whether a function leaves a value in a parameter that only its caller could
+// read. glslang records no more than that about which parameters are out or inout.
+func (l *linker) returnsThrough(export symbol, parameter int) bool {
+	m := l.m
+	f := m.Functions[slices.IndexFunc(m.Functions, func(f *ir.Function) bool { return f.ID == export.id })]
+	within := map[ir.ID]bool{f.Params[parameter]: true}
+	var unread, read, loops bool
+	for _, block := range f.Blocks {
+		for _, id := range block.Insts {
+			switch op := m.Op(id); {
+			case op == grammar.OpLoopMerge:
+				loops = true
+			case op == grammar.OpAccessChain && within[m.Arg(id, 0)]:
+				within[id] = true
+			case op == grammar.OpStore && within[m.Arg(id, 0)]:
+				unread = true
+			case op == grammar.OpLoad && within[m.Arg(id, 0)]:
+				unread, read = false, true
+			}
+		}
+	}
+	return unread && (!loops || !read)
 }

@@ -30,6 +30,12 @@ func decorates(m *ir.Module, id ir.ID, kind grammar.Decoration) bool {
 	return m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == kind
 }
 
+// isWorkgroupSize reports whether an annotation makes a constant the WorkgroupSize built-in.
+func isWorkgroupSize(m *ir.Module, id ir.ID) bool {
+	return decorates(m, id, grammar.DecorationBuiltIn) && grammar.BuiltIn(m.Arg(id, 2)) == grammar.BuiltInWorkgroupSize &&
+		m.Op(m.Arg(id, 0)) != grammar.OpVariable
+}
+
 func (l *linker) mergeMemoryModels() {
 	m, first := l.m, ir.ID(0)
 	m.Sections[ir.MemoryModel] = slices.DeleteFunc(m.Sections[ir.MemoryModel], func(id ir.ID) bool {
@@ -76,7 +82,7 @@ func (l *linker) separateWorkgroupSizes() {
 	})
 	m.Sections[ir.Annotations] = slices.DeleteFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
 		size := m.Arg(id, 0)
-		if !decorates(m, id, grammar.DecorationBuiltIn) || grammar.BuiltIn(m.Arg(id, 2)) != grammar.BuiltInWorkgroupSize || m.Op(size) == grammar.OpVariable {
+		if !isWorkgroupSize(m, id) {
 			return false
 		}
 		foreign := func(mode ir.ID) bool { return l.inputs.of(mode) != l.inputs.of(id) }

@@ -5,6 +5,7 @@
 package link
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,6 +34,9 @@ var ErrNotReady = errors.New("a library must come from NewLibrary")
 // Ready reports whether the unit was made by NewUnit.
 func (u *Unit) Ready() bool { return u != nil && u.module != nil }
 
+// IsLibrary reports whether the unit has no entry point.
+func (u *Unit) IsLibrary() bool { return len(u.module.Sections[ir.EntryPoints]) == 0 }
+
 // EnvFor returns the environment to validate a module in. No client takes one that has yet to be linked.
 func EnvFor(m *ir.Module, client target.Env) target.Env {
 	if client.API != target.OpenCL && slices.ContainsFunc(m.Sections[ir.Capabilities], func(id ir.ID) bool { return isLinkage(m, id) }) {
@@ -60,6 +64,8 @@ type Options struct {
 	// Dependencies says that the units after the first only supply what it imports. The result
 	// has its entry points, its exports and its version.
 	Dependencies bool
+	// Slots numbers the bindings and locations that libraries leave open. It may be nil.
+	Slots *Slots
 }
 
 type linker struct {
@@ -95,20 +101,27 @@ func Join(units []*Unit, options Options) (*ir.Module, []Failure) {
 	l.checkVersions()
 	l.mergeMemoryModels()
 	l.checkEntryPoints()
+	l.checkAssumedWorkgroupSizes()
 	l.separateWorkgroupSizes()
+	if !l.Library {
+		cmp.Or(l.Slots, new(Slots)).number(l.m, func(v *slot) bool { return v.kind == bindings || l.isLibrary(v.ID) })
+	}
 	l.index.Build(l.m)
+	symbols := symbolsOf(l.m, l.index)
 	l.mergeDuplicates()
-	symbols := l.resolve()
+	l.resolve(symbols)
 	l.m.ApplyReplacements()
 	l.simplifyCopies()
 	live := l.sweep(symbols)
 	l.finishLinkage(symbols, live)
+	l.checkClashes()
 	if len(l.failures) > 0 {
 		return nil, l.failures
 	}
 	l.m.Reintern()
 	marks.Spread(l.m)
 	features.Prune(l.m)
+	l.addImpliedModes()
 	return l.m, nil
 }
 
@@ -124,6 +137,11 @@ func (l *linker) errorf(id ir.ID, format string, args ...any) {
 
 // isDependency reports whether an instruction comes from a unit that only supplies imports.
 func (l *linker) isDependency(id ir.ID) bool { return l.Dependencies && l.inputs.of(id).base != 0 }
+
+// isLibrary reports whether an instruction comes from a unit that gives the result no entry point.
+func (l *linker) isLibrary(id ir.ID) bool {
+	return l.isDependency(id) || l.inputs.of(id).IsLibrary()
+}
 
 func (l *linker) nameOfUnit(id ir.ID) string { return l.inputs.of(id).name }
 

@@ -3,6 +3,7 @@ package link
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -11,7 +12,7 @@ import (
 // mergeDuplicates replaces each declaration by the first that equals it.
 func (l *linker) mergeDuplicates() {
 	m := l.m
-	first, forward := map[string]ir.ID{}, make([]bool, m.Len())
+	first, forward := map[string][]ir.ID{}, make([]bool, m.Len())
 	var key []byte
 	for _, section := range [...]ir.Section{ir.Capabilities, ir.Extensions, ir.Imports, ir.MemoryModel, ir.Processes, ir.Globals} {
 		m.Sections[section] = slices.DeleteFunc(m.Sections[section], func(id ir.ID) bool {
@@ -22,15 +23,39 @@ func (l *linker) mergeDuplicates() {
 				return false
 			}
 			key = l.appendKey(key[:0], id)
-			original := first[string(key)]
-			if original == 0 || m.Op(id) == grammar.OpVariable && l.inputs.of(original) == l.inputs.of(id) {
-				first[string(key)] = id
+			equals := first[string(key)]
+			at := slices.IndexFunc(equals, func(original ir.ID) bool { return l.isOneThing(original, id) })
+			if at < 0 {
+				first[string(key)] = append(equals, id)
 				return false
 			}
-			m.Replace(id, original)
+			m.Replace(id, equals[at])
 			return true
 		})
 	}
+}
+
+// isOneThing reports whether two equal declarations stand for the same thing. Two variables of one
+// unit do not, nor do inputs, outputs or specialization constants with different names.
+func (l *linker) isOneThing(a, b ir.ID) bool {
+	switch isVariable := l.m.Op(a) == grammar.OpVariable; {
+	case isVariable && l.inputs.of(a) == l.inputs.of(b):
+		return false
+	case isVariable && !l.isNamedPort(a), !isVariable && !l.index.Has(a, grammar.DecorationSpecId):
+		return true
+	}
+	x, y := l.index.Name(a), l.index.Name(b)
+	return x == "" || y == "" || strings.EqualFold(x, y) // Go and GLSL capitalize differently
+}
+
+// isNamedPort reports whether a variable is an input or an output that is known by its own name, unlike a block or a built-in.
+func (l *linker) isNamedPort(id ir.ID) bool {
+	m := l.m
+	typ := m.Pointee(m.Type(id))
+	for m.Op(typ) == grammar.OpTypeArray {
+		typ = m.Arg(typ, 0)
+	}
+	return isPort(m.StorageClass(m.Type(id))) && !l.index.Has(id, grammar.DecorationBuiltIn) && !l.index.Has(typ, grammar.DecorationBlock)
 }
 
 // canMerge reports whether two globals with the same operands and decorations are one thing.
@@ -38,7 +63,9 @@ func (l *linker) canMerge(id ir.ID) bool {
 	switch op := l.m.Op(id); op {
 	case grammar.OpVariable: // those that stand for something outside the module
 		switch grammar.StorageClass(l.m.Arg(id, 0)) {
-		case grammar.StorageClassInput, grammar.StorageClassOutput, grammar.StorageClassPushConstant:
+		case grammar.StorageClassInput, grammar.StorageClassOutput, grammar.StorageClassPushConstant,
+			grammar.StorageClassIncomingRayPayloadKHR, grammar.StorageClassIncomingCallableDataKHR, grammar.StorageClassHitAttributeKHR,
+			grammar.StorageClassShaderRecordBufferKHR, grammar.StorageClassTaskPayloadWorkgroupEXT:
 			return true
 		}
 		return l.index.Has(id, grammar.DecorationBinding)

@@ -10,24 +10,35 @@ import (
 
 // spell returns the symbol's declaration, much as GLSL would write it.
 func (s symbol) spell(m *ir.Module) string {
+	typ := m.Type(s.id)
 	if m.Op(s.id) != grammar.OpFunction {
-		return spellType(m, m.Pointee(m.Type(s.id)), 0) + " " + s.name
+		typ = m.Pointee(typ)
 	}
-	return spellType(m, m.Type(s.id), 0) + " " + s.name + s.spellParams(m)
+	return speller{m: m}.typ(typ, 0) + " " + s.name + s.params
 }
 
-func (s symbol) spellParams(m *ir.Module) string {
-	if typ := s.typeOf(m); m.Op(typ) == grammar.OpTypeFunction {
-		return "(" + spellTypes(m, m.Args(typ)[1:], 0) + ")"
-	}
-	return ""
+// speller writes types.
+type speller struct {
+	m     *ir.Module
+	names *ir.Index // nil leaves out the names of structs
 }
 
-func spellTypes(m *ir.Module, list []ir.ID, depth int) string {
+// namedStruct starts the spelling of a struct that has a name.
+const namedStruct = "struct "
+
+// params returns "" for a type that is no function's.
+func (s speller) params(typ ir.ID) string {
+	if s.m.Op(typ) != grammar.OpTypeFunction {
+		return ""
+	}
+	return "(" + s.list(s.m.Args(typ)[1:], 0) + ")"
+}
+
+func (s speller) list(list []ir.ID, depth int) string {
 	const most = 16
 	var parts []string
 	for _, typ := range list[:min(len(list), most)] {
-		parts = append(parts, spellType(m, typ, depth))
+		parts = append(parts, s.typ(typ, depth))
 	}
 	if len(list) > most {
 		parts = append(parts, "...")
@@ -35,12 +46,12 @@ func spellTypes(m *ir.Module, list []ir.ID, depth int) string {
 	return strings.Join(parts, ", ")
 }
 
-func spellType(m *ir.Module, typ ir.ID, depth int) string {
+func (s speller) typ(typ ir.ID, depth int) string {
 	const deepest = 3
 	if depth > deepest {
 		return "..."
 	}
-	switch m.Op(typ) {
+	switch m := s.m; m.Op(typ) {
 	case grammar.OpTypeBool, grammar.OpTypeInt, grammar.OpTypeFloat:
 		name, _ := spellScalar(m, typ)
 		return name
@@ -52,21 +63,25 @@ func spellType(m *ir.Module, typ ir.ID, depth int) string {
 		return prefix + "mat" + strconv.Itoa(int(m.Arg(typ, 1))) + "x" + strconv.Itoa(m.Components(m.Arg(typ, 0)))
 	case grammar.OpTypeArray:
 		length, _ := m.ConstBits(m.Arg(typ, 1))
-		return spellType(m, m.Arg(typ, 0), depth+1) + "[" + strconv.FormatUint(length, 10) + "]"
+		return s.typ(m.Arg(typ, 0), depth+1) + "[" + strconv.FormatUint(length, 10) + "]"
 	case grammar.OpTypeStruct:
-		return "struct{" + spellTypes(m, m.Args(typ), depth+1) + "}"
+		head := "struct"
+		if s.names != nil && s.names.Name(typ) != "" {
+			head = namedStruct + s.names.Name(typ)
+		}
+		return head + "{" + s.list(m.Args(typ), depth+1) + "}"
 	case grammar.OpTypePointer:
 		if class := m.StorageClass(typ); class != grammar.StorageClassFunction {
-			return class.String() + " " + spellType(m, m.Pointee(typ), depth+1)
+			return class.String() + " " + s.typ(m.Pointee(typ), depth+1)
 		}
-		return "inout " + spellType(m, m.Pointee(typ), depth+1)
+		return "inout " + s.typ(m.Pointee(typ), depth+1)
 	case grammar.OpTypeSampledImage:
-		return "sampled " + spellType(m, m.Arg(typ, 0), depth+1)
+		return "sampled " + s.typ(m.Arg(typ, 0), depth+1)
 	case grammar.OpTypeImage:
 		_, prefix := spellScalar(m, m.Arg(typ, 0))
 		return prefix + "image" + grammar.Dim(m.Arg(typ, 1)).String()
 	}
-	return strings.ToLower(strings.TrimPrefix(m.Op(typ).String(), "OpType"))
+	return strings.ToLower(strings.TrimPrefix(s.m.Op(typ).String(), "OpType"))
 }
 
 // spellScalar returns the name of a type's component, and the prefix of its vectors.

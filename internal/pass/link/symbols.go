@@ -14,18 +14,25 @@ import (
 type symbol struct {
 	id, decoration ir.ID
 	name           string // without the parameters that tell overloads apart
+	params         string // a function's, with the names of structs, since those merge if their members are equal
 	linkage        grammar.LinkageType
 	superseded     bool // by an equal LinkOnceODR definition
 }
 
 func (s symbol) defines() bool { return s.linkage != grammar.LinkageTypeImport }
 
-func symbolsOf(m *ir.Module) (symbols []symbol) {
+// symbolsOf lists a module's symbols. Call it before equal types are merged.
+func symbolsOf(m *ir.Module, names *ir.Index) (symbols []symbol) {
 	for _, id := range m.Sections[ir.Annotations] {
-		if decorates(m, id, grammar.DecorationLinkageAttributes) {
-			name, _, _ := strings.Cut(m.Text(id, 2), "(")
-			symbols = append(symbols, symbol{id: m.Arg(id, 0), decoration: id, name: name, linkage: grammar.LinkageType(m.Arg(id, len(m.Args(id))-1))})
+		if !decorates(m, id, grammar.DecorationLinkageAttributes) {
+			continue
 		}
+		name, params, _ := strings.Cut(m.Text(id, 2), "(")
+		s := symbol{id: m.Arg(id, 0), decoration: id, name: name, params: "(" + params, linkage: grammar.LinkageType(m.Arg(id, len(m.Args(id))-1))}
+		if !strings.Contains(params, namedStruct) { // which outlasts merging and stripping
+			s.params = speller{m, names}.params(s.typeOf(m))
+		}
+		symbols = append(symbols, s)
 	}
 	return symbols
 }
@@ -41,15 +48,17 @@ func (s symbol) typeOf(m *ir.Module) ir.ID {
 // overloads reports whether two symbols of one name are functions with different parameters.
 func overloads(m *ir.Module, a, b symbol) bool {
 	x, y := a.typeOf(m), b.typeOf(m)
-	return m.Op(x) == grammar.OpTypeFunction && m.Op(y) == grammar.OpTypeFunction && !slices.Equal(m.Args(x)[1:], m.Args(y)[1:])
+	return m.Op(x) == grammar.OpTypeFunction && m.Op(y) == grammar.OpTypeFunction &&
+		(!slices.Equal(m.Args(x)[1:], m.Args(y)[1:]) || a.params != b.params && a.linkage != grammar.LinkageTypeLinkOnceODR)
 }
 
 // resolve replaces each import by the export with its name and type or, failing that, by an equal import.
-func (l *linker) resolve() []symbol {
-	m, symbols := l.m, symbolsOf(l.m)
-	known := map[string][]symbol{}
+func (l *linker) resolve(symbols []symbol) {
+	m := l.m
+	known, imports := map[string][]symbol{}, map[string][]symbol{}
 	for i, s := range symbols {
 		if !s.defines() {
+			imports[s.name] = append(imports[s.name], s)
 			continue
 		}
 		at := slices.IndexFunc(known[s.name], func(other symbol) bool { return !overloads(m, s, other) })
@@ -67,15 +76,38 @@ func (l *linker) resolve() []symbol {
 			continue
 		}
 		candidates := known[s.name]
-		if at := slices.IndexFunc(candidates, func(other symbol) bool { return s.typeOf(m) == other.typeOf(m) }); at >= 0 {
-			m.Replace(s.id, candidates[at].id)
+		if original := l.match(s, candidates, imports[s.name]); original != 0 {
+			m.Replace(s.id, original)
 		} else if at := slices.IndexFunc(candidates, func(other symbol) bool { return l.passesByPointer(s, other) }); at >= 0 {
 			m.Replace(s.id, l.adapt(s, candidates[at]))
 		} else {
 			known[s.name] = append(known[s.name], s)
 		}
 	}
-	return symbols
+}
+
+// match returns the candidate with an import's type, or zero. The names of structs need not agree,
+// unless they are all that tells two candidates, or two of the unit's imports, apart.
+func (l *linker) match(s symbol, candidates, imports []symbol) ir.ID {
+	var alike []symbol
+	for _, other := range candidates {
+		if s.typeOf(l.m) != other.typeOf(l.m) {
+			continue
+		}
+		if s.params == other.params {
+			return other.id
+		}
+		isMeant := func(sibling symbol) bool {
+			return sibling.params == other.params && l.inputs.of(sibling.id) == l.inputs.of(s.id)
+		}
+		if other.defines() && !slices.ContainsFunc(imports, isMeant) {
+			alike = append(alike, other)
+		}
+	}
+	if len(alike) != 1 {
+		return 0
+	}
+	return alike[0].id
 }
 
 // finishLinkage reports the imports that are still needed, and removes the linkage of what is no library.
@@ -91,10 +123,15 @@ func (l *linker) finishLinkage(symbols []symbol, live []bool) {
 		defines := grammar.LinkageType(m.Arg(id, len(m.Args(id))-1)) != grammar.LinkageTypeImport
 		return decorates(m, id, grammar.DecorationLinkageAttributes) && defines && (!l.Library || l.isDependency(id))
 	})
-	NameOverloads(m)
+	remains := make([]bool, m.Len())
+	for _, id := range m.Sections[ir.Annotations] {
+		remains[id] = true
+	}
+	symbols = slices.DeleteFunc(symbols, func(s symbol) bool { return !remains[s.decoration] })
+	nameOverloads(m, symbols)
 	if m.Reintern(); l.Library {
 		m.Capability(grammar.CapabilityLinkage)
-	} else if len(symbolsOf(m)) == 0 {
+	} else if len(symbols) == 0 {
 		m.Sections[ir.Capabilities] = slices.DeleteFunc(m.Sections[ir.Capabilities], func(id ir.ID) bool { return isLinkage(m, id) })
 	}
 }
@@ -129,9 +166,11 @@ func (l *linker) reportUnresolved(s symbol, symbols []symbol) {
 }
 
 // NameOverloads adds the parameter types to the linkage names of functions that share one,
-// because SPIR-V wants each name once. Join ignores the addition and goes by the types.
-func NameOverloads(m *ir.Module) {
-	symbols, uses := symbolsOf(m), map[string]int{}
+// because SPIR-V wants each name once. Join goes by the types, and then by the names of structs.
+func NameOverloads(m *ir.Module) { nameOverloads(m, symbolsOf(m, ir.NewIndex(m))) }
+
+func nameOverloads(m *ir.Module, symbols []symbol) {
+	uses := map[string]int{}
 	for _, s := range symbols {
 		uses[s.name]++
 	}
@@ -140,8 +179,8 @@ func NameOverloads(m *ir.Module) {
 		if uses[s.name] == 1 {
 			continue
 		}
-		name := s.name + s.spellParams(m)
-		if taken[name]++; taken[name] > 1 { // structs that differ only in their names
+		name := s.name + s.params
+		if taken[name]++; taken[name] > 1 { // types too deep to spell in full
 			name += strconv.Itoa(taken[name])
 		}
 		operands := ir.AppendText([]ir.Word{s.id, ir.Word(grammar.DecorationLinkageAttributes)}, name)

@@ -83,7 +83,10 @@ func (c *Checker) useWorkgroupSize(pos diag.Pos) expr {
 	if !declared && c.Rules == dialect.OpenGL {
 		return c.errorf(pos, "the workgroup size must be declared before gl_WorkGroupSize is used")
 	}
-	c.sizeUsed = true
+	if !declared && c.options.Library {
+		return c.errorf(pos, "a library does not know the kernel's gl_WorkGroupSize; take it as a parameter, or declare the same layout(local_size_x = ...) in; here")
+	}
+	c.UsesWorkgroupSize = true
 	return c.workgroupSize(pos)
 }
 

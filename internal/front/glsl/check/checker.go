@@ -86,8 +86,7 @@ type shaderState struct {
 	constantIDs   map[uint32]bool
 	sizeAxes      [3]*program.Variable                    // the specialization constants in the workgroup size
 	specLimits    map[*builtin.Variable]*program.Variable // the built-in constants that have a constant_id
-	sizeUsed      bool
-	usedMembers   []string // of built-in blocks
+	usedMembers   []string                                // of built-in blocks
 
 	interlockSteps  int
 	interlockPos    diag.Pos

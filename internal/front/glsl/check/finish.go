@@ -33,6 +33,8 @@ func (c *Checker) finish() {
 	}
 	if !c.options.Library {
 		c.checkEntryPoint()
+	} else if c.Main == nil && c.Stage == dialect.Fragment && len(c.Layout) > 0 {
+		c.errorf(c.lastPos(), "a layout for the whole fragment stage has no effect in a library; declare it in the shader")
 	}
 }
 

@@ -69,7 +69,7 @@ func (c *Checker) setStageLayout(item types.LayoutItem, pos diag.Pos) {
 		c.checkLocalSize(item, pos)
 		fallthrough
 	case types.LocalSizeXID, types.LocalSizeYID, types.LocalSizeZID:
-		if c.sizeUsed {
+		if c.UsesWorkgroupSize {
 			c.errorf(pos, "the workgroup size must be declared before gl_WorkGroupSize is used")
 		}
 	case types.Vertices, types.MaxPrimitives:

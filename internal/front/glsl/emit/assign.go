@@ -158,3 +158,6 @@ func KindOf(p *program.Program, v *program.Variable) ResourceKind {
 	}
 	return ResourceTexture
 }
+
+// GlobalID returns what a global has become in the module of the last Run, or zero if that lacks it.
+func (e *Emitter) GlobalID(v *program.Variable) ir.ID { return e.variables[v.Index].id }

@@ -70,6 +70,9 @@ func (e *Emitter) declareGlobals() {
 	if e.p.WorkgroupSize.IsSpec() && !e.options.Library {
 		e.constantOf(&e.p.WorkgroupSize) // Vulkan wants it ahead of any cooperative matrix that spans the workgroup
 	}
+	if e.options.Library && e.p.UsesWorkgroupSize { // the linker holds kernels to it
+		e.Decorate(e.constantOf(&e.p.WorkgroupSize), grammar.DecorationBuiltIn, ir.Word(grammar.BuiltInWorkgroupSize))
+	}
 	for _, v := range e.p.Globals {
 		visible := v.Storage != types.Global && v.Storage != types.Shared && !v.Storage.IsHeap() && !e.isDropped(v.Type) || v.Layout.Has(types.ConstantID)
 		if visible && (v.Builtin == nil || e.actsUnused(v)) && !v.Layout.Has(types.DescriptorHeap) && (!e.options.Library || v.Layout.Has(types.ConstantID)) {

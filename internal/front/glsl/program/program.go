@@ -31,11 +31,12 @@ type Program struct {
 	Strings   []string
 	Hints     []Hint // the first is empty
 
-	Layout        types.Layout // of the whole stage
-	Strides       []uint32     // by transform feedback buffer; nil without feedback
-	WorkgroupSize Expr         // a uvec3, in the stages that have one
-	Interlocks    bool         // the shader has a critical section
-	Pragmas       Pragma
+	Layout            types.Layout // of the whole stage
+	Strides           []uint32     // by transform feedback buffer; nil without feedback
+	UsesWorkgroupSize bool         // the source names gl_WorkGroupSize
+	WorkgroupSize     Expr         // a uvec3, in the stages that have one
+	Interlocks        bool         // the shader has a critical section
+	Pragmas           Pragma
 
 	// What GL_EXT_spirv_intrinsics and attributes ask for outright.
 	Modes        []types.IntrinsicDecoration
@@ -61,7 +62,7 @@ const (
 // Reset empties the program and keeps its memory.
 func (p *Program) Reset(d dialect.Dialect) {
 	p.Types.Reset()
-	p.Dialect, p.Main, p.Pragmas, p.WorkgroupSize, p.Interlocks = d, nil, 0, Expr{}, false
+	p.Dialect, p.Main, p.Pragmas, p.WorkgroupSize, p.UsesWorkgroupSize, p.Interlocks = d, nil, 0, Expr{}, false, false
 	p.Variables, p.Globals, p.Functions = p.Variables[:0], p.Globals[:0], p.Functions[:0]
 	p.Exprs, p.Stmts, p.Values = p.Exprs[:0], p.Stmts[:0], p.Values[:0]
 	p.Overloads, p.Strings = p.Overloads[:0], p.Strings[:0]
