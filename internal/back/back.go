@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goshade/goshade/internal/back/glsl"
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/back/wgsl"
 	"github.com/goshade/goshade/internal/base/diag"
@@ -27,7 +28,10 @@ import (
 type backEnd func(context.Context, *ir.Module, *translation.Options) (translation.Result, error)
 
 var backEnds = [translation.WGSL + 1]backEnd{
-	translation.WGSL: wgsl.Translate,
+	translation.VulkanGLSL: glsl.Translate,
+	translation.GLSL:       glsl.Translate,
+	translation.ESSL:       glsl.Translate,
+	translation.WGSL:       wgsl.Translate,
 }
 
 // Translate translates a valid module, and leaves it of no use: pass a clone to keep it.

@@ -19,7 +19,7 @@ func (p *Printer) core(id ir.ID) Prec {
 	case grammar.OpLoad, grammar.OpCopyObject:
 		return p.Value(first, AsIs)
 	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain:
-		return p.chain(id)
+		return p.chain(first, m.Args(id)[1:], p.IsNonUniform(id))
 	case grammar.OpCompositeExtract:
 		p.Operand(first, Postfix)
 		p.parts(m.Type(first), m.Args(id)[1:])
@@ -61,9 +61,11 @@ func (p *Printer) call(id ir.ID) {
 	p.char(')')
 }
 
-func (p *Printer) chain(id ir.ID) Prec {
+// Chain writes the place that an access chain with these operands would point to.
+func (p *Printer) Chain(base ir.ID, indexes ...ir.ID) Prec { return p.chain(base, indexes, false) }
+
+func (p *Printer) chain(base ir.ID, indexes []ir.ID, divergent bool) Prec {
 	m := p.m
-	base, indexes := m.Arg(id, 0), m.Args(id)[1:]
 	for m.Op(base) == grammar.OpCopyObject && p.IsInline(base) || isChain(m.Op(base)) && len(m.Args(base)) == 1 {
 		base = m.Arg(base, 0)
 	}
@@ -81,7 +83,7 @@ func (p *Printer) chain(id ir.ID) Prec {
 	picksResource := p.syntax.NonUniform != "" && p.isResourceArray(base)
 	for _, index := range indexes {
 		picksResource = picksResource && m.Op(typ) != grammar.OpTypeStruct
-		typ = p.element(typ, index, picksResource && (p.IsNonUniform(id) || p.IsNonUniform(index)))
+		typ = p.element(typ, index, picksResource && (divergent || p.IsNonUniform(index)))
 	}
 	return Postfix
 }

@@ -44,6 +44,8 @@ type Syntax struct {
 	WGSL bool
 	// Precise makes each result of arithmetic with NoContraction end up in a Local that says so.
 	Precise bool
+	// CountedLoops makes every loop a for loop that counts between constants, as WebGL 1 demands.
+	CountedLoops bool
 	// NoSwizzleStores says that several components of a vector cannot be assigned at once.
 	NoSwizzleStores bool
 

@@ -15,6 +15,7 @@ const (
 	forLoop                        // for (init; value; other) { body }
 	doLoop                         // do { body } while (value)
 	continuingLoop                 // loop { body continuing { other break if !value } }
+	endlessFor                     // for ever, with a counter that stands still
 )
 
 // loop adds a loop in the plainest form that means the same. The list that it joins starts at listStart in the stack.
@@ -24,13 +25,20 @@ func (sh *shaper) loop(region *flow.Stmt, listStart int) {
 	s := sh.header(loopStmt, region.Block)
 	s.body = sh.dropLastContinue(sh.list(region.Body))
 	s.other = sh.list(region.Continuing)
+	plain, mark := *s.nested, len(sh.stack)
 	if sh.continues == 0 || len(s.other) == 0 {
 		sh.straightLoop(&s)
 	} else {
 		sh.continuedLoop(&s)
 	}
-	if s.form == forLoop {
-		sh.takeInit(&s, listStart)
+	start := sh.findInit(&s, listStart)
+	if sh.plan.p.syntax.CountedLoops && (start < 0 || !sh.isCounted(region.Block, &s, &sh.stack[start])) {
+		*s.nested, s.value, sh.stack, start = plain, 0, sh.stack[:mark], -1
+		sh.endlessLoop(&s)
+	}
+	if start >= 0 {
+		s.init = []stmt{sh.stack[start]}
+		sh.stack = slices.Delete(sh.stack, start, start+1)
 	}
 	sh.add(s)
 	sh.continues, sh.breakOut = outerContinues, outerBreakOut
@@ -119,12 +127,16 @@ func (sh *shaper) continuedLoop(s *stmt) {
 		}
 		s.repeatUnless(last)
 		s.other = s.other[:len(s.other)-1]
-	default: // the construct runs at the top of each turn but the first
-		again := sh.newFlag()
-		sh.add(sh.setFlag(again, false))
-		s.body = slices.Concat([]stmt{sh.ifThen(again, false, s.other), sh.setFlag(again, true)}, s.body)
-		s.other = nil
+	default:
+		sh.rotate(s)
 	}
+}
+
+// rotate runs the continue construct at the top of each turn but the first.
+func (sh *shaper) rotate(s *stmt) {
+	again := sh.newFlag()
+	sh.add(sh.setFlag(again, false))
+	s.body, s.other = slices.Concat([]stmt{sh.ifThen(again, false, s.other), sh.setFlag(again, true)}, s.body), nil
 }
 
 func (sh *shaper) isExpression(s *stmt) bool {
@@ -193,21 +205,23 @@ func (sh *shaper) needsBody(last *stmt, body []stmt) bool {
 	return sh.operandLeaf(last.id, isLocal)
 }
 
-// takeInit moves the assignment that starts a for loop's counter into the loop's head.
-func (sh *shaper) takeInit(s *stmt, listStart int) {
+// findInit returns where in the stack the assignment that starts a for loop's counter is, or -1.
+func (sh *shaper) findInit(s *stmt, listStart int) int {
+	if s.form != forLoop {
+		return -1
+	}
 	counter := sh.assigned(&s.other[len(s.other)-1])
 	for i := len(sh.stack) - 1; i >= listStart && counter != 0; i-- {
 		before := &sh.stack[i]
 		if sh.assigned(before) == counter {
-			s.init = []stmt{*before}
-			sh.stack = slices.Delete(sh.stack, i, i+1)
-			return
+			return i
 		}
 		// The moves of one edge are independent of each other. Nothing else can be passed over.
 		if before.kind != assignStmt || !isPhi(sh.plan.m, before.id) || !isPhi(sh.plan.m, counter) {
-			return
+			break
 		}
 	}
+	return -1
 }
 
 // isPhi reports whether id is a phi of the module, and not a flag.

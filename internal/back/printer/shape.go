@@ -53,6 +53,7 @@ type shaper struct {
 	parts arena.Arena[nested]
 
 	guards    map[int32]ir.ID // the flag of each guarded block
+	spans     map[ir.ID]*span // for isCounted
 	prologue  []stmt
 	continues int       // in the innermost loop
 	breakOut  *breakOut // nil unless there is a switch in the innermost loop
@@ -67,7 +68,7 @@ type breakOut struct {
 func (sh *shaper) function() []stmt {
 	sh.lists.Reset()
 	sh.parts.Reset()
-	sh.guards, sh.prologue = nil, nil
+	sh.guards, sh.prologue, sh.spans = nil, nil, nil
 	body := sh.list(sh.plan.regions.Body)
 	if len(sh.prologue) > 0 {
 		return append(sh.prologue, body...)

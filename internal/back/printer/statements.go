@@ -192,6 +192,10 @@ func (p *Printer) loop(s *stmt, level int) {
 		p.char(';')
 	case s.form == continuingLoop:
 		p.continuingLoop(s, level)
+	case s.form == endlessFor:
+		counter := p.Temporary()
+		p.Write("for (int ", counter, " = 0; ", counter, " < 1; ", counter, " += 0)")
+		p.block(s, s.body, level)
 	case s.value != 0:
 		p.test("while ", s.value, s.negated)
 		p.block(s, s.body, level+1)

@@ -90,7 +90,7 @@ func (pl *planner) readBlock(b int32) {
 			}
 		case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain:
 			v.link, v.flags = pl.rootOf(m.Arg(id, 0)), v.flags|pinned
-		case grammar.OpCompositeConstruct, grammar.OpCompositeExtract, grammar.OpVectorShuffle:
+		case grammar.OpCompositeConstruct, grammar.OpCompositeExtract, grammar.OpVectorShuffle, grammar.OpSelect:
 			pl.tidy(id)
 		default:
 			if op == grammar.OpCopyObject && m.Op(m.Type(id)) == grammar.OpTypePointer {
@@ -190,6 +190,10 @@ func (pl *planner) tidy(id ir.ID) {
 		}
 	case grammar.OpVectorShuffle:
 		tidyShuffle(m, args)
+	case grammar.OpSelect:
+		if m.Op(args[0]) == grammar.OpCompositeConstructReplicateEXT {
+			args[0] = m.Arg(args[0], 0)
+		}
 	}
 }
 

@@ -18,11 +18,27 @@ const maxStageVariables = 1 << 10
 // for each location, and variables that share a location become one vector. A block's built-in members that
 // nothing uses are dropped. Built-in arrays, such as ClipDistance, stay arrays.
 func FlattenInterface(m *ir.Module) error {
-	if slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return isStageVariable(m, id) && isAggregate(m, m.Pointee(m.Type(id))) }) {
+	return FlattenVariables(m, true, func(ir.ID) bool { return true })
+}
+
+// FlattenVariables is FlattenInterface for the chosen variables. With merge, it also joins those that share a
+// location, and so flattens all of those.
+func FlattenVariables(m *ir.Module, merge bool, chosen func(variable ir.ID) bool) error {
+	merge = merge && slices.ContainsFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
+		return m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationComponent ||
+			m.Op(id) == grammar.OpMemberDecorate && grammar.Decoration(m.Arg(id, 2)) == grammar.DecorationComponent
+	})
+	flattens := func(id ir.ID) bool {
+		return isStageVariable(m, id) && isAggregate(m, m.Pointee(m.Type(id))) && (merge || chosen(id))
+	}
+	if slices.ContainsFunc(m.Sections[ir.Globals], flattens) {
 		f := flattener{editor: edit(m), trees: map[ir.ID]*stageTree{}}
-		if f.run(); f.err != nil {
+		if f.run(flattens); f.err != nil {
 			return f.err
 		}
+	}
+	if !merge {
+		return nil
 	}
 	return mergeComponents(m)
 }
@@ -54,11 +70,11 @@ type flattener struct {
 	err      error
 }
 
-func (f *flattener) run() {
+func (f *flattener) run(flattens func(variable ir.ID) bool) {
 	var variables []ir.ID
 	for _, id := range f.Sections[ir.Globals] {
 		typ := f.Pointee(f.Type(id))
-		if !isStageVariable(f.Module, id) || !isAggregate(f.Module, typ) || f.index.Has(id, grammar.DecorationBuiltIn) {
+		if !flattens(id) || f.index.Has(id, grammar.DecorationBuiltIn) {
 			continue
 		}
 		if f.At = f.Pos(id); f.index.Has(id, grammar.DecorationPerVertexKHR) {

@@ -15,7 +15,7 @@ func floatMod(e *editor, _ ir.ID, args []ir.ID) ir.ID {
 // signedMod moves a remainder that has the dividend's sign to the divisor's side of zero.
 func signedMod(e *editor, result ir.ID, args []ir.ID) ir.ID {
 	r, y := e.Emit(grammar.OpSRem, result, args...), e.bitcast(result, args[1])
-	opposite := e.test(grammar.OpSLessThan, e.binary(grammar.OpBitwiseXor, r, y), e.bits(r, 0))
+	opposite := e.test(grammar.OpLogicalNotEqual, e.test(grammar.OpSLessThan, r, e.bits(r, 0)), e.test(grammar.OpSLessThan, y, e.bits(r, 0)))
 	moves := e.test(grammar.OpLogicalAnd, opposite, e.test(grammar.OpINotEqual, r, e.bits(r, 0)))
 	return e.choose(moves, e.binary(grammar.OpIAdd, r, y), r)
 }

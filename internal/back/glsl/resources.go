@@ -1,0 +1,289 @@
+package glsl
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/goshade/goshade/internal/back/translation"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/translate/host"
+)
+
+// resource is a variable that a host binds, and what the map says of it.
+type resource struct {
+	analysis.Variable
+	described host.Resource
+	isPushed  bool
+}
+
+// nameResources names the resources and gives them their slots.
+func (w *writer) nameResources(variables []analysis.Variable) []resource {
+	list := make([]resource, len(variables))
+	for i, v := range variables {
+		r := &list[i]
+		r.Variable, r.isPushed = v, v.ID == w.history.pushed || v.Descriptor == analysis.DescriptorPushConstants
+		r.described = host.Resource{Source: v.Name, Kind: translation.KindName(v.Descriptor), Set: v.Set.Value, Binding: v.Binding.Value}
+		if r.isPushed {
+			r.described.Set, r.described.Kind = 0, translation.KindName(analysis.DescriptorPushConstants)
+		}
+		if v.Arrayed {
+			r.described.Count = cmp.Or(int(v.Count.Value), -1)
+		}
+		if combined, found := w.history.samplers[v.ID]; found {
+			r.described.Source = combined.Texture
+			if combined.Sampler != nil {
+				r.described.Sampler = &host.Sampler{Source: combined.Sampler.Name, Set: combined.Sampler.Set.Value, Binding: combined.Sampler.Binding.Value}
+			}
+		}
+		if !v.Descriptor.IsBuffer() {
+			r.described.Name = w.p.Name(v.ID)
+		} else if w.has(&uniformBlocks) || v.Descriptor.IsStorage() {
+			r.described.Name = w.blockName(&r.Variable)
+		}
+	}
+	if w.vulkan {
+		w.assignSets(list)
+	} else {
+		w.assignBindings(list)
+	}
+	return list
+}
+
+func (w *writer) blockName(v *analysis.Variable) string {
+	return w.p.Unique(cmp.Or(v.Type.Innermost().StructName, "Block"))
+}
+
+// instanceName names a block's variable, or leaves it anonymous as its source did if it may.
+func (w *writer) instanceName(v *analysis.Variable, mayBeAnonymous bool) string {
+	block, typ := v.Type.Innermost(), w.m.Pointee(w.m.Type(v.ID))
+	isSole := w.usage.holders[block.ID] == 1
+	isAnonymous := mayBeAnonymous && isSole && w.index.Name(v.ID) == "" && !slices.ContainsFunc(block.Members, func(m analysis.Member) bool { return m.Name == "" })
+	if isArray(w.m, typ) || !isAnonymous && (w.has(&namedBlocks) || !w.has(&uniformBlocks)) {
+		return w.p.Name(v.ID)
+	}
+	if !isSole {
+		w.need(&feature{"two blocks of one type", namedBlocks.glsl, namedBlocks.essl, ""}, v.ID)
+	}
+	w.p.Anonymous(v.ID)
+	for i, member := range block.Members {
+		w.p.BindMember(block.ID, i, w.p.Unique(cmp.Or(member.Name, "member")))
+	}
+	return ""
+}
+
+func (w *writer) remapOf(r *resource) *host.Remap {
+	if r.isPushed {
+		return w.options.RemappedPushConstants()
+	}
+	return w.options.Remapped(r.Set.Value, r.Binding.Value)
+}
+
+func isUniformBuffer(r *resource) bool { return r.Descriptor == analysis.DescriptorUniformBuffer }
+
+func bySetAndBinding(a, b *resource) int {
+	return cmp.Or(cmp.Compare(a.Set.Value, b.Set.Value), cmp.Compare(a.Binding.Value, b.Binding.Value))
+}
+
+func inOrder(list []resource, compare func(a, b *resource) int) []*resource {
+	sorted := make([]*resource, len(list))
+	for i := range list {
+		sorted[i] = &list[i]
+	}
+	slices.SortStableFunc(sorted, compare)
+	return sorted
+}
+
+// assignSets gives the slots of Vulkan's GLSL.
+func (w *writer) assignSets(list []resource) {
+	for i := range list {
+		if r := &list[i]; !r.isPushed {
+			r.described.Slot = &host.Slot{Group: r.Set.Value, Index: r.Binding.Value}
+		}
+	}
+	if w.options.Slots == translation.SDL {
+		w.assignSDL(list)
+	}
+	for i := range list {
+		if remap := w.remapOf(&list[i]); remap != nil && !list[i].isPushed {
+			*list[i].described.Slot = remap.To
+		}
+	}
+}
+
+// assignSDL numbers the resources of each set in SDL's order: sampled textures, storage textures, storage buffers.
+func (w *writer) assignSDL(list []resource) {
+	rank := func(r *resource) int {
+		return slices.Index([]analysis.Descriptor{analysis.DescriptorCombinedImage, analysis.DescriptorSampledImage,
+			analysis.DescriptorStorageImage, analysis.DescriptorStorageBuffer, analysis.DescriptorUniformBuffer}, r.Descriptor)
+	}
+	next, slots := map[uint32]uint32{}, map[[2]analysis.Optional]host.Slot{}
+	for _, r := range inOrder(list, func(a, b *resource) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), bySetAndBinding(a, b)) }) {
+		if rank(r) < 0 || r.Arrayed {
+			w.refuse(w.usage.firstOf(w.m, r.ID), "under SDL's slots an array of resources, or a resource of the kind "+r.described.Kind)
+		}
+		var set uint32
+		switch isCompute := w.entry.Model == grammar.ExecutionModelGLCompute; {
+		case isCompute && isUniformBuffer(r):
+			set = 2
+		case isCompute && r.Writable(), isUniformBuffer(r):
+			set = 1
+		}
+		if w.entry.Model == grammar.ExecutionModelFragment {
+			set += 2
+		}
+		key := [...]analysis.Optional{r.Set, r.Binding}
+		if _, found := slots[key]; !found {
+			slots[key] = host.Slot{Group: set, Index: next[set]}
+			next[set]++
+		}
+		*r.described.Slot = slots[key]
+	}
+}
+
+// classOf names the numbering that OpenGL keeps for a kind of resource.
+func classOf(kind analysis.Descriptor) string {
+	switch kind {
+	case analysis.DescriptorUniformBuffer:
+		return "uniformBlock"
+	case analysis.DescriptorStorageBuffer:
+		return "storageBlock"
+	case analysis.DescriptorStorageImage, analysis.DescriptorStorageTexels:
+		return "image"
+	}
+	return "texture"
+}
+
+// pushConstantBinding is the last uniform block binding that every version has. It is fixed so that stages agree on it.
+const pushConstantBinding = 23
+
+// assignBindings gives OpenGL's slots, which have no sets. A resource keeps its binding unless that is taken.
+func (w *writer) assignBindings(list []resource) {
+	if w.options.Slots == translation.SDL {
+		w.refuse(0, "SDL's slots, as SDL's GPU API has no OpenGL driver")
+	}
+	type unit struct {
+		class string
+		index uint32
+	}
+	type source struct {
+		class        string
+		set, binding uint32
+	}
+	taken, views, next := map[unit]bool{}, map[source]*host.Slot{}, map[string]uint32{}
+	place := func(r *resource, first uint32, insist bool) bool {
+		class, count := classOf(r.Descriptor), uint32(min(max(r.Count.Value, 1), 1<<10))
+		for i := range count {
+			if taken[unit{class, first + i}] && !insist {
+				return false
+			}
+		}
+		for i := range count {
+			taken[unit{class, first + i}] = true
+		}
+		r.described.Slot, r.described.Class = &host.Slot{Index: first}, class
+		return true
+	}
+	sorted := inOrder(list, bySetAndBinding)
+	for round := range 3 { // the user's choices, then the module's, then what is left
+		for _, r := range sorted {
+			key, remap := source{classOf(r.Descriptor), r.Set.Value, r.Binding.Value}, w.remapOf(r)
+			isView := !w.history.samplers[r.ID].Extra // a texture's second sampler needs a unit of its own
+			switch {
+			case r.described.Slot != nil:
+				continue
+			case isView && views[key] != nil:
+				place(r, views[key].Index, true)
+			case round == 0 && remap != nil && isView:
+				place(r, remap.To.Index, true)
+			case round == 1 && r.isPushed:
+				place(r, pushConstantBinding, false)
+			case round == 1 && isView:
+				place(r, r.Binding.Value, false)
+			case round == 2:
+				for !place(r, next[key.class], false) {
+					next[key.class]++
+				}
+			}
+			if isView {
+				views[key] = r.described.Slot
+			}
+		}
+	}
+	for i := range list {
+		if !w.has(&bindings) {
+			list[i].described.Slot = nil
+		}
+	}
+}
+
+func (w *writer) declareResource(r *resource) {
+	var qualifiers []string
+	at := w.usage.firstOf(w.m, r.ID)
+	switch slot := r.described.Slot; {
+	case slot != nil && w.vulkan:
+		qualifiers = []string{"set = " + itoa(slot.Group), "binding = " + itoa(slot.Index)}
+	case slot != nil:
+		qualifiers = []string{"binding = " + itoa(slot.Index)}
+	case w.vulkan:
+		qualifiers = []string{"push_constant"}
+	}
+	if r.Arrayed && r.Count.Value == 0 {
+		w.need(&divergentResources, at)
+	}
+	switch {
+	case r.Descriptor == analysis.DescriptorStorageBuffer:
+		w.need(&storageBuffers, at)
+		w.declareBlock(&r.Variable, r.described.Name, qualifiers, "buffer")
+	case !r.Descriptor.IsBuffer():
+		w.declareOpaque(&r.Variable, qualifiers)
+	case w.has(&uniformBlocks):
+		if r.Arrayed {
+			w.need(&namedBlocks, at)
+		}
+		w.declareBlock(&r.Variable, r.described.Name, qualifiers, "uniform")
+	default:
+		w.declarePlainUniforms(r)
+	}
+	w.hostMap.Resources = append(w.hostMap.Resources, r.described)
+}
+
+// declarePlainUniforms declares a block as a uniform of a struct type or, if it is anonymous, a uniform for each member.
+func (w *writer) declarePlainUniforms(r *resource) {
+	p, typ := w.p, w.m.Pointee(w.m.Type(r.ID))
+	r.described.Name, r.described.Class = w.instanceName(&r.Variable, true), ""
+	w.declare(r.ID, func() {
+		if r.described.Name != "" {
+			p.Line("uniform ", w.declarator(typ, r.described.Name), ";")
+			return
+		}
+		for i, member := range r.Type.Members {
+			p.Line("uniform ", w.declarator(member.ID, p.Member(typ, i)), ";")
+		}
+	})
+	if name := r.described.Name; r.Arrayed {
+		w.listUniforms(&r.described, name+"[0]", r.Type, 0)
+	} else {
+		w.listUniforms(&r.described, name, r.Type, 0)
+	}
+}
+
+// listUniforms lists the uniforms that OpenGL sees in a struct. An array of numbers, vectors or matrices is one.
+func (w *writer) listUniforms(described *host.Resource, name string, t *analysis.Type, offset int) {
+	const most = 1 << 14 // more than any driver has room for
+	switch {
+	case len(described.Uniforms) > most:
+		w.refuse(0, "more than 16,384 uniforms")
+	case t.Kind == analysis.Struct:
+		for i, member := range t.Members {
+			w.listUniforms(described, strings.TrimPrefix(name+"."+w.p.Member(t.ID, i), "."), member.Type, offset+member.Offset)
+		}
+	case t.Innermost().Kind == analysis.Struct:
+		for i := range t.Len {
+			w.listUniforms(described, name+"["+itoa(i)+"]", t.Elem, offset+i*t.Stride)
+		}
+	default:
+		described.Uniforms = append(described.Uniforms, host.Uniform{Name: name, Offset: uint32(offset)})
+	}
+}

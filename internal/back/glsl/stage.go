@@ -1,0 +1,355 @@
+package glsl
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/translate/host"
+)
+
+// decorations are those of one variable or member.
+type decorations []ir.Decoration
+
+func (list decorations) has(kind grammar.Decoration) bool {
+	return slices.ContainsFunc(list, func(d ir.Decoration) bool { return d.Kind == kind })
+}
+
+func (list decorations) value(kind grammar.Decoration) uint32 {
+	for _, d := range list {
+		if d.Kind == kind && len(d.Params) > 0 {
+			return uint32(d.Params[0])
+		}
+	}
+	return 0
+}
+
+func (w *writer) memberDecorations(typ ir.ID) []decorations {
+	members := make([]decorations, len(w.m.Args(typ)))
+	for d := range w.index.Decorations(typ) {
+		if d.Member != ir.NoMember {
+			members[d.Member] = append(members[d.Member], d)
+		}
+	}
+	return members
+}
+
+// ownDecorations returns a variable's decorations, with those of its members that GLSL states for a whole block.
+func (w *writer) ownDecorations(id ir.ID, members []decorations) decorations {
+	own := decorations(slices.Collect(w.index.Decorations(id)))
+	for _, member := range members {
+		for _, d := range member {
+			if isOfWholeBlock(d.Kind) && !own.has(d.Kind) {
+				own = append(own, d)
+			}
+		}
+	}
+	return own
+}
+
+func (list decorations) ofMemberAlone() decorations {
+	return slices.DeleteFunc(slices.Clone(list), func(d ir.Decoration) bool { return isOfWholeBlock(d.Kind) })
+}
+
+func isOfWholeBlock(kind grammar.Decoration) bool {
+	switch kind {
+	case grammar.DecorationXfbBuffer, grammar.DecorationXfbStride, grammar.DecorationStream, grammar.DecorationPatch,
+		grammar.DecorationPerPrimitiveEXT, grammar.DecorationPerVertexKHR:
+		return true
+	}
+	return false
+}
+
+func direction(class grammar.StorageClass) string {
+	if class == grammar.StorageClassInput {
+		return "in "
+	}
+	return "out "
+}
+
+// facesHost reports whether a stage variable is a vertex attribute or a color, and so no varying.
+func (w *writer) facesHost(class grammar.StorageClass) bool {
+	return w.entry.Model == grammar.ExecutionModelVertex && class == grammar.StorageClassInput ||
+		w.entry.Model == grammar.ExecutionModelFragment && class == grammar.StorageClassOutput
+}
+
+// isArrayed reports whether a variable's outer array has an element for each vertex or primitive.
+func (w *writer) isArrayed(v *analysis.Variable) bool {
+	typ := w.m.Pointee(w.m.Type(v.ID))
+	if !isArray(w.m, typ) {
+		return false
+	}
+	var members []decorations
+	if inner := withoutArrays(w.m, typ); w.m.Op(inner) == grammar.OpTypeStruct {
+		members = w.memberDecorations(inner)
+	}
+	own, isInput := w.ownDecorations(v.ID, members), v.Class == grammar.StorageClassInput
+	switch w.entry.Model {
+	case grammar.ExecutionModelTessellationControl:
+		return !own.has(grammar.DecorationPatch)
+	case grammar.ExecutionModelTessellationEvaluation, grammar.ExecutionModelGeometry:
+		return isInput && !own.has(grammar.DecorationPatch)
+	case grammar.ExecutionModelMeshEXT:
+		return !isInput
+	}
+	return own.has(grammar.DecorationPerVertexKHR)
+}
+
+func (w *writer) isBlock(typ ir.ID) bool {
+	return w.m.Op(typ) == grammar.OpTypeStruct && (w.index.Has(typ, grammar.DecorationBlock) || w.index.Has(typ, grammar.DecorationBufferBlock))
+}
+
+func (w *writer) hasLocations(v *analysis.Variable) bool {
+	switch {
+	case w.facesHost(v.Class):
+		return w.has(&endLocations)
+	case w.isBlock(v.Type.Innermost().ID):
+		return w.has(&blockLocations)
+	}
+	return w.has(&varyingLocations)
+}
+
+func locationOf(v *analysis.Variable) uint32 {
+	if members := v.Type.Innermost().Members; !v.Location.Set && len(members) > 0 {
+		return members[0].Location.Value
+	}
+	return v.Location.Value
+}
+
+// nameStageVariables returns the name by which the host or another stage knows each variable. OpenGL
+// matches blocks, structs and what has no location by name, so those are named by location and position.
+func (w *writer) nameStageVariables(variables []analysis.Variable) map[ir.ID]string {
+	names, taken := map[ir.ID]string{}, map[string]bool{}
+	for i := range variables {
+		v := &variables[i]
+		inner := v.Type.Innermost()
+		if v.IsBuiltIn() || w.vulkan || w.facesHost(v.Class) {
+			continue
+		}
+		w.nameByPosition(inner)
+		if isBlock := w.isBlock(inner.ID); isBlock || !w.hasLocations(v) {
+			name := "varying" + itoa(locationOf(v))
+			if w.p.Claim(name); !isBlock && taken[name] {
+				w.need(&feature{"an input and an output at the same location, which would need the same name", varyingLocations.glsl, varyingLocations.essl, ""}, v.ID)
+			}
+			if names[v.ID] = name; !isBlock {
+				taken[name] = true
+				w.p.Bind(v.ID, name)
+			}
+		}
+	}
+	for i := range variables {
+		v := &variables[i]
+		if _, named := names[v.ID]; !named && !v.IsBuiltIn() && w.facesHost(v.Class) {
+			names[v.ID] = w.p.Name(v.ID)
+		}
+	}
+	return names
+}
+
+func (w *writer) nameByPosition(t *analysis.Type) {
+	if t.Kind != analysis.Struct || w.types.varying[t.ID] {
+		return
+	}
+	if w.types.varying == nil {
+		w.types.varying = map[ir.ID]bool{}
+	}
+	w.types.varying[t.ID] = true
+	for i, member := range t.Members {
+		w.p.BindMember(t.ID, i, "m"+itoa(i))
+		w.nameByPosition(member.Innermost())
+	}
+}
+
+func (w *writer) declareStageVariables(variables []analysis.Variable, names map[ir.ID]string) {
+	for i := range variables {
+		v := &variables[i]
+		described := host.Variable{Source: v.Name, Name: names[v.ID], Location: locationOf(v), Component: v.Component.Value, Index: v.Index.Value}
+		switch {
+		case v.BuiltIn.Set:
+			w.declareBuiltIn(v)
+			continue
+		case v.IsBuiltIn():
+			w.declareBuiltInBlock(v)
+			continue
+		case w.isBlock(v.Type.Innermost().ID):
+			described.Name = w.declareStageBlock(v, names[v.ID])
+		case w.legacy:
+			described.Name = w.declareLegacyVariable(v)
+		default:
+			described.Name = w.p.Name(v.ID)
+			w.declare(v.ID, func() {
+				typ := w.m.Pointee(w.m.Type(v.ID))
+				w.p.Line(w.stageQualifiers(v, w.withFlat(v, v.Type, w.ownDecorations(v.ID, nil)), true), direction(v.Class),
+					w.precision(v.ID, typ), w.p.TypeName(withoutArrays(w.m, typ)), " ", described.Name, w.stageDimensions(v), ";")
+			})
+		}
+		if v.Class == grammar.StorageClassInput {
+			w.hostMap.Inputs = append(w.hostMap.Inputs, described)
+		} else {
+			w.hostMap.Outputs = append(w.hostMap.Outputs, described)
+		}
+	}
+}
+
+func (w *writer) stageDimensions(v *analysis.Variable) string {
+	text := w.dimensions(w.m.Pointee(w.m.Type(v.ID)))
+	if _, inner, _ := strings.Cut(text, "]"); w.isArrayed(v) {
+		return "[]" + inner
+	}
+	return text
+}
+
+// withFlat makes an integer output flat, as the input that it feeds must be. OpenGL wants the two alike.
+func (w *writer) withFlat(v *analysis.Variable, t *analysis.Type, list decorations) decorations {
+	if w.vulkan || w.facesHost(v.Class) || list.has(grammar.DecorationFlat) || list.has(grammar.DecorationPatch) || !holdsIntegers(t) {
+		return list
+	}
+	return append(list, ir.Decoration{Kind: grammar.DecorationFlat})
+}
+
+func holdsIntegers(t *analysis.Type) bool {
+	t = t.Innermost()
+	return t.Kind != analysis.Struct && t.Component().IsInt() || slices.ContainsFunc(t.Members, func(m analysis.Member) bool { return holdsIntegers(m.Type) })
+}
+
+// stageWords are the decorations of inputs and outputs that are keywords, in the order that old versions demand.
+var stageWords = [...]struct {
+	kind grammar.Decoration
+	word string
+	need *feature
+}{
+	{grammar.DecorationInvariant, "invariant ", nil},
+	{grammar.DecorationFlat, "flat ", &flatVaryings},
+	{grammar.DecorationNoPerspective, "noperspective ", &linearVaryings},
+	{grammar.DecorationCentroid, "centroid ", &centroidVaryings},
+	{grammar.DecorationSample, "sample ", &sampleVaryings},
+	{grammar.DecorationPatch, "patch ", nil},
+	{grammar.DecorationPerPrimitiveEXT, "perprimitiveEXT ", &meshPrimitives},
+	{grammar.DecorationPerVertexKHR, "pervertexEXT ", &barycentrics},
+}
+
+var meshPrimitives = feature{name: "inputs for each primitive", vulkan: "GL_EXT_mesh_shader"}
+
+// stageQualifiers spells the decorations of an input, an output or a member of one. Locations are left out unless asked for.
+func (w *writer) stageQualifiers(v *analysis.Variable, list decorations, located bool) string {
+	var qualifiers []string
+	at, isOutput := w.usage.firstOf(w.m, v.ID), v.Class == grammar.StorageClassOutput
+	add := func(kind grammar.Decoration, name string, need *feature) {
+		if list.has(kind) {
+			if need != nil {
+				w.need(need, at)
+			}
+			qualifiers = append(qualifiers, name+" = "+itoa(list.value(kind)))
+		}
+	}
+	if located && w.hasLocations(v) {
+		add(grammar.DecorationLocation, "location", nil)
+	}
+	if list.value(grammar.DecorationComponent) != 0 {
+		add(grammar.DecorationComponent, "component", &enhancedLayouts)
+	}
+	if list.value(grammar.DecorationIndex) != 0 {
+		add(grammar.DecorationIndex, "index", &dualSources)
+	}
+	if isOutput && w.captures() {
+		add(grammar.DecorationXfbBuffer, "xfb_buffer", &enhancedLayouts)
+		add(grammar.DecorationXfbStride, "xfb_stride", &enhancedLayouts)
+		add(grammar.DecorationOffset, "xfb_offset", &enhancedLayouts)
+	}
+	if list.value(grammar.DecorationStream) != 0 {
+		add(grammar.DecorationStream, "stream", &vertexStreams)
+	}
+	text := layout(qualifiers)
+	for _, row := range &stageWords {
+		switch {
+		case !list.has(row.kind), row.kind == grammar.DecorationInvariant && !isOutput && !w.legacy:
+		case row.kind != grammar.DecorationInvariant && w.facesHost(v.Class):
+		default:
+			if text += row.word; row.need != nil {
+				w.need(row.need, at)
+			}
+		}
+	}
+	return text
+}
+
+func (w *writer) captures() bool {
+	_, found := analysis.EntryPoints(w.m)[0].Mode(w.m, grammar.ExecutionModeXfb)
+	return found
+}
+
+// declareStageBlock declares a block of inputs or outputs, and returns its name.
+func (w *writer) declareStageBlock(v *analysis.Variable, name string) string {
+	p, block := w.p, v.Type.Innermost()
+	w.need(&stageBlocks, w.usage.firstOf(w.m, v.ID))
+	if name == "" {
+		name = w.blockName(v)
+	}
+	members := w.memberDecorations(block.ID)
+	own := w.ownDecorations(v.ID, members)
+	instance := w.instanceName(v, w.vulkan)
+	// What a block cannot be qualified with goes to each member.
+	var inherited decorations
+	own = slices.DeleteFunc(own, func(d ir.Decoration) bool {
+		isOfMembers := d.Kind == grammar.DecorationInvariant || d.Kind >= grammar.DecorationNoPerspective && d.Kind <= grammar.DecorationSample && d.Kind != grammar.DecorationPatch
+		if isOfMembers {
+			inherited = append(inherited, d)
+		}
+		return isOfMembers
+	})
+	w.declare(v.ID, func() {
+		p.Line(w.stageQualifiers(v, own, true), direction(v.Class), name, " {")
+		for i, member := range block.Members {
+			list := append(members[i].ofMemberAlone(), inherited...)
+			if !own.has(grammar.DecorationPatch) {
+				list = w.withFlat(v, member.Type, list)
+			}
+			p.Line("    ", w.stageQualifiers(v, list, true), w.declarator(member.ID, p.Member(block.ID, i)), ";")
+		}
+		if instance != "" {
+			instance = " " + instance + w.stageDimensions(v)
+		}
+		p.Line("}", instance, ";")
+	})
+	return name
+}
+
+// declareLegacyVariable declares an attribute or a varying, or binds an output to gl_FragData. It returns the name.
+func (w *writer) declareLegacyVariable(v *analysis.Variable) string {
+	m, p, typ, at := w.m, w.p, w.m.Pointee(w.m.Type(v.ID)), w.usage.firstOf(w.m, v.ID)
+	isInteger, facesHost := holdsIntegers(v.Type), w.facesHost(v.Class)
+	if facesHost && v.Class == grammar.StorageClassOutput {
+		if isInteger {
+			w.need(&integerOutputs, at)
+		}
+		if v.Index.Value != 0 {
+			w.need(&feature{dualSources.name, dualSources.glsl, since(300), ""}, at)
+		}
+		if v.Location.Value != 0 {
+			w.need(&drawBuffers, at)
+		}
+		name := "gl_FragData[" + itoa(v.Location.Value) + "]"
+		p.Bind(v.ID, name+[...]string{1: ".x", ".xy", ".xyz", ""}[m.Components(typ)])
+		return name
+	}
+	name, storage := p.Name(v.ID), "varying "
+	switch {
+	case facesHost && isInteger: // the host passes it as floats
+		storage = "attribute "
+		p.Bind(v.ID, p.TypeName(typ)+"("+name+")")
+		typ = m.Vector(m.Float(32), m.Components(typ))
+	case facesHost:
+		storage = "attribute "
+	case v.Class == grammar.StorageClassInput && !w.usage.isUsed(v.ID):
+		return name
+	case isInteger:
+		w.need(&flatVaryings, at)
+	}
+	w.declare(v.ID, func() {
+		p.Line(w.stageQualifiers(v, w.ownDecorations(v.ID, nil), false), storage, w.precision(v.ID, typ), w.declarator(typ, name), ";")
+	})
+	return name
+}

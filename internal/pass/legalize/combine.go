@@ -1,0 +1,174 @@
+package legalize
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/goshade/goshade/internal/pass/offsets"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// CombinedSampler says what a variable that CombineSamplers made stands for.
+type CombinedSampler struct {
+	Texture string             // its name
+	Sampler *analysis.Variable // nil if the texture is only fetched from or asked about
+	// Extra says that an earlier variable stands for the same texture. The two have the same set and binding.
+	Extra bool
+}
+
+// CombineSamplers replaces separate textures and samplers by a combined sampler for each pair that is used
+// together. The first for a texture has its name, and the others also their sampler's. An array of textures
+// becomes an array of combined samplers. No function may take a texture or a sampler; see SpecializeCalls.
+func CombineSamplers(m *ir.Module) (map[ir.ID]CombinedSampler, error) {
+	isSeparate := func(id ir.ID) bool {
+		typ := withoutArrays(m, m.Pointee(m.Type(id)))
+		return m.Op(id) == grammar.OpVariable && (isSeparateTexture(m, typ) || m.Op(typ) == grammar.OpTypeSampler)
+	}
+	if !slices.ContainsFunc(m.Sections[ir.Globals], isSeparate) {
+		return nil, nil
+	}
+	c := combiner{editor: edit(m), info: analysis.New(m), pairs: map[pair]ir.ID{}, made: map[ir.ID]CombinedSampler{}, first: map[ir.ID]ir.ID{}}
+	c.compared = analysis.DepthCompared(m, m.Functions)
+	c.rewrite(c.combine)
+	c.rewrite(c.detach) // after, so that a fetch can use a variable that sampling needed anyway
+	if c.err != nil {
+		return nil, c.err
+	}
+	c.rewrite(func(id ir.ID) bool { return !c.isLeftOver(id) })
+	c.finish()
+	return c.made, nil
+}
+
+func isSeparateTexture(m *ir.Module, typ ir.ID) bool {
+	const dimOperand, sampledOperand = 1, 5
+	return m.Op(typ) == grammar.OpTypeImage && m.Arg(typ, sampledOperand) != 2 && grammar.Dim(m.Arg(typ, dimOperand)) != grammar.DimBuffer
+}
+
+type combiner struct {
+	*editor
+	info     *analysis.Info
+	compared []bool
+	pairs    map[pair]ir.ID
+	made     map[ir.ID]CombinedSampler
+	first    map[ir.ID]ir.ID // by texture: a variable for it, which compares no depth if any such was made
+	err      error
+}
+
+type pair struct {
+	texture, sampler ir.ID
+	element          string // of an array of samplers
+	compares         bool
+}
+
+// source returns the variable that an image or a sampler is loaded from, and the indexes into it.
+func (c *combiner) source(value ir.ID) (variable ir.ID, indexes []ir.ID) {
+	for c.Op(value) == grammar.OpCopyObject {
+		value = c.Arg(value, 0)
+	}
+	if c.Op(value) == grammar.OpLoad {
+		variable, indexes = offsets.Path(c.Module, c.Arg(value, 0))
+	}
+	if c.Op(variable) != grammar.OpVariable || c.StorageClass(c.Type(variable)) != grammar.StorageClassUniformConstant {
+		c.err = Refuse(c.Module, value, "a texture or a sampler that is chosen at run time", "")
+		return 0, nil
+	}
+	return variable, indexes
+}
+
+func (c *combiner) combine(id ir.ID) (keep bool) {
+	if c.Op(id) != grammar.OpSampledImage {
+		return true
+	}
+	texture, indexes := c.source(c.Arg(id, 0))
+	sampler, elements := c.source(c.Arg(id, 1))
+	if slices.ContainsFunc(elements, func(index ir.ID) bool { return !ir.IsConstant(c.Op(index)) }) {
+		c.err = Refuse(c.Module, id, "an array of separate samplers that is indexed at run time", "")
+	}
+	if c.err == nil {
+		pointer := c.chain(c.variable(pair{texture, sampler, fmt.Sprint(elements), c.compared[id]}, c.Type(id)), indexes...)
+		c.Define(id, grammar.OpLoad, c.Pointee(c.Type(pointer)), pointer)
+	}
+	return true
+}
+
+// detach gives each remaining use of a texture the image of a combined sampler.
+func (c *combiner) detach(id ir.ID) (keep bool) {
+	op := c.Op(id)
+	if op.Info().Class != grammar.ClassImage || op == grammar.OpImage || !isSeparateTexture(c.Module, c.Type(c.Arg(id, 0))) {
+		if op == grammar.OpImage { // its operand may have a new type
+			c.SetType(id, c.Arg(c.Type(c.Arg(id, 0)), 0))
+		}
+		return true
+	}
+	if c.Op(c.Arg(id, 0)) == grammar.OpImage {
+		return true
+	}
+	texture, indexes := c.source(c.Arg(id, 0))
+	if c.err != nil {
+		return true
+	}
+	variable := c.first[texture]
+	if isFetch := op == grammar.OpImageFetch || op == grammar.OpImageSparseFetch; variable == 0 || isFetch && c.isShadow(variable) {
+		variable = c.variable(pair{texture: texture}, c.Intern(grammar.OpTypeSampledImage, 0, c.Type(c.Arg(id, 0))))
+	}
+	combined := c.Load(c.chain(variable, indexes...))
+	image := c.Emit(grammar.OpImage, c.Arg(c.Type(combined), 0), combined)
+	c.Args(id)[0] = image
+	return true
+}
+
+// isLeftOver reports whether an instruction only leads to a separate texture or sampler, which nothing needs now.
+func (c *combiner) isLeftOver(id ir.ID) bool {
+	typ := c.Type(id)
+	if pointee := c.Pointee(typ); pointee != 0 {
+		typ = pointee
+	}
+	if op := c.Op(id); op == grammar.OpCopyObject && c.Op(typ) == grammar.OpTypeSampledImage {
+		c.SetType(id, c.Type(c.Arg(id, 0)))
+	} else if op == grammar.OpLoad || op == grammar.OpCopyObject || offsets.IsChain(op) {
+		typ = withoutArrays(c.Module, typ)
+		return c.Op(typ) == grammar.OpTypeSampler || isSeparateTexture(c.Module, typ)
+	}
+	return false
+}
+
+func (c *combiner) isShadow(variable ir.ID) bool {
+	return c.Arg(c.Arg(withoutArrays(c.Module, c.Pointee(c.Type(variable))), 0), 2) == 1
+}
+
+// variable returns the combined sampler for a pair. like is the type of the sampled image.
+func (c *combiner) variable(p pair, like ir.ID) ir.ID {
+	if c.pairs[p] != 0 {
+		return c.pairs[p]
+	}
+	image := slices.Clone(c.Args(c.Arg(like, 0)))
+	if image[2] = 0; p.compares {
+		image[2] = 1
+	}
+	typ := c.Intern(grammar.OpTypeSampledImage, 0, c.Intern(grammar.OpTypeImage, 0, image...))
+	made := CombinedSampler{Texture: c.index.Name(p.texture), Extra: c.first[p.texture] != 0}
+	name := made.Texture
+	if p.sampler != 0 {
+		sampler := c.info.Variable(p.sampler)
+		if made.Sampler = &sampler; made.Extra {
+			name += "_" + sampler.Name
+		}
+	}
+	id := c.global(grammar.StorageClassUniformConstant, c.withElement(c.Pointee(c.Type(p.texture)), typ), name)
+	c.SetPos(id, c.Pos(p.texture))
+	c.copyDecorations(p.texture, id)
+	if c.pairs[p], c.made[id] = id, made; !made.Extra || !p.compares && c.isShadow(c.first[p.texture]) {
+		c.first[p.texture] = id
+	}
+	return id
+}
+
+// withElement returns the type that has an array's lengths and another innermost element.
+func (e *editor) withElement(typ, element ir.ID) ir.ID {
+	if !isArray(e.Module, typ) {
+		return element
+	}
+	return e.Intern(e.Op(typ), 0, append([]ir.Word{e.withElement(e.Arg(typ, 0), element)}, e.Args(typ)[1:]...)...)
+}
