@@ -64,6 +64,8 @@ func checkVariables(m *ir.Module) error {
 		switch v := info.Variable(id); {
 		case v.Arrayed:
 			return legalize.Refuse(m, id, "an array of resources", "")
+		case v.IsResource && v.Descriptor == analysis.DescriptorInputAttachment:
+			return legalize.Refuse(m, id, "an input attachment", "")
 		case v.IsResource && m.Op(id) == grammar.OpVariable, v.Class == grammar.StorageClassInput, v.Class == grammar.StorageClassOutput,
 			v.Class == grammar.StorageClassPrivate:
 		case v.Class != grammar.StorageClassWorkgroup:

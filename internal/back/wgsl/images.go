@@ -74,7 +74,7 @@ func (w *writer) lacks(l *lookup) string {
 		return "a depth comparison at a chosen level"
 	case l.Depth && !l.compares && (l.Bias != 0 || l.GradX != 0), l.gathers && (l.Bias != 0 || l.Lod != 0), l.Storage && l.Lod != 0:
 		return "a bias, a gradient or a level on this kind of lookup"
-	case filters && !l.compares && w.use.compared[rootOf(w.m, w.m.Arg(w.m.Arg(l.id, 0), 1))]:
+	case filters && !l.compares && w.use.compared[legalize.HandleRoot(w.m, w.m.Arg(w.m.Arg(l.id, 0), 1))]:
 		return "a sampler that is used both with and without comparison"
 	case l.gathers && !l.compares && l.Depth && isNotZero(w.m.Arg(l.id, 2)):
 		return "a gather of another component than the first from a depth texture"

@@ -10,6 +10,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/translate/host"
 )
 
 // legalized is what the passes know and the module no longer says.
@@ -100,8 +101,11 @@ func (l *legalized) placeResources(m *ir.Module, options *translation.Options) (
 		samplers[halves.Image] = halves.Sampler
 	}
 	for _, b := range l.slots.Bindings {
+		isMoved := b.Slot != host.Slot{Group: b.Set.Value, Index: b.Binding.Value} && options.Remapped(b.Set.Value, b.Binding.Value) == nil
 		if b.Texture != nil {
 			b.ID = samplers[b.ID]
+		} else if isMoved && b.Kind != analysis.DescriptorPushConstants {
+			return legalize.Refuse(m, b.ID, "two resources at one binding, unless they are buffers of one kind", "")
 		}
 	}
 	return err

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/back/slots"
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -50,13 +51,8 @@ func (w *writer) resourceType(v *analysis.Variable) (space, typ string) {
 		if space = "<storage, read>"; use&written != 0 || v.Writable() && w.entry.Model == grammar.ExecutionModelGLCompute {
 			space = "<storage, read_write>"
 		}
-	case analysis.DescriptorSampler:
-		if w.use.compared[v.ID] {
-			return "", "sampler_comparison"
-		}
-		return "", "sampler"
-	case analysis.DescriptorSampledImage:
-		return "", w.textureType(v.ID, w.imageOf(v.ID), "")
+	case analysis.DescriptorSampler, analysis.DescriptorSampledImage:
+		return "", w.paramType(v.ID)
 	case analysis.DescriptorStorageImage:
 		return "", w.textureType(v.ID, v.Type.Image, storageAccess(v, use))
 	case analysis.DescriptorUniformTexels, analysis.DescriptorStorageTexels:
@@ -64,6 +60,22 @@ func (w *writer) resourceType(v *analysis.Variable) (space, typ string) {
 	}
 	w.structs.layOut(v.Type, 0)
 	return space, w.TypeName(v.Type.ID)
+}
+
+// paramType returns the type of a parameter, or of a variable that could be passed as one. That of a
+// texture or a sampler says whether it takes part in comparisons.
+func (w *writer) paramType(id ir.ID) string {
+	typ := w.m.Type(id)
+	switch w.m.Op(cmp.Or(w.m.Pointee(typ), typ)) {
+	case grammar.OpTypeImage:
+		return w.textureType(id, w.imageOf(id), "")
+	case grammar.OpTypeSampler:
+		if w.use.compared[id] {
+			return "sampler_comparison"
+		}
+		return "sampler"
+	}
+	return w.TypeName(typ)
 }
 
 // storageAccess goes by what the shader does, since few formats allow both reading and writing.
@@ -79,7 +91,7 @@ func storageAccess(v *analysis.Variable, use use) string {
 
 // imageOf describes an image, or the one in a variable or a sampled image, as the text declares it.
 func (w *writer) imageOf(id ir.ID) analysis.ImageType {
-	t, root := w.info.TypeOf(id), rootOf(w.m, id)
+	t, root := w.info.TypeOf(id), legalize.HandleRoot(w.m, id)
 	if t.Kind == analysis.Pointer {
 		t = t.Elem
 	}

@@ -38,16 +38,9 @@ func (w *writer) spellType(typ ir.ID) string {
 		w.structs.named = append(w.structs.named, typ)
 		return w.Name(typ)
 	case grammar.OpTypePointer:
-		if m.StorageClass(typ) == grammar.StorageClassUniformConstant {
-			return w.TypeName(m.Pointee(typ))
-		}
 		if m.StorageClass(typ) == grammar.StorageClassFunction {
 			return "ptr<function, " + w.TypeName(m.Pointee(typ)) + ">"
 		}
-	case grammar.OpTypeSampler:
-		return "sampler"
-	case grammar.OpTypeImage:
-		return w.textureType(typ, w.info.Type(typ).Image, "")
 	}
 	w.Refuse(typ, "this use of the type "+m.Op(typ).String(), "")
 	return ""

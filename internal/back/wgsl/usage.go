@@ -2,7 +2,6 @@ package wgsl
 
 import (
 	"github.com/goshade/goshade/internal/pass/legalize"
-	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -54,22 +53,14 @@ func (u *usage) note(m *ir.Module, id ir.ID) {
 	case op == grammar.OpKill || op == grammar.OpTerminateInvocation || op == grammar.OpDemoteToHelperInvocation:
 		u.discards = true
 	case op == grammar.OpImageRead:
-		u.of[rootOf(m, m.Arg(id, 0))] |= read
+		u.of[legalize.HandleRoot(m, m.Arg(id, 0))] |= read
 	case op == grammar.OpImageWrite:
-		u.of[rootOf(m, m.Arg(id, 0))] |= written
+		u.of[legalize.HandleRoot(m, m.Arg(id, 0))] |= written
 		u.writesImages = true
 	case op == grammar.OpStore || op == grammar.OpCopyMemory || op.Info().Class == grammar.ClassAtomic:
 		if legalize.IsBufferClass(m.StorageClass(m.Type(m.Arg(id, 0)))) {
-			u.of[rootOf(m, m.Arg(id, 0))] |= written
+			u.of[legalize.HandleRoot(m, m.Arg(id, 0))] |= written
 			u.writesBuffers = true
 		}
 	}
-}
-
-// rootOf returns the variable or parameter that a pointer, an image or a sampled image comes from.
-func rootOf(m *ir.Module, id ir.ID) ir.ID {
-	for op := m.Op(id); op == grammar.OpLoad || op == grammar.OpSampledImage || op == grammar.OpCopyObject || offsets.IsChain(op); op = m.Op(id) {
-		id = m.Arg(id, 0)
-	}
-	return id
 }

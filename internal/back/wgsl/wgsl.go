@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/goshade/goshade/internal/back/printer"
 	"github.com/goshade/goshade/internal/back/slots"
@@ -131,22 +132,27 @@ func (w *writer) directives() {
 }
 
 func (w *writer) overrides(constants []analysis.SpecConstant) {
+	first := map[uint32]ir.ID{}
 	for _, c := range constants {
 		listed := host.Constant{Source: c.Name, ID: c.SpecID, Default: c.Type.Scalar.Format(c.Bits), Frozen: !ir.IsSpecConstant(w.m.Op(c.ID))}
-		if !listed.Frozen {
-			if c.SpecID >= 1<<16 || isNotFinite(w.m, c.ID) {
-				w.Refuse(c.ID, "a specialization constant that is not finite, or whose id is over 65,535", "")
-			}
-			listed.Name = w.Name(c.ID)
-			w.Write("@id(")
-			w.Uint(uint64(c.SpecID))
-			w.Write(") override ", listed.Name, ": ", w.TypeName(w.m.Type(c.ID)), " = ")
+		switch twin := first[c.SpecID]; {
+		case listed.Frozen:
+		case c.SpecID >= 1<<16 || isNotFinite(w.m, c.ID):
+			w.Refuse(c.ID, "a specialization constant that is not finite, or whose id is over 65,535", "")
+		case twin == 0:
+			listed.Name, first[c.SpecID] = w.Name(c.ID), c.ID
+			w.Write("@id(", strconv.Itoa(int(c.SpecID)), ") override ", listed.Name, ": ", w.TypeName(w.m.Type(c.ID)), " = ")
 			w.Initializer(c.ID)
 			w.End()
+		case w.m.Type(twin) == w.m.Type(c.ID) && slices.Equal(w.info.Value(twin), w.info.Value(c.ID)):
+			listed.Name = w.Name(twin)
+			w.Bind(c.ID, listed.Name)
+		default:
+			w.Refuse(c.ID, "specialization constants that share an id but differ in type or default", "")
 		}
 		w.result.Constants = append(w.result.Constants, listed)
 	}
-	if len(constants) > 0 {
+	if len(first) > 0 {
 		w.Write("\n")
 	}
 }
@@ -186,7 +192,7 @@ func (w *writer) function(f *ir.Function) {
 			if i > 0 {
 				w.Write(", ")
 			}
-			w.Write(w.Name(param), ": ", w.TypeName(w.m.Type(param)))
+			w.Write(w.Name(param), ": ", w.paramType(param))
 		}
 		if w.Write(")"); w.m.Op(w.m.Type(f.ID)) != grammar.OpTypeVoid {
 			w.Write(" -> ", w.TypeName(w.m.Type(f.ID)))
