@@ -18,6 +18,7 @@ var disguises = [...]struct {
 	{"glslc", &glslcCommand},
 	{"glslangValidator", &glslangCommand},
 	{"glslang", &glslangCommand},
+	{"spirv-cross", &crossCommand},
 }
 
 // disguiseOf returns the command that goshade is under a program's name, or nil.

@@ -160,6 +160,7 @@ func (a *translateAction) load(c *console, path string) (*ir.Module, error) {
 	if isSource && !a.source.envGiven { // every target has what Vulkan 1.1 added, or says that it does not
 		_ = a.source.setEnv("vulkan1.1")
 	}
+	a.source.options.NameValues = true
 	a.options.Entry = a.source.pickEntry(path, a.options.Entry)
 	result, err := c.load([]string{path}, &a.source)
 	if err != nil {

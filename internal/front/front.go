@@ -102,7 +102,9 @@ type Options struct {
 	Imports bool
 	// AllWarnings asks for advice too, such as about unused variables.
 	AllWarnings bool
-	Debug       DebugLevel
+	// NameValues asks for a debug name on the value of each local that has no variable, for a translation to show.
+	NameValues bool
+	Debug      DebugLevel
 }
 
 // DebugLevel says how much a module tells about its source. It never changes what the module does.

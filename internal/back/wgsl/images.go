@@ -173,11 +173,13 @@ func (w *writer) coordinate(l *lookup) {
 		w.Expr(vector)
 		return
 	}
-	template := "$p0.xy, $p0.z"
-	if l.Dim == grammar.DimCube {
-		template = "$p0.xyz, i32(round($p0.w))"
-	} else if l.samples || l.gathers {
-		template = "$p0.xy, i32(round($p0.z))"
+	lanes := []ir.Word{0, 1, 2, 3}[:w.m.Components(w.m.Type(vector))]
+	open, closing := "", ""
+	if l.samples || l.gathers {
+		open, closing = "i32(round(", "))"
 	}
-	w.Format(template, 0, vector)
+	w.Swizzle(vector, printer.AsIs, lanes[:len(lanes)-1]...)
+	w.Write(", ", open)
+	w.Swizzle(vector, printer.AsIs, lanes[len(lanes)-1])
+	w.Write(closing)
 }

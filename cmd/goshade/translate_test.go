@@ -1,0 +1,47 @@
+package main
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/translate/host"
+)
+
+const texturedShader = `#version 450
+layout(set = 1, binding = 2) uniform sampler2D picture;
+layout(push_constant) uniform Push { vec2 at; } push;
+layout(location = 0) out vec4 color;
+void main() {
+    color = texture(picture, push.at);
+}`
+
+func TestTranslateWritesTheTextAndItsMap(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": texturedShader})
+	succeed(t, "translate", "a.frag", "-g", "-o", "a.wgsl", "--map", "a.json", "--remap", "1.2=0.4,0.5", "--remap", "push=2.0", "--rename-entry", "paint")
+	text := testenv.Contents(t, "a.wgsl")
+	for _, want := range []string{"@group(0) @binding(5) var picture_sampler", "@group(2) @binding(0) var<uniform> push", "fn paint(", "// a.frag:6"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is missing from:\n%s", want, text)
+		}
+	}
+	var listed host.Map
+	if err := json.Unmarshal([]byte(testenv.Contents(t, "a.json")), &listed); err != nil {
+		t.Fatal(err)
+	}
+	if r := listed.Resources; listed.Entry.Name != "paint" || len(r) != 3 || r[0].Name != "picture" || r[0].Binding != 2 || r[0].Slot.Index != 4 {
+		t.Errorf("the map is %+v", listed)
+	}
+}
+
+func TestTranslateRefusesWhatItCannotDo(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": texturedShader, "b.frag": "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { c = vec4(gl_PointCoord.x); }"})
+	refuse(t, "name a target", "translate", "a.frag")
+	refuse(t, "did you mean hlsl60", "translate", "--to", "hlsl6", "a.frag")
+	refuse(t, "not of a form", "translate", "--to", "wgsl", "--remap", "1.2", "a.frag")
+	refuse(t, "cannot be the name", "translate", "--to", "wgsl", "--rename-entry", "a(){}fn b", "a.frag")
+	refuse(t, "the same file", "translate", "a.frag", "-o", "a.wgsl", "--map", "./a.wgsl")
+	refuse(t, "wgsl cannot express the built-in variable PointCoord", "translate", "--to", "wgsl", "b.frag")
+	refuse(t, "a.frag", "translate", "--to", "wgsl", "a.frag", "-o", "a.frag")
+}
