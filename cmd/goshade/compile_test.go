@@ -256,3 +256,13 @@ func TestAnInputThatWaitsHoldsBackNoEarlierOutput(t *testing.T) {
 		t.Errorf("status %d", status)
 	}
 }
+
+func TestDiscardCanBeMadeToTerminate(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": "#version 450\nvoid main() { discard; }"})
+	invokeAs("glslang", "", "--target-env", "vulkan1.3", "--discard-is-terminate", "a.frag")
+	for _, text := range []string{succeed(t, "dis", "frag.spv"), succeed(t, "compile", "--target-env=vulkan1.3", "--discard-is-terminate", "-S", "a.frag", "-o", "-")} {
+		if !strings.Contains(text, "OpTerminateInvocation") {
+			t.Errorf("discard does not terminate in\n%s", text)
+		}
+	}
+}

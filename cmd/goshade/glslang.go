@@ -87,6 +87,7 @@ func (a *glslangAction) flags() []flag {
 			boolFlag("-d", "take a file with no #version as 110, not as 100", &a.desktop),
 			boolFlag("--nan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.GLSL.CombineSamplers),
+			discardFlag(&o.GLSL),
 			boolFlag("--no-link", "export every function; no main is needed", &o.Library),
 			boolFlag("--stdin", "read standard input", &a.stdin),
 		})

@@ -19,6 +19,7 @@ func (s *sourceSettings) languageFlags() []flag {
 		boolFlag("--library", "export every function; no main is needed", &o.Library),
 		boolFlag("-fauto-combined-image-sampler", "turn textures into combined samplers, and drop the samplers", &o.GLSL.CombineSamplers),
 		boolFlag("-fpreserve-bindings", "keep resources that are not used", &o.GLSL.PreserveBindings),
+		discardFlag(&o.GLSL),
 		s.baseFlag("-fsampler-binding-base", "the first binding of samplers", glsl.ResourceSampler),
 		s.baseFlag("-ftexture-binding-base", "the first binding of separate textures", glsl.ResourceTexture),
 		s.baseFlag("-fimage-binding-base", "the first binding of images", glsl.ResourceImage),
@@ -37,6 +38,10 @@ func (s *sourceSettings) languageFlags() []flag {
 		refusedFlag("-fhlsl_functionality1", driver.ErrHLSL),
 		refusedFlag("-fresource-set-binding", driver.ErrHLSL),
 	}
+}
+
+func discardFlag(o *glsl.Options) flag {
+	return boolFlag("--discard-is-terminate", "in SPIR-V 1.6, make discard end the invocation, not demote it", &o.DiscardTerminates)
 }
 
 var errNotImplemented = errors.New("this flag is not implemented")

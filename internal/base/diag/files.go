@@ -137,6 +137,16 @@ func (fs *Files) Locate(pos Pos) Location {
 	return place
 }
 
+// IsRenumbered reports whether #line has made a position's location differ from its place in the text.
+func (fs *Files) IsRenumbered(pos Pos) bool {
+	f := fs.FileAt(pos)
+	if f == nil || len(f.marks) == 0 {
+		return false
+	}
+	at := fs.Locate(pos)
+	return at.File != f.Name || at.Line != f.lineIndex(uint32(fs.outermost(pos)-f.Base))+1
+}
+
 // Renumber gives a number to the line that starts at an offset, and a name to the file unless
 // name is empty. Offsets must ascend.
 func (f *File) Renumber(offset, line int, name string) {

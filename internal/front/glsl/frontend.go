@@ -106,9 +106,13 @@ func (f *Frontend) Emit(ctx context.Context, unit *front.Unit) *ir.Module {
 		return nil
 	}
 	o, common := f.Options, unit.Options
+	var debug emit.DebugSource
+	if common.Debug >= front.DebugInfo {
+		debug = emit.DebugSource{Files: unit.Positions, Main: unit.Name, WithText: common.Debug == front.DebugInfoWithSource}
+	}
 	m := f.emitter.Run(ctx, &f.checker.Program, emit.Options{
-		Target: common.Target, Library: common.Library, Debug: common.Debug == front.DebugLines,
-		EntryPoint: o.EntryPoint, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
+		Target: common.Target, Library: common.Library, KeepVariables: common.Debug == front.DebugLines, Debug: debug,
+		EntryPoint: o.EntryPoint, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations, DiscardTerminates: o.DiscardTerminates,
 		PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBases[f.checker.Stage], CombineSamplers: o.CombineSamplers,
 	}, &unit.Messages)
 	if m != nil {

@@ -39,7 +39,7 @@ type Options struct {
 	EntryPoint string // the name that main gets
 
 	AutoLocations, AutoBindings, PreserveBindings bool
-	CombineSamplers                               bool
+	CombineSamplers, DiscardTerminates            bool
 	BindingBases                                  [front.NumStages][NumResourceKinds]uint32
 }
 

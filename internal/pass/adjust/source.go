@@ -2,10 +2,9 @@ package adjust
 
 import (
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -41,22 +40,10 @@ func addSources(m *ir.Module, files *diag.Files, language, version ir.Word) {
 			continue
 		}
 		seen[file.Name] = true
-		text := strings.ToValidUTF8(strings.ReplaceAll(string(file.Text), "\x00", " "), "\uFFFD")
 		op, head := grammar.OpSource, []ir.Word{language, version, m.String(file.Name)}
-		for op == grammar.OpSource || text != "" {
-			length := pieceLength(text)
-			m.Add(op, 0, ir.AppendText(head, text[:length])...)
-			op, head, text = grammar.OpSourceContinued, nil, text[length:]
+		for _, piece := range build.SplitSource(file.Text) {
+			m.Add(op, 0, ir.AppendText(head, piece)...)
+			op, head = grammar.OpSourceContinued, nil
 		}
 	}
-}
-
-// pieceLength returns how much of a text fits one instruction, in whole characters.
-func pieceLength(text string) int {
-	const headWords = 3
-	length := min(len(text), 4*(ir.MaxOperands-headWords)-1)
-	for length < len(text) && !utf8.RuneStart(text[length]) {
-		length--
-	}
-	return length
 }

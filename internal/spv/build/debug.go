@@ -6,9 +6,6 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// DebugInfoSet is the extended set that source-level debug information is written in.
-const DebugInfoSet = "NonSemantic.Shader.DebugInfo.100"
-
 // Debug describes a module's source to a debugger. While a front end emits code, it only notes
 // what it is told; Finish then adds the instructions. So the code is the same with and without it.
 //
@@ -32,9 +29,9 @@ type Debug struct {
 	language grammar.SourceLanguage
 	withText bool
 
-	sources map[string]ir.ID // by file name
-	unit    ir.ID            // the DebugCompilationUnit
-	main    ir.ID            // its DebugSource
+	sources map[sourceKey]ir.ID
+	unit    ir.ID // the DebugCompilationUnit
+	main    ir.ID // its DebugSource
 
 	functions []DebugFunction
 	globals   []DebugVariable
@@ -90,9 +87,9 @@ type scopeChange struct {
 // compilation unit. With text, the files' contents go into the module too.
 func NewDebug(b *ir.Builder, files *diag.Files, main string, language grammar.SourceLanguage, withText bool) *Debug {
 	const version, dwarfVersion = 100, 4
-	d := &Debug{b: b, files: files, language: language, withText: withText, sources: map[string]ir.ID{}, scope: -1}
+	d := &Debug{b: b, files: files, language: language, withText: withText, sources: map[sourceKey]ir.ID{}, scope: -1}
 	d.addSources()
-	d.main = d.source(main)
+	d.main = d.source(sourceKey{main, withText})
 	d.unit = d.add(grammar.ShaderDebugCompilationUnit, d.number(version), d.number(dwarfVersion), d.main, d.number(int(language)))
 	return d
 }

@@ -121,8 +121,8 @@ func (w *debugWriter) moveTo(scope int, pos diag.Pos) {
 	case at.File == "":
 		w.emit(pos, grammar.ShaderDebugNoLine)
 	default:
-		line, column := w.number(at.Line), w.number(at.Column)
-		w.emit(pos, grammar.ShaderDebugLine, w.source(at.File), line, line, column, column)
+		source, line, column := w.place(pos)
+		w.emit(pos, grammar.ShaderDebugLine, source, line, line, column, column)
 	}
 	w.onLine = at
 }

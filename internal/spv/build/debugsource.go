@@ -20,7 +20,7 @@ func (d *Debug) intern(op grammar.ExtOp, operands ...ir.Word) ir.ID {
 }
 
 func (d *Debug) words(op grammar.ExtOp, operands []ir.Word) []ir.Word {
-	return append([]ir.Word{d.b.Import(DebugInfoSet), ir.Word(op)}, operands...)
+	return append([]ir.Word{d.b.Import(grammar.SetDebugInfo), ir.Word(op)}, operands...)
 }
 
 // number returns a constant, since a non-semantic instruction can have no literals.
@@ -34,27 +34,35 @@ func (d *Debug) name(text string) ir.ID {
 
 func (d *Debug) none() ir.ID { return d.intern(grammar.ShaderDebugInfoNone) }
 
+// sourceKey identifies a DebugSource. Lines that #line has renumbered would not fit the file's
+// text, so they are in a source of their own, which has none.
+type sourceKey struct {
+	name    string
+	hasText bool
+}
+
 func (d *Debug) addSources() {
 	for _, file := range d.files.All() {
-		if !d.withText || d.sources[file.Name] != 0 {
+		key := sourceKey{file.Name, true}
+		if !d.withText || d.sources[key] != 0 {
 			continue
 		}
 		var pieces []ir.ID
 		for _, piece := range SplitSource(file.Text) {
 			pieces = append(pieces, d.b.String(piece))
 		}
-		d.sources[file.Name] = d.add(grammar.ShaderDebugSource, d.name(file.Name), pieces[0])
+		d.sources[key] = d.add(grammar.ShaderDebugSource, d.name(file.Name), pieces[0])
 		for _, piece := range pieces[1:] {
 			d.add(grammar.ShaderDebugSourceContinued, piece)
 		}
 	}
 }
 
-func (d *Debug) source(name string) ir.ID {
-	if d.sources[name] == 0 {
-		d.sources[name] = d.add(grammar.ShaderDebugSource, d.name(name))
+func (d *Debug) source(key sourceKey) ir.ID {
+	if d.sources[key] == 0 {
+		d.sources[key] = d.add(grammar.ShaderDebugSource, d.name(key.name))
 	}
-	return d.sources[name]
+	return d.sources[key]
 }
 
 // place returns the operands that give a position: its source, its line and its column.
@@ -63,7 +71,7 @@ func (d *Debug) place(pos diag.Pos) (source, line, column ir.ID) {
 	if at.File == "" {
 		return d.main, d.number(0), d.number(0)
 	}
-	return d.source(at.File), d.number(at.Line), d.number(at.Column)
+	return d.source(sourceKey{at.File, d.withText && !d.files.IsRenumbered(pos)}), d.number(at.Line), d.number(at.Column)
 }
 
 // SplitSource makes a file's text fit for SPIR-V's strings: valid UTF-8 with no zero byte, in one

@@ -88,7 +88,7 @@ func (c *Checker) variablesDeclaration(d *syntax.Decl) {
 		}
 		if v.Storage != types.Temporary {
 			c.Globals = append(c.Globals, v)
-		} else if !v.IsConstant() {
+		} else {
 			c.declareLocal(v)
 		}
 	}

@@ -198,7 +198,7 @@ func (c *Checker) functionBody(f *program.Function, d *syntax.Decl) {
 	if f.Instruction != nil {
 		c.errorf(f.Pos, "a function that is an instruction cannot have a body")
 	}
-	c.functionState, f.Defined = functionState{function: f}, true
+	c.functionState, f.Defined, f.End = functionState{function: f}, true, d.BodyEnd
 	calls, outer := c.calls.Mark(), c.openScope()
 	for i, param := range f.Params {
 		if names := d.Members[i].Names; names != nil {

@@ -59,6 +59,8 @@ func (s *scopes) resetScopes(names int) {
 
 func (s *scopes) atGlobalScope() bool { return s.scopeStart == globalScope }
 
+func (s *scopes) scopeHasNames() bool { return len(s.symbols) > int(s.scopeStart) }
+
 // lookup returns the symbol that a name has here. It is valid until the next is bound.
 func (s *scopes) lookup(name token.Name) *symbol { return &s.symbols[s.innermost[name]] }
 

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
@@ -26,8 +27,21 @@ func (c *Checker) group(s stmt, mark int) stmt {
 func (c *Checker) scoped(s *syntax.Stmt) stmt {
 	outer := c.openScope()
 	checked := c.unscoped(s)
+	if c.scopeHasNames() {
+		checked = c.asScope(checked, s.Pos)
+	}
 	c.closeScope(outer)
 	return checked
+}
+
+// asScope makes a statement a scope, which a debugger is told of.
+func (c *Checker) asScope(s stmt, pos diag.Pos) stmt {
+	if s.Kind == program.Block {
+		s.Kind = program.Scope
+		return s
+	}
+	c.add(s)
+	return c.group(stmt{Kind: program.Scope, Pos: pos}, len(c.statements)-1)
 }
 
 // unscoped checks a statement in the current scope, even if it has braces.
@@ -92,7 +106,7 @@ func (c *Checker) expressionStatement(s *syntax.Stmt) {
 }
 
 func (c *Checker) declareLocal(v *program.Variable) {
-	if c.inSwitchBody {
+	if c.inSwitchBody && !v.IsConstant() {
 		v.Uses |= program.Addressed
 	}
 	c.add(stmt{Kind: program.Declare, Pos: v.Pos, Ref: v.Index})
@@ -111,7 +125,7 @@ func (c *Checker) ifStatement(s *syntax.Stmt, hint uint32) {
 func (c *Checker) loop(s *syntax.Stmt, hint uint32) {
 	start, test, step, body := &s.Body[0], &s.Body[1], &s.Body[2], &s.Body[3]
 	loop := stmt{Kind: program.While, Pos: s.Pos, Ref: hint}
-	outer, inSwitchBody := c.openScope(), c.inSwitchBody
+	outer, first, inSwitchBody := c.openScope(), len(c.statements), c.inSwitchBody
 	c.inSwitchBody = false
 	c.statement(start)
 	c.controlDepth, c.loops, c.breakables = c.controlDepth+1, c.loops+1, c.breakables+1
@@ -132,10 +146,12 @@ func (c *Checker) loop(s *syntax.Stmt, hint uint32) {
 		checked = c.scoped(body)
 	}
 	c.controlDepth, c.loops, c.breakables, c.inSwitchBody = c.controlDepth-1, c.loops-1, c.breakables-1, inSwitchBody
-	c.closeScope(outer)
 	mark := len(c.statements)
 	c.statements = append(c.statements, prelude, checked, after)
-	c.add(c.group(loop, mark))
+	if c.add(c.group(loop, mark)); c.scopeHasNames() {
+		c.add(c.group(stmt{Kind: program.Scope, Pos: s.Pos}, first))
+	}
+	c.closeScope(outer)
 }
 
 func (c *Checker) switchStatement(s *syntax.Stmt, hint uint32) {

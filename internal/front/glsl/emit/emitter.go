@@ -49,8 +49,9 @@ type Options struct {
 	DiscardTerminates bool
 	// CombineSamplers makes each texture a combined sampler, and drops the samplers.
 	CombineSamplers bool
-	// Debug keeps every variable as one, for a debugger to show.
-	Debug bool
+	// KeepVariables makes no variable a mere value, for a debugger that has only names and lines to go by.
+	KeepVariables bool
+	Debug         DebugSource
 	// PreserveBindings gives an automatic binding to a resource that nothing uses, too.
 	PreserveBindings bool
 	BindingBase      [NumResourceKinds]uint32
@@ -99,6 +100,8 @@ type moduleState struct {
 	heapExtents map[heapExtentKey]heapExtent
 	nonUniform  []ir.ID
 	precise     []ir.ID
+	debug       *build.Debug // nil without source-level debug information
+	debugTypes  map[debugTypeKey]build.DebugType
 }
 
 // Run returns the program's module, which is valid until the next call. It returns nil after
@@ -148,6 +151,8 @@ func (e *Emitter) emitModule(memoryModel bool) {
 	}
 	e.decorateMarked(e.nonUniform, grammar.DecorationNonUniform)
 	e.decorateMarked(e.precise, grammar.DecorationNoContraction)
+	e.describeGlobals()
+	e.debug.Finish()
 	e.declareFeatures()
 }
 

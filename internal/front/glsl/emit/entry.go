@@ -7,6 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -33,6 +34,10 @@ func (e *Emitter) declareModule() {
 	}
 	e.Add(grammar.OpMemoryModel, 0, ir.Word(grammar.AddressingModelLogical), ir.Word(model))
 	e.Add(grammar.OpSource, 0, ir.Word(language), ir.Word(e.p.Version))
+	if source := e.options.Debug; source.Files != nil {
+		e.debug = build.NewDebug(&e.Builder, source.Files, source.Main, language, source.WithText)
+		e.debugTypes = map[debugTypeKey]build.DebugType{}
+	}
 	for _, note := range e.p.Notes {
 		e.Add(grammar.OpSourceExtension, 0, ir.AppendText(nil, note)...)
 	}

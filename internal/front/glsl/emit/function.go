@@ -87,7 +87,9 @@ func (e *Emitter) emitFunction(in instance) {
 	if e.declareParams(in, typ); f.Defined {
 		e.Start(e.NewLabel())
 		e.join()
+		e.describeFunction(in)
 		e.copyParams(f)
+		e.describeParams(f)
 		if f == e.p.Main {
 			e.initializeGlobals()
 		}
@@ -150,7 +152,7 @@ func (e *Emitter) copyParams(f *program.Function) {
 // staysValue reports whether a parameter or an initialized local can do without a variable.
 func (e *Emitter) staysValue(v *program.Variable) bool {
 	switch {
-	case v.Uses&(program.Written|program.Addressed) != 0 || v.Flags.Has(types.Precise) || e.options.Debug:
+	case v.Uses&(program.Written|program.Addressed) != 0 || v.Flags.Has(types.Precise) || e.options.KeepVariables:
 		return false
 	case v.Type.IsNumeric():
 		return true
@@ -176,7 +178,7 @@ func (e *Emitter) initialize(v *program.Variable) {
 }
 
 func (e *Emitter) fallOffTheEnd(f *program.Function) {
-	switch {
+	switch e.At = f.End; {
 	case e.Current() == 0:
 	case f.Result == types.Void:
 		e.Emit(grammar.OpReturn, 0)

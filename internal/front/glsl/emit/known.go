@@ -22,7 +22,7 @@ func (e *Emitter) endConstruct() {
 // tracks reports whether nothing but its assignments can change a variable.
 func (e *Emitter) tracks(v *program.Variable) bool {
 	return (v.Storage == types.Temporary || v.Storage == types.ParamIn) && v.Type.IsNumeric() &&
-		v.Uses&program.Addressed == 0 && v.Flags&^types.Const == 0 && !e.options.Debug
+		v.Uses&program.Addressed == 0 && v.Flags&^types.Const == 0 && !e.options.KeepVariables
 }
 
 // knownValue returns what a variable holds, or zero if it has to be loaded.

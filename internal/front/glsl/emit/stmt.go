@@ -25,10 +25,11 @@ func (e *Emitter) statement(s *stmt) {
 	}
 	switch e.At = s.Pos; s.Kind {
 	case program.Block:
-		children := e.p.Children(s)
-		for i := range children {
-			e.statement(&children[i])
-		}
+		e.block(s)
+	case program.Scope:
+		e.debug.OpenScope(s.Pos)
+		e.block(s)
+		e.debug.CloseScope()
 	case program.Evaluate:
 		if e.evaluate(&s.Expr); s.Expr.Kind == program.BuiltinCall && e.p.Overloads[s.Expr.Ref].Terminates {
 			e.Emit(grammar.OpUnreachable, 0)
@@ -52,16 +53,28 @@ func (e *Emitter) statement(s *stmt) {
 	}
 }
 
+func (e *Emitter) block(s *stmt) {
+	children := e.p.Children(s)
+	for i := range children {
+		e.statement(&children[i])
+	}
+}
+
 func (e *Emitter) declare(v *program.Variable) {
 	switch {
+	case v.IsConstant():
+		e.describeLocal(v)
 	case v.Init.Kind != program.NoExpr && e.staysValue(v):
 		value := e.value(&v.Init)
 		e.variables[v.Index] = variable{id: value, isValue: true}
+		e.describeLocal(v)
 	case v.Init.Kind != program.NoExpr:
 		e.variables[v.Index] = variable{}
+		e.describeLocal(v)
 		e.initialize(v)
 	default:
 		e.variables[v.Index] = variable{}
+		e.describeLocal(v)
 		if e.p.Rules == dialect.Relaxed && v.Uses&program.Named != 0 && !e.p.Types.Holds(v.Type, types.HoldsOpaque|types.HoldsOther) {
 			e.Store(e.variable(v).id, e.Null(e.typeOf(v.Type)))
 		}
@@ -163,6 +176,7 @@ func (e *Emitter) switchStatement(s *stmt) {
 	}
 	e.At = s.Pos
 	e.flow.Switch(e.Module, selector, arms, defaultArm, e.cases, grammar.SelectionControl(e.p.Hints[s.Ref].Mask))
+	e.debug.OpenScope(s.Pos)
 	for i := range children {
 		if children[i].Kind != program.Case {
 			e.statement(&children[i])
@@ -172,6 +186,7 @@ func (e *Emitter) switchStatement(s *stmt) {
 		}
 	}
 	e.endConstruct()
+	e.debug.CloseScope()
 }
 
 // forget drops what a local became in another instance of the function, in case a label jumps past its declaration.

@@ -6,6 +6,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -19,6 +20,8 @@ type variable struct {
 
 	known   ir.ID // its value, within that stretch
 	stretch uint32
+
+	described build.DebugLocal
 }
 
 var storageClasses = [types.NumStorages]grammar.StorageClass{
@@ -108,7 +111,8 @@ func (e *Emitter) variable(v *program.Variable) *variable {
 	case v.IsConstant():
 		*state = variable{id: e.namedConstant(v), isValue: true}
 	case v.Storage == types.Temporary:
-		*state = variable{id: e.local(v)}
+		*state = variable{id: e.local(v), described: state.described}
+		e.debug.Locate(state.described, state.id)
 	default:
 		state.form = formOf(v)
 		state.id = e.global(v, state.form)

@@ -138,7 +138,7 @@ func TestOlderOpenGLWantsQualifiersOnBothSides(t *testing.T) {
 }
 
 func TestOpenGLComparesWholeDeclarations(t *testing.T) {
-	checkPairs(t, driver.Options{PlainGL: true}, "310 es", []pair{
+	checkPairs(t, driver.Options{GLSL: glsl.Options{PlainGL: true}}, "310 es", []pair{
 		{"struct S { highp float x; }; uniform S u[2];", "struct S { mediump float x; }; uniform S u[2];", "'u.x' is mediump here"},
 		{"struct S { highp float x; }; uniform S u;", "struct T { highp float x; }; uniform T u;", "'u' is T here"},
 		{"layout(std140) uniform U { highp float x; };", "layout(packed) uniform U { highp float x; };", "'U' is packed here"},

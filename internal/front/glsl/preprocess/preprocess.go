@@ -112,6 +112,7 @@ func (p *Preprocessor) reset(ctx context.Context, options *Options, list *diag.L
 	p.ctx, p.options, p.list = ctx, options, list
 	p.forgetMacros(p.names.Trim())
 	p.files.Reset()
+	p.files.TokenLength = tokenLength
 	clear(p.onceOnly)
 	p.result = Result{Tokens: p.result.Tokens[:0], Directives: p.result.Directives[:0], Names: &p.names, Files: &p.files}
 	p.result.Dialect = dialect.Dialect{Rules: options.Rules, Stage: options.Stage}

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -280,4 +281,23 @@ func (p *Preprocessor) reportStray(t token.Token) {
 	default:
 		p.list.Errorf(t.Pos, "the character %#U is not allowed outside a comment", first)
 	}
+}
+
+// tokenLength is diag.Files.TokenLength.
+func tokenLength(text []byte) int {
+	const longest, lookahead = 1 << 10, 3
+	padded := append(slices.Clip(text[:min(len(text), longest)]), make([]byte, lookahead)...)
+	switch c := padded[0]; {
+	case classes[c] == letter:
+		return wordEnd(padded, 0)
+	case classes[c] == digit || c == '.' && classes[padded[1]] == digit:
+		return numberEnd(padded, 0)
+	case classes[c] == operator || c == '#':
+		_, end := punctuator(padded, 0)
+		return end
+	case c == '"':
+		return max(stringEnd(text, 0), 1)
+	}
+	_, size := utf8.DecodeRune(text)
+	return size
 }

@@ -162,6 +162,7 @@ type StmtKind uint8
 // The kinds, with what they hold.
 const (
 	Block    StmtKind = iota // children
+	Scope                    // children, some of which declare names that end with it
 	Evaluate                 // Expr
 	Declare                  // Ref indexes Variables
 	If                       // Expr; children: then, else; Ref indexes Hints

@@ -165,6 +165,7 @@ type Function struct {
 
 	Defined bool
 	Body    Stmt
+	End     diag.Pos // of the body's closing brace
 	Control grammar.FunctionControl
 	Calls   []CallSite
 

@@ -131,6 +131,7 @@ func (p *Parser) function(d *Decl, global bool) {
 	d.Body = p.stmts.New()
 	d.Body.Kind, d.Body.Pos = Compound, p.tok.Pos
 	d.Body.Body, d.Body.Damaged = p.statements()
+	d.BodyEnd = p.tokens[p.at-1].Pos
 }
 
 func (p *Parser) parameter(d *Decl) {

@@ -106,6 +106,7 @@ type Decl struct {
 	Names      []Declarator
 	Members    []Decl // a function's parameters
 	Body       *Stmt
+	BodyEnd    diag.Pos // of its closing brace
 }
 
 // Declarator is one declared name.
