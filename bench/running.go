@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"github.com/goshade/goshade"
 	runner "github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/run/vulkan"
+	"github.com/goshade/goshade/spirv"
 )
 
 // reportRunning times the interpreter beside lavapipe, Mesa's Vulkan driver that compiles for the CPU.
@@ -24,11 +26,10 @@ func (r *race) reportRunning(out io.Writer) {
 	r.err = cmp.Or(r.err, err)
 	small := []string{r.goshade, "run", scan, "--bind", "numbers=zero:256"}
 	commands := [][]string{small}
-	var peer time.Duration
-	if lavapipe, err := vulkan.Open("llvmpipe"); err == nil {
+	lavapipe, err := vulkan.Open("llvmpipe")
+	if err == nil {
 		defer lavapipe.Close()
 		commands = append(commands, append(small[:len(small):len(small)], "--device", "vulkan:llvmpipe"))
-		peer = r.render(lavapipe, false)
 	}
 	row := func(name string, ours, peer time.Duration) {
 		fmt.Fprintf(out, "%s\t%s\t%s\t%s\n", name, milliseconds(ours), milliseconds(peer), known(peer != 0, "%.2fx", float64(ours)/float64(peer)))
@@ -36,26 +37,70 @@ func (r *race) reportRunning(out io.Writer) {
 	fmt.Fprintln(out, "\n\tinterpreter\tlavapipe\tas long")
 	costs := r.best(commands...)
 	row("a small dispatch, whole process", costs[0].time, fastestPeer(costs).time)
-	row("spheres.frag at 512x512, unchecked", r.render(runner.CPU(), true), peer)
-	row("the same with checks", r.render(runner.CPU(), false), peer)
+	texture := image.NewNRGBA(image.Rect(0, 0, 256, 256))
+	for i := range texture.Pix {
+		texture.Pix[i] = uint8(i * i >> 3)
+	}
+	spheres, err := os.ReadFile(filepath.Join("examples", "glsl", "spheres.frag"))
+	r.err = cmp.Or(r.err, err)
+	for _, picture := range [...]struct {
+		name string
+		job  runner.Job
+	}{
+		{"spheres.frag", runner.Job{Module: r.module("spheres.frag", string(spheres))}},
+		{"a blur of 25 samples", runner.Job{Module: r.module("blur.frag", blurSource), Bind: map[string]any{"picture": texture}}},
+	} {
+		var peer time.Duration
+		if lavapipe != nil {
+			peer = r.render(lavapipe, picture.job, false)
+		}
+		row(picture.name+" at 512x512, unchecked", r.render(runner.CPU(), picture.job, true), peer)
+		row("the same with checks", r.render(runner.CPU(), picture.job, false), peer)
+	}
+	if lavapipe != nil {
+		r.reportResident(out, lavapipe)
+	}
 }
 
-// render returns the time for a heavy picture, less that for one pixel: so without what a
-// device spends on compiling.
-func (r *race) render(device *runner.Device, unchecked bool) time.Duration {
-	ctx := context.Background()
-	compiled, err := goshade.CompileFS(ctx, os.DirFS("examples"), "glsl/spheres.frag", nil)
-	if r.err = cmp.Or(r.err, err); r.err != nil {
-		return 0
+const blurSource = `#version 450
+layout(binding = 0) uniform sampler2D picture;
+layout(location = 0) in vec2 uv;
+layout(location = 0) out vec4 color;
+void main() {
+	color = vec4(0);
+	for (int i = 0; i < 25; i++) color += texture(picture, uv + vec2(i % 5 - 2, i / 5 - 2) / 300.0) / 25.0;
+}`
+
+func (r *race) module(name, source string) *spirv.Module {
+	compiled, err := goshade.Compile(context.Background(), name, []byte(source), nil)
+	if r.err = cmp.Or(r.err, err); err != nil {
+		return nil
 	}
-	measure := func(side int) (best time.Duration) {
-		for range r.runs {
-			start := time.Now()
-			_, err := device.Run(ctx, runner.Job{Module: compiled.Module, Width: side, Height: side, Unchecked: unchecked})
-			elapsed := time.Since(start)
-			r.err, best = cmp.Or(r.err, err), min(cmp.Or(best, elapsed), elapsed)
-		}
-		return best
+	return compiled.Module
+}
+
+// shortest returns the least time that a function takes.
+func (r *race) shortest(f func() error) (best time.Duration) {
+	for range r.runs {
+		start := time.Now()
+		err := f()
+		elapsed := time.Since(start)
+		r.err, best = cmp.Or(r.err, err), min(cmp.Or(best, elapsed), elapsed)
 	}
-	return measure(512) - measure(1)
+	return best
+}
+
+func (r *race) timeJob(device *runner.Device, job runner.Job) time.Duration {
+	return r.shortest(func() error {
+		_, err := device.Run(context.Background(), job)
+		return err
+	})
+}
+
+// render returns the time for a picture, less that for one pixel: so without what a device spends on compiling.
+func (r *race) render(device *runner.Device, job runner.Job, unchecked bool) time.Duration {
+	job.Unchecked = unchecked
+	fixed := r.timeJob(device, job)
+	job.Width, job.Height = 512, 512
+	return r.timeJob(device, job) - fixed
 }

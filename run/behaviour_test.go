@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/dev/testenv/devices"
 	"github.com/goshade/goshade/internal/exec/marshal"
 	"github.com/goshade/goshade/run"
 )
@@ -89,20 +88,5 @@ func TestLavapipeGivesTheInterpretersResults(t *testing.T) {
 }
 
 func TestVulkanIsCleanUnderTheValidationLayer(t *testing.T) {
-	lavapipe(t)
-	command := exec.Command(os.Args[0], "-test.v", "-test.run=^Test(LavapipeGives|ClosedDevice)")
-	command.Env = append(os.Environ(), "VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LOADER_DEBUG=layer",
-		"VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT")
-	output, err := command.CombinedOutput()
-	if !strings.Contains(string(output), `instance layer "VK_LAYER_KHRONOS_validation"`) {
-		testenv.Missing(t, "Khronos's validation layer")
-	}
-	if err != nil {
-		t.Errorf("%v\n%s", err, output)
-	}
-	for line := range strings.Lines(string(output)) {
-		if strings.Contains(line, "Validation Error") || strings.Contains(line, "Validation Warning") {
-			t.Error(line)
-		}
-	}
+	devices.Validate(t, "^Test(LavapipeGives|ClosedDevice|Resident|Resources|SeparateSampler)")
 }

@@ -22,7 +22,13 @@ type assignment struct {
 	value any
 }
 
-func bind(j *job.Job, values map[string]any) error {
+// binder lays out the values of jobs for one device.
+type binder struct {
+	backend job.Backend
+	mapper  marshal.Mapper
+}
+
+func (b *binder) bind(j *job.Job, values map[string]any, fields *resourceFields) error {
 	j.Bound, j.Data = make([]job.Range, len(j.Bindings)), make([][]byte, len(j.Variables))
 	resources, inputs := make([][]assignment, len(j.Bindings)), map[*job.Variable][]assignment{}
 	for _, name := range slices.Sorted(maps.Keys(values)) {
@@ -37,13 +43,16 @@ func bind(j *job.Job, values map[string]any) error {
 			inputs[t.Variable] = append(inputs[t.Variable], assignment{t, values[name]})
 		}
 	}
+	if err := fields.assign(j, resources); err != nil {
+		return err
+	}
 	var problems []error
 	for i, binding := range j.Bindings {
-		problems = append(problems, bindResource(j, binding, resources[i]))
+		problems = append(problems, b.bindResource(j, binding, resources[i]))
 	}
 	for i, v := range j.Variables {
 		if v.Class == grammar.StorageClassInput && !v.IsBuiltIn() {
-			problems = append(problems, bindInput(j, i, inputs[v]))
+			problems = append(problems, b.bindInput(j, i, inputs[v]))
 		}
 	}
 	if err := errors.Join(problems...); err != nil {
@@ -71,13 +80,13 @@ func title(v *job.Variable) string {
 	return v.Name + " (" + v.Number + ")"
 }
 
-func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
+func (b *binder) bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
 	v := binding.Views[0]
 	if err := sortAssignments(list); err != nil {
 		return err
 	}
 	switch {
-	case len(list) > 0 || binding.Used && holdsLooseUniforms(j, v):
+	case len(list) > 0 || binding.Used && holdsLooseUniforms(v):
 	case !binding.Used:
 		return nil
 	case binding.Kind == analysis.DescriptorSampler && v.Len() > 0:
@@ -93,7 +102,7 @@ func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
 		return err
 	}
 	if !binding.Kind.IsBuffer() {
-		return bindImages(j, binding, elements)
+		return b.bindImages(j, binding, elements)
 	}
 	first := len(j.Buffers)
 	j.Bound[binding.Index] = job.Range{First: first, Count: len(elements)}
@@ -101,7 +110,7 @@ func bindResource(j *job.Job, binding *job.Binding, list []assignment) error {
 		j.Buffers = append(j.Buffers, &job.Buffer{Name: elementName(v, i), Writable: binding.Kind == analysis.DescriptorStorageBuffer})
 	}
 	for i, list := range elements {
-		if err := fillBuffer(j, binding, j.Buffers[first+i], list); err != nil {
+		if err := b.fillBuffer(j, binding, j.Buffers[first+i], list); err != nil {
 			return err
 		}
 	}
@@ -165,12 +174,12 @@ func needs(binding *job.Binding) string {
 
 // holdsLooseUniforms reports whether a block was gathered from uniforms written for OpenGL,
 // where none has to be set.
-func holdsLooseUniforms(j *job.Job, v *job.Variable) bool {
-	return !v.Arrayed && j.Index.Name(v.Type.ID) == reflection.DefaultBlockName
+func holdsLooseUniforms(v *job.Variable) bool {
+	return !v.Arrayed && v.Type.StructName == reflection.DefaultBlockName
 }
 
 func initialValues(j *job.Job, v *job.Variable) (list []assignment) {
-	if !holdsLooseUniforms(j, v) {
+	if !holdsLooseUniforms(v) {
 		return nil
 	}
 	values := reflection.InitialValues(j.Module, v.Type)
@@ -182,69 +191,31 @@ func initialValues(j *job.Job, v *job.Variable) (list []assignment) {
 	return list
 }
 
-func fillBuffer(j *job.Job, binding *job.Binding, buffer *job.Buffer, list []assignment) error {
+func (b *binder) fillBuffer(j *job.Job, binding *job.Binding, buffer *job.Buffer, list []assignment) error {
 	v, raw := binding.Views[0], -1
+	for _, a := range list {
+		if held, ok := a.value.(resident); ok && len(list) > 1 {
+			return fmt.Errorf("%s is a Buffer, so nothing else in %s can be bound", a.Name, v.Name)
+		} else if ok {
+			return marshal.Within(a.Name, b.bindBuffer(held.stored(), a, buffer))
+		}
+	}
 	for _, a := range append(initialValues(j, v), list...) {
 		if data, ok := a.value.([]byte); ok && a.Member == ir.NoMember {
 			raw = len(data)
 		}
-		if _, err := marshal.Encode(j, buffer, a.Part().Offset, a.Part().Type, a.value); err != nil {
+		if _, err := b.mapper.Encode(j, buffer, a.Part().Offset, a.Part().Type, a.value); err != nil {
 			return marshal.Within(a.Name, err)
 		}
 	}
 	size, _ := leastSize(binding)
 	if raw < 0 && len(buffer.Data) < v.Type.Size {
-		if _, err := marshal.Encode(j, buffer, 0, v.Type, nil); err != nil {
+		if _, err := b.mapper.Encode(j, buffer, 0, v.Type, nil); err != nil {
 			return marshal.Within(v.Name, err)
 		}
 	}
 	if len(buffer.Data) < size || raw >= 0 && raw < size {
 		return fmt.Errorf("%s has %d bytes, but needs %s", title(v), max(raw, len(buffer.Data)), needs(binding))
-	}
-	return nil
-}
-
-func bindInput(j *job.Job, index int, list []assignment) error {
-	v, isVertex := j.Variables[index], j.Stage == grammar.ExecutionModelVertex
-	if len(list) == 0 && v.Used && (isVertex || !j.Interpolated(v)) {
-		return fmt.Errorf("the input %s is not bound", title(v))
-	}
-	if err := sortAssignments(list); err != nil || len(list) == 0 {
-		return err
-	}
-	var buffer job.Buffer
-	if isVertex {
-		count, err := marshal.Encode(j, &buffer, 0, v.Type.ArrayOf(0), list[0].value)
-		if j.Vertices = cmp.Or(j.Vertices, count); err == nil && (count < j.Vertices || count == 0) {
-			err = fmt.Errorf("it has values for %d vertices, but needs them for %d", count, max(j.Vertices, 1))
-		}
-		j.Data[index] = buffer.Data
-		return marshal.Within(list[0].Name, err)
-	}
-	for _, a := range append([]assignment{{job.Target{Variable: v, Member: ir.NoMember, Name: v.Name}, nil}}, list...) {
-		if _, err := marshal.Encode(j, &buffer, a.Part().Offset, a.Part().Type, a.value); err != nil {
-			return marshal.Within(a.Name, err)
-		}
-	}
-	j.Data[index] = buffer.Data
-	return nil
-}
-
-// outputCount returns the number of pixels or vertices.
-func outputCount(j *job.Job) int64 {
-	return int64(j.Width) * int64(j.Height) * int64(j.Vertices) * int64(j.Instances)
-}
-
-func allocateOutputs(j *job.Job) error {
-	j.Vertices = max(j.Vertices, 1)
-	for i, v := range j.Variables {
-		if v.Class != grammar.StorageClassOutput || !v.Used {
-			continue
-		}
-		if outputCount(j) >= job.MaxBytes/int64(max(v.Type.Step(), 1)) {
-			return fmt.Errorf("the output %s would take 2 GiB or more", title(v))
-		}
-		j.Data[i] = make([]byte, int(outputCount(j))*v.Type.Step())
 	}
 	return nil
 }

@@ -11,36 +11,42 @@ import (
 	"github.com/goshade/goshade/spirv"
 )
 
+// load checks a module and returns a job for it, with nothing bound.
+func (o *KernelOptions) load(public *spirv.Module) (*job.Job, error) {
+	if err := public.Validate(&spirv.ValidateOptions{SkipBlockLayout: true}); err != nil {
+		return nil, err
+	}
+	module := (*ir.Handle)(public).Module()
+	spec, err := marshal.Specialize(module, o.Spec)
+	if err != nil {
+		return nil, err
+	}
+	shader, err := job.Load(module, o.Entry, spec)
+	if err != nil {
+		return nil, err
+	}
+	return &job.Job{Shader: shader, Log: o.Log, Unchecked: o.Unchecked, SubgroupSize: o.SubgroupSize}, nil
+}
+
 // prepare checks a job and lays its values out for a device.
-func prepare(j *Job) (*job.Job, error) {
+func (j *Job) prepare(backend job.Backend, fields *resourceFields) (*job.Job, error) {
 	if j.Module == nil {
 		return nil, errors.New("the job has no module")
 	}
-	if err := j.Module.Validate(&spirv.ValidateOptions{SkipBlockLayout: true}); err != nil {
-		return nil, err
-	}
-	module := (*ir.Handle)(j.Module).Module()
-	spec, err := marshal.Specialize(module, j.Spec)
+	options := KernelOptions{j.Entry, fields.withSpec(j.Module, j.Spec), j.SubgroupSize, j.Unchecked, j.Log}
+	prepared, err := options.load(j.Module)
 	if err != nil {
 		return nil, err
 	}
-	shader, err := job.Load(module, j.Entry, spec)
-	if err != nil {
+	if err := j.setCounts(prepared); err != nil {
 		return nil, err
 	}
-	if err := j.checkCounts(shader.Stage); err != nil {
-		return nil, err
-	}
-	prepared := &job.Job{
-		Shader: shader, Log: j.Log, Report: j.Progress, Unchecked: j.Unchecked, SubgroupSize: j.SubgroupSize,
-		Groups: [3]int{max(j.Groups[0], 1), max(j.Groups[1], 1), max(j.Groups[2], 1)},
-		Width:  max(j.Width, 1), Height: max(j.Height, 1), Vertices: j.Vertices, Instances: max(j.Instances, 1),
-	}
-	return prepared, bind(prepared, j.Bind)
+	prepared.Report = j.Progress
+	return prepared, (&binder{backend: backend}).bind(prepared, j.Bind, fields)
 }
 
-// checkCounts refuses those that are out of range, or meant for another stage.
-func (j *Job) checkCounts(stage grammar.ExecutionModel) error {
+// setCounts refuses those that are out of range, or meant for another stage.
+func (j *Job) setCounts(to *job.Job) error {
 	for _, counts := range [...]struct {
 		what   string
 		stage  grammar.ExecutionModel
@@ -52,8 +58,8 @@ func (j *Job) checkCounts(stage grammar.ExecutionModel) error {
 	} {
 		product := int64(1)
 		for _, n := range counts.values {
-			if n != 0 && stage != counts.stage {
-				return fmt.Errorf("the job gives %s, but its shader's stage is %v", counts.what, stage)
+			if n != 0 && to.Stage != counts.stage {
+				return fmt.Errorf("the job gives %s, but its shader's stage is %v", counts.what, to.Stage)
 			}
 			if n < 0 || int64(n) > job.MaxBytes/product {
 				return fmt.Errorf("%v cannot be %s: none may be negative, nor their product above %d", counts.values, counts.what, job.MaxBytes)
@@ -61,5 +67,7 @@ func (j *Job) checkCounts(stage grammar.ExecutionModel) error {
 			product *= int64(max(n, 1))
 		}
 	}
+	to.Groups = [3]int{max(j.Groups[0], 1), max(j.Groups[1], 1), max(j.Groups[2], 1)}
+	to.Width, to.Height, to.Vertices, to.Instances = max(j.Width, 1), max(j.Height, 1), j.Vertices, max(j.Instances, 1)
 	return nil
 }

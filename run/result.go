@@ -1,10 +1,9 @@
 package run
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
-	"image"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/marshal"
 	"github.com/goshade/goshade/internal/spv/analysis"
-	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -34,7 +32,7 @@ func (r *Result) Names() (names []string) {
 		bound := r.job.Bound[binding.Index]
 		for i := range bound.Count {
 			for _, v := range binding.Views {
-				if v.Used && (v.Writable() || binding.Kind.IsBuffer() && r.job.Buffers[bound.First+i].Links != nil) {
+				if v.Used && r.job.ResidentAt(binding, i) == nil && (v.Writable() || binding.Kind.IsBuffer() && r.job.Buffers[bound.First+i].Links != nil) {
 					names = append(names, r.uniqueName(v)+strings.TrimPrefix(elementName(v, i), v.Name))
 				}
 			}
@@ -61,6 +59,17 @@ type place struct {
 	marshal.Value
 	image *job.Image // if it is one, and then Value holds its channels
 	pixel bool       // it is an output of a fragment shader
+	// wrapped says that the variable, its block and the block's only member have one name.
+	// The block is then only what SPIR-V needs around a Go shader's slice or pointer.
+	wrapped bool
+}
+
+// forJSON returns the value without a block that the source does not have.
+func (p place) forJSON() marshal.Value {
+	if p.wrapped {
+		return p.Part(0)
+	}
+	return p.Value
 }
 
 func (r *Result) find(name string) (p place, err error) {
@@ -82,18 +91,22 @@ func (r *Result) find(name string) (p place, err error) {
 		return p, fmt.Errorf("%s has no contents: it is a sampler, or was not bound", name)
 	case indexed != t.Arrayed || indexed && (err != nil || element < 0 || element >= bound.Count):
 		return p, fmt.Errorf("%s names no resource; the last of them is %s", name, elementName(t.Variable, bound.Count-1))
+	case r.job.ResidentAt(t.Binding, element) != nil:
+		return p, fmt.Errorf("%s stays on the device; read its Buffer or Texture", name)
 	case !t.Binding.Kind.IsBuffer():
 		return imagePlace(r.job.Images[bound.First+element]), nil
 	}
 	p.Value = marshal.Value{Type: t.Type, Data: r.job.Buffers[bound.First+element].Data, Buffers: r.job.Buffers}
 	if t.Member != ir.NoMember {
 		p.Value = p.Part(t.Member)
+	} else if members := t.Type.Members; len(members) == 1 {
+		p.wrapped = members[0].Name == t.Variable.Name && t.Type.StructName == t.Variable.Name && r.job.Index.Name(t.Variable.ID) != ""
 	}
 	return p, nil
 }
 
 func (r *Result) output(t job.Target, name string, indexed bool) (p place, err error) {
-	data := r.job.Data[slices.Index(r.job.Variables, t.Variable)]
+	data := r.job.Data[t.Variable.Index]
 	if t.Class != grammar.StorageClassOutput || data == nil || indexed {
 		return p, fmt.Errorf("%s is not an output that this run wrote", name)
 	}
@@ -122,6 +135,7 @@ func imagePlace(m *job.Image) place {
 
 // Read stores a buffer, a member of one, an image or an output in the variable that into
 // points to. It takes the forms that [Job.Bind] does, and a slice is made as long as it must be.
+// In an interface a number is a float64, unless it is an integer that only an int64 or a uint64 holds exactly.
 func (r *Result) Read(name string, into any) error {
 	p, err := r.find(name)
 	if err != nil {
@@ -131,71 +145,10 @@ func (r *Result) Read(name string, into any) error {
 		*raw = slices.Clone(p.image.Data)
 		return nil
 	}
+	if _, ok := into.(*json.RawMessage); ok {
+		p.Value = p.forJSON()
+	}
 	return marshal.Within(name, p.Decode(into))
-}
-
-// Picture returns an output of a fragment shader, or an image, with 8 bits for each channel
-// and no change of colour space. A single channel becomes grey, and layers are stacked from
-// the top down. An empty name stands for the first output, or else the first storage image.
-func (r *Result) Picture(name string) (*image.NRGBA, error) {
-	if name == "" {
-		if name = r.firstPicture(); name == "" {
-			return nil, errors.New("the shader writes no picture: it has no fragment output and no storage image")
-		}
-	}
-	p, err := r.find(name)
-	if err != nil {
-		return nil, err
-	}
-	if p.image == nil && !p.pixel || p.Type.Elem.Kind > analysis.Vector || p.Type.Elem.Slots > 4 {
-		return nil, fmt.Errorf("%s is not a picture: that takes an image, or a fragment output of one to four numbers", name)
-	}
-	width, texel := r.job.Width, p.Type.Elem
-	if p.image != nil {
-		width = p.image.Size[0] * p.image.Samples
-	}
-	picture := image.NewNRGBA(image.Rect(0, 0, width, p.Type.Len/width))
-	component := texel.Component()
-	for i := range p.Type.Len {
-		pixel := [4]uint8{3: math.MaxUint8}
-		for c := range texel.Slots {
-			pixel[c] = toByte(component, job.Get(p.Data[i*p.Type.Stride+c*analysis.Bytes(component):], analysis.Bytes(component)))
-		}
-		if texel.Slots == 1 {
-			pixel[1], pixel[2] = pixel[0], pixel[0]
-		}
-		copy(picture.Pix[i*len(pixel):], pixel[:])
-	}
-	return picture, nil
-}
-
-func toByte(s eval.Scalar, bits uint64) uint8 {
-	switch v := s.ToFloat(bits); {
-	case v > 0:
-		return uint8(math.RoundToEven(min(v, 1) * math.MaxUint8))
-	case s.IsFloat() || s.IsSigned() && s.Signed(bits) < 0:
-		return 0
-	}
-	return uint8(min(bits, math.MaxUint8))
-}
-
-func (r *Result) firstPicture() (name string) {
-	if r.job == nil {
-		return ""
-	}
-	lowest := uint32(math.MaxUint32)
-	for _, v := range r.job.Variables {
-		location, placed := r.job.Index.Value(v.ID, grammar.DecorationLocation)
-		if v.Used && placed && location < lowest && v.Class == grammar.StorageClassOutput && r.job.Stage == grammar.ExecutionModelFragment {
-			name, lowest = r.uniqueName(v), location
-		}
-	}
-	for _, binding := range r.job.Bindings {
-		if v := binding.Views[0]; name == "" && binding.Kind == analysis.DescriptorStorageImage && v.Used && v.Writable() {
-			name = elementName(v, 0)
-		}
-	}
-	return name
 }
 
 // MarshalJSON returns an object that holds everything in Names, one to a line. Numbers that
@@ -210,7 +163,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		if i > 0 {
 			text = append(text, ',')
 		}
-		text = p.AppendJSON(marshal.AppendKey(append(text, "\n  "...), name))
+		text = p.forJSON().AppendJSON(marshal.AppendKey(append(text, "\n  "...), name))
 	}
 	if len(text) > 1 {
 		text = append(text, '\n')

@@ -4,6 +4,9 @@
 // Go, which also reports what a GPU would let pass in silence: see [Fault]. Package
 // [github.com/goshade/goshade/run/vulkan] opens real devices.
 //
+// [Device.Run] copies everything in and out. For work of many steps, keep the data in a
+// [Buffer] or a [Texture], [Device.Prepare] each kernel once, and [Device.Submit] the dispatches together.
+//
 // # Names
 //
 // A name in [Job.Bind] or for a [Result] is that of a variable, of a block, or of a block's
@@ -19,15 +22,19 @@
 //     Nested lists may be flattened into one list of numbers, and a vector may be a struct.
 //   - A struct or a block is a struct or a map with string keys. Fields match members by
 //     name, whatever their case and underscores, or by a tag such as `shader:"name"`; the
-//     tag "-" skips a field. Members left out are zero. If there is only one member, its
-//     value will do.
+//     tag "-" skips a field, and so is an unexported one skipped that matches nothing. Members
+//     left out are zero. If there is only one member, its value will do.
+//   - A type with a method ShaderLayout(), as those from "goshade gen" have, is copied as it is.
 //   - A buffer reference is the value that it points to, or nil.
-//   - An image is an [Image] or an [image.Image], and a sampler alone is a [Sampler].
+//   - An image is an [Image], an [image.Image], or an image or a texture of package gpu.
+//     A sampler alone is a [Sampler].
+//   - A [*Buffer] or a [*Texture] is used where it lies on the device.
 //   - An array of blocks, images or samplers is a slice of them.
 //   - A []byte is raw memory, and a [encoding/json.RawMessage] is any of the above in JSON.
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,7 +45,8 @@ import (
 	"github.com/goshade/goshade/spirv"
 )
 
-// Job is a shader and what it runs on. Running it changes nothing that it refers to.
+// Job is a shader and what it runs on. Running it changes nothing that it refers to, but
+// its Resources and any [Buffer] or [Texture].
 type Job struct {
 	Module *spirv.Module
 	// Entry names the entry point. It may be empty if the module has only one.
@@ -51,6 +59,10 @@ type Job struct {
 	// fragment shader takes one value for all pixels; an interpolated float or vector may be
 	// left out, and is then (u, v, 0, 1), where u and v go from 0 to 1 from the top left corner.
 	Bind map[string]any
+	// Resources, if not nil, points to the struct of resources that a shader written in Go takes.
+	// Its fields give the values that Bind and Spec do not, and what the shader writes is stored
+	// back in them, as [github.com/goshade/goshade/gpu.Dispatch] would.
+	Resources any
 
 	// Groups counts the workgroups of a compute shader in x, y and z. Zero stands for one.
 	Groups [3]int
@@ -84,10 +96,19 @@ func (d *Device) backend() job.Backend {
 	return interp.Backend{}
 }
 
+// runtime returns the backend of a device that can keep things, unless ctx has ended.
+func (d *Device) runtime(ctx context.Context) (job.Runtime, error) {
+	runtime, ok := d.backend().(job.Runtime)
+	if !ok {
+		return nil, job.Unsupportedf("%s keeps nothing from one run to the next", d.Name())
+	}
+	return runtime, context.Cause(ctx)
+}
+
 // Name describes the device.
 func (d *Device) Name() string { return d.backend().Name() }
 
-// Close frees the device, which must have no job running.
+// Close frees the device with its buffers, textures and kernels, once the work under way has ended.
 func (d *Device) Close() error { return d.backend().Close() }
 
 // Run runs a job until it ends or ctx does, and then returns the context's cause.
@@ -96,24 +117,42 @@ func (d *Device) Close() error { return d.backend().Close() }
 // device lacks something that the job needs, nothing runs and the error wraps
 // [errors.ErrUnsupported].
 func (d *Device) Run(ctx context.Context, j Job) (result *Result, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			result, err = nil, &job.Crash{Cause: fmt.Sprint(cause)}
-		}
-	}()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+	defer catchCrash(&err)
+	fields, err := readResources(j.Resources)
+	if err = cmp.Or(context.Cause(ctx), err); err != nil {
+		return nil, err
 	}
-	prepared, err := prepare(&j)
-	if err == nil {
-		err = d.backend().Run(ctx, prepared)
+	prepared, err := j.prepare(d.backend(), fields)
+	if err != nil {
+		return nil, err
 	}
-	if f, ok := errors.AsType[*interp.Fault](err); ok {
-		return nil, &Fault{Check(f.Check), f.Invocation, f.File, f.Line, f.Column, f.Reason}
-	} else if err != nil {
+	if err := d.backend().Run(ctx, prepared); err != nil {
+		return nil, publish(err)
+	}
+	if err := fields.writeBack(prepared); err != nil {
 		return nil, err
 	}
 	return &Result{prepared}, nil
+}
+
+// catchCrash, deferred, keeps a fault of goshade's own from ending the caller's process.
+func catchCrash(err *error) {
+	if cause := recover(); cause != nil {
+		*err = &job.Crash{Cause: fmt.Sprint(cause)}
+	}
+}
+
+// publish turns the interpreter's faults into public ones.
+func publish(err error) error {
+	f, ok := errors.AsType[*interp.Fault](err)
+	if !ok {
+		return err
+	}
+	public := &Fault{Check(f.Check), f.Invocation, f.File, f.Line, f.Column, f.Reason}
+	if step, ok := errors.AsType[*job.StepError](err); ok {
+		return &job.StepError{Index: step.Index, Err: public}
+	}
+	return public
 }
 
 // Check is one of the things that the interpreter watches for.

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"image/png"
 	"os"
 	"os/exec"
 	"os/signal"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
@@ -28,7 +25,7 @@ var runCommand = command{
 	operands: "IN",
 	summary:  "Run a compute, fragment or vertex shader and show what it wrote",
 	details: "R is the name of a variable, a block or a member, or SET.BINDING.\n" +
-		"VALUE is JSON, @FILE (.json, .png or raw bytes), zero:BYTES, or zero:WxH for an image.\n" +
+		"VALUE is JSON, @FILE (JSON, PNG, JPEG or raw bytes), raw:FILE, zero:BYTES, or zero:WxH for an image.\n" +
 		"The results are printed as JSON, unless -o or --save is given.",
 	new: func() action { return &runAction{device: "cpu", timeout: time.Minute} },
 }
@@ -82,12 +79,12 @@ func (a *runAction) flags() []flag {
 		boolFlag("--list-devices", "list the devices, and run nothing", &a.list),
 		stringFlag("--entry", "NAME", "the entry point, if there is more than one", &j.Entry),
 		pairFlag("--bind", "R=VALUE", "give a resource or an input its value; repeat it for an image's layers", &a.binds),
-		pairFlag("--image", "R=JSON", "set the size, format, levels or sampler of an image from a file", &a.images),
+		pairFlag("--image", "R=JSON", "set the size, format, levels or sampler of an image; repeats are merged", &a.images),
 		pairFlag("--spec", "NAME=VALUE", "set a specialization constant, by name or number", &a.specs),
-		pairFlag("--save", "R=FILE", "write a result as .png, as .json, or else as raw bytes", &a.saves),
-		stringFlag("-o", "FILE", "write the picture to FILE.png, or all results as JSON to any other", &a.output),
+		pairFlag("--save", "R=FILE", "write a result as .json, .png, .jpg, or raw bytes (.bin)", &a.saves),
+		stringFlag("-o", "FILE", "write the picture to FILE.png or FILE.jpg, or all results to FILE.json", &a.output),
 		countsFlag("--groups", "X[,Y[,Z]]", "the number of workgroups", 1, &j.Groups[0], &j.Groups[1], &j.Groups[2]),
-		countsFlag("--size", "WxH", "the pixels of a fragment shader: 800x450 for a PNG, and otherwise 1x1", 2, &j.Width, &j.Height),
+		countsFlag("--size", "WxH", "the pixels of a fragment shader: 800x450 for a picture, and otherwise 1x1", 2, &j.Width, &j.Height),
 		countsFlag("--vertices", "N[,INSTANCES]", "the number of vertices, if not that of the inputs", 1, &j.Vertices, &j.Instances),
 		countsFlag("--subgroup-size", "N", "the invocations in a subgroup; the interpreter's default is 32", 1, &j.SubgroupSize),
 		boolFlag("--unchecked", "skip the interpreter's checks", &j.Unchecked),
@@ -113,6 +110,10 @@ func (a *runAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
+	outputs, err := a.outputs()
+	if err != nil {
+		return err
+	}
 	device, err := openDevice(c, a.device)
 	if err != nil {
 		return err
@@ -126,14 +127,19 @@ func (a *runAction) run(c *console, operands []string) error {
 		return err
 	}
 	a.job.Module, a.job.Log = (*spirv.Module)(module.Handle()), c.stderr
-	if err := a.completeJob(c, path); err != nil {
-		return err
+	if err := a.completeJob(c, outputs); err != nil {
+		return inFile(path, err)
+	}
+	for _, o := range outputs { // before a long run, and before any is written
+		if err := c.files.Check(o.path); err != nil {
+			return err
+		}
 	}
 	result, err := a.execute(c, device)
 	if err != nil {
 		return runFailure(path, err)
 	}
-	return a.writeResults(c, path, result)
+	return writeResults(c, path, outputs, result)
 }
 
 func openDevice(c *console, name string) (*run.Device, error) {
@@ -205,49 +211,4 @@ func runFailure(path string, err error) error {
 		err = &crash{fault.Cause}
 	}
 	return inFile(path, err)
-}
-
-func hasSuffix(path, suffix string) bool { return strings.EqualFold(filepath.Ext(path), suffix) }
-
-// writeResults writes no file unless it can make the contents of all.
-func (a *runAction) writeResults(c *console, path string, result *run.Result) error {
-	saves := a.saves
-	if a.output != "" || len(saves) == 0 {
-		saves = append(saves, pair{"", a.output})
-	}
-	contents := make([][]byte, len(saves))
-	for i, save := range saves {
-		var err error
-		if contents[i], err = encodeResult(result, save.name, save.value); err != nil {
-			return inFile(path, err)
-		}
-	}
-	for i, save := range saves {
-		if err := c.write(save.value, contents[i]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// encodeResult makes a file's contents. An empty name stands for the picture, or for everything.
-func encodeResult(result *run.Result, name, file string) (data []byte, err error) {
-	switch {
-	case hasSuffix(file, ".png"):
-		picture, err := result.Picture(name)
-		if err != nil {
-			return nil, err
-		}
-		var encoded bytes.Buffer
-		err = png.Encode(&encoded, picture)
-		return encoded.Bytes(), err
-	case name == "":
-		data, err = result.MarshalJSON()
-	case hasSuffix(file, ".json"):
-		err = result.Read(name, (*jsonText)(&data))
-	default:
-		err = result.Read(name, &data)
-		return data, err
-	}
-	return append(data, '\n'), err
 }

@@ -1,12 +1,15 @@
 package main
 
 import (
+	"bytes"
+	"errors"
 	"image"
 	"image/color"
 	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -80,6 +83,92 @@ func TestRunReadsAndWritesPictures(t *testing.T) {
 	got := succeed(t, "run", "layer.frag", "--bind", "a=@ramp.png", "--bind", "a=@ramp.png", "--image", `a={"levels": 2, "format": "rg32f"}`)
 	if !strings.Contains(got, "[[0.5, 0.5, 0, 1]]") {
 		t.Errorf("the mipmap is %s", got)
+	}
+}
+
+func TestRunTellsTextFromBytes(t *testing.T) {
+	inFolder(t, map[string]string{
+		"scale.comp": scaleShader, "list": "[1, 2]\n", "wide": "\xff\xfe[\x001\x00,\x002\x00]\x00", "bytes": "\x00\x00\x80\x3f\x00\x00\x00\x40",
+		"table": "1,2,3,40", "table.csv": "\xb5,2,3,40", "sprite": "GIF89a\x00\x00", "empty": "",
+	})
+	args := []string{"run", "scale.comp", "--bind", "factor=2", "--spec", "BIAS=0.5", "--bind"}
+	for _, value := range []string{"@list", "@wide", "@bytes", "raw:bytes"} {
+		if got := succeed(t, append(args, "values="+value)...); got != scaled {
+			t.Errorf("%s: got %q", value, got)
+		}
+	}
+	succeed(t, append(args, "values=raw:table")...)
+	for file, want := range map[string]string{"table": "is text, but not JSON", "table.csv": "raw:table.csv", "sprite": "does not read", "empty": "is empty"} {
+		refuse(t, want, append(args, "values=@"+file)...)
+	}
+	for flags, want := range map[string]string{
+		"-o a.exr": "cannot write a.exr", "--save values=a.csv": "cannot write a.csv", "-o a.bin": "--save NAME=a.bin",
+		"--save values=a --save Data=./a": "two results", "--spec BIAS=1": "set twice", `--bind params={"factor":1,"factor":2}`: "twice",
+	} {
+		refuse(t, want, slices.Concat(args, []string{"values=[1,2]"}, strings.Fields(flags))...)
+	}
+}
+
+func writePicture(t *testing.T, path string, picture image.Image) {
+	t.Helper()
+	var encoded bytes.Buffer
+	if err := errors.Join(png.Encode(&encoded, picture), os.WriteFile(path, encoded.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestRunKeepsAPicturesDepth(t *testing.T) {
+	const body = " s; void main() { imageStore(s, ivec2(0), imageLoad(s, ivec2(0))); }"
+	inFolder(t, map[string]string{
+		"r16ui.comp":   "#version 450\nlayout(binding = 0, r16ui) uniform uimage2D" + body,
+		"rgba32f.comp": "#version 450\nlayout(binding = 0, rgba32f) uniform image2D" + body,
+		"r8ui.comp":    "#version 450\nlayout(binding = 0, r8ui) uniform uimage2D" + body,
+	})
+	deep := image.NewGray16(image.Rect(0, 0, 1, 1))
+	deep.SetGray16(0, 0, color.Gray16{Y: 40001})
+	writePicture(t, "deep", deep)
+	for _, shader := range []string{"r16ui.comp", "rgba32f.comp"} {
+		succeed(t, "run", shader, "--bind", "s=@deep", "-o", "out.png")
+		if got := color.Gray16Model.Convert(readPicture(t, "out.png").At(0, 0)); got != (color.Gray16{Y: 40001}) {
+			t.Errorf("%s gives %v", shader, got)
+		}
+	}
+	refuse(t, "40001 does not fit in the format r8ui", "run", "r8ui.comp", "--bind", "s=@deep")
+	refuse(t, "write a PNG", "run", "r16ui.comp", "--bind", "s=@deep", "-o", "out.jpg")
+	succeed(t, "run", "r8ui.comp", "--bind", `s={"texels": [128]}`, "-o", "out.jpg")
+	if got := succeed(t, "run", "r8ui.comp", "--bind", "s=@out.jpg"); !strings.Contains(got, "[128]") {
+		t.Errorf("the JPEG holds %s", got)
+	}
+}
+
+func TestRunMergesImageSettingsUnderAnyName(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": `#version 450
+layout(binding = 0) uniform sampler2D s[1]; layout(location = 0) out float o;
+void main() { o = textureLod(s[0], vec2(1.1, 0), 0).r; }`})
+	got := succeed(t, "run", "a.frag", "--bind", `s=[{"width": 2, "format": "r32f", "texels": [1, 5]}]`,
+		"--image", `s={"sampler": {"wrapU": "clamp"}}`, "--image", `0.0={"sampler": {"filter": "nearest"}}`)
+	if !strings.Contains(got, "[5]") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestRunShowsAShadertoyOnePictureHoweverItIsBound(t *testing.T) {
+	inFolder(t, map[string]string{
+		"top.glsl":  "void mainImage(out vec4 c, vec2 p) { c = vec4(texture(iChannel0, vec2(0.5, 0.75)).r, iChannelResolution[0].y, 0, 1); }",
+		"cube.glsl": "void mainImage(out vec4 c, vec2 p) { c = vec4(texture(iChannel0, vec3(1, .5, 0)).r, texture(iChannel0, vec3(-1, .5, 0)).r, 0, 1); }",
+	})
+	picture := image.NewGray(image.Rect(0, 0, 2, 2))
+	picture.Pix = []byte{255, 255, 0, 0}
+	writePicture(t, "a.png", picture)
+	for _, bind := range []string{"iChannel0=@a.png", `iChannel0={"width": 1, "height": 2, "format": "r8", "texels": [1, 0]}`} {
+		if got := succeed(t, "run", "--shadertoy", "top.glsl", "--bind", bind); !strings.Contains(got, "[[1, 2, 0, 1]]") {
+			t.Errorf("%s gives %s", bind, got)
+		}
+	}
+	cube := []string{"run", "--shadertoy", "-DSHADERTOY_CHANNEL0=samplerCube", "cube.glsl"}
+	succeed(t, cube...)
+	if got := succeed(t, append(cube, slices.Repeat([]string{"--bind", "iChannel0=@a.png"}, 6)...)...); !strings.Contains(got, "[[1, 1, 0, 1]]") {
+		t.Errorf("the cube gives %s", got)
 	}
 }
 

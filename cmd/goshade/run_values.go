@@ -2,14 +2,10 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
-	"image/color"
-	"image/png"
 	"slices"
-	"strconv"
 	"strings"
 
 	jobs "github.com/goshade/goshade/internal/exec/job"
@@ -21,199 +17,183 @@ import (
 	"github.com/goshade/goshade/spirv"
 )
 
-type jsonText = json.RawMessage
-
 const defaultWidth, defaultHeight = 800, 450
 
 // completeJob turns the flags into the job's values, which depends on what the shader declares.
-func (a *runAction) completeJob(c *console, path string) error {
+func (a *runAction) completeJob(c *console, outputs []output) error {
+	j := &a.job
+	shader, err := a.loadShader()
+	if err != nil {
+		return err
+	}
+	for _, save := range a.saves { // before a long run, not after it
+		name, _, _ := strings.Cut(save.name, "[")
+		if _, err := marshal.Find(shader, name); err != nil {
+			return err
+		}
+	}
+	if shader.Stage == grammar.ExecutionModelFragment && j.Width == 0 && slices.ContainsFunc(outputs, output.isPicture) {
+		j.Width, j.Height = defaultWidth, defaultHeight
+	}
+	bindings, err := a.gatherBindings(c, shader)
+	if err != nil {
+		return err
+	}
+	j.Bind = map[string]any{}
+	for _, b := range bindings {
+		b.flipY = a.source.options.GLSL.Shadertoy && isFlatChannel(b.Target)
+		if j.Bind[b.Name], err = b.value(); err != nil {
+			return marshal.Within(b.Name, err)
+		}
+	}
+	if a.source.options.GLSL.Shadertoy {
+		addShadertoyInputs(j, shader, bindings)
+	}
+	return nil
+}
+
+func (a *runAction) loadShader() (*jobs.Shader, error) {
 	j := &a.job
 	if err := j.Module.Validate(&spirv.ValidateOptions{SkipBlockLayout: true}); err != nil {
-		return inFile(path, err)
+		return nil, err
 	}
-	j.Spec, j.Bind = map[string]any{}, map[string]any{}
+	j.Spec = map[string]any{}
 	for _, spec := range a.specs {
+		if j.Spec[spec.name] != nil {
+			return nil, fmt.Errorf("the specialization constant %s is set twice", spec.name)
+		}
 		j.Spec[spec.name] = jsonText(spec.value)
 	}
 	module := (*ir.Handle)(j.Module).Module()
 	spec, err := marshal.Specialize(module, j.Spec)
 	if err != nil {
-		return inFile(path, err)
+		return nil, err
 	}
-	shader, err := jobs.Load(module, j.Entry, spec)
-	if err != nil {
-		return inFile(path, err)
-	}
-	for _, save := range a.saves { // before a long run, not after it
-		name, _, _ := strings.Cut(save.name, "[")
-		if _, err := marshal.Find(shader, name); err != nil {
-			return inFile(path, err)
-		}
-	}
-	wantsPicture := hasSuffix(a.output, ".png") || slices.ContainsFunc(a.saves, func(p pair) bool { return hasSuffix(p.value, ".png") })
-	if shader.Stage == grammar.ExecutionModelFragment && j.Width == 0 && wantsPicture {
-		j.Width, j.Height = defaultWidth, defaultHeight
-	}
-	for _, named := range slices.Concat(a.binds, a.images) {
-		if j.Bind[named.name] != nil {
-			continue
-		}
+	return jobs.Load(module, j.Entry, spec)
+}
+
+// flagBinding is all that the flags give for one variable or member, under whatever names.
+type flagBinding struct {
+	jobs.Target
+	values   []any    // from --bind
+	settings []string // from --image
+	flipY    bool     // unless those say otherwise
+}
+
+// place identifies a target, whatever it was called.
+type place struct {
+	variable *jobs.Variable
+	member   int
+}
+
+func (a *runAction) gatherBindings(c *console, shader *jobs.Shader) (list []*flagBinding, err error) {
+	found := map[place]*flagBinding{}
+	for i, named := range slices.Concat(a.binds, a.images) {
 		target, err := marshal.Find(shader, named.name)
 		if err != nil {
-			return inFile(path, err)
-		}
-		if j.Bind[named.name], err = a.valueFor(c, target); err != nil {
-			return inFile(path, marshal.Within(named.name, err))
-		}
-	}
-	if a.source.options.GLSL.Shadertoy {
-		addShadertoyInputs(j, shader)
-	}
-	return nil
-}
-
-// valueFor combines all that the flags give for a name.
-func (a *runAction) valueFor(c *console, target jobs.Target) (any, error) {
-	name := target.Name
-	var values []any
-	for _, bind := range a.binds {
-		if bind.name == name {
-			value, err := c.readValue(bind.value)
-			if err != nil {
-				return nil, err
-			}
-			values = append(values, value)
-		}
-	}
-	var settings run.Image
-	set := slices.IndexFunc(a.images, func(p pair) bool { return p.name == name })
-	if set >= 0 {
-		if err := marshal.Parse([]byte(a.images[set].value), &settings); err != nil {
 			return nil, err
 		}
-	}
-	isImage := target.Type.IsOpaque() && target.Binding != nil && target.Binding.Kind != analysis.DescriptorSampler
-	if set >= 0 && !isImage {
-		return nil, errors.New("--image is only for images")
-	}
-	if _, isList := first(values).(jsonText); target.Arrayed && (!isList || len(values) > 1) {
-		for i := 0; i < len(values) && isImage; i++ {
-			values[i] = imageFrom(settings, values[i:i+1])
+		b := found[place{target.Variable, target.Member}]
+		if b == nil {
+			b = &flagBinding{Target: target}
+			found[place{target.Variable, target.Member}], list = b, append(list, b)
 		}
-		return values, nil
+		if i >= len(a.binds) {
+			b.settings = append(b.settings, named.value)
+			continue
+		}
+		value, err := c.readValue(named.value)
+		if err != nil {
+			return nil, marshal.Within(named.name, err)
+		}
+		b.values = append(b.values, value)
 	}
-	switch _, isPicture := first(values).(image.Image); {
-	case len(values) > 1 && (!isImage || slices.ContainsFunc(values, func(v any) bool { _, ok := v.(image.Image); return !ok })):
+	return list, nil
+}
+
+func isPicture(value any) bool {
+	_, ok := value.(image.Image)
+	return ok
+}
+
+func (b *flagBinding) value() (any, error) {
+	switch isImage := b.Type.IsOpaque() && b.Type.Kind != analysis.Sampler; {
+	case isImage && b.Arrayed:
+		return b.images()
+	case isImage:
+		return b.image(b.values)
+	case len(b.settings) > 0:
+		return nil, errors.New("--image is only for images")
+	case slices.ContainsFunc(b.values, isPicture):
+		return nil, errors.New("it is not an image, so a picture cannot be bound to it")
+	}
+	if _, isList := b.values[0].(jsonText); b.Arrayed && (!isList || len(b.values) > 1) {
+		return b.values, nil
+	} else if len(b.values) > 1 {
 		return nil, errors.New("it is bound more than once")
-	case isImage && (set >= 0 || isPicture):
-		return imageFrom(settings, values), nil
-	case isPicture:
-		return nil, errors.New("it is not an image, so a PNG cannot be bound to it")
 	}
-	return values[0], nil
+	return b.values[0], nil
 }
 
-func first(values []any) any {
-	if len(values) == 0 {
-		return nil
+// images makes an array of images, from a value for each or from one JSON list.
+func (b *flagBinding) images() (list []run.Image, err error) {
+	elements := b.values
+	if len(elements) == 0 {
+		elements = make([]any, min(max(b.Len(), 1), 1<<20))
+	} else if text, ok := elements[0].(jsonText); ok && len(elements) == 1 && !isObject(text) {
+		var texts []jsonText
+		if err := marshal.Parse(text, &texts); err != nil {
+			return nil, err
+		}
+		elements = nil
+		for _, text := range texts {
+			elements = append(elements, text)
+		}
 	}
-	return values[0]
+	list = make([]run.Image, len(elements))
+	for i := 0; i < len(list) && err == nil; i++ {
+		list[i], err = b.image(elements[i : i+1])
+	}
+	return list, err
 }
 
-// imageFrom fills an image with pictures, or with one value of another kind.
-func imageFrom(m run.Image, values []any) run.Image {
+func isObject(text jsonText) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) }
+
+// image makes one from pictures, or from one value of another kind. Each --image then changes the members that it names.
+func (b *flagBinding) image(values []any) (run.Image, error) {
+	m := run.Image{FlipY: b.flipY}
 	var pictures []image.Image
 	for _, value := range values {
+		if len(values) > 1 && !isPicture(value) {
+			return m, errors.New("it is bound more than once, which only pictures can be, as its layers")
+		}
 		switch value := value.(type) {
 		case image.Image:
 			pictures = append(pictures, value)
 			m.Texels = pictures
 		case run.Image:
-			m.Width, m.Height, m.Layers = value.Width, value.Height, max(m.Layers, value.Layers)
+			m.Width, m.Height, m.Layers = value.Width, value.Height, value.Layers
+		case jsonText:
+			if !isObject(value) {
+				m.Texels = value
+			} else if err := marshal.Parse(value, &m); err != nil {
+				return m, err
+			}
 		default:
 			m.Texels = value
 		}
 	}
-	return m
-}
-
-// readValue reads JSON, @FILE, zero:BYTES or zero:WxH.
-func (c *console) readValue(text string) (any, error) {
-	if size, ok := strings.CutPrefix(text, "zero:"); ok && strings.Contains(size, "x") {
-		var m run.Image
-		err := parseCounts(size, "zero:WxH[xLAYERS]", 2, &m.Width, &m.Height, &m.Layers)
-		return m, err
-	} else if ok {
-		n, err := strconv.ParseUint(size, 10, 31)
-		if err != nil {
-			return nil, fmt.Errorf("expected zero:BYTES, with fewer than 2 GiB, but got %q", text)
-		}
-		return make([]byte, n), nil
-	}
-	path, isFile := strings.CutPrefix(text, "@")
-	if !isFile {
-		return jsonText(text), nil
-	}
-	data, err := c.read(path)
-	switch {
-	case err != nil:
-		return nil, err
-	case hasSuffix(path, ".json"):
-		return jsonText(data), nil
-	case hasSuffix(path, ".png"):
-		picture, err := decodePNG(data)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s as a PNG: %w", path, err)
-		}
-		return picture, nil
-	}
-	return data, nil
-}
-
-func decodePNG(data []byte) (image.Image, error) {
-	const mostPixels = 1 << 28
-	if size, err := png.DecodeConfig(bytes.NewReader(data)); err == nil && int64(size.Width)*int64(size.Height) > mostPixels {
-		return nil, fmt.Errorf("it is too large, at %dx%d", size.Width, size.Height)
-	}
-	return png.Decode(bytes.NewReader(data))
-}
-
-// addShadertoyInputs gives the inputs that are not bound the values of a first frame.
-// Pictures are turned over, because Shadertoy counts rows from the bottom.
-func addShadertoyInputs(j *run.Job, shader *jobs.Shader) {
-	defaults := map[string]any{
-		"iResolution": []int{max(j.Width, 1), max(j.Height, 1), 1}, "iTimeDelta": 1.0 / 60, "iFrameRate": 60, "iSampleRate": 44100,
-	}
-	var sizes [4][3]int
-	for i := range sizes {
-		name := "iChannel" + strconv.Itoa(i)
-		defaults[name] = run.Image{Texels: []int{0, 0, 0, 1}}
-		m, _ := j.Bind[name].(run.Image)
-		sizes[i] = [3]int{max(m.Width, 1), max(m.Height, 1), 1}
-		if pictures, ok := m.Texels.([]image.Image); ok {
-			sizes[i] = [3]int{pictures[0].Bounds().Dx(), pictures[0].Bounds().Dy(), 1}
-			pictures[0] = upsideDown{pictures[0]}
+	bound := m.Texels
+	m.Texels = nil
+	for _, setting := range b.settings {
+		if err := marshal.Parse([]byte(setting), &m); err != nil {
+			return m, err
 		}
 	}
-	defaults["iChannelResolution"] = sizes
-	for name, value := range defaults {
-		if found := shader.Find(name); len(found) == 1 && !isBound(j, shader, found[0]) {
-			j.Bind[name] = value
-		}
+	if bound != nil && m.Texels != nil {
+		return m, errors.New("both --bind and --image give its texels")
+	} else if bound != nil {
+		m.Texels = bound
 	}
+	return m, nil
 }
-
-func isBound(j *run.Job, shader *jobs.Shader, target jobs.Target) bool {
-	for name := range j.Bind {
-		for _, t := range shader.Find(name) {
-			if t.Variable == target.Variable && (t.Member == target.Member || t.Member == ir.NoMember) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-type upsideDown struct{ image.Image }
-
-func (u upsideDown) At(x, y int) color.Color { return u.Image.At(x, u.Bounds().Max.Y-1-y) }

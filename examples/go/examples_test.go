@@ -63,6 +63,16 @@ func TestReduction(t *testing.T) {
 	check(t, job, "0.1", []byte{20100 % 256, 20100 / 256, 0, 0}, func(a, b byte) bool { return a == b })
 }
 
+func TestReductionBindsItsOwnResources(t *testing.T) {
+	module := compile(t, "reduce")
+	devices.Each(t, func(t *testing.T, device *run.Device) {
+		io := &reduce.SumIO{In: []uint32{1, 2, 3}, Total: new(uint32)}
+		if _, err := device.Run(t.Context(), run.Job{Module: module, Resources: io}); err != nil || *io.Total != 6 {
+			t.Errorf("total %d, error %v", *io.Total, err)
+		}
+	})
+}
+
 func TestParticleStep(t *testing.T) {
 	io := &particles.StepIO{World: particles.World{Gravity: gpu.V3(0, -9.8, 0), Restitution: 0.8}, Seconds: 0.25}
 	for i := range 40 {

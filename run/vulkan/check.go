@@ -2,6 +2,7 @@ package vulkan
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/spv/analysis"
@@ -11,106 +12,144 @@ import (
 	"github.com/goshade/goshade/spirv"
 )
 
-func (s *session) require(f feature) {
-	if !s.has(f) {
-		s.lack("the feature %s", f.name)
+// checker keeps from the driver what it need not cope with.
+type checker struct {
+	*logical
+	*job.Shader
+}
+
+func (c checker) stage() uint32 {
+	if c.Stage == grammar.ExecutionModelFragment {
+		return vk.StageFragment
 	}
+	return vk.StageCompute
 }
 
-func (s *session) refuse(what string) {
-	panic(failure{job.Unsupportedf("%s can be run only by the interpreter", what)})
-}
-
-// checkShader keeps from the driver what it need not cope with.
-func (s *session) checkShader() {
+func (c checker) checkShader() {
 	switch {
-	case s.Stage == grammar.ExecutionModelVertex:
-		s.refuse("vertex shaders")
-	case s.Stage == grammar.ExecutionModelFragment && !s.owner.draws:
-		s.lack("a queue for graphics")
-	case s.SubgroupSize != 0 && s.SubgroupSize != s.owner.SubgroupSize:
-		s.lack("subgroups of %d: its own have %d invocations", s.SubgroupSize, s.owner.SubgroupSize)
+	case c.Stage == grammar.ExecutionModelVertex:
+		refuse("vertex shaders")
+	case c.Stage == grammar.ExecutionModelFragment && !c.draws:
+		c.lack("a queue for graphics")
 	}
-	for _, id := range s.Module.Sections[ir.Capabilities] {
-		s.checkCapability(grammar.Capability(s.Module.Arg(id, 0)))
+	for _, id := range c.Module.Sections[ir.Extensions] {
+		c.checkExtension(c.Module.Text(id, 0))
+	}
+	for _, id := range c.Module.Sections[ir.Capabilities] {
+		c.checkCapability(grammar.Capability(c.Module.Arg(id, 0)))
 	}
 	options := &spirv.ValidateOptions{
-		TargetEnv: "vulkan1.2", ScalarBlockLayout: s.has(scalarLayout), UniformBufferStandardLayout: s.has(uniformStd430),
-		WorkgroupScalarBlockLayout: s.has(sharedScalarLayout), AllowLocalSizeID: s.has(maintenance4),
+		TargetEnv: "vulkan1.2", ScalarBlockLayout: c.has(scalarLayout), UniformBufferStandardLayout: c.has(uniformStd430),
+		WorkgroupScalarBlockLayout: c.has(sharedScalarLayout), AllowLocalSizeID: c.has(maintenance4),
 	}
-	if s.owner.version >= vk.Version13 {
+	if c.version >= vk.Version13 {
 		options.TargetEnv = "vulkan1.3"
 	}
-	if err := (*spirv.Module)(s.Module.Handle()).Validate(options); err != nil {
-		panic(failure{fmt.Errorf("the module is not valid for %s: %w", s.owner.Name(), err)})
+	if err := (*spirv.Module)(c.Module.Handle()).Validate(options); err != nil {
+		panic(failure{fmt.Errorf("the module is not valid for %s: %w", c.Name, err)})
+	}
+	c.limit("maxComputeWorkGroupInvocations", c.limits.MaxComputeWorkGroupInvocations, c.Invocations())
+	for axis, size := range c.LocalSize {
+		c.limit("maxComputeWorkGroupSize", c.limits.MaxComputeWorkGroupSize[axis], size)
+	}
+	c.checkFloatControls()
+	c.checkVariables()
+	for _, f := range c.Reached {
+		for _, block := range f.Blocks {
+			for _, id := range block.Insts {
+				c.checkInstruction(id)
+			}
+		}
 	}
 }
 
-func (s *session) checkCapability(capability grammar.Capability) {
+func (c checker) checkCapability(capability grammar.Capability) {
 	// The device has a bit for each of the subgroup capabilities, in their order.
 	if bit := capability - grammar.CapabilityGroupNonUniform; bit <= grammar.CapabilityGroupNonUniformQuad-grammar.CapabilityGroupNonUniform {
-		if subgroups := &s.owner.subgroups; subgroups.SupportedOperations>>bit&1 == 0 || subgroups.SupportedStages&s.stage() == 0 {
-			s.lack("%v in %v shaders", capability, s.Stage)
+		if c.subgroups.SupportedOperations>>bit&1 == 0 || c.subgroups.SupportedStages&c.stage() == 0 {
+			c.lack("%v in %v shaders", capability, c.Stage)
 		}
+	}
+	if capability == grammar.CapabilityInterpolationFunction {
+		c.requireOfSubset(interpolationFunctions)
 	}
 	for _, row := range capabilities {
 		if row.capability == capability {
-			s.require(row.feature)
+			c.require(row.feature)
 		}
 	}
 }
 
-func (s *session) limit(name string, limit uint32, need int) {
-	if int64(need) > int64(limit) {
-		panic(failure{job.Unsupportedf("%s has a %s of %d, but the job needs %d", s.owner.Name(), name, limit, need)})
-	}
+// floatModes are in the order of the device's properties.
+var floatModes = [...]grammar.ExecutionMode{
+	grammar.ExecutionModeSignedZeroInfNanPreserve, grammar.ExecutionModeDenormPreserve, grammar.ExecutionModeDenormFlushToZero,
+	grammar.ExecutionModeRoundingModeRTE, grammar.ExecutionModeRoundingModeRTZ,
 }
 
-func (s *session) checkLimits() {
-	limits := &s.owner.limits
-	s.limit("maxComputeWorkGroupInvocations", limits.MaxComputeWorkGroupInvocations, s.Invocations())
-	for axis := range s.Groups {
-		s.limit("maxComputeWorkGroupSize", limits.MaxComputeWorkGroupSize[axis], s.LocalSize[axis])
-		s.limit("maxComputeWorkGroupCount", limits.MaxComputeWorkGroupCount[axis], s.Groups[axis])
+func (c checker) checkFloatControls() {
+	var denormals, rounding [3]grammar.ExecutionMode // for 16, 32 and 64 bits
+	for _, id := range c.Module.Sections[ir.ExecutionModes] {
+		mode, bits := grammar.ExecutionMode(c.Module.Arg(id, 1)), c.Module.Arg(id, 2)
+		row, width := slices.Index(floatModes[:], mode), slices.Index([]ir.Word{16, 32, 64}, bits)
+		switch {
+		case row < 0 || c.Module.Arg(id, 0) != c.Entry.Function:
+		case width < 0 || c.floatControls.Has[row][width] == 0:
+			c.lack("the execution mode %v for floats of %d bits", mode, bits)
+		case mode >= grammar.ExecutionModeRoundingModeRTE:
+			rounding[width] = mode
+		case mode != grammar.ExecutionModeSignedZeroInfNanPreserve:
+			denormals[width] = mode
+		}
 	}
-	s.limit("maxFramebufferWidth", limits.MaxFramebufferWidth, s.Width)
-	s.limit("maxFramebufferHeight", limits.MaxFramebufferHeight, s.Height)
-	s.limit("maxMemoryAllocationCount", limits.MaxMemoryAllocationCount, len(s.Buffers)+len(s.Images)+1)
-	s.checkVariables()
-	s.checkDescriptors()
+	differ := func(a, b grammar.ExecutionMode) bool { return a != 0 && b != 0 && a != b }
+	check := func(what string, independence uint32, modes [3]grammar.ExecutionMode) {
+		if independence != vk.IndependenceAll && differ(modes[0], modes[2]) ||
+			independence == vk.IndependenceNone && (differ(modes[0], modes[1]) || differ(modes[1], modes[2])) {
+			c.lack("different %s modes for floats of different widths", what)
+		}
+	}
+	check("denormal", c.floatControls.DenormBehaviorIndependence, denormals)
+	check("rounding", c.floatControls.RoundingModeIndependence, rounding)
 }
 
-func (s *session) checkVariables() {
-	limits, shared := &s.owner.limits, 0
-	for _, v := range s.Variables {
+func (c checker) checkVariables() {
+	shared := 0
+	for _, v := range c.Variables {
 		switch {
 		case !v.Used || v.IsBuiltIn():
 		case v.Class == grammar.StorageClassInput:
-			first, _ := s.Index.Value(v.ID, grammar.DecorationLocation)
-			s.limit("maxFragmentInputComponents", limits.MaxFragmentInputComponents, 4*s.endLocation(v.Type, int(first)))
-		case v.Class != grammar.StorageClassWorkgroup:
-		case s.Index.Has(v.Type.ID, grammar.DecorationBlock): // blocks overlap
-			shared = max(shared, v.Type.Size)
-		default:
-			shared += v.Type.Size
+			c.limit("maxFragmentInputComponents", c.limits.MaxFragmentInputComponents, 4*endLocation(v.Type, int(v.Location.Value)))
+		case v.Class == grammar.StorageClassWorkgroup:
+			if c.Module.Arg(v.ID, 1) != 0 {
+				c.require(zeroInitialize)
+			}
+			if c.Index.Has(v.Type.ID, grammar.DecorationBlock) { // blocks overlap
+				shared = max(shared, v.Type.Size)
+			} else {
+				shared += v.Type.Size
+			}
+		case v.Binding != nil && v.Binding.Kind == analysis.DescriptorInputAttachment:
+			refuse("a shader with an input attachment")
+		case v.Writable() && c.Stage == grammar.ExecutionModelFragment:
+			c.require(fragmentStores)
 		}
 	}
-	s.limit("maxComputeSharedMemorySize", limits.MaxComputeSharedMemorySize, shared)
+	c.limit("maxComputeSharedMemorySize", c.limits.MaxComputeSharedMemorySize, shared)
 }
 
 // endLocation returns the location after all that an input of the type takes.
-func (s *session) endLocation(t *analysis.Type, first int) int {
+func endLocation(t *analysis.Type, first int) int {
 	const locationBytes = 16
 	switch t.Kind {
 	case analysis.Array, analysis.Matrix:
-		return first + t.Len*s.endLocation(t.Elem, 0)
+		return first + t.Len*endLocation(t.Elem, 0)
 	case analysis.Struct:
 		end, next := first, first
-		for i, member := range t.Members {
-			if own, placed := s.Index.MemberValue(t.ID, i, grammar.DecorationLocation); placed {
-				next = int(own)
+		for _, member := range t.Members {
+			if member.Location.Set {
+				next = int(member.Location.Value)
 			}
-			next = s.endLocation(member.Type, next)
+			next = endLocation(member.Type, next)
 			end = max(end, next)
 		}
 		return end
@@ -118,22 +157,16 @@ func (s *session) endLocation(t *analysis.Type, first int) int {
 	return first + (t.Size+locationBytes-1)/locationBytes
 }
 
-func (s *session) checkDescriptors() {
+func (c checker) checkDescriptors(slots []slot) {
 	var counts [analysis.DescriptorStorageBuffer + 1]int
-	limits := &s.owner.limits
-	for _, binding := range s.descriptorBindings() {
-		if binding.Kind == analysis.DescriptorInputAttachment {
-			s.refuse("a shader with an input attachment")
-		}
-		if s.Stage == grammar.ExecutionModelFragment && binding.Written() {
-			s.require(fragmentStores)
-		}
-		counts[binding.Kind] += s.Bound[binding.Index].Count
-		s.limit("maxBoundDescriptorSets", limits.MaxBoundDescriptorSets, int(binding.Set)+1)
+	limits := &c.limits
+	for _, s := range slots {
+		counts[s.DescriptorType] += int(s.DescriptorCount)
+		c.limit("maxBoundDescriptorSets", limits.MaxBoundDescriptorSets, int(s.set)+1)
 	}
-	s.limit("maxPerStageDescriptorSamplers", limits.MaxPerStageDescriptorSamplers, counts[analysis.DescriptorSampler]+counts[analysis.DescriptorCombinedImage])
-	s.limit("maxPerStageDescriptorSampledImages", limits.MaxPerStageDescriptorSampledImages, counts[analysis.DescriptorCombinedImage]+counts[analysis.DescriptorSampledImage]+counts[analysis.DescriptorUniformTexels])
-	s.limit("maxPerStageDescriptorStorageImages", limits.MaxPerStageDescriptorStorageImages, counts[analysis.DescriptorStorageImage]+counts[analysis.DescriptorStorageTexels])
-	s.limit("maxPerStageDescriptorUniformBuffers", limits.MaxPerStageDescriptorUniformBuffers, counts[analysis.DescriptorUniformBuffer])
-	s.limit("maxPerStageDescriptorStorageBuffers", limits.MaxPerStageDescriptorStorageBuffers, counts[analysis.DescriptorStorageBuffer])
+	c.limit("maxPerStageDescriptorSamplers", limits.MaxPerStageDescriptorSamplers, counts[analysis.DescriptorSampler]+counts[analysis.DescriptorCombinedImage])
+	c.limit("maxPerStageDescriptorSampledImages", limits.MaxPerStageDescriptorSampledImages, counts[analysis.DescriptorCombinedImage]+counts[analysis.DescriptorSampledImage]+counts[analysis.DescriptorUniformTexels])
+	c.limit("maxPerStageDescriptorStorageImages", limits.MaxPerStageDescriptorStorageImages, counts[analysis.DescriptorStorageImage]+counts[analysis.DescriptorStorageTexels])
+	c.limit("maxPerStageDescriptorUniformBuffers", limits.MaxPerStageDescriptorUniformBuffers, counts[analysis.DescriptorUniformBuffer])
+	c.limit("maxPerStageDescriptorStorageBuffers", limits.MaxPerStageDescriptorStorageBuffers, counts[analysis.DescriptorStorageBuffer])
 }

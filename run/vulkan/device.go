@@ -1,107 +1,115 @@
 package vulkan
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
-	"time"
 	"unsafe"
 
-	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
 
-// device is a job.Backend.
+// device is a job.Runtime.
 type device struct {
-	*vk.API
 	*physical
 	instance *instance
 
-	mutex    sync.Mutex
-	logicals map[string]*logical // by the extensions that they enable
-	users    int                 // jobs that hold objects, abandoned ones included
+	mutex    sync.Mutex // also guards the lifetimes of logical devices and their objects
+	current  *logical   // nil until it is needed, and after it is lost
+	logicals int        // that still exist
 	closed   bool
 }
 
-// logical is a VkDevice, with every feature that it and its extensions offer.
+// logical is a VkDevice, with every feature that it and the known extensions offer.
 type logical struct {
+	*vk.API
+	*physical
+	owner         *device
 	device, queue vk.Handle
 	features      *vk.Features
+
+	queueMutex sync.Mutex
+	allocator  allocator
+	objects    map[*object]bool
+	retired    error // why nothing more may start on it; it is destroyed with its last object
 }
 
-func newDevice(in *instance, p *physical) *device {
-	return &device{API: in.API, physical: p, instance: in, logicals: map[string]*logical{}}
-}
+var errClosed = errors.New("the device is closed")
 
 func (d *device) Name() string { return d.Info.Name }
 
-// Close frees the device, or leaves that to the last abandoned job: a shader cannot be stopped.
+// Close frees the device, or leaves that to the last work under way: a shader cannot be stopped.
 func (d *device) Close() error {
 	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	if !d.closed {
-		d.closed = true
-		d.destroyIfIdle()
+	l, unused := d.current, !d.closed && d.logicals == 0
+	d.closed = true
+	d.mutex.Unlock()
+	if unused {
+		d.instance.destroy()
+	} else if l != nil {
+		l.retire(errClosed)
 	}
 	return nil
 }
 
-func (d *device) destroyIfIdle() {
-	if d.closed && d.users == 0 {
-		for _, l := range d.logicals {
-			d.DestroyDevice(l.device, 0)
-		}
+// retire closes every object, and has the next work start on a new logical device.
+func (l *logical) retire(why error) {
+	d := l.owner
+	d.mutex.Lock()
+	if l.retired != nil {
+		d.mutex.Unlock()
+		return
+	}
+	l.retired, d.current = why, nil
+	objects := append(slices.Collect(maps.Keys(l.objects)), l.newObject(true)) // one more, in case there is none
+	d.mutex.Unlock()
+	for _, o := range objects {
+		o.Close()
+	}
+}
+
+// forget notes that an object has been destroyed.
+func (l *logical) forget(o *object) {
+	d := l.owner
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if delete(l.objects, o); l.retired == nil || len(l.objects) > 0 {
+		return
+	}
+	l.allocator.destroy()
+	l.DestroyDevice(l.device, 0)
+	if d.logicals--; d.closed && d.logicals == 0 {
 		d.instance.destroy()
 	}
 }
 
-// acquire returns a logical device that has the extensions. Call release when done with it.
-func (d *device) acquire(extensions []extension) (*logical, error) {
+// begin returns an empty object, with a reference for the caller to release.
+func (d *device) begin() (*object, error) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.closed {
-		return nil, errors.New("the device is closed")
+		return nil, errClosed
 	}
-	types, names := []uint32{vk.TypeFeatures11, vk.TypeFeatures12}, []string{}
-	if d.version >= vk.Version13 {
-		types = append(types, vk.TypeFeatures13)
-	}
-	for _, e := range extensions {
-		if names = append(names, e.vulkan); e.features != 0 {
-			types = append(types, e.features)
-		}
-	}
-	key := strings.Join(names, " ")
-	if d.logicals[key] == nil {
-		l, err := d.newLogical(names, types)
+	if d.current == nil {
+		l, err := d.newLogical()
 		if err != nil {
 			return nil, err
 		}
-		d.logicals[key] = l
+		d.current, d.logicals = l, d.logicals+1
 	}
-	d.users++
-	return d.logicals[key], nil
+	return d.current.newObject(false), nil
 }
 
-func (d *device) release() {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	d.users--
-	d.destroyIfIdle()
-}
-
-func (d *device) newLogical(extensions []string, featureTypes []uint32) (*logical, error) {
-	l := &logical{features: &vk.Features{Type: vk.TypeFeatures10}}
-	for _, t := range featureTypes {
+func (d *device) newLogical() (*logical, error) {
+	l := &logical{API: d.instance.API, physical: d.physical, owner: d, objects: map[*object]bool{}, features: &vk.Features{Type: vk.TypeFeatures10}}
+	l.allocator.logical = l
+	extensions, structures := d.wanted()
+	for _, t := range structures {
 		l.features.Next = &vk.Features{Type: t, Next: l.features.Next}
 	}
-	d.GetPhysicalDeviceFeatures2(d.handle, l.features)
-	if subset := "VK_KHR_portability_subset"; slices.Contains(d.extensions, subset) { // it must be enabled where it is offered
-		extensions = append(extensions, subset)
-	}
+	l.GetPhysicalDeviceFeatures2(d.handle, l.features)
 	var names []*byte
 	for _, name := range extensions {
 		names = append(names, vk.Text(name))
@@ -111,107 +119,9 @@ func (d *device) newLogical(extensions []string, featureTypes []uint32) (*logica
 		Type: vk.TypeDeviceCreateInfo, Next: unsafe.Pointer(l.features), QueueCreateInfoCount: 1, QueueCreateInfos: queue,
 		EnabledExtensionCount: vk.Count(names), EnabledExtensionNames: vk.First(names),
 	}
-	if result := d.CreateDevice(d.handle, info, 0, &l.device); result != vk.Success {
+	if result := l.CreateDevice(d.handle, info, 0, &l.device); result != vk.Success {
 		return nil, fmt.Errorf("%s did not open: %w", d.Name(), result)
 	}
-	d.GetDeviceQueue(l.device, d.family, 0, &l.queue)
+	l.GetDeviceQueue(l.device, d.family, 0, &l.queue)
 	return l, nil
-}
-
-// session holds the objects of one job. Its methods give up by panicking with a failure.
-type session struct {
-	*vk.API
-	*job.Job
-	*logical
-	owner *device
-
-	cleanups  []func()
-	transfers []transfer
-	staged    uint64 // bytes that the transfers need
-	abandoned bool
-}
-
-type failure struct{ error }
-
-// Run runs a job in a single submission.
-func (d *device) Run(ctx context.Context, j *job.Job) (err error) {
-	extensions, err := d.extensionsFor(j.Module)
-	if err != nil {
-		return err
-	}
-	s := &session{API: d.API, Job: j, owner: d}
-	if s.logical, err = d.acquire(extensions); err != nil {
-		return err
-	}
-	defer func() {
-		if !s.abandoned {
-			s.free()
-		}
-		switch cause := recover().(type) {
-		case nil:
-		case failure:
-			err = cause.error
-		default:
-			panic(cause)
-		}
-	}()
-	s.checkShader()
-	s.checkLimits()
-	return s.run(ctx)
-}
-
-func (s *session) free() {
-	for _, cleanup := range slices.Backward(s.cleanups) {
-		cleanup()
-	}
-	s.owner.release()
-}
-
-func (s *session) must(what string, result vk.Result) {
-	if result < vk.Success {
-		panic(failure{fmt.Errorf("%s failed to %s: %w", s.owner.Name(), what, result)})
-	}
-}
-
-func (s *session) lack(format string, args ...any) {
-	panic(failure{job.Unsupportedf("%s lacks %s", s.owner.Name(), fmt.Sprintf(format, args...))})
-}
-
-// create makes an object that lasts as long as the session.
-func create[Info any](s *session, what string, begin vk.Create[Info], end vk.Destroy, info Info) vk.Handle {
-	var object vk.Handle
-	s.must("make "+what, begin(s.device, &info, 0, &object))
-	s.cleanups = append(s.cleanups, func() { end(s.device, object, 0) })
-	return object
-}
-
-// execute submits what record adds to a command buffer, and waits for it.
-func (s *session) execute(ctx context.Context, record func(commands vk.Handle)) error {
-	pool := create(s, "a command pool", s.CreateCommandPool, s.DestroyCommandPool, vk.CommandPoolCreateInfo{Type: vk.TypeCommandPoolCreateInfo, QueueFamilyIndex: s.owner.family})
-	fence := create(s, "a fence", s.CreateFence, s.DestroyFence, vk.FenceCreateInfo{Type: vk.TypeFenceCreateInfo})
-	var commands vk.Handle
-	s.must("make a command buffer", s.AllocateCommandBuffers(s.device, &vk.CommandBufferAllocateInfo{Type: vk.TypeCommandBufferAllocateInfo, CommandPool: pool, CommandBufferCount: 1}, &commands))
-	s.must("record commands", s.BeginCommandBuffer(commands, &vk.CommandBufferBeginInfo{Type: vk.TypeCommandBufferBeginInfo}))
-	record(commands)
-	s.must("record commands", s.EndCommandBuffer(commands))
-
-	s.owner.mutex.Lock()
-	result := s.QueueSubmit(s.queue, 1, &vk.SubmitInfo{Type: vk.TypeSubmitInfo, CommandBufferCount: 1, CommandBuffers: &commands}, fence)
-	s.owner.mutex.Unlock()
-	s.must("take the job", result)
-	wait := func() vk.Result { return s.WaitForFences(s.device, 1, &fence, 1, uint64(100*time.Millisecond)) }
-	for result = wait(); result == vk.Timeout; result = wait() {
-		if s.abandoned = ctx.Err() != nil; s.abandoned {
-			go func() {
-				for wait() == vk.Timeout {
-				}
-				s.free()
-			}()
-			return context.Cause(ctx)
-		} else if s.Report != nil {
-			s.Report(0, 0)
-		}
-	}
-	s.must("run the shader", result)
-	return nil
 }

@@ -3,9 +3,7 @@ package vulkan
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/spv/grammar"
-	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
 
@@ -17,6 +15,11 @@ type feature struct {
 }
 
 func (l *logical) has(f feature) bool {
+	for _, p := range promotions {
+		if f.structure == vk.TypeFeatures13 && f.index == p.index13 && l.version < vk.Version13 {
+			f.structure, f.index = p.structure, p.index
+		}
+	}
 	for features := l.features; features != nil; features = features.Next {
 		if features.Type == f.structure {
 			return features.Has[f.index] != 0
@@ -25,25 +28,68 @@ func (l *logical) has(f feature) bool {
 	return false
 }
 
+func (l *logical) require(f feature) {
+	if !l.has(f) {
+		l.lack("the feature %s", f.name)
+	}
+}
+
+// requireOfSubset requires what only a device that is a portability subset may lack.
+func (l *logical) requireOfSubset(f feature) {
+	if slices.Contains(l.extensions, portabilitySubset) {
+		l.require(f)
+	}
+}
+
 // The types of extensions' structures of features.
 const (
-	atomicFloat    = 1000260000
-	atomicFloat2   = 1000273000
-	imageInt64     = 1000234000
-	explicitLayout = 1000336000
+	atomicFloat        = 1000260000
+	atomicFloat2       = 1000273000
+	computeDerivatives = 1000201000
+	cooperativeMatrix  = 1000506000
+	demote             = 1000276000
+	explicitLayout     = 1000336000
+	imageInt64         = 1000234000
+	integerDot         = 1000280000
+	interlock          = 1000251000
+	maintenance        = 1000413000
+	portability        = 1000163000
+	shaderClock        = 1000181000
+	subgroupRotate     = 1000416000
+	subgroupSizes      = 1000225002
+	zeroedWorkgroups   = 1000325000
 )
 
-// These features go with no capability.
+// promotions says where a device of Vulkan 1.2 has what is in the structure for 1.3.
+var promotions = [...]struct {
+	index13   int
+	structure uint32
+	index     int
+}{{5, demote, 0}, {7, subgroupSizes, 0}, {8, subgroupSizes, 1}, {11, zeroedWorkgroups, 0}, {13, integerDot, 0}, {14, maintenance, 0}}
+
+// These features go with no capability, or depend on more than one.
 var (
-	fragmentStores     = feature{vk.TypeFeatures10, 26, "fragmentStoresAndAtomics"}
-	scalarLayout       = feature{vk.TypeFeatures12, 31, "scalarBlockLayout"}
-	uniformStd430      = feature{vk.TypeFeatures12, 33, "uniformBufferStandardLayout"}
-	deviceAddress      = feature{vk.TypeFeatures12, 38, "bufferDeviceAddress"}
-	maintenance4       = feature{vk.TypeFeatures13, 14, "maintenance4"}
-	sharedScalarLayout = feature{explicitLayout, 1, "workgroupMemoryExplicitLayoutScalarBlockLayout"}
+	fragmentStores         = feature{vk.TypeFeatures10, 26, "fragmentStoresAndAtomics"}
+	bufferInt64Atomics     = feature{vk.TypeFeatures12, 5, "shaderBufferInt64Atomics"}
+	sharedInt64Atomics     = feature{vk.TypeFeatures12, 6, "shaderSharedInt64Atomics"}
+	scalarLayout           = feature{vk.TypeFeatures12, 31, "scalarBlockLayout"}
+	uniformStd430          = feature{vk.TypeFeatures12, 33, "uniformBufferStandardLayout"}
+	subgroupTypes          = feature{vk.TypeFeatures12, 34, "shaderSubgroupExtendedTypes"}
+	deviceAddress          = feature{vk.TypeFeatures12, 38, "bufferDeviceAddress"}
+	sizeControl            = feature{vk.TypeFeatures13, 7, "subgroupSizeControl"}
+	fullSubgroups          = feature{vk.TypeFeatures13, 8, "computeFullSubgroups"}
+	zeroInitialize         = feature{vk.TypeFeatures13, 11, "shaderZeroInitializeWorkgroupMemory"}
+	maintenance4           = feature{vk.TypeFeatures13, 14, "maintenance4"}
+	sharedScalarLayout     = feature{explicitLayout, 1, "workgroupMemoryExplicitLayoutScalarBlockLayout"}
+	imageInt64Atomics      = feature{imageInt64, 0, "shaderImageInt64Atomics"}
+	subgroupClock          = feature{shaderClock, 0, "shaderSubgroupClock"}
+	deviceClock            = feature{shaderClock, 1, "shaderDeviceClock"}
+	comparisonSamplers     = feature{portability, 6, "mutableComparisonSamplers"}
+	interpolationFunctions = feature{portability, 10, "shaderSampleRateInterpolationFunctions"}
 )
 
-// capabilities lists those that need a feature. Any other comes with Vulkan 1.2 or with its extension.
+// capabilities lists those that need a feature. Any other comes with Vulkan 1.2 or with its
+// extension, or is checked where it is used.
 var capabilities = [...]struct {
 	capability grammar.Capability
 	feature
@@ -52,13 +98,6 @@ var capabilities = [...]struct {
 	{grammar.CapabilityGeometry, feature{vk.TypeFeatures10, 4, "geometryShader"}},
 	{grammar.CapabilityFloat64, feature{vk.TypeFeatures10, 39, "shaderFloat64"}},
 	{grammar.CapabilityInt64, feature{vk.TypeFeatures10, 40, "shaderInt64"}},
-	{grammar.CapabilityInt64Atomics, feature{vk.TypeFeatures12, 5, "shaderBufferInt64Atomics"}},
-	{grammar.CapabilityAtomicFloat16AddEXT, feature{atomicFloat2, 1, "shaderBufferFloat16AtomicAdd"}},
-	{grammar.CapabilityAtomicFloat32AddEXT, feature{atomicFloat, 1, "shaderBufferFloat32AtomicAdd"}},
-	{grammar.CapabilityAtomicFloat64AddEXT, feature{atomicFloat, 3, "shaderBufferFloat64AtomicAdd"}},
-	{grammar.CapabilityAtomicFloat16MinMaxEXT, feature{atomicFloat2, 2, "shaderBufferFloat16AtomicMinMax"}},
-	{grammar.CapabilityAtomicFloat32MinMaxEXT, feature{atomicFloat2, 3, "shaderBufferFloat32AtomicMinMax"}},
-	{grammar.CapabilityAtomicFloat64MinMaxEXT, feature{atomicFloat2, 4, "shaderBufferFloat64AtomicMinMax"}},
 	{grammar.CapabilityInt64ImageEXT, feature{imageInt64, 0, "shaderImageInt64Atomics"}},
 	{grammar.CapabilityInt16, feature{vk.TypeFeatures10, 41, "shaderInt16"}},
 	{grammar.CapabilityImageGatherExtended, feature{vk.TypeFeatures10, 28, "shaderImageGatherExtended"}},
@@ -115,70 +154,11 @@ var capabilities = [...]struct {
 	{grammar.CapabilityDotProductInput4x8Bit, feature{vk.TypeFeatures13, 13, "shaderIntegerDotProduct"}},
 	{grammar.CapabilityDotProductInput4x8BitPacked, feature{vk.TypeFeatures13, 13, "shaderIntegerDotProduct"}},
 	{grammar.CapabilityDotProduct, feature{vk.TypeFeatures13, 13, "shaderIntegerDotProduct"}},
-}
-
-// extension says what a SPIR-V extension needs of a device.
-type extension struct {
-	spirv, vulkan string
-	features      uint32 // the type of its structure, if it has one
-	core          uint32 // the version that needs no extension, if any
-}
-
-var extensions = [...]extension{
-	{"SPV_KHR_non_semantic_info", "VK_KHR_shader_non_semantic_info", 0, vk.Version13},
-	{"SPV_KHR_terminate_invocation", "VK_KHR_shader_terminate_invocation", 1000215000, vk.Version13},
-	{"SPV_KHR_integer_dot_product", "VK_KHR_shader_integer_dot_product", 1000280000, vk.Version13},
-	{"SPV_EXT_demote_to_helper_invocation", "VK_EXT_shader_demote_to_helper_invocation", 1000276000, vk.Version13},
-	{"SPV_KHR_shader_ballot", "VK_EXT_shader_subgroup_ballot", 0, 0},
-	{"SPV_KHR_subgroup_vote", "VK_EXT_shader_subgroup_vote", 0, 0},
-	{"SPV_KHR_subgroup_rotate", "VK_KHR_shader_subgroup_rotate", 1000416000, 0},
-	{"SPV_KHR_subgroup_uniform_control_flow", "VK_KHR_shader_subgroup_uniform_control_flow", 1000323000, 0},
-	{"SPV_KHR_maximal_reconvergence", "VK_KHR_shader_maximal_reconvergence", 1000434000, 0},
-	{"SPV_KHR_expect_assume", "VK_KHR_shader_expect_assume", 1000544000, 0},
-	{"SPV_KHR_float_controls2", "VK_KHR_shader_float_controls2", 1000528000, 0},
-	{"SPV_KHR_shader_clock", "VK_KHR_shader_clock", 1000181000, 0},
-	{"SPV_KHR_cooperative_matrix", "VK_KHR_cooperative_matrix", 1000506000, 0},
-	{"SPV_KHR_compute_shader_derivatives", "VK_KHR_compute_shader_derivatives", 1000201000, 0},
-	{"SPV_NV_compute_shader_derivatives", "VK_NV_compute_shader_derivatives", 1000201000, 0},
-	{"SPV_KHR_workgroup_memory_explicit_layout", "VK_KHR_workgroup_memory_explicit_layout", explicitLayout, 0},
-	{"SPV_EXT_shader_image_int64", "VK_EXT_shader_image_atomic_int64", imageInt64, 0},
-	{"SPV_EXT_shader_atomic_float_add", "VK_EXT_shader_atomic_float", atomicFloat, 0},
-	{"SPV_EXT_shader_atomic_float16_add", "VK_EXT_shader_atomic_float", atomicFloat, 0},
-	{"SPV_EXT_shader_atomic_float16_add", "VK_EXT_shader_atomic_float2", atomicFloat2, 0},
-	{"SPV_EXT_shader_atomic_float_min_max", "VK_EXT_shader_atomic_float", atomicFloat, 0},
-	{"SPV_EXT_shader_atomic_float_min_max", "VK_EXT_shader_atomic_float2", atomicFloat2, 0},
-	{"SPV_EXT_fragment_shader_interlock", "VK_EXT_fragment_shader_interlock", 1000251000, 0},
-	{"SPV_INTEL_shader_integer_functions2", "VK_INTEL_shader_integer_functions2", 1000209000, 0},
-	{"SPV_GOOGLE_hlsl_functionality1", "VK_GOOGLE_hlsl_functionality1", 0, 0},
-	{"SPV_GOOGLE_decorate_string", "VK_GOOGLE_decorate_string", 0, 0},
-	{"SPV_GOOGLE_user_type", "VK_GOOGLE_user_type", 0, 0},
-}
-
-// coreExtensions are part of Vulkan 1.2.
-var coreExtensions = [...]string{
-	"SPV_KHR_8bit_storage", "SPV_KHR_16bit_storage", "SPV_KHR_device_group", "SPV_KHR_float_controls", "SPV_KHR_multiview",
-	"SPV_KHR_physical_storage_buffer", "SPV_KHR_shader_draw_parameters", "SPV_KHR_storage_buffer_storage_class",
-	"SPV_KHR_variable_pointers", "SPV_KHR_vulkan_memory_model", "SPV_EXT_descriptor_indexing", "SPV_EXT_shader_viewport_index_layer",
-}
-
-// extensionsFor returns those that a module needs, in the order of the table.
-func (d *device) extensionsFor(m *ir.Module) (needed []extension, err error) {
-	var declared []string
-	for _, id := range m.Sections[ir.Extensions] {
-		name := m.Text(id, 0)
-		if !slices.Contains(coreExtensions[:], name) && !slices.ContainsFunc(extensions[:], func(e extension) bool { return e.spirv == name }) {
-			return nil, job.Unsupportedf("goshade cannot run a module that uses %s on a Vulkan device", name)
-		}
-		declared = append(declared, name)
-	}
-	for _, e := range extensions {
-		switch {
-		case !slices.Contains(declared, e.spirv) || e.core != 0 && d.version >= e.core:
-		case !slices.Contains(d.extensions, e.vulkan):
-			return nil, job.Unsupportedf("%s lacks %s", d.Name(), e.vulkan)
-		case !slices.ContainsFunc(needed, func(other extension) bool { return other.vulkan == e.vulkan }):
-			needed = append(needed, e)
-		}
-	}
-	return needed, nil
+	{grammar.CapabilityComputeDerivativeGroupQuadsKHR, feature{computeDerivatives, 0, "computeDerivativeGroupQuads"}},
+	{grammar.CapabilityComputeDerivativeGroupLinearKHR, feature{computeDerivatives, 1, "computeDerivativeGroupLinear"}},
+	{grammar.CapabilityFragmentShaderSampleInterlockEXT, feature{interlock, 0, "fragmentShaderSampleInterlock"}},
+	{grammar.CapabilityFragmentShaderPixelInterlockEXT, feature{interlock, 1, "fragmentShaderPixelInterlock"}},
+	{grammar.CapabilityFragmentShaderShadingRateInterlockEXT, feature{interlock, 2, "fragmentShaderShadingRateInterlock"}},
+	{grammar.CapabilityCooperativeMatrixKHR, feature{cooperativeMatrix, 0, "cooperativeMatrix"}},
+	{grammar.CapabilityGroupNonUniformRotateKHR, feature{subgroupRotate, 0, "shaderSubgroupRotate"}},
 }

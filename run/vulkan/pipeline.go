@@ -2,31 +2,109 @@ package vulkan
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/spv/analysis"
-	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
 )
 
-// work is a pipeline that is ready to run.
-type work struct {
-	record  func(commands vk.Handle)
-	targets []*job.Image // a fragment shader's outputs, by location; nil where there is none
+// kernel is a shader that has passed the device's checks. One that is prepared is a job.Resource.
+type kernel struct {
+	*object
+	shader    *job.Shader
+	bindings  []*job.Binding // those that take descriptors
+	samplings map[*job.Binding]sampling
+	subgroups subgroupControl
+	pipelines map[string]*pipeline // by the lengths of the runtime arrays of resources; guarded by the object's mutex
 }
 
-func (s *session) makePipeline(r resources) work {
-	if s.Stage == grammar.ExecutionModelFragment {
-		return s.makeGraphics(r)
-	}
-	pipeline := create(s, "a pipeline", single(s.CreateComputePipelines), s.DestroyPipeline, vk.ComputePipelineCreateInfo{
-		Type: vk.TypeComputePipelineCreateInfo, Stage: s.shaderStage(s.makeModule(s.Module), vk.StageCompute, s.Entry.Name), Layout: r.layout,
+// pipeline is a layout and, for a compute shader, the pipeline that has it.
+type pipeline struct {
+	stage      uint32
+	slots      []slot // for each of the kernel's bindings
+	setLayouts []vk.Handle
+	layout     vk.Handle
+	compute    vk.Handle
+}
+
+type slot struct {
+	vk.DescriptorSetLayoutBinding
+	set uint32
+}
+
+// Prepare checks a shader and, unless that must wait for the length of an array of resources, compiles it.
+func (d *device) Prepare(j *job.Job) (job.Resource, error) {
+	var k *kernel
+	err := d.build(func(o *object) {
+		k = newKernel(o, j)
+		if !slices.ContainsFunc(k.bindings, isRuntimeArray) {
+			k.pipelineFor(j)
+		}
 	})
-	return work{record: func(commands vk.Handle) {
-		s.bind(commands, vk.BindCompute, pipeline, r)
-		s.CmdDispatch(commands, uint32(s.Groups[0]), uint32(s.Groups[1]), uint32(s.Groups[2]))
-	}}
+	return k, err
+}
+
+func isRuntimeArray(b *job.Binding) bool { return b.Views[0].Len() == 0 }
+
+func newKernel(o *object, j *job.Job) *kernel {
+	c := checker{o.logical, j.Shader}
+	c.checkShader()
+	k := &kernel{object: o, shader: j.Shader, samplings: c.findSamplings(), subgroups: c.checkSubgroups(j.SubgroupSize)}
+	k.bindings = slices.DeleteFunc(slices.Clone(j.Bindings), func(b *job.Binding) bool { return !b.Used || b.Kind == analysis.DescriptorPushConstants })
+	return k
+}
+
+func (k *kernel) pipelineFor(j *job.Job) *pipeline {
+	var lengths []byte
+	for _, b := range k.bindings {
+		if isRuntimeArray(b) {
+			lengths = binary.AppendUvarint(lengths, uint64(j.Bound[b.Index].Count))
+		}
+	}
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	return cached(&k.pipelines, string(lengths), func() *pipeline {
+		p := k.makeLayout(j)
+		if p.stage == vk.StageCompute {
+			stage := k.shaderStage(k.makeModule(j.Module), vk.StageCompute, j.Entry.Name)
+			k.subgroups.apply(&stage)
+			p.compute = create(k.object, "make a pipeline", single(k.CreateComputePipelines), k.DestroyPipeline, vk.ComputePipelineCreateInfo{
+				Type: vk.TypeComputePipelineCreateInfo, Stage: stage, Layout: p.layout,
+			})
+		}
+		return p
+	})
+}
+
+func (k *kernel) makeLayout(j *job.Job) *pipeline {
+	c := checker{k.logical, k.shader}
+	p := &pipeline{stage: c.stage()}
+	for _, b := range k.bindings {
+		count := b.Views[0].Len()
+		if isRuntimeArray(b) {
+			count = j.Bound[b.Index].Count
+		}
+		p.slots = append(p.slots, slot{vk.DescriptorSetLayoutBinding{Binding: b.Number, DescriptorType: uint32(b.Kind), DescriptorCount: uint32(count), StageFlags: p.stage}, b.Set})
+	}
+	c.checkDescriptors(p.slots)
+	for rest := p.slots; len(rest) > 0; {
+		var set []vk.DescriptorSetLayoutBinding
+		for ; len(rest) > 0 && rest[0].set == vk.Count(p.setLayouts); rest = rest[1:] {
+			set = append(set, rest[0].DescriptorSetLayoutBinding)
+		}
+		p.setLayouts = append(p.setLayouts, create(k.object, "make a descriptor set layout", k.CreateDescriptorSetLayout, k.DestroyDescriptorSetLayout, vk.DescriptorSetLayoutCreateInfo{
+			Type: vk.TypeDescriptorSetLayoutCreateInfo, BindingCount: vk.Count(set), Bindings: vk.First(set),
+		}))
+	}
+	info := vk.PipelineLayoutCreateInfo{Type: vk.TypePipelineLayoutCreateInfo, SetLayoutCount: vk.Count(p.setLayouts), SetLayouts: vk.First(p.setLayouts)}
+	if _, size := pushBlock(k.shader); size > 0 {
+		k.limit("maxPushConstantsSize", k.limits.MaxPushConstantsSize, size)
+		info.PushConstantRangeCount, info.PushConstantRanges = 1, &vk.PushConstantRange{StageFlags: p.stage, Size: uint32(size)}
+	}
+	p.layout = create(k.object, "make a pipeline layout", k.CreatePipelineLayout, k.DestroyPipelineLayout, info)
+	return p
 }
 
 // single adapts a function that makes many pipelines.
@@ -36,17 +114,7 @@ func single[Info any](many func(device, cache vk.Handle, count uint32, info *Inf
 	}
 }
 
-func (s *session) bind(commands vk.Handle, point uint32, pipeline vk.Handle, r resources) {
-	s.CmdBindPipeline(commands, point, pipeline)
-	if len(r.sets) > 0 {
-		s.CmdBindDescriptorSets(commands, point, r.layout, 0, vk.Count(r.sets), vk.First(r.sets), 0, 0)
-	}
-	if len(r.push) > 0 {
-		s.CmdPushConstants(commands, r.layout, s.stage(), 0, vk.Count(r.push), vk.First(r.push))
-	}
-}
-
-func (s *session) makeModule(m *ir.Module) vk.Handle {
+func (o *object) makeModule(m *ir.Module) vk.Handle {
 	if m.BigEndian {
 		m = m.Clone()
 		m.BigEndian = false
@@ -55,15 +123,15 @@ func (s *session) makeModule(m *ir.Module) vk.Handle {
 	if err != nil {
 		panic(failure{err})
 	}
-	return create(s, "a shader module", s.CreateShaderModule, s.DestroyShaderModule, vk.ShaderModuleCreateInfo{
+	return create(o, "make a shader module", o.CreateShaderModule, o.DestroyShaderModule, vk.ShaderModuleCreateInfo{
 		Type: vk.TypeShaderModuleCreateInfo, CodeSize: uintptr(len(code)), Code: vk.First(code),
 	})
 }
 
-func (s *session) shaderStage(module vk.Handle, stage uint32, entry string) vk.PipelineShaderStageCreateInfo {
+func (k *kernel) shaderStage(module vk.Handle, stage uint32, entry string) vk.PipelineShaderStageCreateInfo {
 	var entries []vk.SpecializationMapEntry
 	var data []byte
-	for _, constant := range s.Spec {
+	for _, constant := range k.shader.Spec {
 		entries = append(entries, vk.SpecializationMapEntry{ConstantID: constant.SpecID, Offset: vk.Count(data), Size: uintptr(analysis.Bytes(constant.Scalar))})
 		data = binary.LittleEndian.AppendUint64(data, constant.Bits)
 	}
@@ -71,62 +139,4 @@ func (s *session) shaderStage(module vk.Handle, stage uint32, entry string) vk.P
 		Type: vk.TypePipelineShaderStageCreateInfo, Stage: stage, Module: module, Name: vk.Text(entry),
 		SpecializationInfo: &vk.SpecializationInfo{MapEntryCount: vk.Count(entries), MapEntries: vk.First(entries), DataSize: uintptr(len(data)), Data: vk.First(data)},
 	}
-}
-
-func (s *session) makeGraphics(r resources) work {
-	targets := s.planTargets()
-	pass, framebuffer := s.makePass(targets)
-	module := s.makeModule(withVertexShader(s.Job))
-	stages := []vk.PipelineShaderStageCreateInfo{s.shaderStage(module, vk.StageVertex, vertexEntry), s.shaderStage(module, vk.StageFragment, s.Entry.Name)}
-	blending := make([]vk.PipelineColorBlendAttachmentState, len(targets))
-	for i := range blending {
-		blending[i].ColorWriteMask = vk.ColorComponentsAll
-	}
-	area := [4]uint32{2: uint32(s.Width), 3: uint32(s.Height)}
-	pipeline := create(s, "a pipeline", single(s.CreateGraphicsPipelines), s.DestroyPipeline, vk.GraphicsPipelineCreateInfo{
-		Type: vk.TypeGraphicsPipelineCreateInfo, StageCount: vk.Count(stages), Stages: vk.First(stages), Layout: r.layout, RenderPass: pass,
-		VertexInputState:   &vk.PipelineVertexInputStateCreateInfo{Type: vk.TypePipelineVertexInputStateCreateInfo},
-		InputAssemblyState: &vk.PipelineInputAssemblyStateCreateInfo{Type: vk.TypePipelineInputAssemblyStateCreateInfo, Topology: vk.TopologyTriangleList},
-		ViewportState: &vk.PipelineViewportStateCreateInfo{
-			Type: vk.TypePipelineViewportStateCreateInfo, ViewportCount: 1, ScissorCount: 1, Scissors: &area,
-			Viewports: &vk.Viewport{Width: float32(s.Width), Height: float32(s.Height), MaxDepth: 1},
-		},
-		RasterizationState: &vk.PipelineRasterizationStateCreateInfo{Type: vk.TypePipelineRasterizationStateCreateInfo, LineWidth: 1},
-		MultisampleState:   &vk.PipelineMultisampleStateCreateInfo{Type: vk.TypePipelineMultisampleStateCreateInfo, RasterizationSamples: 1},
-		ColorBlendState:    &vk.PipelineColorBlendStateCreateInfo{Type: vk.TypePipelineColorBlendStateCreateInfo, AttachmentCount: vk.Count(blending), Attachments: vk.First(blending)},
-	})
-	return work{targets: targets, record: func(commands vk.Handle) {
-		zeros := make([][4]uint32, len(targets))
-		s.CmdBeginRenderPass(commands, &vk.RenderPassBeginInfo{
-			Type: vk.TypeRenderPassBeginInfo, RenderPass: pass, Framebuffer: framebuffer, RenderArea: area, ClearValueCount: vk.Count(zeros), ClearValues: vk.First(zeros),
-		}, 0)
-		s.bind(commands, vk.BindGraphics, pipeline, r)
-		s.CmdDraw(commands, 3, 1, 0, 0)
-		s.CmdEndRenderPass(commands)
-	}}
-}
-
-func (s *session) makePass(targets []*job.Image) (pass, framebuffer vk.Handle) {
-	var attachments []vk.AttachmentDescription
-	var views []vk.Handle
-	references := make([]vk.AttachmentReference, len(targets))
-	for location, target := range targets {
-		if references[location].Attachment = vk.Unused; target == nil {
-			continue
-		}
-		references[location] = vk.AttachmentReference{Attachment: vk.Count(views), Layout: vk.LayoutGeneral}
-		views = append(views, s.makeImage(target, analysis.ImageType{Dim: grammar.Dim2D}, vk.ImageUsageColorAttachment))
-		attachments = append(attachments, vk.AttachmentDescription{
-			Format: target.Format.Vulkan(), Samples: 1, LoadOp: vk.LoadOpClear, StencilLoadOp: vk.LoadOpDontCare, StencilStoreOp: vk.StoreOpDontCare,
-			InitialLayout: vk.LayoutGeneral, FinalLayout: vk.LayoutGeneral,
-		})
-	}
-	pass = create(s, "a render pass", s.CreateRenderPass, s.DestroyRenderPass, vk.RenderPassCreateInfo{
-		Type: vk.TypeRenderPassCreateInfo, AttachmentCount: vk.Count(attachments), Attachments: vk.First(attachments),
-		SubpassCount: 1, Subpasses: &vk.SubpassDescription{ColorAttachmentCount: vk.Count(references), ColorAttachments: vk.First(references)},
-	})
-	return pass, create(s, "a framebuffer", s.CreateFramebuffer, s.DestroyFramebuffer, vk.FramebufferCreateInfo{
-		Type: vk.TypeFramebufferCreateInfo, RenderPass: pass, AttachmentCount: vk.Count(views), Attachments: vk.First(views),
-		Width: uint32(s.Width), Height: uint32(s.Height), Layers: 1,
-	})
 }

@@ -25,6 +25,7 @@ func withVertexShader(j *job.Job) *ir.Module {
 	b.Attach(j.Module.Clone())
 	b.Renumber()
 	b.Reintern()
+	b.clearOutputs()
 	main := b.Reserve()
 	b.Begin(main, b.Intern(grammar.OpTypeFunction, 0, b.Void()), 0)
 	b.Start(b.NewLabel())
@@ -40,7 +41,7 @@ func withVertexShader(j *job.Job) *ir.Module {
 	b.Store(b.builtIn(grammar.StorageClassOutput, vec4, grammar.BuiltInPosition), position)
 	place := []ir.ID{coordinate(2, 2, 0), coordinate(1, 2, 0), zero, one}
 	for i, v := range j.Variables {
-		if v.Class == grammar.StorageClassInput && !v.IsBuiltIn() && b.isInterface(v.ID) {
+		if v.Class == grammar.StorageClassInput && !v.IsBuiltIn() && slices.Contains(j.Entry.Interface, v.ID) {
 			b.feed(v, j.Data[i], place)
 		}
 	}
@@ -50,11 +51,22 @@ func withVertexShader(j *job.Job) *ir.Module {
 	return b.Module
 }
 
-func (b *vertexShader) isInterface(variable ir.ID) bool {
-	return slices.ContainsFunc(b.Sections[ir.EntryPoints], func(entry ir.ID) bool {
-		_, listed := ir.ReadText(b.Args(entry)[2:])
-		return b.Arg(entry, 1) == b.job.Entry.Function && slices.Contains(listed, variable)
-	})
+// clearOutputs has the fragment shader start by zeroing its outputs, so that what it leaves
+// unwritten is zero here as it is in the interpreter.
+func (b *vertexShader) clearOutputs() {
+	for _, v := range b.job.Variables {
+		if v.Class == grammar.StorageClassOutput && v.Used && !v.IsBuiltIn() && b.Arg(v.ID, 1) == 0 {
+			b.store(v.ID, v.Type, 0, func(t *analysis.Type, _ int) ir.ID { return b.number(t, nil) })
+		}
+	}
+	entry := &b.Functions[slices.IndexFunc(b.Functions, func(f *ir.Function) bool { return f.ID == b.job.Entry.Function })].Blocks[0]
+	start := 0
+	for i, id := range entry.Insts {
+		if b.Op(id) == grammar.OpVariable {
+			start = i + 1
+		}
+	}
+	entry.Insts = slices.Concat(entry.Insts[:start], b.Take(), entry.Insts[start:])
 }
 
 func (b *vertexShader) variable(class grammar.StorageClass, typ ir.ID) ir.ID {

@@ -64,7 +64,7 @@ func Open(name string) (*run.Device, error) {
 		}
 		return nil, fmt.Errorf("no Vulkan device is named %q; there is %s", name, strings.Join(names, " and "))
 	}
-	return (*run.Device)(job.NewDevice(newDevice(in, in.physicals[index]))), nil
+	return (*run.Device)(job.NewDevice(&device{physical: in.physicals[index], instance: in})), nil
 }
 
 type instance struct {
@@ -76,14 +76,17 @@ type instance struct {
 // physical is what a device reports.
 type physical struct {
 	Info
-	handle     vk.Handle
-	version    uint32
-	limits     vk.Limits
-	subgroups  vk.PhysicalDeviceSubgroupProperties
-	memory     vk.PhysicalDeviceMemoryProperties
-	extensions []string
-	family     uint32 // of the queue
-	draws      bool
+	handle        vk.Handle
+	version       uint32
+	limits        vk.Limits
+	subgroups     vk.PhysicalDeviceSubgroupProperties
+	subgroupSizes vk.SubgroupSizeControlProperties
+	floatControls vk.FloatControlsProperties
+	memory        vk.PhysicalDeviceMemoryProperties
+	extensions    []string
+	hidden        []string // extensions that the validation layer does not know
+	family        uint32   // of the queue
+	draws         bool
 }
 
 var system struct {
@@ -120,6 +123,11 @@ func newInstance() (*instance, error) {
 		in.destroy()
 		return nil, fmt.Errorf("%w: its loader is too old (%w); %s", ErrUnavailable, err, installLoader)
 	}
+	return in, in.findDevices()
+}
+
+// findDevices destroys the instance if it has none.
+func (in *instance) findDevices() error {
 	for _, handle := range vk.Enumerate(func(count *uint32, list *vk.Handle) { _ = in.EnumeratePhysicalDevices(in.handle, count, list) }) {
 		if p := in.describe(handle); p != nil {
 			in.physicals = append(in.physicals, p)
@@ -127,13 +135,13 @@ func newInstance() (*instance, error) {
 	}
 	if len(in.physicals) == 0 {
 		in.destroy()
-		return nil, fmt.Errorf("%w: there is no device of version 1.2 or later; %s", ErrUnavailable, installDriver)
+		return fmt.Errorf("%w: there is no device of version 1.2 or later; %s", ErrUnavailable, installDriver)
 	}
 	preference := []string{"discrete", "integrated", "virtual", "other", "cpu"}
 	slices.SortStableFunc(in.physicals, func(a, b *physical) int {
 		return cmp.Compare(slices.Index(preference, a.Kind), slices.Index(preference, b.Kind))
 	})
-	return in, nil
+	return nil
 }
 
 func (in *instance) destroy() { in.DestroyInstance(in.handle, 0) }
@@ -147,8 +155,7 @@ func extensionNames(enumerate func(count *uint32, list *vk.ExtensionProperties))
 
 // describe returns nil for a device that cannot run jobs.
 func (in *instance) describe(handle vk.Handle) *physical {
-	subgroups := &vk.PhysicalDeviceSubgroupProperties{Type: vk.TypePhysicalDeviceSubgroupProperties}
-	properties := &vk.Properties{Type: vk.TypeProperties, Next: unsafe.Pointer(subgroups)}
+	properties := &vk.Properties{Type: vk.TypeProperties}
 	in.GetPhysicalDeviceProperties2(handle, properties)
 	families := vk.Enumerate(func(count *uint32, list *vk.QueueFamilyProperties) {
 		in.GetPhysicalDeviceQueueFamilyProperties(handle, count, list)
@@ -168,13 +175,25 @@ func (in *instance) describe(handle vk.Handle) *physical {
 	p := &physical{
 		Info: Info{
 			Name: vk.String(properties.Name[:]), Kind: kinds[int(properties.DeviceType)%len(kinds)],
-			Version: fmt.Sprintf("%d.%d.%d", version>>22, version>>12&0x3ff, version&0xfff), SubgroupSize: int(subgroups.SubgroupSize),
+			Version: fmt.Sprintf("%d.%d.%d", version>>22, version>>12&0x3ff, version&0xfff),
 		},
-		handle: handle, version: version, limits: properties.Limits, subgroups: *subgroups, family: uint32(family), draws: draws,
+		handle: handle, version: version, limits: properties.Limits, family: uint32(family), draws: draws,
 		extensions: extensionNames(func(count *uint32, list *vk.ExtensionProperties) {
 			_ = in.EnumerateDeviceExtensionProperties(handle, nil, count, list)
 		}),
 	}
+	for _, layer := range vk.Enumerate(func(count *uint32, list *vk.LayerProperties) {
+		_ = in.EnumerateDeviceLayerProperties(handle, count, list)
+	}) {
+		p.hideFrom(layer)
+	}
+	p.subgroups.Type, p.floatControls.Type, p.subgroupSizes.Type = vk.TypePhysicalDeviceSubgroupProperties, vk.TypeFloatControlsProperties, vk.TypeSubgroupSizeControlProperties
+	properties.Next, p.subgroups.Next = unsafe.Pointer(&p.subgroups), unsafe.Pointer(&p.floatControls)
+	if version >= vk.Version13 || slices.Contains(p.extensions, subgroupSizeExtension) {
+		p.floatControls.Next = unsafe.Pointer(&p.subgroupSizes)
+	}
+	in.GetPhysicalDeviceProperties2(handle, properties)
+	p.SubgroupSize = int(p.subgroups.SubgroupSize)
 	in.GetPhysicalDeviceMemoryProperties(handle, &p.memory)
 	return p
 }

@@ -35,7 +35,8 @@ type compiler struct {
 	dirty    []reg
 	computed map[expression]reg // in the current block
 
-	places *places
+	places           *places
+	watchesAllImages bool
 }
 
 // content is what a cell is known to hold.
@@ -73,13 +74,14 @@ func compile(j *job.Job, places *places) (p *program, err error) {
 	c.start(&label{})
 	c.declareMemory()
 	outputs := c.declareVariables()
-	c.inline(c.Functions[c.Entry.Function])
+	c.inline(c.Calls.Function(c.Entry.Function))
 	c.discardUncovered()
 	for _, write := range outputs {
 		write()
 	}
 	c.flush()
 	c.tidy()
+	c.shareHistories()
 	return &c.program, nil
 }
 

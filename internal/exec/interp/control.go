@@ -80,7 +80,7 @@ func (c *compiler) declarePhis(fr *frame, block *ir.Block) {
 }
 
 func (c *compiler) callFunction(args []ir.Word) []reg {
-	f := c.Functions[args[0]]
+	f := c.Calls.Function(args[0])
 	for i, param := range f.Params {
 		if c.pointers[param] = c.pointers[args[i+1]]; c.pointers[param] == nil {
 			c.values[param] = c.value(args[i+1])

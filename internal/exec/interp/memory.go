@@ -129,15 +129,20 @@ func (c *compiler) watch(p *pointer) {
 
 // watchImages turns the race check on for the storage images that a handle may name.
 func (c *compiler) watchImages(handle reg) {
-	named, known := c.known(handle)
-	for _, binding := range c.Bindings {
-		if !c.checked || binding.Kind.IsBuffer() || !binding.Written() {
-			continue
+	watch := func(image int) {
+		if r := &c.regions[imageRegion(c.Job, image)]; r.history == nil && r.data != nil {
+			r.history = newHistory(len(r.data), r.image.Format.Bytes())
 		}
-		reach := c.Bound[binding.Index]
-		for i := reach.First; i < reach.First+reach.Count; i++ {
-			if r := &c.regions[imageRegion(c.Job, i)]; r.history == nil && (!known || named == uint64(i)) {
-				r.history = newHistory(len(r.data), r.image.Format.Bytes())
+	}
+	switch named, known := c.known(handle); {
+	case !c.checked || c.watchesAllImages:
+	case known && named < uint64(len(c.Images)):
+		watch(int(named))
+	default:
+		c.watchesAllImages = true
+		for _, binding := range c.Bindings {
+			for i, bound := 0, c.Bound[binding.Index]; i < bound.Count && !binding.Kind.IsBuffer() && binding.Written(); i++ {
+				watch(bound.First + i)
 			}
 		}
 	}
@@ -225,9 +230,16 @@ func (w *wave) store(s *step, lane int, r *region, data []byte, f field, from re
 	}
 }
 
+// isFixed reports whether an address is in a uniform buffer whose contents are settled. An earlier job may yet write to a resident one.
+func (c *compiler) isFixed(v *job.Variable, address uint64) bool {
+	index := address>>regionShift - 1
+	return v != nil && v.Binding != nil && v.Binding.Kind.IsBuffer() && v.Binding.Kind != analysis.DescriptorStorageBuffer &&
+		index < uint64(len(c.Buffers)) && c.Buffers[index].Resident == nil
+}
+
 func (c *compiler) loadMemory(p *pointer) []reg {
 	t := newTransfer(p, reads)
-	if base, ok := c.known(p.base); ok && p.variable != nil && p.variable.Binding != nil && p.variable.Binding.Kind != analysis.DescriptorStorageBuffer {
+	if base, ok := c.known(p.base); ok && c.isFixed(p.variable, base) {
 		if _, data := locate(c.regions, base+t.offset); len(data) >= t.size { // a uniform is a constant
 			value := make([]reg, len(t.fields))
 			for i, f := range t.fields {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -56,22 +57,80 @@ type worker struct {
 // abandoned is the panic that ends a group that is no longer wanted.
 type abandoned struct{}
 
-// Run compiles the job and runs it on all cores.
-func (Backend) Run(ctx context.Context, j *job.Job) error {
-	d := &dispatch{Job: j, places: placesOf(j), subgroupSize: j.SubgroupSize, released: map[int64]uint32{}}
-	if d.subgroupSize == 0 {
-		d.subgroupSize = defaultSubgroupSize
-	} else if !slices.Contains([]int{4, 8, 16, 32, 64}, d.subgroupSize) {
-		return job.Unsupportedf("the interpreter's subgroups have 4, 8, 16, 32 or 64 invocations, not %d", d.subgroupSize)
+// Run compiles each job and runs it on all cores.
+func (Backend) Run(ctx context.Context, jobs ...*job.Job) error {
+	for _, r := range residentsOf(jobs) {
+		if err := r.lock(ctx); err != nil {
+			return err
+		}
+		defer r.unlock()
 	}
+	// The first job of each shader is compiled now, to find what the interpreter lacks. The rest can wait.
+	ready, seen := make([]*dispatch, len(jobs)), map[*job.Shader]bool{}
 	var err error
-	if d.program, err = compile(j, d.places); err != nil {
-		return err
+	for i, j := range jobs {
+		if !seen[j.Shader] {
+			if ready[i], err = newDispatch(j); err != nil {
+				return job.InStep(jobs, i, err)
+			}
+		}
+		seen[j.Shader] = true
 	}
-	workers := min(int64(runtime.GOMAXPROCS(0)), d.places.groups, maxRegisterBytes/(8*int64(d.rows*d.width)*int64(d.wavesAtOnce())))
-	if workers == 0 {
-		return job.Unsupportedf("the variables of one workgroup need more than the interpreter's limit of %d MiB", maxRegisterBytes>>20)
-	} else if d.prints {
+	for i, j := range jobs {
+		d := ready[i]
+		if ready[i] = nil; d == nil {
+			d, err = newDispatch(j)
+		}
+		if err == nil {
+			err = d.run(ctx)
+		}
+		if err != nil && ctx.Err() != nil {
+			return context.Cause(ctx)
+		} else if err != nil {
+			return job.InStep(jobs, i, err)
+		}
+	}
+	return nil
+}
+
+func subgroupSizeOf(j *job.Job) (int, error) {
+	if !slices.Contains([]int{0, 4, 8, 16, 32, 64}, j.SubgroupSize) {
+		return 0, job.Unsupportedf("the interpreter's subgroups have 4, 8, 16, 32 or 64 invocations, not %d", j.SubgroupSize)
+	}
+	return cmp.Or(j.SubgroupSize, defaultSubgroupSize), nil
+}
+
+func newDispatch(j *job.Job) (d *dispatch, err error) {
+	attach(j)
+	d = &dispatch{Job: j, places: placesOf(j), released: map[int64]uint32{}}
+	if d.subgroupSize, err = subgroupSizeOf(j); err != nil {
+		return nil, err
+	}
+	if d.program, err = compile(j, d.places); err != nil {
+		return nil, err
+	}
+	if d.mostWorkers() == 0 {
+		return nil, job.Unsupportedf("the variables of one workgroup need more than the interpreter's limit of %d MiB", maxRegisterBytes>>20)
+	}
+	return d, nil
+}
+
+func (d *dispatch) mostWorkers() int64 {
+	return maxRegisterBytes / (8 * int64(d.rows*d.width) * int64(d.wavesAtOnce()))
+}
+
+func (d *dispatch) run(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if d.Indirect != nil {
+		if err := readGroups(d.Job); err != nil {
+			return err
+		}
+		d.places = placesOf(d.Job)
+	}
+	workers := min(int64(runtime.GOMAXPROCS(0)), d.places.groups, d.mostWorkers())
+	if d.prints {
 		workers = 1 // so that lines come in the same order every time
 	}
 	d.limit.Store(d.places.groups)

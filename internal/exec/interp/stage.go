@@ -137,8 +137,6 @@ func (c *compiler) builtIn(b grammar.BuiltIn, count int) []reg {
 	}
 	var value [4]uint64
 	switch half := eval.Float32.FromFloat(0.5); b {
-	case grammar.BuiltInNumWorkgroups:
-		value = triple(c.Groups)
 	case grammar.BuiltInWorkgroupSize:
 		value = triple(c.LocalSize)
 	case grammar.BuiltInFrontFacing, grammar.BuiltInSampleMask:
@@ -170,6 +168,8 @@ func placeBuiltIn(b grammar.BuiltIn) func(w *wave, lane int) [4]uint64 {
 			id := w.places.local(w.base + lane)
 			return single(id[0] + w.LocalSize[0]*(id[1]+w.LocalSize[1]*id[2]))
 		}
+	case grammar.BuiltInNumWorkgroups: // an indirect dispatch learns it after compiling
+		return func(w *wave, _ int) [4]uint64 { return triple(w.Groups) }
 	case grammar.BuiltInWorkgroupId:
 		return func(w *wave, _ int) [4]uint64 { return triple(w.places.workgroup(w.group)) }
 	case grammar.BuiltInHelperInvocation:

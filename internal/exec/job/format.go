@@ -126,6 +126,18 @@ func (f Format) Bytes() int {
 // Channels returns the number of components that a texel stores.
 func (f Format) Channels() int { return len(f.widths()) }
 
+// ChannelBits returns the width of the first channel.
+func (f Format) ChannelBits() int { return int(formats[f].bits[0]) }
+
+// Greatest returns the greatest number that a channel of an integer format holds.
+func (f Format) Greatest(channel int) uint64 {
+	greatest := uint64(1)<<formats[f].bits[channel] - 1
+	if formats[f].encoding == signed {
+		greatest >>= 1
+	}
+	return greatest
+}
+
 func (f Format) widths() []uint8 {
 	if n := slices.Index(formats[f].bits[:], 0); n >= 0 {
 		return formats[f].bits[:n]

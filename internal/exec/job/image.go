@@ -49,7 +49,27 @@ type Image struct {
 	Size                    [3]int
 	Layers, Levels, Samples int // a cube has six layers
 	// Data has the levels one after another; in each, samples vary fastest, then x, y, z and the layer.
-	Data []byte
+	Data     []byte
+	Resident Memory `json:"-"` // if not nil, it stands for Data
+	Deep     bool   // its texels came from a picture of 16 bits
+}
+
+// FlipY turns every level and layer upside down.
+func (m *Image) FlipY() {
+	for level := range m.Levels {
+		size, first := m.Level(level)
+		row := size[0] * m.Samples * m.Format.Bytes()
+		spare := make([]byte, row)
+		for slice := range size[2] * m.Layers {
+			rows := m.Data[first*m.Format.Bytes()+slice*size[1]*row:]
+			for y := range size[1] / 2 {
+				top, bottom := rows[y*row:][:row], rows[(size[1]-1-y)*row:][:row]
+				copy(spare, top)
+				copy(top, bottom)
+				copy(bottom, spare)
+			}
+		}
+	}
 }
 
 // Level returns the size of a mipmap level and the index of its first texel.

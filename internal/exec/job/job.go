@@ -2,18 +2,18 @@
 // point with its types laid out, and the bytes that are bound to its variables.
 package job
 
-import (
-	"context"
-	"io"
-
-	"github.com/goshade/goshade/internal/base/diag"
-)
+import "io"
 
 // Job is a shader and all that it runs on. A device changes its buffers, images and outputs in place.
 type Job struct {
 	*Shader `json:"-"`
 	Log     io.Writer             `json:"-"` // for debugPrintfEXT; may be nil
 	Report  func(done, total int) `json:"-"` // may be nil
+
+	Prepared Resource `json:"-"` // from Runtime.Prepare; may be nil
+	// Indirect, if not nil, is a buffer that has the three counts for Groups at IndirectOffset.
+	Indirect       Memory `json:"-"`
+	IndirectOffset int
 
 	Groups        [3]int // of a compute shader
 	Width, Height int    // of a fragment shader's picture
@@ -40,6 +40,9 @@ type Buffer struct {
 	Writable bool
 	Address  uint64 // the device sets it
 	Links    []Link
+
+	Resident     Memory `json:"-"` // if not nil, it stands for Data
+	ResidentSize int
 }
 
 // Link is a place in a buffer that is to hold the address of another.
@@ -54,31 +57,25 @@ func (j *Job) Relocate() {
 	}
 }
 
-// Backend runs jobs, any number of them at a time.
-type Backend interface {
-	Name() string
-	Run(ctx context.Context, j *Job) error
-	Close() error
-}
-
-// Device hides a Backend. The public run.Device is defined as a Device, so the packages
-// of this project, and no others, can make one.
-type Device struct{ backend Backend }
-
-// NewDevice wraps a backend.
-func NewDevice(backend Backend) *Device { return &Device{backend} }
-
-// Backend returns the wrapped backend, or nil for a nil or zero Device.
-func (d *Device) Backend() Backend {
-	if d == nil {
-		return nil
+// ResidentAt returns the memory of one of a binding's resources, or nil if the job holds its data.
+func (j *Job) ResidentAt(binding *Binding, element int) Memory {
+	index := j.Bound[binding.Index].First + element
+	if binding.Kind.IsBuffer() {
+		return j.Buffers[index].Resident
 	}
-	return d.backend
+	return j.Images[index].Resident
 }
 
-// Crash is a fault of goshade's own, caught so that it does not end the caller's process.
-type Crash struct{ Cause string }
-
-func (c *Crash) Error() string { return "internal error: " + c.Cause }
-
-func (c *Crash) Unwrap() error { return diag.ErrInternal }
+// Residents yields the resident memory that the job uses, perhaps more than once.
+func (j *Job) Residents(yield func(Memory) bool) {
+	for _, binding := range j.Bindings {
+		for i := range j.Bound[binding.Index].Count {
+			if memory := j.ResidentAt(binding, i); memory != nil && !yield(memory) {
+				return
+			}
+		}
+	}
+	if j.Indirect != nil {
+		yield(j.Indirect)
+	}
+}

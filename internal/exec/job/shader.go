@@ -18,7 +18,8 @@ type Shader struct {
 
 	Stage     grammar.ExecutionModel
 	LocalSize [3]int
-	Functions []*ir.Function // by ID; only those that the entry point reaches
+	Reached   []*ir.Function // by the entry point, callees first
+	Calls     analysis.CallGraph
 
 	Variables []*Variable // all at module scope, used or not
 	Bindings  []*Binding  // by set and number, with push constants last
@@ -51,7 +52,7 @@ func Load(m *ir.Module, name string, spec []SpecConstant) (*Shader, error) {
 	}
 	s := &Shader{Info: analysis.New(m, overrides...), Entry: entry, Spec: spec, Stage: entry.Model}
 	s.EvaluateAll()
-	for _, step := range [...]func() error{s.checkLengths, s.findLocalSize, s.findVariables} {
+	for _, step := range [...]func() error{s.checkLengths, s.CheckOverlap, s.findLocalSize, s.findVariables} {
 		if err := step(); err != nil {
 			return nil, err
 		}

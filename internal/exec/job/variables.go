@@ -37,20 +37,15 @@ type Binding struct {
 
 func (s *Shader) findVariables() error {
 	m := s.Module
-	var calls analysis.CallGraph
-	calls.Build(m)
-	functions := calls.CalleesFirst(s.Entry.Function)
-	s.Functions = make([]*ir.Function, m.Len())
-	for _, f := range functions {
-		s.Functions[f.ID] = f
-	}
-	compared := analysis.DepthCompared(m, functions)
+	s.Calls.Build(m)
+	s.Reached = s.Calls.CalleesFirst(s.Entry.Function)
+	compared := analysis.DepthCompared(m, s.Reached)
 	var resources []*Variable
 	for _, id := range m.Sections[ir.Globals] {
 		if m.Op(id) != grammar.OpVariable {
 			continue
 		}
-		v := &Variable{Variable: s.Variable(id), Index: len(s.Variables), Used: calls.Reached(id), Compared: compared[id]}
+		v := &Variable{Variable: s.Variable(id), Index: len(s.Variables), Used: s.Calls.Reached(id), Compared: compared[id]}
 		v.number()
 		v.Name = cmp.Or(v.Name, v.Number, "%"+strconv.Itoa(int(cmp.Or(m.Decoded(id), uint32(id)))))
 		if v.Binding != nil {

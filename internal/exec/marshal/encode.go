@@ -2,11 +2,9 @@
 package marshal
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,60 +15,6 @@ import (
 
 // maxDepth bounds a chain of buffer references, so that a cycle is an error.
 const maxDepth = 10000
-
-// pathError says where in a value something is wrong.
-type pathError struct {
-	path string
-	err  error
-}
-
-func (e *pathError) Error() string { return e.path + ": " + e.err.Error() }
-func (e *pathError) Unwrap() error { return e.err }
-
-// Within puts a step, such as a name or "[2]", before the place that err names. It returns nil for nil.
-func Within(step string, err error) error {
-	const longestPath = 200
-	inner, nested := errors.AsType[*pathError](err)
-	switch {
-	case err == nil:
-		return nil
-	case !nested:
-		return &pathError{step, err}
-	case len(inner.path) > longestPath && step != "" && (step[0] == '.' || step[0] == '['):
-		return inner
-	}
-	return &pathError{step + inner.path, inner.err}
-}
-
-// inPart is Within for a member or an element.
-func inPart(t *analysis.Type, i int, err error) error {
-	if err == nil {
-		return nil
-	}
-	if t.Kind == analysis.Struct {
-		return Within("."+memberName(t, i), err)
-	}
-	return Within(fmt.Sprintf("[%d]", i), err)
-}
-
-// Parse reads one JSON value without rounding its numbers.
-func Parse(text []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimPrefix(text, []byte("\uFEFF"))))
-	decoder.UseNumber()
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("bad JSON in line %d: %w", 1+bytes.Count(text[:min(int(syntax.Offset), len(text))], []byte("\n")), err)
-	} else if errors.Is(err, io.EOF) {
-		return errors.New("bad JSON: it is empty")
-	} else if err != nil {
-		return fmt.Errorf("bad JSON: %s", strings.TrimPrefix(err.Error(), "json: "))
-	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("bad JSON: more follows the value")
-	}
-	return nil
-}
 
 // unwrap follows pointers and interfaces, and parses JSON. The result is invalid for nil.
 func unwrap(v reflect.Value) (reflect.Value, error) {
@@ -130,8 +74,8 @@ func describe(v reflect.Value) string {
 
 // Encode writes a value into a buffer, which grows to hold it. What buffer references
 // point to is added to the job's buffers. It returns the length of any runtime array.
-func Encode(j *job.Job, buffer *job.Buffer, offset int, t *analysis.Type, value any) (length int, err error) {
-	e := encoder{job: j, buffer: buffer}
+func (m *Mapper) Encode(j *job.Job, buffer *job.Buffer, offset int, t *analysis.Type, value any) (length int, err error) {
+	e := encoder{Mapper: m, job: j, buffer: buffer}
 	if v := reflect.ValueOf(value); !isBytes(v) {
 		err = e.grow(int64(offset) + int64(t.Size))
 	}
@@ -142,6 +86,7 @@ func Encode(j *job.Job, buffer *job.Buffer, offset int, t *analysis.Type, value 
 }
 
 type encoder struct {
+	*Mapper
 	job           *job.Job
 	buffer        *job.Buffer
 	depth, length int
@@ -166,10 +111,21 @@ func (e *encoder) encode(offset int, t *analysis.Type, v reflect.Value) error {
 		return e.reference(offset, t.Elem, v)
 	case isBytes(v):
 		return e.raw(offset, t, v.Bytes())
-	case t.Kind == analysis.Number:
+	case t.Kind == analysis.Number && v.Kind() != reflect.Struct:
 		bits, err := number(t.Scalar, v)
 		job.Put(e.buffer.Data[offset:], t.Size, bits)
 		return err
+	case hasShaderLayout(v.Type()):
+		p := e.planOf(t, v.Type())
+		if p == nil {
+			return fmt.Errorf("%v was generated for another type", v.Type())
+		}
+		p.transfer(MemoryOf(addressable(v)), e.buffer.Data[offset:], 0, 0, 1, true)
+		return nil
+	case t.Kind == analysis.Number:
+		return fmt.Errorf("expected a number, but got %s", describe(v))
+	case v.Kind() == reflect.Struct && t.Kind != analysis.Array && !isOnlyVector(t, v.Type()):
+		return e.fields(offset, t, v)
 	case t.Kind == analysis.Struct:
 		return e.members(offset, t, v)
 	case t.IsList():
@@ -204,7 +160,7 @@ func (e *encoder) reference(offset int, pointee *analysis.Type, v reflect.Value)
 	if e.depth == maxDepth {
 		return fmt.Errorf("its references go more than %d deep; is there a cycle?", maxDepth)
 	}
-	target := encoder{job: e.job, buffer: &job.Buffer{Name: "a buffer that " + e.buffer.Name + " refers to", Writable: true}, depth: e.depth + 1}
+	target := encoder{Mapper: e.Mapper, job: e.job, buffer: &job.Buffer{Name: "a buffer that " + e.buffer.Name + " refers to", Writable: true}, depth: e.depth + 1}
 	if e.depth > 0 {
 		target.buffer.Name = e.buffer.Name
 	}
@@ -221,23 +177,40 @@ func (e *encoder) part(offset int, t *analysis.Type, i int, v reflect.Value) err
 	return inPart(t, i, e.encode(offset+part.Offset, part.Type, v))
 }
 
+func (e *encoder) fields(offset int, t *analysis.Type, v reflect.Value) error {
+	if t.Kind == analysis.Matrix && v.NumField() == t.Slots { // a field for each number
+		t = flatten(t)
+	}
+	pairings, err := e.pair(t, v.Type())
+	v = addressable(v)
+	for i := 0; i < len(pairings) && err == nil; i++ {
+		err = e.part(offset, t, pairings[i].part, Field(v, pairings[i].field))
+	}
+	return err
+}
+
+func (e *encoder) entries(offset int, t *analysis.Type, v reflect.Value) error {
+	keys, given := v.MapKeys(), map[int]bool{}
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	for _, key := range keys {
+		member, err := e.findMember(t, key.String())
+		if err != nil {
+			return err
+		} else if given[member] {
+			return fmt.Errorf("the member %s is given twice", memberName(t, member))
+		}
+		given[member] = true
+		if err := e.part(offset, t, member, v.MapIndex(key)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (e *encoder) members(offset int, t *analysis.Type, v reflect.Value) error {
 	switch {
-	case v.Kind() == reflect.Struct && !isOnlyVector(t, v.Type()):
-		return eachField(t, v, func(member int, field reflect.Value) error { return e.part(offset, t, member, field) })
 	case v.Kind() == reflect.Map && v.Type().Key().Kind() == reflect.String:
-		keys := v.MapKeys()
-		slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-		for _, key := range keys {
-			member, err := findMember(t, key.String())
-			if err == nil {
-				err = e.part(offset, t, member, v.MapIndex(key))
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+		return e.entries(offset, t, v)
 	case len(t.Members) == 1:
 		return e.part(offset, t, 0, v)
 	case isList(v) && v.Len() == len(t.Members):
@@ -251,23 +224,11 @@ func (e *encoder) members(offset int, t *analysis.Type, v reflect.Value) error {
 	return fmt.Errorf("expected the members %s, but got %s", strings.Join(slices.Collect(memberNames(t)), ", "), describe(v))
 }
 
-// sequence views a list, or the fields of a struct such as {X, Y, Z}, as elements.
-func sequence(t *analysis.Type, v reflect.Value) (count int, at func(int) reflect.Value, err error) {
-	switch {
-	case isList(v):
-		return v.Len(), v.Index, nil
-	case v.Kind() == reflect.Struct && t.Kind != analysis.Array:
-		fields := exportedFields(v.Type())
-		return len(fields), func(i int) reflect.Value { return v.FieldByIndex(fields[i].Index) }, nil
+func (e *encoder) elements(offset int, t *analysis.Type, v reflect.Value) (err error) {
+	if !isList(v) {
+		return fmt.Errorf("expected a list, but got %s", describe(v))
 	}
-	return 0, nil, fmt.Errorf("expected a list, but got %s", describe(v))
-}
-
-func (e *encoder) elements(offset int, t *analysis.Type, v reflect.Value) error {
-	count, at, err := sequence(t, v)
-	if err != nil {
-		return err
-	}
+	count, at := v.Len(), v.Index
 	per := 1 // values for each element
 	if count > 0 && isNumbers(t.Elem) {
 		if first, _ := unwrap(at(0)); isNumber(first) {
@@ -283,6 +244,11 @@ func (e *encoder) elements(offset int, t *analysis.Type, v reflect.Value) error 
 		}
 	case count > t.Len*per || count < t.Len*per && (t.Kind != analysis.Array || count%per != 0):
 		return fmt.Errorf("expected %d values, but got %d", t.Len*per, count)
+	}
+	if p, _ := e.planElement(t, v.Type().Elem()); p != nil {
+		p.transfer(MemoryOf(addressable(v)), e.buffer.Data[offset:], per*int(v.Type().Elem().Size()), t.Stride, count/per, true)
+		e.length = count / per
+		return nil
 	}
 	for i := range count / per {
 		if per == 1 {
@@ -303,6 +269,15 @@ func (e *encoder) elements(offset int, t *analysis.Type, v reflect.Value) error 
 // isNumbers reports whether a flat list of numbers can stand for values of the type.
 func isNumbers(t *analysis.Type) bool {
 	return t.IsList() && t.Len > 0 && (t.Elem.Kind == analysis.Number || isNumbers(t.Elem))
+}
+
+// flatten views a type for which isNumbers holds as a struct of its numbers.
+func flatten(t *analysis.Type) *analysis.Type {
+	flat := &analysis.Type{Kind: analysis.Struct, Size: t.Size, Slots: t.Slots}
+	for offset, scalar := range t.Leaves() {
+		flat.Members = append(flat.Members, analysis.Member{Part: analysis.Part{Type: analysis.NumberType(scalar), Offset: offset}})
+	}
+	return flat
 }
 
 // eachLeaf visits the numbers in a type for which isNumbers holds.

@@ -13,6 +13,27 @@ import (
 	"github.com/goshade/goshade/internal/spv/analysis"
 )
 
+// Mapper converts values, and remembers how it has matched Go's types to a shader's. The zero
+// Mapper is ready for use, by one goroutine at a time.
+type Mapper struct {
+	members  map[*analysis.Type]*memberIndex
+	pairings map[typePair][]pairing
+	plans    map[typePair]*plan
+}
+
+type typePair struct {
+	shader *analysis.Type
+	host   reflect.Type
+}
+
+func remember[K comparable, V any](cache *map[K]V, key K, value V) V {
+	if *cache == nil {
+		*cache = map[K]V{}
+	}
+	(*cache)[key] = value
+	return value
+}
+
 // memberName returns a member's name, or its number if the module has no names.
 func memberName(t *analysis.Type, i int) string { return cmp.Or(t.Members[i].Name, strconv.Itoa(i)) }
 
@@ -23,20 +44,48 @@ func memberNames(t *analysis.Type) iter.Seq[string] {
 	}
 }
 
-// findMember prefers an exact name, but ignores case and underscores to match Go's fields.
-func findMember(t *analysis.Type, name string) (int, error) {
-	for i := range t.Members {
-		if memberName(t, i) == name {
-			return i, nil
+// memberIndex finds a struct's members by their exact names, and by their loose ones.
+type memberIndex struct{ exact, loose map[string]int }
+
+const ambiguous = -1
+
+// loosen drops case and underscores, in which Go's fields differ from a shader's members.
+func loosen(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
+
+func (m *Mapper) indexOf(t *analysis.Type) *memberIndex {
+	if index := m.members[t]; index != nil {
+		return index
+	}
+	index := &memberIndex{make(map[string]int, len(t.Members)), make(map[string]int, len(t.Members))}
+	for i, member := range slices.Backward(t.Members) {
+		index.exact[memberName(t, i)] = i
+		loose := loosen(member.Name)
+		if _, taken := index.loose[loose]; taken && member.Name != "" {
+			index.loose[loose] = ambiguous
+		} else if member.Name != "" {
+			index.loose[loose] = i
 		}
 	}
-	plain := strings.ReplaceAll(name, "_", "")
-	for i, member := range t.Members {
-		if member.Name != "" && strings.EqualFold(strings.ReplaceAll(member.Name, "_", ""), plain) {
-			return i, nil
-		}
+	return remember(&m.members, t, index)
+}
+
+func (m *Mapper) lookUp(t *analysis.Type, name string) (member int, found bool) {
+	index := m.indexOf(t)
+	if member, found = index.exact[name]; !found {
+		member, found = index.loose[loosen(name)]
 	}
-	return 0, Unknown("member", name, memberNames(t))
+	return member, found
+}
+
+func (m *Mapper) findMember(t *analysis.Type, name string) (int, error) {
+	switch member, found := m.lookUp(t, name); {
+	case !found:
+		return 0, Unknown("member", name, memberNames(t))
+	case member == ambiguous:
+		return 0, fmt.Errorf("%q could mean several members; spell it as the shader does", name)
+	default:
+		return member, nil
+	}
 }
 
 // Unknown returns the error for a name that is not among those known.
@@ -53,41 +102,4 @@ func Unknown(what, name string, known iter.Seq[string]) error {
 		return fmt.Errorf("there is no %s %q, nor any other", what, name)
 	}
 	return fmt.Errorf("there is no %s %q, only %s", what, name, strings.Join(names, ", "))
-}
-
-const tagKey = "shader"
-
-func exportedFields(t reflect.Type) (fields []reflect.StructField) {
-	for field := range t.Fields() {
-		if field.IsExported() && field.Tag.Get(tagKey) != "-" {
-			fields = append(fields, field)
-		}
-	}
-	return fields
-}
-
-// isOnlyVector reports whether a Go struct stands for the vector that is the only member of t, and not for t.
-func isOnlyVector(t *analysis.Type, structure reflect.Type) bool {
-	return len(t.Members) == 1 && t.Part(0).Kind == analysis.Vector && len(exportedFields(structure)) > 1
-}
-
-// eachField pairs the fields of a Go struct with members: by name, or in order if those have none.
-func eachField(t *analysis.Type, v reflect.Value, visit func(member int, field reflect.Value) error) error {
-	fields := exportedFields(v.Type())
-	if len(fields) == 0 && len(t.Members) > 0 {
-		return fmt.Errorf("%v has no exported fields", v.Type())
-	}
-	for i, field := range fields {
-		member, err := findMember(t, cmp.Or(field.Tag.Get(tagKey), field.Name))
-		if err != nil && i < len(t.Members) && t.Members[i].Name == "" {
-			member, err = i, nil
-		}
-		if err == nil {
-			err = visit(member, v.FieldByIndex(field.Index))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }

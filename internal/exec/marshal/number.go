@@ -6,6 +6,7 @@ import (
 	"math"
 	"reflect"
 	"strconv"
+	"strings"
 
 	"github.com/goshade/goshade/internal/spv/eval"
 )
@@ -76,7 +77,7 @@ func fromText(s eval.Scalar, text string) (bits uint64, fits bool, err error) {
 		precision = 32
 	}
 	f, err := strconv.ParseFloat(text, precision)
-	if errors.Is(err, strconv.ErrRange) || !s.IsFloat() && math.Abs(f) > 1<<53 { // it has lost digits
+	if errors.Is(err, strconv.ErrRange) || !s.IsFloat() && math.Abs(f) >= 1<<53 { // it may have lost digits
 		return 0, false, nil
 	}
 	bits, fits = fromFloat(s, f)
@@ -107,6 +108,23 @@ func fromFloat(s eval.Scalar, f float64) (bits uint64, fits bool) {
 		return fromInteger(s, uint64(int64(f)), true)
 	}
 	return fromInteger(s, uint64(f), false)
+}
+
+func genericNumber(s eval.Scalar, bits uint64) any {
+	const exact = 1 << 53
+	switch n := s.Signed(bits); {
+	case s == eval.Int64 && (n > exact || n < -exact):
+		return n
+	case s == eval.Uint64 && bits > exact:
+		return bits
+	case s == eval.Bool:
+		return bits != 0
+	}
+	text := string(s.AppendJSON(nil, bits))
+	if f, err := strconv.ParseFloat(text, 64); err == nil {
+		return f
+	}
+	return strings.Trim(text, `"`)
 }
 
 // setNumber stores a shader's number in a Go variable, if it is in range.

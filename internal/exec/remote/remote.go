@@ -23,7 +23,7 @@ import (
 // Program is the name of the other program, and ServeFlag the argument that has it call Serve.
 const (
 	Program   = "goshade-vulkan"
-	ServeFlag = "--serve-1" // the number changes with the format
+	ServeFlag = "--serve-2" // the number changes with the format
 )
 
 type request struct {
@@ -65,8 +65,17 @@ func (b *Backend) Name() string { return Program }
 // Close does nothing, because each job has a process of its own.
 func (b *Backend) Close() error { return nil }
 
-// Run starts the program, and kills it if the context ends.
-func (b *Backend) Run(ctx context.Context, j *job.Job) error {
+// Run starts the program for each job, and kills it if the context ends.
+func (b *Backend) Run(ctx context.Context, jobs ...*job.Job) error {
+	for i, j := range jobs {
+		if err := b.run(ctx, j); err != nil {
+			return job.InStep(jobs, i, err)
+		}
+	}
+	return nil
+}
+
+func (b *Backend) run(ctx context.Context, j *job.Job) error {
 	binary, err := j.Module.Encode()
 	if err != nil {
 		return err

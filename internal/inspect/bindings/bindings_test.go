@@ -114,6 +114,7 @@ func TestEveryMemberArrivesInEveryLayout(t *testing.T) {
 
 func TestAChangedStructDoesNotCompile(t *testing.T) {
 	text := generate(t, "a.comp", "#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer B { float x; double y; };\nvoid main() { y = x; }")
+	wantLines(t, text, "func (AB) ShaderLayout() {}")
 	if err := typeCheck([]byte(text), "386"); err != nil {
 		t.Errorf("on a 32-bit host: %v", err)
 	}

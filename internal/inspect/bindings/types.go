@@ -120,8 +120,13 @@ func (m *%[1]s) Columns() (columns %[6]s) {
 	return columns
 }
 `, name, g.typeName(t), what, t.Declared.Stride, stored.text, plain.text, cell)
+		g.markLayout(name)
 	}
 	return goType{name, stored.Extent}
+}
+
+func (g *generator) markLayout(name string) {
+	g.printf("\n// ShaderLayout tells goshade's package run to copy the type as it is.\nfunc (%s) ShaderLayout() {}\n", name)
 }
 
 // declare returns the name of a type, which is new unless one has asked for that name with that definition.
@@ -183,7 +188,7 @@ func (g *generator) appendField(fields []field, name string, t *analysis.Type, o
 // declareStruct declares a struct with the padding that puts each field at its offset, and the checks of that.
 func (g *generator) declareStruct(wanted, doc string, fields []field, size uint64) goType {
 	var body strings.Builder
-	extent, names := layout.Extent{Align: 1}, scope{"Bytes": 1}
+	extent, names := layout.Extent{Align: 1}, scope{"Bytes": 1, "ShaderLayout": 1}
 	padTo := func(offset, align uint64) {
 		if offset < extent.Size || offset%align != 0 {
 			g.failf("Go cannot lay out %s: the offset %d is misaligned, or inside what precedes it", wanted, offset)
@@ -201,6 +206,7 @@ func (g *generator) declareStruct(wanted, doc string, fields []field, size uint6
 	name, isNew := g.declare(wanted, doc+body.String())
 	if isNew {
 		g.printf("\n// %s %s.\ntype %[1]s struct {\n%[3]s}\n", name, doc, &body)
+		g.markLayout(name)
 		fmt.Fprintf(&g.checks, "_ = equal[unsafe.Sizeof(%s{})-%d]\n", name, extent.Size)
 		for _, f := range fields {
 			fmt.Fprintf(&g.checks, "_ = equal[unsafe.Offsetof(%s{}.%s)-%d]\n", name, f.name, f.offset)

@@ -30,6 +30,11 @@ func specialize(m *ir.Module, specs []Spec, freeze bool) error {
 			return fmt.Errorf("the module has no specialization constant with the name or id %q", spec.Name)
 		}
 	}
+	if len(specs) > 0 {
+		if err := analysis.New(m).CheckOverlap(); err != nil {
+			return err
+		}
+	}
 	if freeze {
 		Freeze(m, func(ir.ID) bool { return true })
 	}

@@ -14,22 +14,27 @@ func ComparesDepth(op grammar.Op) bool {
 // DepthCompared marks, by ID, the image and sampler variables that the functions use in a depth
 // comparison, and the parameters and values through which they get there. An image's type need not say so.
 func DepthCompared(m *ir.Module, functions []*ir.Function) []bool {
+	return ImageSources(m, functions, func(inst ir.ID) bool { return ComparesDepth(m.Op(inst)) })
+}
+
+// ImageSources is DepthCompared for any choice of image instructions.
+func ImageSources(m *ir.Module, functions []*ir.Function, picks func(inst ir.ID) bool) []bool {
 	var pending []ir.ID
 	calls := map[ir.ID][]ir.ID{} // by callee
 	for _, f := range functions {
 		for _, block := range f.Blocks {
 			for _, id := range block.Insts {
-				if op := m.Op(id); ComparesDepth(op) {
+				if picks(id) {
 					pending = append(pending, m.Arg(id, 0))
-				} else if op == grammar.OpFunctionCall {
+				} else if m.Op(id) == grammar.OpFunctionCall {
 					calls[m.Arg(id, 0)] = append(calls[m.Arg(id, 0)], id)
 				}
 			}
 		}
 	}
-	compared := make([]bool, m.Len())
+	marked := make([]bool, m.Len())
 	if len(pending) == 0 {
-		return compared
+		return marked
 	}
 	arguments := map[ir.ID][]ir.ID{} // by parameter
 	for _, f := range functions {
@@ -41,10 +46,10 @@ func DepthCompared(m *ir.Module, functions []*ir.Function) []bool {
 	}
 	for i := 0; i < len(pending); i++ {
 		id := pending[i]
-		if compared[id] {
+		if marked[id] {
 			continue
 		}
-		compared[id] = true
+		marked[id] = true
 		switch m.Op(id) {
 		case grammar.OpSampledImage:
 			pending = append(pending, m.Args(id)...)
@@ -54,5 +59,5 @@ func DepthCompared(m *ir.Module, functions []*ir.Function) []bool {
 			pending = append(pending, arguments[id]...)
 		}
 	}
-	return compared
+	return marked
 }

@@ -139,6 +139,7 @@ func (a *Info) newStruct(id ir.ID) *Type {
 			member.Offset = capped(uint64(offset.Value))
 			t.Declared.Size = max(t.Declared.Size, uint64(offset.Value)+member.Declared.Size)
 		}
+		t.specialized = t.specialized || member.specialized
 		t.Size = max(t.Size, capped(uint64(member.Offset)+uint64(member.Size)))
 		t.Slots, t.align = capped(uint64(t.Slots)+uint64(member.Slots)), max(t.align, member.align)
 	}

@@ -58,7 +58,8 @@ type Type struct {
 	Size, Slots int
 	Declared    Declared
 
-	align int
+	align       int
+	specialized bool // Size depends on specialization constants
 }
 
 // Declared is what a module states about a type's size. It is zero where the module is silent.
@@ -190,7 +191,7 @@ func Bytes(s eval.Scalar) int {
 }
 
 func list(id ir.ID, kind Kind, elem *Type, length Extent, stride int) *Type {
-	t := &Type{ID: id, Kind: kind, Elem: elem, Len: capped(length.Value), Stride: stride, align: elem.align}
+	t := &Type{ID: id, Kind: kind, Elem: elem, Len: capped(length.Value), Stride: stride, align: elem.align, specialized: length.Specialized || elem.specialized}
 	if t.Declared.Length = length; t.Len > 0 {
 		t.Size = capped(uint64(t.Len-1)*uint64(stride) + uint64(elem.Size))
 		t.Slots = capped(uint64(t.Len) * uint64(elem.Slots))

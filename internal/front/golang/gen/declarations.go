@@ -48,7 +48,7 @@ func trim(decl ast.Decl) (directive string, keep bool) {
 		name := decl.Name.Name
 		if directive != "" {
 			decl.Body = nil
-		} else if strings.HasPrefix(name, "New") || strings.HasPrefix(name, "Dispatch") {
+		} else if strings.HasPrefix(name, "New") || strings.HasPrefix(name, "Dispatch") || name == "ContentsOf" {
 			directive, decl.Body = "//gpu:native\n", nil
 		}
 		return directive, directive != "" || ast.IsExported(name)

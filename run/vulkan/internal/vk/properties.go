@@ -48,6 +48,37 @@ type Properties struct {
 	_ [6]uint32
 }
 
+// FloatControlsProperties is VkPhysicalDeviceFloatControlsProperties.
+type FloatControlsProperties struct {
+	Type                                                 uint32
+	Next                                                 unsafe.Pointer
+	DenormBehaviorIndependence, RoundingModeIndependence uint32
+	// Has says, for 16, 32 and 64 bits, whether the device can preserve signed zeros, infinities
+	// and NaNs; preserve denormals; flush them; round to even; and round to zero.
+	Has [5][3]uint32
+}
+
+// SubgroupSizeControlProperties is VkPhysicalDeviceSubgroupSizeControlProperties.
+type SubgroupSizeControlProperties struct {
+	Type                                                   uint32
+	Next                                                   unsafe.Pointer
+	Min, Max, MaxComputeWorkgroupSubgroups, RequiredStages uint32
+}
+
+// RequiredSubgroupSize is VkPipelineShaderStageRequiredSubgroupSizeCreateInfo.
+type RequiredSubgroupSize struct {
+	Type uint32
+	Next unsafe.Pointer
+	Size uint32
+}
+
+// ImageFormatProperties is VkImageFormatProperties.
+type ImageFormatProperties struct {
+	MaxExtent                                  [3]uint32
+	MaxMipLevels, MaxArrayLayers, SampleCounts uint32
+	MaxResourceSize                            uint64
+}
+
 // Features has room for VkPhysicalDeviceFeatures2, or any structure of features that extends it.
 type Features struct {
 	Type uint32
@@ -57,9 +88,12 @@ type Features struct {
 
 // The values of their Type members.
 const (
-	TypeProperties = 1000059001
-	TypeFeatures10 = 1000059000
-	TypeFeatures11 = 49
-	TypeFeatures12 = 51
-	TypeFeatures13 = 53
+	TypeProperties                    = 1000059001
+	TypeFloatControlsProperties       = 1000197000
+	TypeSubgroupSizeControlProperties = 1000225000
+	TypeRequiredSubgroupSize          = 1000225001
+	TypeFeatures10                    = 1000059000
+	TypeFeatures11                    = 49
+	TypeFeatures12                    = 51
+	TypeFeatures13                    = 53
 )

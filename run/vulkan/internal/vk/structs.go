@@ -26,6 +26,11 @@ type (
 		ExtensionName [256]byte
 		SpecVersion   uint32
 	}
+	LayerProperties struct {
+		LayerName                          [256]byte
+		SpecVersion, ImplementationVersion uint32
+		Description                        [256]byte
+	}
 	QueueFamilyProperties struct {
 		QueueFlags, QueueCount, TimestampValidBits uint32
 		MinImageTransferGranularity                [3]uint32

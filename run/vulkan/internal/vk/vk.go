@@ -1,4 +1,4 @@
-// Package vk calls the part of Vulkan that running one shader takes, without cgo.
+// Package vk calls the part of Vulkan that running shaders takes, without cgo.
 package vk
 
 import (
@@ -16,8 +16,10 @@ type Result int32
 
 // The results that need telling apart.
 const (
-	Success Result = 0
-	Timeout Result = 2
+	Success             Result = 0
+	Timeout             Result = 2
+	ErrorDeviceLost     Result = -4
+	ErrorTooManyObjects Result = -10
 )
 
 func (r Result) Error() string {
@@ -46,11 +48,13 @@ type API struct {
 	DestroyInstance, DestroyDevice         func(object Handle, allocator uintptr)
 	EnumeratePhysicalDevices               func(instance Handle, count *uint32, list *Handle) Result
 	EnumerateDeviceExtensionProperties     func(physical Handle, layer *byte, count *uint32, list *ExtensionProperties) Result
+	EnumerateDeviceLayerProperties         func(physical Handle, count *uint32, list *LayerProperties) Result
 	GetPhysicalDeviceProperties2           func(physical Handle, to *Properties)
 	GetPhysicalDeviceFeatures2             func(physical Handle, to *Features)
 	GetPhysicalDeviceMemoryProperties      func(physical Handle, to *PhysicalDeviceMemoryProperties)
 	GetPhysicalDeviceFormatProperties      func(physical Handle, format uint32, to *FormatProperties)
 	GetPhysicalDeviceQueueFamilyProperties func(physical Handle, count *uint32, list *QueueFamilyProperties)
+	GetPhysicalDeviceImageFormatProperties func(physical Handle, format, imageType, tiling, usage, flags uint32, to *ImageFormatProperties) Result
 	CreateDevice                           Create[DeviceCreateInfo]
 	GetDeviceQueue                         func(device Handle, family, index uint32, queue *Handle)
 
@@ -95,6 +99,8 @@ type API struct {
 	CmdBindDescriptorSets func(commands Handle, point uint32, layout Handle, first, count uint32, sets *Handle, offsetCount uint32, offsets uintptr)
 	CmdPushConstants      func(commands, layout Handle, stages, offset, size uint32, data *byte)
 	CmdDispatch           func(commands Handle, x, y, z uint32)
+	CmdDispatchIndirect   func(commands, buffer Handle, offset uint64)
+	CmdFillBuffer         func(commands, buffer Handle, offset, size uint64, word uint32)
 	CmdBeginRenderPass    func(commands Handle, info *RenderPassBeginInfo, contents uint32)
 	CmdDraw               func(commands Handle, vertices, instances, firstVertex, firstInstance uint32)
 	CmdEndRenderPass      func(commands Handle)
