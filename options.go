@@ -10,6 +10,7 @@ import (
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl"
+	"github.com/goshade/goshade/internal/inspect/device"
 	"github.com/goshade/goshade/internal/pass/link"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -54,6 +55,9 @@ type Options struct {
 	DebugInfo DebugInfo
 
 	Optimize Optimization
+	// Features, unless it is nil, lists the optional features of Vulkan that the shader may need, by
+	// the names in [spirv.Reflection.VulkanFeatures]. Any other is an error at the line that causes it.
+	Features []string
 	// Lower names the operations to replace by plain arithmetic, as for [spirv.Module.Lower].
 	Lower []string
 }
@@ -144,6 +148,14 @@ func (o *Options) settings() (*driver.Options, error) {
 		return nil, fmt.Errorf("unknown dialect %d", o.Dialect)
 	case o.Optimize < NoOptimization || o.Optimize > ForSize:
 		return nil, fmt.Errorf("unknown optimization %d", o.Optimize)
+	}
+	if o.Features != nil {
+		settings.Features = new(device.Allowed)
+	}
+	for _, name := range o.Features {
+		if err := settings.Features.Add(name); err != nil {
+			return nil, err
+		}
 	}
 	for _, name := range o.Lower {
 		if err := settings.Lower.Add(name); err != nil {

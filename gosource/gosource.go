@@ -25,6 +25,8 @@ type Options struct {
 	TargetSPIRV spirv.Version
 	// Optimize says what to optimize for.
 	Optimize goshade.Optimization
+	// Features limits the optional features of Vulkan, as [goshade.Options.Features] does.
+	Features []string
 	// Libraries supply the functions that have no body, or the directive //gpu:import.
 	Libraries []*spirv.Library
 
@@ -66,7 +68,7 @@ func (o *Options) common(language golang.Language) *goshade.Options {
 	}
 	return &goshade.Options{
 		Language: (*goshade.Language)(front.NewHandle(language)), Entry: o.Entry,
-		TargetEnv: o.TargetEnv, TargetSPIRV: o.TargetSPIRV, Optimize: o.Optimize,
+		TargetEnv: o.TargetEnv, TargetSPIRV: o.TargetSPIRV, Optimize: o.Optimize, Features: o.Features,
 		Libraries: o.Libraries, Library: o.Library, Debug: o.Debug, DebugInfo: o.DebugInfo,
 	}
 }

@@ -1,7 +1,11 @@
 package spirv
 
 import (
+	"context"
+
+	"github.com/goshade/goshade/internal/pass"
 	"github.com/goshade/goshade/internal/pass/lower"
+	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -21,5 +25,7 @@ func (m *Module) Lower(names ...string) error {
 			return err
 		}
 	}
-	return m.rewrite(func(twin *ir.Module) error { return lower.Run(twin, set) })
+	return m.rewrite(func(twin *ir.Module) error {
+		return (&pass.Rewrites{Lower: set}).Run(context.Background(), twin, new(opt.Optimizer))
+	})
 }

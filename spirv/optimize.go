@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/pass"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -37,7 +38,7 @@ func (m *Module) Optimize(ctx context.Context, options *OptimizeOptions) error {
 		settings.Specs = append(settings.Specs, opt.Spec{Name: name, Value: fmt.Sprint(options.Spec[name])})
 	}
 	return m.rewrite(func(twin *ir.Module) error {
-		err := new(opt.Optimizer).Run(ctx, twin, settings)
+		err := (&pass.Rewrites{Optimize: settings}).Run(ctx, twin, new(opt.Optimizer))
 		return cmp.Or(context.Cause(ctx), err)
 	})
 }

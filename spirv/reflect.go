@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/goshade/goshade/internal/inspect/device"
 	"github.com/goshade/goshade/internal/inspect/reflection"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -42,7 +43,22 @@ func (m *Module) Reflect(options *ReflectOptions) (*Reflection, error) {
 	if p.nodes > maxReflectedTypes {
 		return nil, fmt.Errorf("the module's interface has more than %d members in all", maxReflectedTypes)
 	}
+	describeNeeds(r, m.ir())
 	return r, nil
+}
+
+func describeNeeds(r *Reflection, m *ir.Module) {
+	r.Capabilities = each(device.Capabilities(m), grammar.Capability.String)
+	r.Extensions = append([]string{}, device.Extensions(m)...) // never nil, which JSON would show as null
+	r.VulkanExtensions = append([]string{}, device.VulkanExtensions(m)...)
+	r.VulkanFeatures = []string{}
+	for _, need := range device.Needs(m) {
+		if len(need.AnyOf) > 0 {
+			r.VulkanFeatures = append(r.VulkanFeatures, need.AnyOf[0])
+		}
+	}
+	slices.Sort(r.VulkanFeatures)
+	r.VulkanFeatures = slices.Compact(r.VulkanFeatures)
 }
 
 // maxReflectedTypes keeps a small module whose structs double at each level from making endless JSON.

@@ -14,6 +14,15 @@ type Reflection struct {
 	ShaderRecords []Variable     `json:"shaderRecords,omitempty"` // of ray tracing shaders
 	Uniforms      []Variable     `json:"uniforms,omitempty"`      // OpenGL's loose uniforms and atomic counters
 	Pointees      []*DataType    `json:"pointees,omitempty"`      // what buffer references point to
+
+	// What the whole module needs from a device, whichever entry point is used.
+	Capabilities []string `json:"capabilities"` // as the module declares them
+	Extensions   []string `json:"extensions"`   // of SPIR-V
+	// VulkanFeatures are the features to enable, such as "shaderInt8", and the properties and
+	// subgroup operations to check for. Where Vulkan has only an extension for something, that is listed.
+	VulkanFeatures []string `json:"vulkanFeatures"`
+	// VulkanExtensions are what Extensions stand for, though a newer Vulkan may include some.
+	VulkanExtensions []string `json:"vulkanExtensions"`
 }
 
 // EntryPoint describes an entry point.

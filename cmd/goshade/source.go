@@ -11,6 +11,7 @@ import (
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/golang"
+	"github.com/goshade/goshade/internal/inspect/device"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/target"
 )
@@ -35,6 +36,7 @@ func (s *sourceSettings) flags() []flag {
 		{"--target-env", "ENV", "the client: vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6", s.setEnv},
 		{"--target-spv", "VERSION", "compile to spv1.0 ... spv1.6, in place of the client's newest", s.setSPIRV},
 		{"-x", "LANGUAGE", "the language of the source, if not the one that its suffix implies", s.setLanguage},
+		{"--features", "LIST", "the only optional Vulkan features that source may need, with commas between; may be none", s.allowFeatures},
 		{"-D", "NAME[=VALUE]", "define a macro", s.define},
 		{"-U", "NAME", "undefine a macro", o.GLSL.Undefine},
 		listFlag("-I", "FOLDER", "look for includes in FOLDER too", &o.IncludeFolders),
@@ -62,6 +64,21 @@ func (s *sourceSettings) setSPIRV(name string) error {
 	var ok bool
 	if s.spirv, ok = target.ParseSPIRV(name); !ok {
 		return fmt.Errorf("unknown version %q; the versions are spv1.0 to spv%v", name, grammar.Latest)
+	}
+	return nil
+}
+
+func (s *sourceSettings) allowFeatures(list string) error {
+	if s.options.Features == nil {
+		s.options.Features = new(device.Allowed)
+	}
+	for name := range strings.SplitSeq(list, ",") {
+		if name = strings.TrimSpace(name); name == "" || name == "none" {
+			continue
+		}
+		if err := s.options.Features.Add(name); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -79,21 +79,47 @@ func (c *Compiler) CompileStages(ctx context.Context, o *Options, inputs ...Inpu
 		if err := checkStages(units); err != nil {
 			return err
 		}
-		if err := each(units, (*unit).emit); err != nil {
-			return err
-		}
-		return finishAll(units)
+		return compileChecked(units)
 	})
 }
 
 // Check reports the errors in each source, and makes no module.
 func (c *Compiler) Check(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
-	return c.run(ctx, o, inputs, func(units []*unit) error { return each(units, (*unit).check) })
+	return c.run(ctx, o, inputs, func(units []*unit) error {
+		if err := each(units, (*unit).check); err != nil {
+			return err
+		}
+		return checkFeatures(units)
+	})
 }
 
 // CheckStages is Check, and also reports what keeps the inputs from being the stages of one pipeline.
 func (c *Compiler) CheckStages(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
-	return c.run(ctx, o, inputs, checkStages)
+	return c.run(ctx, o, inputs, func(units []*unit) error {
+		if err := checkStages(units); err != nil {
+			return err
+		}
+		return checkFeatures(units)
+	})
+}
+
+// checkFeatures compiles checked units if the options limit their features, which only a module shows.
+func checkFeatures(units []*unit) error {
+	if o := units[0].options; o.Features == nil || o.GLSL.PlainGL {
+		return nil
+	}
+	err := compileChecked(units)
+	for _, u := range units {
+		u.module = nil
+	}
+	return err
+}
+
+func compileChecked(units []*unit) error {
+	if err := each(units, (*unit).emit); err != nil {
+		return err
+	}
+	return finishAll(units)
 }
 
 // Preprocess returns a GLSL input with its directives obeyed and its macros expanded.

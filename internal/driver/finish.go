@@ -2,10 +2,12 @@ package driver
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/inspect/device"
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass/adjust"
 	"github.com/goshade/goshade/internal/pass/link"
@@ -31,6 +33,8 @@ var steps = [...]step{
 	{func(u *unit) bool { return u.options.Rewrites.Any() }, (*unit).rewrite},
 	{func(u *unit) bool { return u.options.Debug == front.DebugLines && u.Positions != nil }, (*unit).embedSource},
 	{func(u *unit) bool { return !u.options.NoValidate }, (*unit).validate},
+	{func(u *unit) bool { return u.options.Features != nil }, (*unit).checkFeatures},
+	{func(u *unit) bool { return u.options.MaxIDBound != 0 }, (*unit).checkIDBound},
 }
 
 // finishAll links, lowers, optimizes and validates the units' modules, as far as the options ask.
@@ -54,7 +58,7 @@ func finishAll(units []*unit) error {
 
 func (u *unit) isRewritten() bool {
 	o := u.options
-	return o.Imports || o.NaNClamp || o.InvertY || o.Rewrites.Any()
+	return o.Imports || o.NaNClamp || o.InvertY || o.Rewrites.Any() || o.Features != nil
 }
 
 func (u *unit) apply(pass func(*ir.Module)) error {
@@ -85,12 +89,8 @@ func (u *unit) validate() error {
 	case !u.isToBlame(broken):
 		return &Fault{u.Name, "the module is invalid: " + broken.Error()}
 	}
-	pos := diag.Pos(0)
-	if u.Positions != nil {
-		pos = u.module.Pos(broken.ID)
-	}
 	rule, instruction, _ := strings.Cut(broken.Message(), "\n")
-	u.Messages.Errorf(pos, "the result is not valid SPIR-V: %s", rule)
+	u.Messages.Errorf(u.posOf(broken.ID), "the result is not valid SPIR-V: %s", rule)
 	if instruction != "" {
 		u.Messages.Notef(0, "in %s", strings.TrimSpace(instruction))
 	}
@@ -107,4 +107,32 @@ func (u *unit) isToBlame(broken *validate.Error) bool {
 	const firstExtensionOpcode = 4096
 	op := u.module.Op(broken.ID)
 	return op >= firstExtensionOpcode && op != ir.OpPending && u.module.Pos(broken.ID) != 0
+}
+
+// posOf returns an instruction's position in the unit's source, or zero.
+func (u *unit) posOf(id ir.ID) diag.Pos {
+	if u.Positions == nil {
+		return 0
+	}
+	return u.module.Pos(id)
+}
+
+func (u *unit) checkFeatures() error {
+	for _, need := range u.options.Features.Lacks(u.module, u.options.Target) {
+		pos := u.posOf(device.Blame(u.module, need.Cause))
+		if len(need.AnyOf) == 0 {
+			u.Messages.Errorf(pos, "no Vulkan device takes %s", need.What)
+		} else {
+			u.Messages.Errorf(pos, "%s needs %s, which is not among the allowed features", need.What, strings.Join(need.AnyOf, " or "))
+		}
+	}
+	return u.outcome()
+}
+
+func (u *unit) checkIDBound() error {
+	var numbering ir.Numbering
+	if numbering.Build(u.module); numbering.Bound > u.options.MaxIDBound {
+		return u.refuse(fmt.Errorf("the module's id bound is %d, and the limit is %d", numbering.Bound, u.options.MaxIDBound))
+	}
+	return nil
 }

@@ -27,7 +27,7 @@ func (o *Options) LoadLibraries(ctx context.Context, inputs ...Input) (all Resul
 	own := *o
 	own.Libraries, own.Language, own.Entry = nil, nil, ""
 	own.Library, own.Imports = true, true
-	own.InvertY, own.Rewrites = false, pass.Rewrites{} // these apply to the linked module
+	own.InvertY, own.Rewrites, own.Features = false, pass.Rewrites{}, nil // these apply to the linked module
 	o.Libraries, o.Imports = nil, o.Imports || len(inputs) > 0
 	for _, in := range inputs {
 		result, err := new(Compiler).run(ctx, &own, []Input{in}, loadValid)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl"
+	"github.com/goshade/goshade/internal/inspect/device"
 	"github.com/goshade/goshade/internal/pass"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -35,7 +36,11 @@ type Options struct {
 	NoWarnings, WarningsAreErrors bool
 
 	NaNClamp, InvertY bool
-	NoValidate        bool
+	// Features, unless it is nil, makes it an error to need any other optional feature of Vulkan.
+	Features *device.Allowed
+	// MaxIDBound, unless it is zero, makes it an error for a module to have that many ids.
+	MaxIDBound uint32
+	NoValidate bool
 }
 
 // Complete fills in what the options imply, or says why they cannot be obeyed.
@@ -51,6 +56,10 @@ func (o *Options) Complete() error {
 	if o.GLSL.IsRelaxed() && (o.GLSL.PlainGL || env.API == target.OpenGL) {
 		return errors.New("relaxed and Shadertoy shaders are compiled for Vulkan, not for OpenGL")
 	}
+	if o.Features != nil && env.API != target.Vulkan {
+		return errors.New("features can be limited only for Vulkan")
+	}
+	o.Optimize.PreserveBindings = o.Optimize.PreserveBindings || o.GLSL.PreserveBindings
 	return nil
 }
 

@@ -18,10 +18,7 @@ type Rewrites struct {
 }
 
 // Any reports whether there is anything to do.
-func (r *Rewrites) Any() bool {
-	o := &r.Optimize
-	return !r.Lower.Empty() || o.Goal != opt.None || o.Strip || o.Freeze || len(o.Specs) > 0
-}
+func (r *Rewrites) Any() bool { return !r.Lower.Empty() || r.Optimize.Rewrites() }
 
 // Run lowers a valid module and then optimizes it. Last it settles NonUniform and the capabilities
 // for that, since either step may make new accesses. After an error the module is of no use.
@@ -32,7 +29,7 @@ func (r *Rewrites) Run(ctx context.Context, m *ir.Module, optimizer *opt.Optimiz
 	if err := optimizer.Run(ctx, m, r.Optimize); err != nil {
 		return err
 	}
-	if !r.Lower.Empty() || r.Optimize.Goal != opt.None {
+	if !r.Lower.Empty() || r.Optimize.Goal != opt.None || r.Optimize.Only != 0 {
 		marks.SpreadNonUniform(m)
 	}
 	return nil

@@ -22,7 +22,7 @@ const module = "github.com/goshade/goshade"
 // below it, and the first name that matches a package is its place.
 var layers = [][]string{
 	{"cmd/...", "bench/...", "examples/...", "test/..."},
-	{"internal/front/golang/gen", "internal/spv/grammar/gen"},
+	{"internal/front/golang/gen", "internal/spv/grammar/gen", "internal/spv/features/gen"},
 	{"internal/dev/..."},
 
 	// The public packages, and the two programs that are clients of the driver.

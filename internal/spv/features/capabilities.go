@@ -51,6 +51,9 @@ func (d *Deriver) need(c grammar.Capability) {
 	if !d.needed.has(c) {
 		d.needed.add(c)
 		d.order = append(d.order, c)
+		if d.causes != nil {
+			d.causes[c] = d.at
+		}
 	}
 }
 
@@ -68,7 +71,7 @@ func (d *Deriver) require(needs *grammar.Needs) {
 		d.need(needs.Capabilities[0])
 	}
 	if (len(needs.Capabilities) > 1 || d.lacksVersion(needs)) && !slices.Contains(d.open, needs) {
-		d.open = append(d.open, needs)
+		d.open, d.openAt = append(d.open, needs), append(d.openAt, d.at)
 	}
 }
 
@@ -86,7 +89,8 @@ func (d *Deriver) settleCapabilities() {
 			d.need(list[1])
 		}
 	}
-	for _, needs := range d.open {
+	for i, needs := range d.open {
+		d.at = d.openAt[i]
 		if list := needs.Capabilities; len(list) > 1 && !slices.ContainsFunc(list, d.needed.has) {
 			d.need(slices.MinFunc(list, func(a, b grammar.Capability) int { return d.cost(a) - d.cost(b) }))
 		}

@@ -45,6 +45,7 @@ const (
 
 // grammarNeeds applies what the grammar states for an opcode and its operands.
 func (d *Deriver) grammarNeeds(id ir.ID) {
+	d.at = id
 	if op := d.m.Op(id); !d.hasSeen(op) {
 		d.opcodeNeeds(op)
 	}

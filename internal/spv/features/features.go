@@ -24,6 +24,10 @@ type Deriver struct {
 	open       []*grammar.Needs     // what cannot be settled until all else is known
 	extensions []string             // the needed ones
 
+	at     ir.ID                        // the instruction being scanned
+	openAt []ir.ID                      // the same for each of open
+	causes map[grammar.Capability]ir.ID // nil, except for Causes
+
 	flags    []flags // by ID
 	facts    []fact  // likewise
 	builtIns []ir.ID // the decorations that name one
@@ -89,6 +93,7 @@ func (d *Deriver) scan(m *ir.Module) {
 	d.m, d.summary, d.needed = m, summary{}, capabilitySet{}
 	d.order, d.open, d.extensions, d.builtIns = d.order[:0], d.open[:0], d.extensions[:0], d.builtIns[:0]
 	d.flags, d.facts, d.calls.stamp = ir.Zeroed(d.flags, m.Len()), ir.Sparse(d.facts, m.Len()), 0
+	d.at, d.openAt = 0, d.openAt[:0]
 	d.readDeclared()
 	d.readEntryPoints()
 	for _, id := range m.Sections[ir.Imports] {
@@ -110,8 +115,10 @@ func (d *Deriver) scan(m *ir.Module) {
 		d.completeInterface(id)
 	}
 	for _, id := range d.builtIns {
+		d.at = id
 		d.builtIn(id)
 	}
+	d.at = 0
 }
 
 // stages is a set of execution models, grouped by what they mean for built-ins.

@@ -7,6 +7,7 @@ import (
 
 // instruction scans a constant, a variable or an instruction of a function. It is the hot path.
 func (d *Deriver) instruction(id ir.ID) {
+	d.at = id
 	m, facts := d.m, d.facts
 	op := m.Op(id)
 	args, kinds := m.Operands(id)
