@@ -10,3 +10,5 @@ require (
 )
 
 require golang.org/x/sys v0.51.0 // indirect
+
+ignore node_modules

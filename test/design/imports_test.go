@@ -83,7 +83,7 @@ func readImports(t *testing.T) map[string][]string {
 		switch {
 		case err != nil || name == ".":
 			return err
-		case entry.IsDir() && (entry.Name() == "testdata" || strings.ContainsAny(entry.Name()[:1], "._")): // as the go command does
+		case entry.IsDir() && (entry.Name() == "testdata" || entry.Name() == "node_modules" || strings.ContainsAny(entry.Name()[:1], "._")): // as the go command does
 			return fs.SkipDir
 		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
 			return nil
