@@ -177,7 +177,7 @@ type Fault struct {
 	Invocation   [3]int
 	File         string // empty if the module has no source lines
 	Line, Column int    // from one; zero if unknown
-	Message      string // for people: the invocation, and what it did
+	Message      string // for people: the invocation, what it did, and the calls that led there
 }
 
 func (f *Fault) Error() string {

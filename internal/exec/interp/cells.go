@@ -10,7 +10,7 @@ import (
 // declareCells gives a variable that each invocation has to itself a cell for each number.
 func (c *compiler) declareCells(id ir.ID) *pointer {
 	t := c.TypeOf(id).Elem
-	c.pointers[id] = &pointer{space: inCells, typ: t, base: c.Constant(0), name: cmp.Or(c.Index.Name(id), "an array"), cells: c.newRegisters(cell, t.Slots)}
+	c.pointers[id] = &pointer{space: inCells, typ: t, base: c.Constant(0), name: cmp.Or(c.Source.Name(id), "an array"), cells: c.newRegisters(cell, t.Slots)}
 	return c.pointers[id]
 }
 

@@ -1,74 +1,13 @@
 package interp
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 
-	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// The checks.
-const (
-	Bounds    = "bounds"
-	Unwritten = "unwritten"
-	Undefined = "undefined"
-	Division  = "division"
-	Barrier   = "barrier"
-	Race      = "race"
-
-	Unreachable = "unreachable"
-)
-
-// Fault is a check that failed.
-type Fault struct {
-	diag.Location
-	Check      string
-	Invocation [3]int
-	Reason     string // it names the invocation
-}
-
-func (f *Fault) Error() string { return f.Reason }
-
-// fault ends the group.
-func (w *wave) fault(inst ir.ID, lane int, check, reason string) {
-	f := &Fault{w.Module.Location(inst), check, w.places.identify(w.group, w.base+lane), w.places.name(w.group, w.base+lane) + ": " + reason}
-	if f.Line == 0 {
-		f.Reason += " (" + where(w.Shader, inst) + "; compile with -g to see source lines)"
-	}
-	panic(f)
-}
-
-// where names an instruction by its line or, failing that, by its function.
-func where(s *job.Shader, inst ir.ID) string {
-	if at := s.Module.Location(inst); at.Line != 0 {
-		return fmt.Sprintf("at %s:%d", at.File, at.Line)
-	}
-	text := s.Module.Op(inst).String()
-	if number := s.Module.Decoded(inst); number != 0 {
-		text = fmt.Sprintf("%%%d = %s", number, text)
-	}
-	for _, f := range s.Module.Functions {
-		if name := s.Index.Name(f.ID); name != "" && contains(f, inst) {
-			text += " in " + name
-		}
-	}
-	return "at " + text
-}
-
-func contains(f *ir.Function, inst ir.ID) bool {
-	for _, block := range f.Blocks {
-		for _, id := range block.Insts {
-			if id == inst {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // check adds a step that only a checked run needs.
 func (c *compiler) check(f effect, in ...reg) {
@@ -81,40 +20,31 @@ func (c *compiler) check(f effect, in ...reg) {
 func (c *compiler) require(what string, values ...reg) {
 	for _, r := range values {
 		if _, ok := c.known(r); !ok {
-			c.check(func(w *wave, s *step) { w.require(s.inst, what, s.in[0], w.real()) }, r)
+			c.check(func(w *wave, s *step) { w.require(s.site, what, s.in[0], w.real()) }, r)
 		}
 	}
 }
 
-func (w *wave) require(inst ir.ID, what string, r reg, m lanes) {
+func (w *wave) require(at site, what string, r reg, m lanes) {
 	if m &= w.undefined[r]; m != 0 {
 		check, cause := w.describeUndefined(w.blame[r])
-		w.fault(inst, m.first(), check, cause+" reaches "+what)
+		w.fault(at, m.first(), check, cause+" reaches "+what)
 	}
 }
 
-// describeUndefined says where an undefined value came from, and which check that concerns.
-func (w *wave) describeUndefined(blame ir.ID) (check, cause string) {
-	op, place := w.Module.Op(blame), " "+where(w.Shader, blame)+","
-	in, _ := instructionOf(w.Module, blame)
-	_, samples := samplingOf(op)
-	switch class := op.Info().Class; {
-	case op == grammar.OpVariable:
-		return Unwritten, "a never-written value of " + cmp.Or(w.Index.Name(blame), "a variable")
-	case op == grammar.OpUndef:
-		return Unwritten, "a never-written value"
-	case samples || class == grammar.ClassDerivative:
-		return Undefined, "a derivative in a quad that has diverged or lost a pixel to discard, taken" + place
-	case op == grammar.OpImageQuerySizeLod:
-		return Undefined, "the size of a mipmap level that is not there, asked for" + place
-	case class == grammar.ClassImage:
-		return Unwritten, "a texel from outside its image, read" + place
-	case op >= grammar.OpGroupNonUniformBallotBitExtract && op <= grammar.OpGroupNonUniformBallotFindMSB:
-		return Undefined, "a bit that a ballot does not have, asked for" + place
-	case domainOf(in).what != "":
-		return Undefined, "the undefined result of " + domainOf(in).what + "," + place
+// nameValue has a variable take the blame for an undefined value that a DebugValue says it holds.
+// An optimizer leaves only an OpUndef of a variable that was never written.
+func (c *compiler) nameValue(variable, value ir.ID) {
+	if op := c.m.Op(value); op != grammar.OpPhi && op != grammar.OpSelect && op != grammar.OpCompositeInsert || c.values[value] == nil {
+		return
 	}
-	return Unwritten, "a value from an inactive invocation, read" + place
+	c.check(func(w *wave, s *step) {
+		for _, r := range s.in {
+			if w.undefined[r]&w.mask != 0 && w.Module.Op(w.blame[r]) == grammar.OpUndef {
+				w.blame[r] = variable
+			}
+		}
+	}, slices.DeleteFunc(slices.Clone(c.values[value]), func(r reg) bool { return c.registers[r].kind == unwritten })...)
 }
 
 // spread marks a step's outputs as undefined in the active lanes where its inputs are.
@@ -173,7 +103,7 @@ func (c *compiler) checkDivisor(divisor []reg) {
 		c.check(func(w *wave, s *step) {
 			for lane := range (w.real() &^ w.undefined[s.in[0]]).all {
 				if *w.at(s.in[0], lane) == 0 {
-					w.fault(s.inst, lane, Division, "integer division by zero")
+					w.fault(s.site, lane, Division, "integer division by zero")
 				}
 			}
 		}, r)
@@ -199,11 +129,11 @@ func (c *compiler) checkBound(b bound) {
 	}
 	use := "an index of " + b.name
 	c.check(func(w *wave, s *step) {
-		w.require(s.inst, use, s.in[0], w.real())
+		w.require(s.site, use, s.in[0], w.real())
 		indexes, lengths := w.row(s.in[0]), w.row(s.in[1])
 		for lane := range w.real().all {
 			if uint64(b.scalar.Signed(indexes[lane])) >= lengths[lane] {
-				w.fault(s.inst, lane, Bounds, fmt.Sprintf("index %s is out of bounds for %s, whose length is %d", b.scalar.Format(indexes[lane]), b.name, lengths[lane]))
+				w.fault(s.site, lane, Bounds, fmt.Sprintf("index %s is out of bounds for %s, whose length is %d", b.scalar.Format(indexes[lane]), b.name, lengths[lane]))
 			}
 		}
 	}, b.index, b.length)

@@ -17,7 +17,7 @@ type compiler struct {
 	program
 	m       *ir.Module
 	checked bool
-	inst    ir.ID // the one being compiled
+	site    // being compiled
 	work    int
 
 	registers []register
@@ -36,6 +36,7 @@ type compiler struct {
 	computed map[expression]reg // in the current block
 
 	places           *places
+	watched          map[job.Range]bool // buffers that the race check is on for
 	watchesAllImages bool
 }
 
@@ -57,7 +58,7 @@ type refusal struct{ error }
 func compile(j *job.Job, places *places) (p *program, err error) {
 	n := j.Module.Len()
 	c := &compiler{
-		Job: j, m: j.Module, checked: !j.Unchecked, places: places, constants: map[uint64]reg{},
+		Job: j, m: j.Module, checked: !j.Unchecked, places: places, constants: map[uint64]reg{}, watched: map[job.Range]bool{},
 		values: make([][]reg, n), pointers: make([]*pointer, n), labels: make([]*label, n), phis: make([][]reg, n), orders: make([][]*ir.Block, n),
 	}
 	defer func() {
@@ -71,6 +72,7 @@ func compile(j *job.Job, places *places) (p *program, err error) {
 	}()
 	c.checkFloatControls()
 	c.width = min(places.size, maxLanes)
+	c.calls = []site{{}}
 	c.start(&label{})
 	c.declareMemory()
 	outputs := c.declareVariables()
@@ -173,7 +175,7 @@ func (c *compiler) apply(op grammar.Op, s eval.Scalar, x, y reg) reg {
 
 func (c *compiler) emit(s step) {
 	c.spend(1)
-	s.inst = c.inst
+	s.site = c.site
 	last := &c.blocks[len(c.blocks)-1]
 	*last = append(*last, s)
 }

@@ -56,7 +56,10 @@ func (c *compiler) inline(f *ir.Function) []reg {
 		for _, edge := range fr.edges[block.Label] {
 			c.writeCells(c.phis[edge.phi], c.value(edge.value))
 		}
-		c.terminate(&fr, c.m.Args(c.inst))
+		for _, target := range c.m.AppendTargets(nil, c.inst) {
+			c.labels[target].entries++
+		}
+		c.terminate(&fr, block.Label, c.m.Args(c.inst))
 	}
 	if fr.exit == nil {
 		return fr.result
@@ -86,7 +89,11 @@ func (c *compiler) callFunction(args []ir.Word) []reg {
 			c.values[param] = c.value(args[i+1])
 		}
 	}
-	return c.inline(f)
+	call := c.site
+	c.calls, c.caller = append(c.calls, call), uint32(len(c.calls))
+	result := c.inline(f)
+	c.site = call
+	return result
 }
 
 // leave ends a block with a step that sends its lanes on.
@@ -98,12 +105,13 @@ func (c *compiler) leave(f effect, in ...reg) {
 
 func (c *compiler) jump(to *label) { c.leave(func(w *wave, _ *step) { w.send(to, w.mask) }) }
 
-func (c *compiler) terminate(fr *frame, args []ir.Word) {
+func (c *compiler) terminate(fr *frame, block ir.ID, args []ir.Word) {
 	switch op := c.m.Op(c.inst); op {
 	case grammar.OpBranch:
 		c.jump(c.labels[args[0]])
 	case grammar.OpBranchConditional:
 		yes, no := c.labels[args[1]], c.labels[args[2]]
+		c.notePanic(args[0], args[2])
 		c.leave(func(w *wave, s *step) {
 			taken := w.where(s.in[0])
 			w.send(yes, taken)
@@ -125,7 +133,7 @@ func (c *compiler) terminate(fr *frame, args []ir.Word) {
 	case grammar.OpKill, grammar.OpTerminateInvocation:
 		c.flush() // and the lanes go nowhere
 	case grammar.OpUnreachable:
-		c.unreachable()
+		c.unreachable(block)
 	default:
 		c.lack(op)
 	}

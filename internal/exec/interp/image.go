@@ -158,7 +158,7 @@ func (c *compiler) eachLookup(kind stepKind, l *lookup, f func(r *request) ([4]u
 			}
 			if r.image.Dim != l.Dim { // variables of different types share its binding
 				if !w.Unchecked {
-					w.fault(s.inst, r.lane, Bounds, fmt.Sprintf("%s is bound as a %v image, but is used as a %v one", r.image.Name, r.image.Dim, l.Dim))
+					w.fault(s.site, r.lane, Bounds, fmt.Sprintf("%s is bound as a %v image, but is used as a %v one", r.image.Name, r.image.Dim, l.Dim))
 				}
 				continue
 			}
@@ -232,7 +232,7 @@ func (r *request) texelIndex() int {
 func (r *request) touch(texel int, kind accessKind) {
 	if region := &r.w.memory[imageRegion(r.w.Job, r.index)]; region.history != nil && !r.w.helpers.has(r.lane) {
 		size := region.history.granule
-		r.w.record(region, texel*size, size, kind, r.s.inst, r.lane)
+		r.w.record(region, texel*size, size, kind, r.s.site, r.lane)
 	}
 }
 
@@ -261,7 +261,7 @@ func (r *request) write() (texel [4]uint64, scalar eval.Scalar) {
 	for i, from := range r.s.in {
 		channel := i - r.extra.first
 		if isTexel := channel >= 0 && channel < r.extra.count; !r.w.Unchecked && (!isTexel || index >= 0 && channel < r.image.Format.Channels()) {
-			r.w.require(r.s.inst, r.image.Name, from, 1<<r.lane)
+			r.w.require(r.s.site, r.image.Name, from, 1<<r.lane)
 		}
 	}
 	if index >= 0 {
@@ -284,7 +284,7 @@ func (r *request) checkStored(index int, texel job.Texel) {
 	stored := r.image.Get(index)
 	for i := range format.Channels() {
 		if stored[i] != texel[i] {
-			r.w.fault(r.s.inst, r.lane, Undefined, fmt.Sprintf("%s does not fit in %s, whose format is %v", format.Component().Format(texel[i]), r.image.Name, format))
+			r.w.fault(r.s.site, r.lane, Undefined, fmt.Sprintf("%s does not fit in %s, whose format is %v", format.Component().Format(texel[i]), r.image.Name, format))
 		}
 	}
 }

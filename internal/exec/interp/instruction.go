@@ -116,6 +116,9 @@ func (c *compiler) extended(set string, op grammar.ExtOp, args []ir.Word) []reg 
 	case set == grammar.SetDebugPrintf:
 		c.printf(c.m.Text(args[0], 0), args[1:])
 		return nil
+	case c.m.IsDebugInfo(c.inst) && op == grammar.ShaderDebugValue && len(args) > 1:
+		c.nameValue(args[0], args[1])
+		return nil
 	case grammar.IsNonSemantic(set):
 		return nil
 	case set != grammar.SetGLSL:

@@ -120,7 +120,11 @@ func (c *compiler) watch(p *pointer) {
 		}
 		reach = c.Bound[v.Binding.Index]
 	}
-	for i := reach.First; c.checked && i < reach.First+reach.Count; i++ {
+	if !c.checked || c.watched[reach] {
+		return
+	}
+	c.watched[reach] = true
+	for i := reach.First; i < reach.First+reach.Count; i++ {
 		if r := &c.regions[1+i]; r.history == nil && c.Buffers[i].Writable {
 			r.history = newHistory(len(r.data), c.granule)
 		}
@@ -174,20 +178,20 @@ func (t *transfer) reach(w *wave, s *step, lane int) (*region, []byte) {
 	r, data := locate(w.memory, address)
 	counts := !w.Unchecked && !w.helpers.has(lane)
 	if counts {
-		w.require(s.inst, "an address", s.in[0], 1<<lane)
+		w.require(s.site, "an address", s.in[0], 1<<lane)
 	}
 	switch {
 	case len(data) >= t.size:
 	case !counts:
 		return nil, nil
 	case r == &w.memory[0]:
-		w.fault(s.inst, lane, Bounds, fmt.Sprintf("the address %#x is not in any buffer or image", address))
+		w.fault(s.site, lane, Bounds, fmt.Sprintf("the address %#x is not in any buffer or image", address))
 	default:
-		w.fault(s.inst, lane, Bounds, fmt.Sprintf("%d bytes at offset %d are out of bounds for %s, whose size is %d", t.size, address&(1<<regionShift-1), r.name, len(r.data)))
+		w.fault(s.site, lane, Bounds, fmt.Sprintf("%d bytes at offset %d are out of bounds for %s, whose size is %d", t.size, address&(1<<regionShift-1), r.name, len(r.data)))
 	}
 	if counts && r.history != nil {
 		for _, f := range t.fields {
-			w.record(r, len(r.data)-len(data)+f.offset, f.size, t.kind, s.inst, lane)
+			w.record(r, len(r.data)-len(data)+f.offset, f.size, t.kind, s.site, lane)
 		}
 	}
 	return r, data
@@ -219,7 +223,7 @@ func (w *wave) store(s *step, lane int, r *region, data []byte, f field, from re
 	var blame ir.ID
 	if w.undefined[from].has(lane) && !w.Unchecked {
 		if blame = w.blame[from]; !r.shared {
-			w.require(s.inst, r.name, from, 1<<lane)
+			w.require(s.site, r.name, from, 1<<lane)
 		}
 	}
 	if r.blame != nil {

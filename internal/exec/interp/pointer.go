@@ -202,7 +202,7 @@ func (c *compiler) store(p *pointer, value []reg) {
 // noteWriter records the current instruction as the writer of an output's numbers. Storing
 // back what one holds is no write: that is how compilers assign to a part of a vector.
 func (c *compiler) noteWriter(p *pointer, value []reg) {
-	writer := c.Constant(uint64(c.inst))
+	writer := c.Constant(c.site.bits())
 	cells, fixed := c.span(p, p.cells)
 	if !fixed {
 		c.storeCells(p, p.writers, slices.Repeat([]reg{writer}, len(value)))

@@ -47,8 +47,8 @@ const (
 )
 
 type step struct {
-	kind       stepKind
-	inst       ir.ID
+	kind stepKind
+	site
 	loop       eval.Loop
 	d, a, b, c int // where the rows of an arithmetic step start in a wave's file
 
@@ -62,7 +62,11 @@ type step struct {
 type effect func(w *wave, s *step)
 
 // label is a place to jump to.
-type label struct{ block int }
+type label struct {
+	block       int
+	entries     int   // branches to it so far
+	failedIndex ir.ID // the comparison of an index that leads here if it fails
+}
 
 // program is a compiled job.
 type program struct {
@@ -71,6 +75,7 @@ type program struct {
 	rows   int
 	width  int // lanes in a row
 
+	calls    []site // that were inlined; the first stands for none
 	regions  []region
 	granule  int // bytes of memory that the checks treat as one
 	barriers bool

@@ -83,11 +83,11 @@ func newHistory(bytes, granule int) *history {
 }
 
 // record checks an access against those before it, and remembers it.
-func (w *wave) record(r *region, offset, size int, kind accessKind, inst ir.ID, lane int) {
+func (w *wave) record(r *region, offset, size int, kind accessKind, from site, lane int) {
 	if !r.shared {
 		w.lock()
 	}
-	now := access{uint32(w.group)*uint32(w.places.size) + uint32(w.base+lane), w.now, inst}
+	now := access{uint32(w.group)*uint32(w.places.size) + uint32(w.base+lane), w.now, from.inst}
 	for g := offset / r.history.granule; g*r.history.granule < offset+size; g++ {
 		pages, at := &r.history.pages[g/pageSize], g%pageSize
 		for _, other := range conflicts[kind] {
@@ -97,7 +97,7 @@ func (w *wave) record(r *region, offset, size int, kind accessKind, inst ir.ID, 
 			for _, before := range &pages[other][at] {
 				if !w.ordered(r, before, now, lane) {
 					group, index := w.split(before)
-					w.fault(inst, lane, Race, fmt.Sprintf("this %s of %s at %s races with the %s by %s %s",
+					w.fault(from, lane, Race, fmt.Sprintf("this %s of %s at %s races with the %s by %s %s",
 						verbs[kind], r.name, r.place(offset), verbs[other], w.places.name(group, index), where(w.Shader, before.inst)))
 				}
 			}

@@ -236,7 +236,7 @@ func (w *worker) meet() bool {
 			absent &^= wave.mask
 		}
 		if absent != 0 {
-			arrived.fault(arrived.barrier.inst, arrived.low, Barrier, "this barrier is not reached by "+w.places.name(w.group, wave.base+absent.first()))
+			arrived.fault(arrived.barrier.site, arrived.low, Barrier, "this barrier is not reached by "+w.places.name(w.group, wave.base+absent.first()))
 		}
 	}
 	w.passed = w.tick()

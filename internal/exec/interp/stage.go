@@ -4,7 +4,6 @@ import (
 	"github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
-	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // declareVariables sets up those at module scope. It returns what compiles the writing of outputs.
@@ -104,8 +103,8 @@ func (c *compiler) declareOutput(v *job.Variable, data []byte) (write func()) {
 		for i, writer := range c.readCells(p.writers) {
 			c.check(func(w *wave, s *step) {
 				for lane := range (w.real() & w.undefined[s.in[0]]).all {
-					if inst := ir.ID(*w.at(s.in[1], lane)); inst != 0 {
-						w.require(inst, v.Name, s.in[0], 1<<lane)
+					if writer := *w.at(s.in[1], lane); writer != 0 {
+						w.require(siteOf(writer), v.Name, s.in[0], 1<<lane)
 					}
 				}
 			}, values[i], writer)

@@ -13,8 +13,9 @@ import (
 // Shader is one entry point of a valid module, specialized. It is safe for concurrent use.
 type Shader struct {
 	*analysis.Info
-	Entry analysis.EntryPoint
-	Spec  []SpecConstant
+	Source *Source
+	Entry  analysis.EntryPoint
+	Spec   []SpecConstant
 
 	Stage     grammar.ExecutionModel
 	LocalSize [3]int
@@ -52,6 +53,7 @@ func Load(m *ir.Module, name string, spec []SpecConstant) (*Shader, error) {
 	}
 	s := &Shader{Info: analysis.New(m, overrides...), Entry: entry, Spec: spec, Stage: entry.Model}
 	s.EvaluateAll()
+	s.Source = newSource(s.Info)
 	for _, step := range [...]func() error{s.checkLengths, s.CheckOverlap, s.findLocalSize, s.findVariables} {
 		if err := step(); err != nil {
 			return nil, err

@@ -47,7 +47,7 @@ func (s *Shader) findVariables() error {
 		}
 		v := &Variable{Variable: s.Variable(id), Index: len(s.Variables), Used: s.Calls.Reached(id), Compared: compared[id]}
 		v.number()
-		v.Name = cmp.Or(v.Name, v.Number, "%"+strconv.Itoa(int(cmp.Or(m.Decoded(id), uint32(id)))))
+		v.Name = cmp.Or(v.Name, s.Source.Name(id), v.Number, "%"+strconv.Itoa(int(cmp.Or(m.Decoded(id), uint32(id)))))
 		if v.Binding != nil {
 			resources = append(resources, v)
 		} else if v.Used && v.Class == grammar.StorageClassUniformConstant {
