@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/glsl"
+	"github.com/goshade/goshade/internal/back/hlsl"
+	"github.com/goshade/goshade/internal/back/msl"
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/back/wgsl"
 	"github.com/goshade/goshade/internal/base/diag"
@@ -31,6 +33,8 @@ var backEnds = [translation.WGSL + 1]backEnd{
 	translation.VulkanGLSL: glsl.Translate,
 	translation.GLSL:       glsl.Translate,
 	translation.ESSL:       glsl.Translate,
+	translation.HLSL:       hlsl.Translate,
+	translation.MSL:        msl.Translate,
 	translation.WGSL:       wgsl.Translate,
 }
 
@@ -52,8 +56,9 @@ func Translate(ctx context.Context, m *ir.Module, options translation.Options) (
 	if !slices.Contains(targets[:], options.Target) || backEnds[options.Target.Language] == nil {
 		return result, fmt.Errorf("unknown target %q; the targets are %s", options.Target.Name, strings.Join(TargetNames(), ", "))
 	}
-	// Only Vulkan's hosts see the interface as a whole. Elsewhere an unused resource is just in the way.
-	keepUnused := options.Target.Language == translation.VulkanGLSL && len(m.Sections[ir.EntryPoints]) == 1
+	// Only Vulkan's hosts see the interface as a whole. Elsewhere an unused resource is just in the way,
+	// but it counts in SDL's order, which must be the same for every target.
+	keepUnused := (options.Target.Language == translation.VulkanGLSL || options.Slots == translation.SDL) && len(m.Sections[ir.EntryPoints]) == 1
 	if err := legalize.PickEntry(m, options.Entry); err != nil {
 		return result, err
 	}

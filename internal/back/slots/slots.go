@@ -121,8 +121,8 @@ func collect(info *analysis.Info) (list []*Binding) {
 				list = append(list, b)
 				b = &Binding{Variable: v, Kind: analysis.DescriptorSampler, Texture: b, Length: b.Length}
 			}
-		case b.Kind != analysis.DescriptorStorageBuffer || !v.Binding.Set:
-		case buffers[key] != nil && buffers[key].Length == b.Length:
+		case !b.Kind.IsBuffer() || !v.Binding.Set:
+		case buffers[key] != nil && buffers[key].Kind == b.Kind && buffers[key].Length == b.Length:
 			buffers[key].Views, buffers[key].Writes = append(buffers[key].Views, id), buffers[key].Writes || b.Writes
 			continue
 		default:

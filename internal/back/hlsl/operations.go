@@ -1,0 +1,233 @@
+package hlsl
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/back/printer"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+func call(name string, sign printer.Sign) printer.Op { return printer.Op{Text: name, Sign: sign} }
+
+// template is a row whose text is Postfix.
+func template(text string) printer.Op { return printer.Op{Text: text, Form: printer.Template} }
+
+func custom(flags printer.Flags) printer.Op { return printer.Op{Form: printer.Custom, Flags: flags} }
+
+// operations has the rows that depend on nothing but the opcode, and differ from C's.
+var operations = [...]printer.Op{
+	grammar.OpSampledImage:      {Form: printer.Custom}, // never written: what samples it reads its operands
+	grammar.OpImageTexelPointer: {Form: printer.Custom},
+	grammar.OpArrayLength:       {Form: printer.Custom, Flags: printer.Statement},
+
+	grammar.OpImageSampleImplicitLod:     {Form: printer.Custom},
+	grammar.OpImageSampleExplicitLod:     {Form: printer.Custom},
+	grammar.OpImageSampleDrefImplicitLod: {Form: printer.Custom},
+	grammar.OpImageSampleDrefExplicitLod: {Form: printer.Custom},
+	grammar.OpImageFetch:                 {Form: printer.Custom},
+	grammar.OpImageGather:                {Form: printer.Custom},
+	grammar.OpImageDrefGather:            {Form: printer.Custom},
+	grammar.OpImageRead:                  {Form: printer.Custom},
+	grammar.OpImageWrite:                 {Form: printer.Custom},
+	grammar.OpImageQuerySizeLod:          {Form: printer.Custom},
+	grammar.OpImageQuerySize:             {Form: printer.Custom},
+	grammar.OpImageQueryLod:              {Form: printer.Custom, Flags: printer.Repeats},
+	grammar.OpImageQueryLevels:           {Form: printer.Custom},
+	grammar.OpImageQuerySamples:          {Form: printer.Custom},
+
+	grammar.OpFRem:              {Text: "fmod"},
+	grammar.OpVectorTimesMatrix: {Text: "mul($1, $0)", Form: printer.Template},
+	grammar.OpMatrixTimesVector: {Text: "mul($1, $0)", Form: printer.Template},
+	grammar.OpMatrixTimesMatrix: {Text: "mul($1, $0)", Form: printer.Template},
+	grammar.OpIsNan:             {Text: "isnan"},
+	grammar.OpIsInf:             {Text: "isinf"},
+	grammar.OpBitReverse:        {Text: "reversebits", Sign: printer.Unsigned},
+	grammar.OpBitCount:          {Text: "countbits", Sign: printer.Unsigned},
+
+	grammar.OpDPdx:         {Text: "ddx"},
+	grammar.OpDPdy:         {Text: "ddy"},
+	grammar.OpFwidth:       {Text: "fwidth"},
+	grammar.OpDPdxFine:     {Text: "ddx_fine"},
+	grammar.OpDPdyFine:     {Text: "ddy_fine"},
+	grammar.OpFwidthFine:   {Text: "abs(ddx_fine($0)) + abs(ddy_fine($0))", Form: printer.Template, Prec: printer.Additive},
+	grammar.OpDPdxCoarse:   {Text: "ddx_coarse"},
+	grammar.OpDPdyCoarse:   {Text: "ddy_coarse"},
+	grammar.OpFwidthCoarse: {Text: "abs(ddx_coarse($0)) + abs(ddy_coarse($0))", Form: printer.Template, Prec: printer.Additive},
+}
+
+// Op returns an instruction's row.
+func (w *writer) Op(id ir.ID) printer.Op {
+	m, op := w.m, w.m.Op(id)
+	switch op {
+	case grammar.OpLoad, grammar.OpStore:
+		if w.inStorageBuffer(m.Arg(id, 0)) {
+			return custom(0)
+		}
+	case grammar.OpExtInst:
+		return w.extendedRow(id)
+	case grammar.OpBitcast:
+		return w.bitcastRow(id)
+	case grammar.OpSelect, grammar.OpLogicalAnd, grammar.OpLogicalOr, grammar.OpFOrdNotEqual, grammar.OpFUnordEqual:
+		return w.logicalRow(id)
+	case grammar.OpUDiv, grammar.OpSDiv, grammar.OpUMod, grammar.OpSRem:
+		// The result is undefined, and both compilers refuse it even in code that never runs.
+		if divisor := m.Arg(id, 1); ir.IsConstant(m.Op(divisor)) && slices.Contains(w.stage.Info.Value(divisor), 0) {
+			return template("$T($0 / max($1, 1))")
+		}
+	case grammar.OpShiftLeftLogical, grammar.OpShiftRightLogical, grammar.OpShiftRightArithmetic:
+		return w.shiftRow(id)
+	case grammar.OpBitCount:
+		if m.Width(m.Type(id)) != 32 {
+			return printer.Op{Text: "$T(countbits($0))", Form: printer.Template, Sign: printer.Unsigned}
+		}
+	case grammar.OpFRem, grammar.OpDot, grammar.OpIsNan, grammar.OpIsInf:
+		if m.Width(m.Type(m.Arg(id, 0))) == 64 {
+			return w.doubleRow(id)
+		}
+	case grammar.OpControlBarrier, grammar.OpMemoryBarrier:
+		return w.barrierRow(id)
+	case grammar.OpKill, grammar.OpTerminateInvocation:
+		if w.hasLoop { // discard goes on as a helper, and may be the loop's only way out
+			return custom(printer.Statement)
+		}
+	case grammar.OpDemoteToHelperInvocation:
+		return template("discard")
+	case grammar.OpIsHelperInvocationEXT:
+		w.needs(66, id, "a test for a helper invocation")
+		return template("IsHelperLane()")
+	case grammar.OpBeginInvocationInterlockEXT, grammar.OpEndInvocationInterlockEXT: // the views are ordered throughout
+		return custom(printer.Statement)
+	}
+	switch {
+	case op >= grammar.OpAtomicLoad && op <= grammar.OpAtomicXor:
+		return custom(printer.Statement)
+	case op >= grammar.OpGroupNonUniformElect && op <= grammar.OpGroupNonUniformQuadSwap:
+		return w.waveRow(id)
+	case op >= grammar.OpDPdx && op <= grammar.OpFwidthCoarse:
+		w.checkDerivative(id)
+	case op > grammar.OpPtrDiff && op != grammar.OpCompositeConstructReplicateEXT && op != grammar.OpTerminateInvocation:
+		return w.rayQueryRow(id)
+	}
+	if int(op) < len(operations) && operations[op] != (printer.Op{}) {
+		return operations[op]
+	}
+	return printer.Common(op)
+}
+
+// Custom writes what no template can.
+func (w *writer) Custom(id ir.ID) printer.Prec {
+	switch m, op := w.m, w.m.Op(id); op {
+	case grammar.OpLoad:
+		w.load(id)
+	case grammar.OpStore:
+		w.store(id)
+	case grammar.OpArrayLength:
+		w.arrayLength(id)
+	case grammar.OpImageTexelPointer:
+		w.texel(m.Arg(id, 0), m.Arg(id, 1), m.Arg(id, 2), w.stage.Info.TypeOf(m.Arg(id, 0)).Elem.Image)
+	case grammar.OpImageFetch:
+		w.fetch(id)
+	case grammar.OpImageRead:
+		w.readImage(id)
+	case grammar.OpImageWrite:
+		w.writeImage(id)
+	case grammar.OpImageQueryLod:
+		w.queryLod(id)
+	case grammar.OpImageQuerySize, grammar.OpImageQuerySizeLod, grammar.OpImageQueryLevels, grammar.OpImageQuerySamples:
+		w.query(id)
+	case grammar.OpKill, grammar.OpTerminateInvocation:
+		w.discardAndReturn()
+	case grammar.OpBeginInvocationInterlockEXT, grammar.OpEndInvocationInterlockEXT:
+	default:
+		if op >= grammar.OpAtomicLoad {
+			w.atomic(id)
+		} else {
+			w.sample(id)
+		}
+	}
+	return printer.Postfix
+}
+
+func (w *writer) discardAndReturn() {
+	w.Line("discard;")
+	w.Indent()
+	w.Write("return")
+	if typ := w.m.Type(w.function.ID); w.m.Op(typ) != grammar.OpTypeVoid {
+		w.Write(" ")
+		w.zero(typ)
+	}
+	w.End()
+}
+
+// logicalRow minds that HLSL 2021 keeps &&, || and ?: for scalars, and that no version chooses between aggregates.
+func (w *writer) logicalRow(id ir.ID) printer.Op {
+	m, op := w.m, w.m.Op(id)
+	if kind := m.Op(m.Type(id)); kind == grammar.OpTypeStruct || kind == grammar.OpTypeArray {
+		return printer.Op{Text: "if ($0) $$ = $1; else $$ = $2", Form: printer.Template, Flags: printer.Statement}
+	}
+	if w.fxc || m.Components(m.Type(m.Arg(id, 0))) == 1 {
+		return printer.Common(op)
+	}
+	switch op {
+	case grammar.OpSelect:
+		return template("select($0, $1, $2)")
+	case grammar.OpLogicalAnd:
+		return template("and($0, $1)")
+	case grammar.OpLogicalOr:
+		return template("or($0, $1)")
+	case grammar.OpFOrdNotEqual:
+		return template("or($c0 > $c1, $c1 > $c0)")
+	}
+	return printer.Op{Text: "!or($c0 > $c1, $c1 > $c0)", Form: printer.Template, Prec: printer.Unary}
+}
+
+// shiftRow casts a left operand whose type DXC would take from the right one, or make 64 bits wide.
+func (w *writer) shiftRow(id ir.ID) printer.Op {
+	m, row := w.m, printer.Common(w.m.Op(id))
+	switch left := m.Arg(id, 0); {
+	case m.Width(m.Type(m.Arg(id, 1))) != m.Width(m.Type(id)):
+		row.Text = "$T($0) " + row.Text + " $T($a1)"
+	case m.Components(m.Type(id)) == 1 && (m.Op(left) == grammar.OpSelect || m.Op(left) == grammar.OpConstant) && (m.IsSigned(m.Type(left)) || row.Sign == printer.Signed):
+		row.Text = "$T($0) " + row.Text + " $ao1"
+	default:
+		return row
+	}
+	row.Form, row.Flags = printer.Template, 0
+	return row
+}
+
+func (w *writer) bitcastRow(id ir.ID) printer.Op {
+	m, typ := w.m, w.m.Type(id)
+	if printer.IsSignCast(m, id) {
+		return printer.Common(grammar.OpBitcast)
+	}
+	name := "asuint"
+	switch {
+	case m.Width(typ) == 0 || m.Width(m.Type(m.Arg(id, 0))) == 0:
+		return printer.Op{}
+	case m.IsFloat(typ):
+		name = "asfloat"
+	case m.IsSigned(typ):
+		name = "asint"
+	}
+	if m.Width(typ) == 16 {
+		name += "16"
+	}
+	return call(name, printer.AsIs)
+}
+
+// doubleRow spells out what an intrinsic would do in single precision.
+func (w *writer) doubleRow(id ir.ID) printer.Op {
+	switch m := w.m; m.Op(id) {
+	case grammar.OpIsNan:
+		return printer.Op{Text: "$c0 != $c0", Form: printer.Template, Prec: printer.Comparison}
+	case grammar.OpIsInf:
+		return printer.Op{Text: "abs($0) > 1.7976931348623157e308L", Form: printer.Template, Prec: printer.Comparison}
+	case grammar.OpDot:
+		const terms = "$p0.x * $p1.x + $p0.y * $p1.y + $p0.z * $p1.z + $p0.w * $p1.w"
+		return printer.Op{Text: terms[:16*m.Components(m.Type(m.Arg(id, 0)))-3], Form: printer.Template, Prec: printer.Additive}
+	}
+	w.Refuse(id, "a remainder of doubles", "glsl")
+	return printer.Op{}
+}

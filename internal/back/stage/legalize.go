@@ -1,0 +1,155 @@
+// Package stage prepares a vertex, fragment or compute shader for Direct3D or Metal. It runs the passes
+// that both need, and describes the interface that is left.
+package stage
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/back/slots"
+	"github.com/goshade/goshade/internal/back/translation"
+	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// Limits say what a target lacks.
+type Limits struct {
+	Slots slots.Rules
+	// FixedWorkgroup says that the text states the workgroup's size.
+	FixedWorkgroup bool
+	// Widths lists the integer types to lower, as for --lower, and Polyfills the instructions.
+	Widths    string
+	Polyfills []string
+	// Pointers lists the storage classes, besides those of buffers, that a parameter cannot point into.
+	Pointers []grammar.StorageClass
+	// Passes run last.
+	Passes []func(*ir.Module) error
+}
+
+// Legalize runs the passes.
+func Legalize(m *ir.Module, options *translation.Options, limits Limits) (*Stage, error) {
+	s := &Stage{Module: m, Entry: analysis.EntryPoints(m)[0]}
+	s.constants = analysis.New(m).SpecConstants()
+	legalize.FreezeSizes(m, limits.FixedWorkgroup ||
+		slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return legalize.IsInitializedWorkgroup(m, id) }))
+	info := analysis.New(m)
+	err := check(info, s.Entry)
+	if err != nil {
+		return nil, err
+	}
+	if size, found := info.WorkgroupSize(s.Entry); found {
+		s.Size = []uint32{uint32(size[0].Value), uint32(size[1].Value), uint32(size[2].Value)}
+	}
+	if s.Slots, err = slots.Assign(info, options, limits.Slots); err != nil {
+		return nil, err
+	}
+	polyfill := func(m *ir.Module) error { return legalize.Polyfill(m, limits.Polyfills...) }
+	isLacking := func(typ ir.ID) bool {
+		return m.Op(typ) == grammar.OpTypePointer && slices.Contains(limits.Pointers, m.StorageClass(typ))
+	}
+	passes := []func(*ir.Module) error{
+		Always(dropNonSemantic),
+		Always(legalize.InitializeWorkgroup),
+		legalize.SinkSpecConstants,
+		s.splitSamplers,
+		func(m *ir.Module) error { return legalize.SettleHandles(m, isLacking) },
+		Always(legalize.SimplifyImages),
+		legalize.SimplifySubgroups,
+		Always(legalize.RelaxAtomics),
+		Always(legalize.MergeFences),
+		legalize.FlattenInterface,
+		legalize.ExpandLogicalCopies,
+		polyfill,
+	}
+	if limits.Widths != "" && slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.IsInt(id) && m.Width(id) != 32 }) {
+		passes = append(passes, func(m *ir.Module) error { return legalize.LowerWidths(m, limits.Widths) }, polyfill)
+	}
+	for _, pass := range append(passes, limits.Passes...) {
+		if err := pass(m); err != nil {
+			return nil, err
+		}
+	}
+	legalize.Prune(m, false)
+	s.describe()
+	return s, nil
+}
+
+// Always adapts a pass that cannot fail.
+func Always(pass func(*ir.Module)) func(*ir.Module) error {
+	return func(m *ir.Module) error {
+		pass(m)
+		return nil
+	}
+}
+
+func (s *Stage) splitSamplers(m *ir.Module) error {
+	split, err := legalize.SplitSamplers(m)
+	samplers := make(map[ir.ID]ir.ID, len(split))
+	for _, halves := range split {
+		samplers[halves.Image] = halves.Sampler
+	}
+	for _, b := range s.Slots.Bindings {
+		if b.Texture != nil {
+			b.Views = []ir.ID{samplers[b.ID]}
+		}
+	}
+	return err
+}
+
+// dropNonSemantic removes what a consumer may ignore, such as debugPrintfEXT, which only Vulkan's layers print.
+func dropNonSemantic(m *ir.Module) {
+	if !slices.ContainsFunc(m.Sections[ir.Imports], func(id ir.ID) bool { return grammar.IsNonSemantic(m.Text(id, 0)) }) {
+		return
+	}
+	for _, f := range m.Functions {
+		for b := range f.Blocks {
+			f.Blocks[b].Insts = slices.DeleteFunc(f.Blocks[b].Insts, func(id ir.ID) bool {
+				return m.Op(id) == grammar.OpExtInst && grammar.IsNonSemantic(m.Text(m.Arg(id, 0), 0))
+			})
+		}
+	}
+}
+
+// harmlessModes are the execution modes that the back ends spell, or that ask for nothing beyond what both APIs do.
+var harmlessModes = [...]grammar.ExecutionMode{
+	grammar.ExecutionModeOriginUpperLeft, grammar.ExecutionModeEarlyFragmentTests, grammar.ExecutionModeDepthReplacing,
+	grammar.ExecutionModeDepthGreater, grammar.ExecutionModeDepthLess, grammar.ExecutionModeDepthUnchanged,
+	grammar.ExecutionModeLocalSize, grammar.ExecutionModeLocalSizeId, grammar.ExecutionModeStencilRefReplacingEXT,
+	grammar.ExecutionModePixelInterlockOrderedEXT, grammar.ExecutionModePixelInterlockUnorderedEXT,
+	grammar.ExecutionModeSampleInterlockOrderedEXT, grammar.ExecutionModeSampleInterlockUnorderedEXT,
+	grammar.ExecutionModeSubgroupUniformControlFlowKHR, grammar.ExecutionModeMaximallyReconvergesKHR,
+	grammar.ExecutionModeSignedZeroInfNanPreserve, grammar.ExecutionModeRoundingModeRTE, grammar.ExecutionModeXfb,
+	grammar.ExecutionModePostDepthCoverage, grammar.ExecutionModeDerivativeGroupQuadsKHR, grammar.ExecutionModeDerivativeGroupLinearKHR,
+}
+
+func check(info *analysis.Info, entry analysis.EntryPoint) error {
+	m := info.Module
+	if model := entry.Model; model != grammar.ExecutionModelVertex && model != grammar.ExecutionModelFragment && model != grammar.ExecutionModelGLCompute {
+		return legalize.Refuse(m, 0, "a "+model.String()+" shader", "glsl")
+	}
+	for _, id := range m.Sections[ir.ExecutionModes] {
+		if mode := grammar.ExecutionMode(m.Arg(id, 1)); !slices.Contains(harmlessModes[:], mode) {
+			return legalize.Refuse(m, id, "the execution mode "+mode.String(), "glsl")
+		}
+	}
+	blocks := 0
+	for _, id := range m.Sections[ir.Globals] {
+		if !analysis.IsGlobalVariable(m, id) {
+			continue
+		}
+		switch v := info.Variable(id); {
+		case m.Op(id) != grammar.OpVariable:
+			return legalize.Refuse(m, id, "an untyped variable", "")
+		case v.Class == grammar.StorageClassWorkgroup && info.Index.Has(v.Type.ID, grammar.DecorationBlock):
+			if blocks++; blocks > 1 {
+				return legalize.Refuse(m, id, "blocks of shared memory that overlap", "glsl")
+			}
+		case v.IsResource && v.Descriptor != analysis.DescriptorTensor:
+		case v.Class != grammar.StorageClassInput && v.Class != grammar.StorageClassOutput &&
+			v.Class != grammar.StorageClassPrivate && v.Class != grammar.StorageClassWorkgroup:
+			return legalize.Refuse(m, id, "this "+v.Class.String()+" variable", "glsl")
+		}
+	}
+	return nil
+}

@@ -1,0 +1,80 @@
+package stage
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+
+	"github.com/goshade/goshade/internal/back/printer"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// IsStorageBuffer reports whether the pointer type of a variable is that of a storage buffer.
+func IsStorageBuffer(info *analysis.Info, pointer ir.ID) bool {
+	class := info.Module.StorageClass(pointer)
+	return class == grammar.StorageClassStorageBuffer ||
+		class == grammar.StorageClassUniform && info.Index.Has(info.Type(pointer).Elem.Innermost().ID, grammar.DecorationBufferBlock)
+}
+
+// IsCoherent reports whether other invocations must see what is written to a resource while they run.
+func IsCoherent(info *analysis.Info, variable ir.ID) bool {
+	m := info.Module
+	if grammar.MemoryModel(m.Arg(m.Sections[ir.MemoryModel][0], 1)) == grammar.MemoryModelVulkan { // it marks accesses instead
+		return true
+	}
+	for _, target := range [...]ir.ID{variable, info.TypeOf(variable).Elem.Innermost().ID} {
+		for d := range info.Index.Decorations(target) {
+			if d.Kind == grammar.DecorationCoherent || d.Kind == grammar.DecorationVolatile {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// HasLoop reports whether a function has a loop.
+func HasLoop(m *ir.Module, f *ir.Function) bool {
+	return slices.ContainsFunc(f.Blocks, func(block ir.Block) bool { return m.Op(m.Merge(&block)) == grammar.OpLoopMerge })
+}
+
+// Paragraphs joins the parts of a text, with one blank line between those that are not empty.
+func Paragraphs(parts ...[]byte) (text []byte) {
+	for _, part := range parts {
+		if part = bytes.TrimRight(part, "\n"); len(part) > 0 {
+			text = append(append(text, part...), '\n', '\n')
+		}
+	}
+	return text[:len(text)-1]
+}
+
+// FirstOfType finds an instruction to blame for a type, as types have no source line.
+func FirstOfType(m *ir.Module, typ ir.ID) ir.ID {
+	for id := range m.All() {
+		if own := m.Type(id); (m.Scalar(own) == typ || m.Pointee(own) == typ) && m.Pos(id) != 0 {
+			return id
+		}
+	}
+	return typ
+}
+
+// Unsigned spells a number, in hexadecimal if it looks like a mask or a hash.
+func Unsigned(n uint64) string {
+	if n > 0xffff && n%10 != 0 {
+		return "0x" + strconv.FormatUint(n, 16)
+	}
+	return strconv.FormatUint(n, 10)
+}
+
+// MinMaxRow returns the row for an instruction of SPV_AMD_shader_trinary_minmax, in a language with min and max.
+func MinMaxRow(op grammar.ExtOp) printer.Op {
+	text := [...]string{"min(min($0, $1), $2)", "max(max($0, $1), $2)", "max(min($0, $1), min(max($0, $1), $2))"}[(op-1)/3]
+	return printer.Op{Text: text, Form: printer.Template, Sign: [...]printer.Sign{printer.AsIs, printer.Unsigned, printer.Signed}[(op-1)%3]}
+}
+
+// NeedsDerivatives reports whether an instruction looks at neighbouring fragments.
+func NeedsDerivatives(op grammar.Op) bool {
+	return op == grammar.OpImageSampleImplicitLod || op == grammar.OpImageSampleDrefImplicitLod || op == grammar.OpImageQueryLod ||
+		op >= grammar.OpDPdx && op <= grammar.OpFwidthCoarse
+}

@@ -1,0 +1,137 @@
+package stage
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/goshade/goshade/internal/back/printer"
+	"github.com/goshade/goshade/internal/back/slots"
+	"github.com/goshade/goshade/internal/back/translation"
+	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/translate/host"
+)
+
+// Stage describes a legalized module.
+type Stage struct {
+	Module *ir.Module
+	Info   *analysis.Info
+	Entry  analysis.EntryPoint
+	Size   []uint32 // of a workgroup, by default
+	Calls  analysis.CallGraph
+
+	// Slots has a binding for each resource. Its Views are the variables that the code uses, which may be none.
+	Slots *slots.Table
+	// Inputs and Outputs are the scalars and vectors that have locations, in order. An input may be unused.
+	Inputs, Outputs []analysis.Variable
+	// BuiltIns are the built-in variables that the code uses or initializes.
+	BuiltIns []analysis.Variable
+
+	compared  []bool
+	constants []analysis.SpecConstant // as they were before any was frozen
+}
+
+func (s *Stage) describe() {
+	m := s.Module
+	s.Info, s.compared = analysis.New(m), analysis.DepthCompared(m, m.Functions)
+	s.Calls.Build(m)
+	s.Calls.Reach(s.Entry.Function)
+	for _, b := range s.Slots.Bindings {
+		b.Views = slices.DeleteFunc(b.Views, func(id ir.ID) bool { return id == 0 || !s.Uses(id) })
+	}
+	for _, id := range s.Variables(grammar.StorageClassInput, grammar.StorageClassOutput) {
+		switch v := s.Info.Variable(id); {
+		case v.BuiltIn.Set && (s.Uses(id) || m.Arg(id, 1) != 0):
+			s.BuiltIns = append(s.BuiltIns, v)
+		case v.BuiltIn.Set:
+		case v.Class == grammar.StorageClassInput:
+			s.Inputs = append(s.Inputs, v)
+		default:
+			s.Outputs = append(s.Outputs, v)
+		}
+	}
+	for _, list := range [...][]analysis.Variable{s.Inputs, s.Outputs} {
+		slices.SortFunc(list, func(a, b analysis.Variable) int {
+			return cmp.Or(cmp.Compare(a.Location.Value, b.Location.Value), cmp.Compare(a.Index.Value, b.Index.Value))
+		})
+	}
+}
+
+// Uses reports whether the code names a global variable.
+func (s *Stage) Uses(variable ir.ID) bool { return s.Calls.Reached(variable) }
+
+// Variables lists the global variables of some storage classes.
+func (s *Stage) Variables(classes ...grammar.StorageClass) (list []ir.ID) {
+	for _, id := range s.Module.Sections[ir.Globals] {
+		if s.Module.Op(id) == grammar.OpVariable && slices.Contains(classes, grammar.StorageClass(s.Module.Arg(id, 0))) {
+			list = append(list, id)
+		}
+	}
+	return list
+}
+
+// BuiltIn returns the first variable in BuiltIns that is one of those, or zero.
+func (s *Stage) BuiltIn(kinds ...grammar.BuiltIn) ir.ID {
+	for _, v := range s.BuiltIns {
+		if slices.Contains(kinds, grammar.BuiltIn(v.BuiltIn.Value)) {
+			return v.ID
+		}
+	}
+	return 0
+}
+
+// Is reports whether the shader is of that stage.
+func (s *Stage) Is(model grammar.ExecutionModel) bool { return s.Entry.Model == model }
+
+// HasMode reports whether the entry point has one of the execution modes.
+func (s *Stage) HasMode(modes ...grammar.ExecutionMode) bool {
+	return slices.ContainsFunc(s.Module.Sections[ir.ExecutionModes], func(id ir.ID) bool {
+		return slices.Contains(modes, grammar.ExecutionMode(s.Module.Arg(id, 1)))
+	})
+}
+
+// HasInterlock reports whether fragments at one place must take turns at their writable resources.
+func (s *Stage) HasInterlock() bool {
+	return s.HasMode(grammar.ExecutionModePixelInterlockOrderedEXT, grammar.ExecutionModePixelInterlockUnorderedEXT,
+		grammar.ExecutionModeSampleInterlockOrderedEXT, grammar.ExecutionModeSampleInterlockUnorderedEXT)
+}
+
+// IsCompared reports whether the variable or parameter behind an image or a sampler takes part in a depth comparison.
+func (s *Stage) IsCompared(handle ir.ID) bool {
+	return s.compared[legalize.HandleRoot(s.Module, handle)]
+}
+
+// IsZero reports whether a value is a constant whose numbers are all zero.
+func (s *Stage) IsZero(id ir.ID) bool {
+	return ir.IsConstant(s.Module.Op(id)) && !slices.ContainsFunc(s.Info.Value(id), func(bits uint64) bool { return bits != 0 })
+}
+
+// NewMap starts the map, and claims the entry point's name in the text.
+func (s *Stage) NewMap(p *printer.Printer, options *translation.Options, usualName string) (host.Map, error) {
+	name := cmp.Or(options.RenameEntry, usualName)
+	if !p.IsIdentifier(name) || !p.Claim(name) {
+		return host.Map{}, fmt.Errorf("%q cannot be the name of an entry point in %s", name, options.Target.Name)
+	}
+	return host.Map{Entry: host.Entry{Name: name, WorkgroupSize: s.Size}}, nil
+}
+
+// Constants describes the specialization constants for the map. It has declare write each that is still open.
+func (s *Stage) Constants(p *printer.Printer, declare func(id ir.ID, c *host.Constant)) (list []host.Constant) {
+	for _, c := range s.constants {
+		listed := host.Constant{Source: c.Name, ID: c.SpecID, Default: c.Type.Scalar.Format(c.Bits), Frozen: !ir.IsSpecConstant(s.Module.Op(c.ID))}
+		if !listed.Frozen && s.Info.Index.Has(c.ID, grammar.DecorationSpecId) {
+			listed.Name = p.Name(c.ID)
+			declare(c.ID, &listed)
+		}
+		list = append(list, listed)
+	}
+	for _, id := range s.Module.Sections[ir.Globals] {
+		if ir.IsSpecConstant(s.Module.Op(id)) && !s.Info.Index.Has(id, grammar.DecorationSpecId) { // no host can set it
+			p.Bind(id, "("+p.Capture(func() { p.Initializer(id) })+")")
+		}
+	}
+	return list
+}
