@@ -8,9 +8,11 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 // OptimizeOptions controls [Module.Optimize]. The zero value optimizes for speed.
@@ -45,8 +47,8 @@ func (m *Module) Optimize(ctx context.Context, options *OptimizeOptions) error {
 
 // rewrite changes a copy of a valid module, which takes the module's place if it is valid too.
 func (m *Module) rewrite(change func(*ir.Module) error) (err error) {
-	lenient := &ValidateOptions{SkipBlockLayout: true, AllowLocalSizeID: true, AllowOffsetTextureOperand: true, AllowAnyWidthBitwise: true}
-	if err := m.Validate(lenient); err != nil {
+	lenient := validate.Permissive(target.Any)
+	if err := m.validate(lenient); err != nil {
 		return err
 	}
 	defer func() {
@@ -58,7 +60,7 @@ func (m *Module) rewrite(change func(*ir.Module) error) (err error) {
 	if err := change(twin); err != nil {
 		return err
 	}
-	if err := wrap(twin).Validate(lenient); err != nil {
+	if err := wrap(twin).validate(lenient); err != nil {
 		return fmt.Errorf("the rewritten module is invalid: %w", err)
 	}
 	(*ir.Handle)(m).Set(twin)

@@ -48,7 +48,7 @@ func (m *Module) Validate(options *ValidateOptions) error {
 	if !known && options.TargetEnv != "" {
 		return fmt.Errorf("unknown target environment %q", options.TargetEnv)
 	}
-	err := validate.Module(m.ir(), validate.Options{
+	return m.validate(validate.Options{
 		Env:                         env,
 		RelaxBlockLayout:            options.RelaxBlockLayout,
 		UniformBufferStandardLayout: options.UniformBufferStandardLayout,
@@ -59,6 +59,10 @@ func (m *Module) Validate(options *ValidateOptions) error {
 		AllowOffsetTextureOperand:   options.AllowOffsetTextureOperand,
 		AllowAnyWidthBitwise:        options.AllowAnyWidthBitwise,
 	})
+}
+
+func (m *Module) validate(options validate.Options) error {
+	err := validate.Module(m.ir(), options)
 	if e, ok := errors.AsType[*validate.Error](err); ok {
 		return &ValidationError{e.Rule, e.Expected, e.Found, e.Instruction, e.Location.File, e.Location.Line}
 	}

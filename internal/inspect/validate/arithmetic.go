@@ -5,67 +5,64 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-func (c *checker) rows(matrix ir.ID) int    { return c.Components(c.Arg(matrix, 0)) }
-func (c *checker) columns(matrix ir.ID) int { return int(c.Arg(matrix, 1)) }
-
-func (c *checker) vectorTimesMatrix() {
+func checkVectorTimesMatrix(c *checker) {
 	c.equal("components in the vector", c.rows(c.argType(1)), c.Components(c.argType(0)))
 	c.equal("components in the result", c.columns(c.argType(1)), c.Components(c.typ))
 }
 
-func (c *checker) matrixTimesVector() {
+func checkMatrixTimesVector(c *checker) {
 	c.sameType("the result", c.Arg(c.argType(0), 0), c.typ)
 	c.equal("components in the vector", c.columns(c.argType(0)), c.Components(c.argType(1)))
 }
 
-func (c *checker) matrixTimesMatrix() {
+func checkMatrixTimesMatrix(c *checker) {
 	left, right := c.argType(0), c.argType(1)
 	c.equal("rows in the result", c.rows(left), c.rows(c.typ))
 	c.equal("columns in the result", c.columns(right), c.columns(c.typ))
 	c.equal("rows in the right matrix", c.columns(left), c.rows(right))
 }
 
-func (c *checker) matrixTimesScalar() {
+func checkMatrixTimesScalar(c *checker) {
 	if !c.is(c.typ, cooperative) {
 		c.wantResult(anyFloat | matrix)
 	}
 }
 
-func (c *checker) outerProduct() {
+func checkOuterProduct(c *checker) {
 	c.wantType(0, c.Arg(c.typ, 0))
 	c.equal("components in the second vector", c.columns(c.typ), c.Components(c.argType(1)))
 }
 
-func (c *checker) transpose() {
+func checkTranspose(c *checker) {
 	c.equal("rows in the result", c.columns(c.argType(0)), c.rows(c.typ))
 	c.equal("columns in the result", c.rows(c.argType(0)), c.columns(c.typ))
 }
 
-func (c *checker) square() {
+func checkSquare(c *checker) {
 	c.equal("rows in the matrix", c.columns(c.argType(0)), c.rows(c.argType(0)))
 }
 
-func (c *checker) dot() {
+func checkDot(c *checker) {
 	if c.shape(c.typ)&classEncoded != 0 {
 		c.need("a dot product of this type", grammar.CapabilityBFloat16DotProductKHR)
 	}
 }
 
-// pair returns the members of a result that is a struct of two.
-func (c *checker) pair() (first, second ir.ID) {
+// resultPair returns the members of a result that is a struct of two.
+func resultPair(c *checker) (first, second ir.ID) {
 	c.wantResult(aStruct)
 	c.equal("members in the result", 2, len(c.Args(c.typ)))
 	return c.Arg(c.typ, 0), c.Arg(c.typ, 1)
 }
 
-// twinResult checks a result that is two values of the first operand's type.
-func (c *checker) twinResult() {
-	first, second := c.pair()
+// checkTwinResult checks a result that is two values of the first operand's type.
+func checkTwinResult(c *checker) {
+	first, second := resultPair(c)
 	c.sameType("the result's first member", c.argType(0), first)
 	c.sameType("the result's second member", c.argType(0), second)
 }
 
-func (c *checker) integerDot() {
+func checkIntegerDot(c *checker) {
 	operands := 2
 	if c.op >= grammar.OpSDotAccSat {
 		operands = 3
@@ -89,13 +86,13 @@ func (c *checker) integerDot() {
 	}
 }
 
-func (c *checker) bitField() {
+func checkBitField(c *checker) {
 	if c.vulkan && !c.options.AllowAnyWidthBitwise && !c.is(c.args[0], bits32) {
 		c.mismatch("Vulkan needs an optional feature for this width of base", "32 bits", c.describe(c.argType(0)))
 	}
 }
 
-func (c *checker) changesWidth() {
+func checkChangesWidth(c *checker) {
 	from, to := c.argType(0), c.typ
 	if c.is(to, anyFloat) {
 		c.require(c.component(from) != c.component(to), "the conversion must change the component type")
@@ -104,16 +101,16 @@ func (c *checker) changesWidth() {
 	}
 }
 
-func (c *checker) bitcast() {
-	c.arithmeticType()
+func checkBitcast(c *checker) {
+	checkArithmeticType(c)
 	from, to := c.argType(0), c.typ
 	c.require(!c.contains(from, hasLogicalPointer), "a logical pointer cannot be cast")
 	switch fromPointer, toPointer := c.is(from, pointer), c.is(to, pointer); {
 	case fromPointer && toPointer:
 	case fromPointer:
-		c.addressBits(result, to)
+		addressBits(c, result, to)
 	case toPointer:
-		c.addressBits(0, from)
+		addressBits(c, 0, from)
 	case c.is(from, cooperative) || c.is(to, cooperative):
 		c.want(0, countOfResult|widthOfResult)
 	default:
@@ -128,7 +125,7 @@ func (c *checker) bitcast() {
 }
 
 // addressBits checks the type that a pointer is cast to or from.
-func (c *checker) addressBits(n int, typ ir.ID) {
+func addressBits(c *checker, n int, typ ir.ID) {
 	if c.is(typ, vector) && (c.Version >= grammar.V1_5 || c.hasExtension("SPV_KHR_physical_storage_buffer")) {
 		c.wantOfType(n, typ, integer|bits32)
 	} else {
@@ -137,20 +134,20 @@ func (c *checker) addressBits(n int, typ ir.ID) {
 }
 
 // addressConversion checks OpConvertPtrToU and OpConvertUToPtr.
-func (c *checker) addressConversion() {
+func addressConversion(c *checker) {
 	address, number := c.typ, c.argType(0)
 	if c.op == grammar.OpConvertPtrToU {
 		address, number = number, address
 	}
-	if !c.physical() {
+	if !physical(c) {
 		c.require(c.addressing != grammar.AddressingModelLogical && c.StorageClass(address) == grammar.StorageClassPhysicalStorageBuffer,
 			"only a physical pointer converts to or from an integer")
 		c.require(!c.vulkan || c.is(number, bits64), "in Vulkan, an address is a 64-bit integer")
 	}
 }
 
-// genericCast checks the casts to and from the Generic storage class.
-func (c *checker) genericCast() {
+// checkGenericCast checks the casts to and from the Generic storage class.
+func checkGenericCast(c *checker) {
 	generic, specific := c.argType(0), c.typ
 	if c.op == grammar.OpPtrCastToGeneric {
 		generic, specific = specific, generic
@@ -163,8 +160,8 @@ func (c *checker) genericCast() {
 	c.sameType("what the result points to", c.Pointee(c.argType(0)), c.Pointee(c.typ))
 }
 
-// handle checks an operand or a result that is 64 bits, whole or in two halves.
-func (c *checker) handle(n int, typ ir.ID) {
+// checkHandle checks an operand or a result that is 64 bits, whole or in two halves.
+func checkHandle(c *checker, n int, typ ir.ID) {
 	if c.is(typ, vector) {
 		c.wantOfType(n, typ, unsigned|bits32|two)
 	} else {
@@ -172,11 +169,11 @@ func (c *checker) handle(n int, typ ir.ID) {
 	}
 }
 
-func (c *checker) fromHandle() { c.handle(0, c.argType(0)) }
+func checkFromHandle(c *checker) { checkHandle(c, 0, c.argType(0)) }
 
-func (c *checker) readClock() {
-	c.handle(result, c.typ)
-	scope, known := c.scope(0)
+func checkReadClock(c *checker) {
+	checkHandle(c, result, c.typ)
+	scope, known := scopeOperand(c, 0)
 	c.require(!known || scope == grammar.ScopeSubgroup || scope == grammar.ScopeDevice || scope == grammar.ScopeWorkgroup && !c.vulkan,
 		"a clock's scope is Subgroup or Device")
 }

@@ -120,22 +120,22 @@ func ruleOfBuiltIn(builtIn grammar.BuiltIn) *builtInRule {
 	return nil
 }
 
-// builtInsOf yields the notes of the built-in that a variable is, or of those that it holds.
-func (c *checker) builtInsOf(variable ir.ID) func(yield func(*note) bool) {
-	return func(yield func(*note) bool) {
-		if n := c.noteOf(variable); n.has(decBuiltIn) {
+// builtInsOf yields the attributes of the built-in that a variable is, or of those that it holds.
+func builtInsOf(c *checker, variable ir.ID) func(yield func(*attributes) bool) {
+	return func(yield func(*attributes) bool) {
+		if n := c.attributesOf(variable); n.has(decBuiltIn) {
 			yield(n)
-		} else if block := c.innermost(c.dataType(variable)); c.noteOf(block).ofMembers&decBuiltIn != 0 {
-			for i := 0; i < len(c.Args(block)) && yield(c.memberNote(block, i)); i++ {
+		} else if block := c.innermost(c.dataType(variable)); c.attributesOf(block).ofMembers&decBuiltIn != 0 {
+			for i := 0; i < len(c.Args(block)) && yield(c.memberAttributes(block, i)); i++ {
 			}
 		}
 	}
 }
 
-func (c *checker) decoratedBuiltIn(target ir.ID) {
-	n := c.noteOf(target)
+func checkDecoratedBuiltIn(c *checker, target ir.ID) {
+	n := c.attributesOf(target)
 	if !c.isVariable(target) {
-		c.builtInType(n, c.Type(target), false)
+		checkBuiltInType(c, n, c.Type(target), false)
 		if c.Op(target) == grammar.OpConstantComposite {
 			for _, part := range c.Args(target) {
 				size, known := c.ConstBits(part)
@@ -143,14 +143,14 @@ func (c *checker) decoratedBuiltIn(target ir.ID) {
 			}
 		}
 	} else if data := c.dataType(target); data != 0 {
-		c.builtInType(n, data, true)
+		checkBuiltInType(c, n, data, true)
 		if c.vulkan {
-			c.builtInClasses(target)
+			checkBuiltInClasses(c, target)
 		}
 	}
 }
 
-func (c *checker) builtInType(n *note, typ ir.ID, variable bool) {
+func checkBuiltInType(c *checker, n *attributes, typ ir.ID, variable bool) {
 	if !c.vulkan {
 		return
 	}
@@ -158,7 +158,7 @@ func (c *checker) builtInType(n *note, typ ir.ID, variable bool) {
 	c.require(n.builtIn != grammar.BuiltInTessLevelOuter && n.builtIn != grammar.BuiltInTessLevelInner || n.has(decPatch),
 		"a tessellation level must be decorated Patch")
 	r := ruleOfBuiltIn(n.builtIn)
-	if r == nil || c.fitsBuiltIn(r, typ) || variable && r.arrayed && c.Op(typ) == grammar.OpTypeArray && c.fitsBuiltIn(r, c.Arg(typ, 0)) {
+	if r == nil || fitsBuiltIn(c, r, typ) || variable && r.arrayed && c.Op(typ) == grammar.OpTypeArray && fitsBuiltIn(c, r, c.Arg(typ, 0)) {
 		c.require(n.builtIn != grammar.BuiltInVertexId, "Vulkan has VertexIndex in place of VertexId")
 		return
 	}
@@ -171,7 +171,7 @@ func (c *checker) builtInType(n *note, typ ir.ID, variable bool) {
 	c.mismatch("the built-in "+n.builtIn.String()+" has the wrong type", expected, c.describe(typ))
 }
 
-func (c *checker) fitsBuiltIn(r *builtInRule, typ ir.ID) bool {
+func fitsBuiltIn(c *checker, r *builtInRule, typ ir.ID) bool {
 	if r.length == 0 {
 		return c.is(typ, r.typ) && (r.typ != mat4x3 || c.rows(typ) == 3)
 	}
@@ -179,10 +179,10 @@ func (c *checker) fitsBuiltIn(r *builtInRule, typ ir.ID) bool {
 	return c.Op(typ) == grammar.OpTypeArray && c.is(c.Arg(typ, 0), r.typ) && (r.length == anyLength || !known || length == uint64(r.length))
 }
 
-// builtInClasses checks the storage class of a variable's built-ins, whether or not it is used.
-func (c *checker) builtInClasses(variable ir.ID) {
+// checkBuiltInClasses checks the storage class of a variable's built-ins, whether or not it is used.
+func checkBuiltInClasses(c *checker, variable ir.ID) {
 	class := c.classOf(variable)
-	for n := range c.builtInsOf(variable) {
+	for n := range builtInsOf(c, variable) {
 		if r := ruleOfBuiltIn(n.builtIn); r != nil && r.stagesFor(class) == 0 {
 			c.fail("the built-in %v cannot be in the storage class %v", n.builtIn, class)
 		}
@@ -199,7 +199,7 @@ func (r *builtInRule) stagesFor(class grammar.StorageClass) stages {
 	return 0
 }
 
-func (c *checker) builtInUse(n *note, variable ir.ID, e *entry) {
+func (c *entryChecker) builtInUse(n *attributes, variable ir.ID, e *entry) {
 	r, class := ruleOfBuiltIn(n.builtIn), c.classOf(variable)
 	if r == nil {
 		return
@@ -207,8 +207,8 @@ func (c *checker) builtInUse(n *note, variable ir.ID, e *entry) {
 	if allowed := r.stagesFor(class); allowed&e.stage == 0 {
 		c.inStages(fmt.Sprintf("the %v built-in %v", class, n.builtIn), allowed, e)
 	}
-	if r.arrayed && e.stage&(vertexInputs|mesh) == 0 && n == c.noteOf(variable) && !n.has(decPerVertex) {
-		c.require(c.fitsBuiltIn(r, c.dataType(variable)), "in this stage, the built-in has no array of vertices around it")
+	if r.arrayed && e.stage&(vertexInputs|mesh) == 0 && n == c.attributesOf(variable) && !n.has(decPerVertex) {
+		c.require(fitsBuiltIn(c.checker, r, c.dataType(variable)), "in this stage, the built-in has no array of vertices around it")
 	}
 	switch n.builtIn {
 	case grammar.BuiltInFragDepth:
@@ -234,11 +234,11 @@ type claimedBuiltIn struct {
 }
 
 // listedBuiltIns checks the built-ins of the current variable, which is in e's interface.
-func (c *checker) listedBuiltIns(e *entry) {
-	variable, data := c.noteOf(c.inst), c.dataType(c.inst)
+func (c *entryChecker) listedBuiltIns(e *entry) {
+	variable, data := c.attributesOf(c.inst), c.dataType(c.inst)
 	c.require(!variable.has(decLocation|decComponent), "a built-in cannot have a Location or a Component")
-	c.require(variable.has(decBuiltIn) || c.noteOf(c.innermost(data)).has(decBlock), "a struct of built-ins must be a Block")
-	for n := range c.builtInsOf(c.inst) {
+	c.require(variable.has(decBuiltIn) || c.attributesOf(c.innermost(data)).has(decBlock), "a struct of built-ins must be a Block")
+	for n := range builtInsOf(c.checker, c.inst) {
 		claim := claimedBuiltIn{n.builtIn, c.classOf(c.inst)}
 		if slices.Contains(c.claimedBuiltIns, claim) {
 			c.fail("the entry point has the %v built-in %v twice", claim.class, n.builtIn)

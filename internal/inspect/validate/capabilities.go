@@ -68,11 +68,11 @@ func hasPrefix(words []ir.Word, prefix string) bool {
 	return true
 }
 
-// declarations reads the capabilities, which every other check depends on.
-func (c *checker) declarations() {
+// readCapabilities reads the capabilities, which every other check depends on.
+func readCapabilities(c *checker) {
 	for _, id := range c.Sections[ir.Capabilities] {
 		if args := c.Args(id); len(args) > 0 && ir.SectionOf(c.Op(id)) == ir.Capabilities {
-			c.declare(grammar.Capability(args[len(args)-1]))
+			declareCapability(c, grammar.Capability(args[len(args)-1]))
 		}
 	}
 	if c.shader = c.has(grammar.CapabilityShader); !c.shader {
@@ -90,11 +90,11 @@ var smallTypes = [...]struct {
 	arithmetic grammar.Capability
 }{{hasInt8, grammar.CapabilityInt8}, {hasInt16, grammar.CapabilityInt16}, {hasFloat16, grammar.CapabilityFloat16}}
 
-func (c *checker) declare(capability grammar.Capability) {
+func declareCapability(c *checker, capability grammar.Capability) {
 	if e := grammar.KindCapability.Enumerant(uint32(capability)); e != nil && !c.has(capability) {
 		c.capabilities[capability/64%capabilityWords] |= 1 << (capability % 64)
 		for _, implied := range e.Capabilities {
-			c.declare(implied)
+			declareCapability(c, implied)
 		}
 	}
 }
@@ -193,8 +193,8 @@ func vulkanHasClass(class grammar.StorageClass) bool {
 	return true
 }
 
-// capability checks that the client API has the declared capability.
-func (c *checker) capability() {
+// checkCapability checks that the client API has the declared capability.
+func checkCapability(c *checker) {
 	capability := grammar.Capability(c.args[0])
 	e := grammar.KindCapability.Enumerant(uint32(capability))
 	if env := c.options.Env; c.vulkan && env.Version < vulkanVersionOf(capability, e.Since) && !c.hasExtension(e.Extensions...) {
@@ -233,7 +233,7 @@ func vulkanVersionOf(capability grammar.Capability, since grammar.Version) uint8
 	return never
 }
 
-func (c *checker) extension() {
+func checkExtension(c *checker) {
 	for _, row := range &grammar.ExtensionVersions {
 		if c.Version < row.Since && textIs(c.args, row.Name) {
 			c.fail("%s needs SPIR-V %v", row.Name, row.Since)

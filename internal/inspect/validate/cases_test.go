@@ -318,4 +318,43 @@ var examples = []example{
 		globals: input("%uint"), fault: "inputs cannot be PerPrimitiveEXT"},
 	{name: "mesh output read", env: "vulkan1.2", stage: "MeshEXT", head: meshHead, uses: "%v", notes: "OpDecorate %v Location 0",
 		globals: "%A = OpTypeArray %float %2u  %p = OpTypePointer Output %A  %v = OpVariable %p Output", body: "%x = OpLoad %A %v", fault: "reading an output"},
+
+	// Decoration groups.
+	{name: "group repeats a decoration", notes: "OpDecorate %g RelaxedPrecision  %g = OpDecorationGroup  OpDecorate %x RelaxedPrecision  OpGroupDecorate %g %x %x",
+		body: "%x = OpFNegate %float %f"},
+
+	// Debug information.
+	{name: "debug information", head: debugHead, notes: debugStrings, globals: debugGlobals, body: debugBody},
+	{name: "scope that ends after its block", head: debugHead, notes: debugStrings, globals: debugGlobals,
+		functions: "%other = OpFunction %void None %fn  %top = OpLabel  OpReturn  %end = OpExtInst %void %dbg DebugNoScope  OpFunctionEnd"},
+	{name: "scope that is a type", head: debugHead, notes: debugStrings, globals: debugGlobals,
+		body: "%x = OpExtInst %void %dbg DebugScope %dFloat", fault: "operand 'Scope' names the wrong kind of thing: expected DebugCompilationUnit, DebugFunction"},
+	{name: "declaration of a value", head: debugHead, notes: debugStrings, globals: debugGlobals,
+		body: "%x = OpExtInst %void %dbg DebugDeclare %dLocal %f %plain", fault: "a variable or a parameter, found OpConstant"},
+	{name: "backward range", head: debugHead, notes: debugStrings, globals: debugGlobals,
+		body: "%x = OpExtInst %void %dbg DebugLine %source %2u %1u %0u %0u", fault: "ends before it starts"},
+	{name: "line after the source", head: debugHead, notes: debugStrings, globals: debugGlobals + "%9u = OpConstant %uint 9",
+		body: "%x = OpExtInst %void %dbg DebugLine %source %9u %9u %0u %0u", fault: "must be in the source text"},
+	{name: "line outside a function", head: debugHead, notes: debugStrings, globals: debugGlobals + "%x = OpExtInst %void %dbg DebugNoLine", fault: "only in a function"},
+	{name: "debug type in a function", head: debugHead, notes: debugStrings, globals: debugGlobals,
+		body: "%x = OpExtInst %void %dbg DebugTypeVector %dFloat %2u", fault: "only before the functions"},
+	{name: "definition of another function", head: debugHead, notes: debugStrings, globals: debugGlobals, fault: "the function that it names",
+		functions: "%other = OpFunction %void None %fn  %top = OpLabel  %x = OpExtInst %void %dbg DebugFunctionDefinition %dMain %main  OpReturn  OpFunctionEnd"},
 }
+
+const (
+	debugHead    = `OpExtension "SPV_KHR_non_semantic_info"  %dbg = OpExtInstImport "NonSemantic.Shader.DebugInfo.100"`
+	debugStrings = "%name = OpString \"a\"  %text = OpString \"void main() {\n float a = 1;\n}\n\""
+	debugGlobals = `%source = OpExtInst %void %dbg DebugSource %name %text
+		%unit = OpExtInst %void %dbg DebugCompilationUnit %1u %3u %source %2u
+		%dFloat = OpExtInst %void %dbg DebugTypeBasic %name %3u %3u %0u
+		%dFn = OpExtInst %void %dbg DebugTypeFunction %0u %void
+		%dMain = OpExtInst %void %dbg DebugFunction %name %dFn %source %1u %1u %unit %name %0u %1u
+		%dBlock = OpExtInst %void %dbg DebugLexicalBlock %source %1u %1u %dMain
+		%dCall = OpExtInst %void %dbg DebugInlinedAt %1u %dMain
+		%dLocal = OpExtInst %void %dbg DebugLocalVariable %name %dFloat %source %2u %1u %dBlock %0u
+		%plain = OpExtInst %void %dbg DebugExpression `
+	debugBody = `%v = OpVariable %local Function  %d1 = OpExtInst %void %dbg DebugFunctionDefinition %dMain %main
+		%d2 = OpExtInst %void %dbg DebugScope %dBlock %dCall  %d3 = OpExtInst %void %dbg DebugLine %source %2u %2u %1u %3u
+		%d4 = OpExtInst %void %dbg DebugDeclare %dLocal %v %plain  %d5 = OpExtInst %void %dbg DebugValue %dLocal %f %plain`
+)

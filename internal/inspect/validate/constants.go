@@ -7,13 +7,13 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// arithmeticType checks that the result is not of a type that may only be stored.
-func (c *checker) arithmeticType() {
+// checkArithmeticType checks that the result is not of a type that may only be stored.
+func checkArithmeticType(c *checker) {
 	c.require(!c.contains(c.typ, c.storageOnly), "making a value of an 8- or 16-bit type needs the capability Int8, Int16 or Float16")
 }
 
-func (c *checker) scalarConstant() {
-	c.arithmeticType()
+func checkScalarConstant(c *checker) {
+	checkArithmeticType(c)
 	width := c.Width(c.typ)
 	c.equal("words in the literal", (width+31)/32, len(c.args))
 	if width < 32 {
@@ -23,14 +23,14 @@ func (c *checker) scalarConstant() {
 	}
 }
 
-func (c *checker) nullConstant() {
-	c.arithmeticType()
+func checkNullConstant(c *checker) {
+	checkArithmeticType(c)
 	c.require(!c.contains(c.typ, hasNoNull), "the result type has no null value")
 }
 
-func (c *checker) undef() { c.arithmeticType() }
+func checkUndef(c *checker) { checkArithmeticType(c) }
 
-func (c *checker) constantOperands() {
+func checkConstantOperands(c *checker) {
 	fixed := ir.IsConstant(c.op)
 	for _, id := range c.Refs(c.inst) {
 		if op := c.Op(id); !c.isConstant(id) && op != grammar.OpUndef && op != grammar.OpPoisonKHR {
@@ -41,22 +41,22 @@ func (c *checker) constantOperands() {
 	}
 }
 
-func (c *checker) compositeConstant() {
-	c.constantOperands()
+func checkCompositeConstant(c *checker) {
+	checkConstantOperands(c)
 	if c.Op(c.typ) == grammar.OpTypeTensorARM {
 		c.require(len(c.Args(c.typ)) > 2, "only a tensor with a shape can be a constant")
 	} else {
-		c.constituents()
+		checkConstituents(c)
 	}
 }
 
-func (c *checker) replicatedConstant() {
-	c.constantOperands()
-	c.replicate()
+func checkReplicatedConstant(c *checker) {
+	checkConstantOperands(c)
+	checkReplicate(c)
 }
 
-func (c *checker) specConstantOp() {
-	c.arithmeticType()
+func checkSpecConstantOp(c *checker) {
+	checkArithmeticType(c)
 	op := grammar.Op(c.args[0])
 	switch op {
 	case grammar.OpSConvert, grammar.OpFConvert, grammar.OpSNegate, grammar.OpNot, grammar.OpIAdd, grammar.OpISub, grammar.OpIMul, grammar.OpUDiv, grammar.OpSDiv, grammar.OpUMod, grammar.OpSRem, grammar.OpSMod,
@@ -80,7 +80,7 @@ func (c *checker) specConstantOp() {
 		c.fail("%v cannot be a specialization constant's operation", op)
 	}
 	if !c.has(grammar.CapabilityKernel) {
-		c.constantOperands()
+		checkConstantOperands(c)
 	}
 	c.op, c.args, c.rule = op, c.args[1:], c.ruleOf(op)
 	for n, kind := range c.Kinds(c.inst)[1:] {
@@ -92,7 +92,7 @@ func (c *checker) specConstantOp() {
 	c.at(c.inst)
 }
 
-func (c *checker) constantData() {
+func checkConstantData(c *checker) {
 	element := c.Arg(c.typ, 0)
 	c.require(c.is(element, anInt), "constant data is an array of integers")
 	if length, known := c.length(c.typ); known {

@@ -15,7 +15,7 @@ const (
 	matrixUse
 )
 
-func (c *checker) cooperativeMatrixType() {
+func checkCooperativeMatrixType(c *checker) {
 	c.wantTypeOperand(0, numeric|scalar)
 	for n := matrixScope; n < len(c.args); n++ {
 		c.want(n, anInt|constant)
@@ -31,13 +31,13 @@ func (c *checker) cooperativeMatrixType() {
 	c.require(!known || !c.vulkan || grammar.Scope(scope) == grammar.ScopeWorkgroup || grammar.Scope(scope) == grammar.ScopeSubgroup,
 		"in Vulkan, a cooperative matrix's scope is Workgroup or Subgroup")
 	if known && grammar.Scope(scope) == grammar.ScopeWorkgroup && c.op == grammar.OpTypeCooperativeMatrixKHR {
-		c.sizeIsKnown()
+		checkSizeIsKnown(c)
 	}
-	c.derive(formCooperative|countMany, hasCooperative)
+	deriveType(c, kindCooperative|countMany, hasCooperative)
 }
 
 // sameMatrixSize reports whether both types are cooperative matrices that could be of one size.
-func (c *checker) sameMatrixSize(a, b ir.ID) bool {
+func sameMatrixSize(c *checker, a, b ir.ID) bool {
 	if c.Op(a) != c.Op(b) {
 		return false
 	}
@@ -47,24 +47,24 @@ func (c *checker) sameMatrixSize(a, b ir.ID) bool {
 		}
 	}
 	converts := c.has(grammar.CapabilityCooperativeMatrixConversionsNV) && (c.op.Info().Class == grammar.ClassConversion && c.op != grammar.OpBitcast || c.op == grammar.OpCooperativeMatrixConvertNV)
-	return converts && c.mayHaveUse(a, grammar.CooperativeMatrixUseMatrixAccumulatorKHR) || !c.differ(c.Arg(a, matrixUse), c.Arg(b, matrixUse))
+	return converts && mayHaveUse(c, a, grammar.CooperativeMatrixUseMatrixAccumulatorKHR) || !c.differ(c.Arg(a, matrixUse), c.Arg(b, matrixUse))
 }
 
 // mayHaveUse reports whether a cooperative matrix type has that use, or specialization could give it that.
-func (c *checker) mayHaveUse(typ ir.ID, wanted grammar.CooperativeMatrixUse) bool {
+func mayHaveUse(c *checker, typ ir.ID, wanted grammar.CooperativeMatrixUse) bool {
 	use, known := c.ConstBits(c.Arg(typ, matrixUse))
 	return !known || use == uint64(wanted)
 }
 
-// elementProduct refuses what only the KHR matrices have.
-func (c *checker) elementProduct() {
+// checkElementProduct refuses what only the KHR matrices have.
+func checkElementProduct(c *checker) {
 	c.require(c.Op(c.typ) != grammar.OpTypeCooperativeMatrixNV, "NV cooperative matrices are not multiplied element by element")
 }
 
-// matrixMemory checks a load or a store of a cooperative matrix or vector.
-func (c *checker) matrixMemory() {
+// checkMatrixMemory checks a load or a store of a cooperative matrix or vector.
+func checkMatrixMemory(c *checker) {
 	if c.vulkan {
-		c.cooperativeMemory(0)
+		checkCooperativeMemory(c, 0)
 	}
 	read, written, layoutOperand := c.args[0], ir.ID(0), 1
 	if c.typ == 0 {
@@ -74,7 +74,7 @@ func (c *checker) matrixMemory() {
 	case grammar.OpCooperativeMatrixLoadKHR, grammar.OpCooperativeMatrixStoreKHR, grammar.OpCooperativeMatrixLoadNV, grammar.OpCooperativeMatrixStoreNV:
 		c.require(element == 0 || c.is(element, numbers), "the pointer is to a scalar or a vector of numbers")
 	case grammar.OpCooperativeVectorLoadNV, grammar.OpCooperativeVectorStoreNV:
-		c.vectorMemory(0)
+		checkVectorMemory(c, 0)
 	}
 	if c.op == grammar.OpCooperativeMatrixLoadKHR || c.op == grammar.OpCooperativeMatrixStoreKHR {
 		order, known := c.ConstBits(c.args[layoutOperand])
@@ -87,14 +87,14 @@ func (c *checker) matrixMemory() {
 		}
 	}
 	if n := slices.Index(c.Kinds(c.inst), grammar.KindMemoryAccess); n >= 0 {
-		c.memoryAccess(n, read, written, 0)
+		checkMemoryAccess(c, n, read, written, 0)
 	}
 	if n := slices.Index(c.Kinds(c.inst), grammar.KindTensorAddressingOperands); n >= 0 {
-		c.tensorAddressing(n)
+		checkTensorAddressing(c, n)
 	}
 }
 
-func (c *checker) matrixMulAdd() {
+func checkMatrixMulAdd(c *checker) {
 	a, b, sum, product := c.argType(0), c.argType(1), c.argType(2), c.typ
 	agree := func(what string, x ir.ID, xOperand int, y ir.ID, yOperand int) {
 		if c.differ(c.Arg(x, xOperand), c.Arg(y, yOperand)) {
@@ -109,26 +109,26 @@ func (c *checker) matrixMulAdd() {
 	agree("the scope", a, matrixScope, b, matrixScope)
 	agree("K", a, matrixColumns, b, matrixRows)
 	for i, typ := range [...]ir.ID{a, b, sum, product} {
-		c.require(c.mayHaveUse(typ, min(grammar.CooperativeMatrixUse(i), grammar.CooperativeMatrixUseMatrixAccumulatorKHR)),
+		c.require(mayHaveUse(c, typ, min(grammar.CooperativeMatrixUse(i), grammar.CooperativeMatrixUseMatrixAccumulatorKHR)),
 			"the matrices' uses are A, B and accumulator")
 	}
 }
 
-func (c *checker) matrixLength() { c.wantTypeOperand(0, cooperative) }
+func checkMatrixLength(c *checker) { c.wantTypeOperand(0, cooperative) }
 
-// callback checks operand n, a function that gives each element of the result.
-func (c *checker) callback(n int) {
+// checkCallback checks operand n, a function that gives each element of the result.
+func checkCallback(c *checker, n int) {
 	c.sameType("the function's result", c.component(c.typ), c.Type(c.wantRole(n, roleFunction)))
 }
 
-// vectorMultiply checks the product of a matrix in memory and a cooperative vector.
-func (c *checker) vectorMultiply() {
+// checkVectorMultiply checks the product of a matrix in memory and a cooperative vector.
+func checkVectorMultiply(c *checker) {
 	rows := 5
 	if c.op == grammar.OpCooperativeVectorMatrixMulAddNV {
 		rows = 8
-		c.vectorMemory(5)
+		checkVectorMemory(c, 5)
 	}
-	c.vectorMemory(2)
+	checkVectorMemory(c, 2)
 	c.require(c.is(c.typ, integer|bits32) || c.is(c.typ, anyFloat|bits16&bits32), "the result has 32-bit integers, or 16- or 32-bit floats")
 	c.require(!c.differ(c.args[rows], c.Arg(c.typ, 1)), "the result has M components")
 	interpretation, known := c.ConstBits(c.args[1])
@@ -136,20 +136,20 @@ func (c *checker) vectorMultiply() {
 	c.require(!known || packed || !c.differ(c.args[rows+1], c.Arg(c.argType(0), 1)), "the input has K components")
 }
 
-func (c *checker) cooperativeMemory(n int) {
+func checkCooperativeMemory(c *checker, n int) {
 	class := c.StorageClass(c.argType(n))
 	c.require(class == grammar.StorageClassWorkgroup || class == grammar.StorageClassStorageBuffer || class == grammar.StorageClassPhysicalStorageBuffer,
 		"the pointer is to Workgroup, StorageBuffer or PhysicalStorageBuffer")
 }
 
-func (c *checker) vectorAccumulate() {
-	if c.vectorMemory(0); c.op == grammar.OpCooperativeVectorOuterProductAccumulateNV {
+func checkVectorAccumulate(c *checker) {
+	if checkVectorMemory(c, 0); c.op == grammar.OpCooperativeVectorOuterProductAccumulateNV {
 		c.sameType("the second vector's component", c.component(c.argType(2)), c.component(c.argType(3)))
 	}
 }
 
-// arrayConversion checks the instructions that convert between arrays and cooperative matrices.
-func (c *checker) arrayConversion() {
+// checkArrayConversion checks the instructions that convert between arrays and cooperative matrices.
+func checkArrayConversion(c *checker) {
 	element := c.Element(c.argType(0), 0)
 	c.require(c.is(element, numeric|scalar) && c.is(c.Element(c.typ, 0), numeric|scalar), "the operand and the result are made of numbers")
 	if c.op == grammar.OpExtractSubArrayQCOM {
@@ -157,17 +157,17 @@ func (c *checker) arrayConversion() {
 	}
 }
 
-func (c *checker) arrayBitcast() {
-	c.arrayConversion()
+func checkArrayBitcast(c *checker) {
+	checkArrayConversion(c)
 	from, fromKnown := c.length(c.argType(0))
 	to, toKnown := c.length(c.typ)
 	c.require(!fromKnown || !toKnown || from*uint64(c.Width(c.Element(c.argType(0), 0))) == to*uint64(c.Width(c.Element(c.typ, 0))),
 		"the operand and the result have the same number of bits")
 }
 
-// matrixLine checks the conversion of an array to or from each row of a matrix, or each column of a B.
-func (c *checker) matrixLine() {
-	c.arrayConversion()
+// checkMatrixLine checks the conversion of an array to or from each row of a matrix, or each column of a B.
+func checkMatrixLine(c *checker) {
+	checkArrayConversion(c)
 	matrix, array := c.typ, c.argType(0)
 	if c.op == grammar.OpCompositeExtractCoopMatQCOM {
 		matrix, array = array, matrix
@@ -196,22 +196,22 @@ func (c *checker) matrixLine() {
 	c.require(!countKnown || !lengthKnown || length*uint64(c.Width(element)) == size, "the array has the size of a row, or of a column of B")
 }
 
-func (c *checker) matrixTranspose() {
+func checkMatrixTranspose(c *checker) {
 	from := c.argType(0)
 	c.require(!c.differ(c.Arg(from, matrixRows), c.Arg(c.typ, matrixColumns)) && !c.differ(c.Arg(from, matrixColumns), c.Arg(c.typ, matrixRows)),
 		"the result's rows and columns are the operand's columns and rows")
-	c.require(c.mayHaveUse(from, grammar.CooperativeMatrixUseMatrixAccumulatorKHR) && c.mayHaveUse(c.typ, grammar.CooperativeMatrixUseMatrixBKHR),
+	c.require(mayHaveUse(c, from, grammar.CooperativeMatrixUseMatrixAccumulatorKHR) && mayHaveUse(c, c.typ, grammar.CooperativeMatrixUseMatrixBKHR),
 		"only an accumulator is transposed, and it becomes a B matrix")
 }
 
-func (c *checker) vectorMemory(n int) {
-	c.cooperativeMemory(n)
+func checkVectorMemory(c *checker, n int) {
+	checkCooperativeMemory(c, n)
 	data := c.Pointee(c.argType(n))
 	c.require(data == 0 || c.isArray(data), "the pointer is to an array")
 }
 
-// sizeIsKnown checks that the workgroup's size is settled before a type that depends on it.
-func (c *checker) sizeIsKnown() {
+// checkSizeIsKnown checks that the workgroup's size is settled before a type that depends on it.
+func checkSizeIsKnown(c *checker) {
 	given := len(c.Sections[ir.EntryPoints]) == 0
 	for _, id := range c.Sections[ir.ExecutionModes] {
 		switch grammar.ExecutionMode(c.Arg(id, 1)) {
@@ -227,7 +227,7 @@ func (c *checker) sizeIsKnown() {
 	c.require(given, "a cooperative matrix of Workgroup scope needs LocalSize or LocalSizeId")
 }
 
-func (c *checker) matrixReduce() {
+func checkMatrixReduce(c *checker) {
 	from, mask := c.argType(0), grammar.CooperativeMatrixReduce(c.args[1])
 	c.require(mask <= grammar.CooperativeMatrixReduce2x2, "a 2x2 reduction excludes Row and Column")
 	c.require(!c.differ(c.Arg(from, matrixScope), c.Arg(c.typ, matrixScope)), "the result has the scope of the matrix")
@@ -241,9 +241,9 @@ func (c *checker) matrixReduce() {
 		c.require(!wholeKnown || !halfKnown || half == whole/2, "a 2x2 reduction halves the rows and the columns")
 	}
 	for _, typ := range [...]ir.ID{from, c.typ} {
-		c.require(c.mayHaveUse(typ, grammar.CooperativeMatrixUseMatrixAccumulatorKHR), "only accumulators are reduced")
+		c.require(mayHaveUse(c, typ, grammar.CooperativeMatrixUseMatrixAccumulatorKHR), "only accumulators are reduced")
 	}
-	c.callback(2)
+	checkCallback(c, 2)
 }
 
-func (c *checker) matrixPerElement() { c.callback(1) }
+func checkMatrixPerElement(c *checker) { checkCallback(c, 1) }

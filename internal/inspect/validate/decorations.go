@@ -5,60 +5,60 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// decorate checks that a decoration suits its target.
-func (c *checker) decorate() {
+// checkDecorate checks that a decoration suits its target.
+func checkDecorate(c *checker) {
 	target, kind := c.args[0], grammar.Decoration(c.args[1])
 	takesID := len(c.args) > 2 && c.Kinds(c.inst)[2].IsID()
 	c.require(takesID == (c.op == grammar.OpDecorateId) || kind >= grammar.DecorationAliasScopeINTEL,
 		"OpDecorateId is for the decorations that take ids, and for no others")
-	c.anyDecoration(kind)
+	checkAnyDecoration(c, kind)
 	if c.Op(target) == grammar.OpDecorationGroup {
 		return
 	}
 	if takesID {
-		c.precedeTarget(c.args[2:])
+		checkPrecedeTarget(c, c.args[2:])
 	}
-	if expected := c.targetOf(kind, target); expected != "" {
+	if expected := targetOf(c, kind, target); expected != "" {
 		c.mismatch("the decoration "+kind.String()+" is on the wrong kind of target", expected, c.Op(target).String())
 	}
 	if c.vulkan && c.isValue(target) && c.is(target, pointer) {
-		c.vulkanDecoration(kind, c.StorageClass(c.Type(target)))
+		checkVulkanDecoration(c, kind, c.StorageClass(c.Type(target)))
 	}
 	switch kind {
 	case grammar.DecorationBuiltIn:
-		c.decoratedBuiltIn(target)
+		checkDecoratedBuiltIn(c, target)
 	case grammar.DecorationComponent:
 		c.require(c.pointsInto(target, grammar.StorageClassInput) || c.pointsInto(target, grammar.StorageClassOutput),
 			"Component is for inputs and outputs")
-		c.componentDecoration(c.Pointee(c.Type(target)), uint64(c.args[2]))
+		checkComponentDecoration(c, c.Pointee(c.Type(target)), uint64(c.args[2]))
 	case grammar.DecorationNonWritable, grammar.DecorationNonReadable:
-		c.accessDecoration(target, kind)
+		checkAccessDecoration(c, target, kind)
 	case grammar.DecorationFPFastMathMode:
 		const implied = grammar.FPFastMathModeAllowReassoc | grammar.FPFastMathModeAllowContract
 		mode := grammar.FPFastMathMode(c.args[2])
 		c.require(mode&grammar.FPFastMathModeAllowTransform == 0 || mode&implied == implied, "AllowTransform needs AllowReassoc and AllowContract")
-		c.require(!c.noteOf(target).has(1<<grammar.DecorationNoContraction), "FPFastMathMode and NoContraction exclude each other")
+		c.require(!c.attributesOf(target).has(1<<grammar.DecorationNoContraction), "FPFastMathMode and NoContraction exclude each other")
 	case grammar.DecorationArrayStrideIdEXT:
 		c.want(2, i32|constant)
-		c.positive(2)
+		lengthOperand(c, 2)
 	case grammar.DecorationFPRoundingMode:
-		c.roundingMode(target)
+		checkRoundingMode(c, target)
 	case grammar.DecorationUniformId:
-		c.executionScope(2)
+		checkExecutionScope(c, 2)
 	case grammar.DecorationLinkageAttributes:
-		c.require(c.Op(target) != grammar.OpVariable || len(c.Args(target)) == 1 || !c.noteOf(target).has(decImport),
+		c.require(c.Op(target) != grammar.OpVariable || len(c.Args(target)) == 1 || !c.attributesOf(target).has(decImport),
 			"an imported variable cannot have an initializer")
 	}
 }
 
-func (c *checker) precedeTarget(operands []ir.ID) {
+func checkPrecedeTarget(c *checker, operands []ir.ID) {
 	for _, id := range operands {
-		c.require(c.positionOf(id) < c.positionOf(c.args[0]), "the ids that a decoration takes must be defined before its target")
+		c.require(positionOf(c, id) < positionOf(c, c.args[0]), "the ids that a decoration takes must be defined before its target")
 	}
 }
 
 // positionOf counts the instructions before id. Few modules ask, so the first question numbers them all.
-func (c *checker) positionOf(id ir.ID) int32 {
+func positionOf(c *checker, id ir.ID) int32 {
 	if len(c.positions) == 0 {
 		c.positions = ir.Zeroed(c.positions, c.Len())
 		var count int32
@@ -70,15 +70,15 @@ func (c *checker) positionOf(id ir.ID) int32 {
 	return c.positions[id]
 }
 
-func (c *checker) decorateMember() {
+func checkDecorateMember(c *checker) {
 	structure, member, kind := c.args[0], int(c.args[1]), grammar.Decoration(c.args[2])
-	c.anyDecoration(kind)
+	checkAnyDecoration(c, kind)
 	c.require((c.op == grammar.OpMemberDecorateIdEXT) == (kind == grammar.DecorationOffsetIdEXT),
 		"OpMemberDecorateIdEXT is for OffsetIdEXT, and for nothing else")
 	switch kind {
 	case grammar.DecorationOffsetIdEXT:
 		c.want(3, i32|constant)
-		c.precedeTarget(c.args[3:])
+		checkPrecedeTarget(c, c.args[3:])
 		c.require(c.contains(structure, hasOpaque), "OffsetIdEXT is for a struct that holds descriptors")
 	case grammar.DecorationSpecId, grammar.DecorationBlock, grammar.DecorationBufferBlock, grammar.DecorationArrayStride, grammar.DecorationGLSLShared,
 		grammar.DecorationGLSLPacked, grammar.DecorationCPacked, grammar.DecorationAliased, grammar.DecorationConstant, grammar.DecorationUniform,
@@ -89,13 +89,13 @@ func (c *checker) decorateMember() {
 		grammar.DecorationNonUniform, grammar.DecorationRestrictPointer, grammar.DecorationAliasedPointer, grammar.DecorationCounterBuffer:
 		c.fail("%v cannot decorate a member", kind)
 	case grammar.DecorationComponent:
-		c.componentDecoration(c.Arg(structure, member), uint64(c.args[3]))
+		checkComponentDecoration(c, c.Arg(structure, member), uint64(c.args[3]))
 	case grammar.DecorationBuiltIn:
-		c.builtInType(c.memberNote(structure, member), c.Arg(structure, member), false)
+		checkBuiltInType(c, c.memberAttributes(structure, member), c.Arg(structure, member), false)
 	}
 }
 
-func (c *checker) anyDecoration(kind grammar.Decoration) {
+func checkAnyDecoration(c *checker, kind grammar.Decoration) {
 	switch kind {
 	case grammar.DecorationGLSLShared, grammar.DecorationGLSLPacked:
 		c.require(!c.vulkan, "Vulkan has neither GLSLShared nor GLSLPacked")
@@ -105,7 +105,7 @@ func (c *checker) anyDecoration(kind grammar.Decoration) {
 }
 
 // targetOf says what the decoration applies to, if the target is not that.
-func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
+func targetOf(c *checker, kind grammar.Decoration, target ir.ID) string {
 	op := c.Op(target)
 	unless := func(fits bool, expected string) string {
 		if fits {
@@ -142,7 +142,7 @@ func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
 	case grammar.DecorationUniform, grammar.DecorationUniformId:
 		return unless(c.isValue(target) && c.is(target, something), "a value")
 	case grammar.DecorationRelaxedPrecision:
-		return unless(c.facts[target].role != roleType, "anything but a type")
+		return unless(c.defs[target].role != roleType, "anything but a type")
 	case grammar.DecorationNoSignedWrap, grammar.DecorationNoUnsignedWrap:
 		return unless(op == grammar.OpIAdd || op == grammar.OpISub || op == grammar.OpIMul || op == grammar.OpShiftLeftLogical || op == grammar.OpSNegate || op == grammar.OpExtInst,
 			"integer arithmetic")
@@ -150,8 +150,8 @@ func (c *checker) targetOf(kind grammar.Decoration, target ir.ID) string {
 	return ""
 }
 
-// vulkanDecoration checks a decoration against its variable's storage class.
-func (c *checker) vulkanDecoration(kind grammar.Decoration, class grammar.StorageClass) {
+// checkVulkanDecoration checks a decoration against its variable's storage class.
+func checkVulkanDecoration(c *checker, kind grammar.Decoration, class grammar.StorageClass) {
 	fits := true
 	switch kind {
 	case grammar.DecorationLocation, grammar.DecorationComponent:
@@ -180,7 +180,7 @@ func (c *checker) vulkanDecoration(kind grammar.Decoration, class grammar.Storag
 	}
 }
 
-func (c *checker) componentDecoration(typ ir.ID, first uint64) {
+func checkComponentDecoration(c *checker, typ ir.ID, first uint64) {
 	if !c.vulkan {
 		return
 	}
@@ -194,20 +194,20 @@ func (c *checker) componentDecoration(typ ir.ID, first uint64) {
 	c.inRange("the last component", first+words-1, 4)
 }
 
-func (c *checker) accessDecoration(target ir.ID, kind grammar.Decoration) {
+func checkAccessDecoration(c *checker, target ir.ID, kind grammar.Decoration) {
 	typ := c.Type(target)
 	class, data := c.StorageClass(typ), c.unarrayed(c.Pointee(typ))
 	switch {
 	case c.Op(typ) != grammar.OpTypePointer, c.Op(target) == grammar.OpRawAccessChainNV, c.Op(target) == grammar.OpBufferPointerEXT:
-	case c.Op(data) == grammar.OpTypeImage && c.image(data).sampled != sampledImage, c.Op(data) == grammar.OpTypeTensorARM:
-	case class == grammar.StorageClassStorageBuffer, class == grammar.StorageClassUniform && c.noteOf(data).has(decAnyBlock):
+	case c.Op(data) == grammar.OpTypeImage && imageOf(c, data).sampled != sampledImage, c.Op(data) == grammar.OpTypeTensorARM:
+	case class == grammar.StorageClassStorageBuffer, class == grammar.StorageClassUniform && c.attributesOf(data).has(decAnyBlock):
 	case (class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate) && c.Version >= grammar.V1_4 && c.isVariable(target) && kind == grammar.DecorationNonWritable:
 	default:
 		c.fail("%v is for storage images and buffers; from SPIR-V 1.4, NonWritable is also for Function and Private variables", kind)
 	}
 }
 
-func (c *checker) roundingMode(target ir.ID) {
+func checkRoundingMode(c *checker, target ir.ID) {
 	c.require(!c.shader || c.Op(target) == grammar.OpFConvert, "in a shader, FPRoundingMode is only for OpFConvert")
 	if mode := grammar.FPRoundingMode(c.args[2]); c.vulkan {
 		c.require(mode == grammar.FPRoundingModeRTE || mode == grammar.FPRoundingModeRTZ, "Vulkan rounds only to nearest even or towards zero")

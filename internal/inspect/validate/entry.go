@@ -8,6 +8,22 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
+// entryChecker checks each entry point: its modes, its interface, and all that it reaches.
+type entryChecker struct {
+	*checker
+	usage           []usage // as in checker.attributes
+	locations       []uint8 // the components that are taken, by location and space
+	claimedBuiltIns []claimedBuiltIn
+}
+
+// usage is what the entry points have found out about a global variable or a struct.
+type usage struct {
+	listedBy, usedBy int32  // the last entry point that did so
+	locations        uint32 // that the struct takes, or zero
+}
+
+func (c *entryChecker) usageOf(id ir.ID) *usage { return &c.usage[c.defs[id].attributes] }
+
 // entry is the entry point being checked.
 type entry struct {
 	*function
@@ -18,39 +34,14 @@ type entry struct {
 	pushConstants int // that it uses
 }
 
-// visit is a function on the path of calls being followed.
-type visit struct {
-	function *function
-	next     int // index into checker.calls
-}
-
-// entryPoint is the rule for OpEntryPoint. The rest must wait for the execution modes.
-func (c *checker) entryPoint() {
-	main := c.wantRole(1, roleFunction)
-	f, stage := &c.functions[c.facts[main].block], stageOf(grammar.ExecutionModel(c.args[0]))
-	f.models |= stage
-	c.require(c.is(c.Type(main), void), "an entry point returns void")
-	c.require(stage == kernel || len(c.Args(c.Arg(main, 1))) == 1, "an entry point has no parameters")
-	c.require(!f.called, "an entry point cannot also be called")
-	c.require(!c.noteOf(main).has(1<<grammar.DecorationLinkageAttributes|decImport), "an entry point cannot have a linkage")
-}
-
-// interfaceOf returns the variables that an OpEntryPoint lists.
-func (c *checker) interfaceOf(id ir.ID) []ir.ID {
-	n, kinds := 2, c.Kinds(id)
-	for n < len(kinds) && !kinds[n].IsID() {
-		n++
-	}
-	return c.Args(id)[n:]
-}
-
-func (c *checker) entryPoints() {
+func (c *entryChecker) check(shared *checker) {
+	c.checker, c.usage = shared, ir.Zeroed(c.usage, len(shared.attributes))
 	var all stages
 	for i, id := range c.Sections[ir.EntryPoints] {
 		if c.at(id); c.op != grammar.OpEntryPoint {
 			continue
 		}
-		e := entry{function: &c.functions[c.facts[c.args[1]].block], inst: id, number: int32(i) + 1, stage: stageOf(grammar.ExecutionModel(c.args[0]))}
+		e := entry{function: &c.functions[c.defs[c.args[1]].block], inst: id, number: int32(i) + 1, stage: stageOf(grammar.ExecutionModel(c.args[0]))}
 		all |= e.stage
 		c.require(all&(taskNV|meshNV) == 0 || all&(taskEXT|meshEXT) == 0, "a module cannot mix NV and EXT task or mesh shaders")
 		c.modeCombinations(&e)
@@ -65,28 +56,17 @@ func (c *checker) entryPoints() {
 }
 
 // followCalls checks each function that an entry point reaches.
-func (c *checker) followCalls(e *entry) {
-	c.path = c.path[:0]
-	c.enter(e.function, e)
-	for len(c.path) > 0 {
-		top := &c.path[len(c.path)-1]
-		if top.next == top.function.calls.end {
-			top.function.left, c.path = e.number, c.path[:len(c.path)-1]
-			continue
-		}
-		call := c.calls[top.next]
-		top.next++
-		if callee := &c.functions[call.callee]; callee.entered != e.number {
-			c.enter(callee, e)
-		} else if callee.left != e.number && c.shader {
-			c.at(call.inst)
+func (c *entryChecker) followCalls(e *entry) {
+	c.graph.Walk(c.Args(e.inst)[1:2], func(f *ir.Function) { c.reached(f.ID, e) }, func(caller, callee *ir.Function) {
+		if c.shader {
+			c.at(c.users[c.functions[c.defs[caller.ID].block].firstUse+slices.Index(c.graph.Uses(caller.ID), callee.ID)])
 			c.fail("the call is recursive")
 		}
-	}
+	})
 }
 
-func (c *checker) enter(f *function, e *entry) {
-	f.entered, c.path = e.number, append(c.path, visit{f, f.calls.start})
+func (c *entryChecker) reached(id ir.ID, e *entry) {
+	f := &c.functions[c.defs[id].block]
 	for _, l := range c.limits[f.limits.start:f.limits.end] {
 		c.withinLimit(l, e)
 	}
@@ -98,18 +78,18 @@ func (c *checker) enter(f *function, e *entry) {
 		c.at(f.unplannedJoin)
 		c.fail("under MaximallyReconvergesKHR, paths meet only at loop headers, merge blocks, continue targets and cases")
 	}
-	for _, u := range c.uses[f.uses.start:f.uses.end] {
-		if n := c.noteOf(u.variable); n.usedBy != e.number {
+	for i, variable := range c.graph.Uses(id) {
+		if n := c.usageOf(variable); c.defs[variable].role == roleVariable && n.usedBy != e.number {
 			n.usedBy = e.number
-			c.at(u.inst)
-			c.usedVariable(u.variable, e)
+			c.at(c.users[f.firstUse+i])
+			c.usedVariable(variable, e)
 		}
 	}
 }
 
-func (c *checker) usedVariable(variable ir.ID, e *entry) {
+func (c *entryChecker) usedVariable(variable ir.ID, e *entry) {
 	class := c.classOf(variable)
-	if c.noteOf(variable).listedBy != e.number && (c.Version >= grammar.V1_4 || class == grammar.StorageClassInput || class == grammar.StorageClassOutput) {
+	if c.usageOf(variable).listedBy != e.number && (c.Version >= grammar.V1_4 || class == grammar.StorageClassInput || class == grammar.StorageClassOutput) {
 		c.fail("%v is used by an entry point that does not list it in its interface", variable)
 	}
 	if allowed := c.stagesWithClass(class); allowed&e.stage == 0 {
@@ -123,7 +103,7 @@ func (c *checker) usedVariable(variable ir.ID, e *entry) {
 		c.require(e.pushConstants == 1 || c.has(grammar.CapabilityPushConstantBanksNV),
 			"in Vulkan, an entry point uses at most one push constant block")
 	}
-	for n := range c.builtInsOf(variable) {
+	for n := range builtInsOf(c.checker, variable) {
 		c.builtInUse(n, variable, e)
 	}
 }
@@ -134,7 +114,7 @@ var singleClasses = [...]grammar.StorageClass{
 	grammar.StorageClassIncomingCallableDataKHR, grammar.StorageClassPushConstant,
 }
 
-func (c *checker) entryInterface(e *entry) {
+func (c *entryChecker) entryInterface(e *entry) {
 	var (
 		listed    [len(singleClasses)]bool
 		workgroup workgroupBlocks
@@ -143,22 +123,22 @@ func (c *checker) entryInterface(e *entry) {
 	for _, variable := range c.interfaceOf(e.inst) {
 		class := c.classOf(variable)
 		io := class == grammar.StorageClassInput || class == grammar.StorageClassOutput
-		if c.facts[variable].role != roleVariable || !io && c.Version < grammar.V1_4 {
+		if c.defs[variable].role != roleVariable || !io && c.Version < grammar.V1_4 {
 			c.fail("%v cannot be in an interface, which lists global variables: before SPIR-V 1.4, only inputs and outputs", variable)
 		}
-		n := c.ownNote(variable)
-		if n.listedBy == e.number {
+		n, usage := c.attributesOf(variable), c.usageOf(variable)
+		if usage.listedBy == e.number {
 			c.require(c.Version < grammar.V1_4 && (!c.vulkan || !n.has(decBuiltIn)), "the interface lists a variable twice")
 			continue
 		}
-		n.listedBy = e.number
+		usage.listedBy = e.number
 		if i := slices.Index(singleClasses[:], class); i >= 0 {
 			if listed[i] && (i == 0 || c.vulkan) && (class != grammar.StorageClassPushConstant || !c.has(grammar.CapabilityPushConstantBanksNV)) {
 				c.fail("an entry point has at most one variable in %v", class)
 			}
 			listed[i] = true
 		} else if class == grammar.StorageClassWorkgroup {
-			workgroup.add(c.noteOf(c.dataType(variable)).has(decBlock), n.has(decAliased))
+			workgroup.add(c.attributesOf(c.dataType(variable)).has(decBlock), n.has(decAliased))
 		} else if io && c.vulkan && c.dataType(variable) != 0 {
 			c.at(variable)
 			c.stageVariable(e)
@@ -183,4 +163,13 @@ func (w *workgroupBlocks) add(block, aliased bool) {
 		w.blocks++
 	}
 	w.plain, w.unaliased = w.plain || !block, w.unaliased || block && !aliased
+}
+
+// interfaceOf returns the variables that an OpEntryPoint lists.
+func (c *entryChecker) interfaceOf(id ir.ID) []ir.ID {
+	n, kinds := 2, c.Kinds(id)
+	for n < len(kinds) && !kinds[n].IsID() {
+		n++
+	}
+	return c.Args(id)[n:]
 }

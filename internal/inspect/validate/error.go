@@ -150,7 +150,7 @@ func (c *checker) describe(typ ir.ID) string { return c.describeTo(typ, 4) }
 
 func (c *checker) describeTo(typ ir.ID, depth int) string {
 	op := c.Op(typ)
-	if c.facts[typ].role != roleType {
+	if c.defs[typ].role != roleType {
 		return "no value"
 	} else if depth == 0 {
 		return op.String()

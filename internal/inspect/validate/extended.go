@@ -5,27 +5,27 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-func (c *checker) isNonSemantic(imported ir.ID) bool {
+func isNonSemantic(c *checker, imported ir.ID) bool {
 	return hasPrefix(c.Args(imported), "NonSemantic.")
 }
 
 // isDebugInfo reports whether an instruction is an extended one that has no effect on execution.
-func (c *checker) isDebugInfo(id ir.ID) bool {
+func isDebugInfo(c *checker, id ir.ID) bool {
 	if op := c.Op(id); op != grammar.OpExtInst && op != grammar.OpExtInstWithForwardRefsKHR || int(c.Arg(id, 0)) >= c.Len() {
 		return false
 	}
 	imported := c.Arg(id, 0)
-	return c.isNonSemantic(imported) || c.describesSource(imported)
+	return isNonSemantic(c, imported) || describesSource(c, imported)
 }
 
 // describesSource reports whether a set is one of debug information, which may stand among variables and phis.
-func (c *checker) describesSource(imported ir.ID) bool {
+func describesSource(c *checker, imported ir.ID) bool {
 	name := c.Args(imported)
 	return hasPrefix(name, "NonSemantic.Shader.DebugInfo.") || hasPrefix(name, "OpenCL.DebugInfo.") || hasPrefix(name, "DebugInfo")
 }
 
-func (c *checker) importSet() {
-	if c.isNonSemantic(c.inst) {
+func checkImportSet(c *checker) {
+	if isNonSemantic(c, c.inst) {
 		c.require(c.Version >= grammar.V1_6 || c.hasExtension("SPV_KHR_non_semantic_info"),
 			"before SPIR-V 1.6, a non-semantic set needs the extension SPV_KHR_non_semantic_info")
 	} else {
@@ -33,9 +33,9 @@ func (c *checker) importSet() {
 	}
 }
 
-func (c *checker) extended() {
+func checkExtended(c *checker) {
 	imported := c.args[0]
-	c.require(c.facts[imported].role == roleOther, "the set is not imported")
+	c.require(c.defs[imported].role == roleOther, "the set is not imported")
 	set := c.ExtSet(c.wantOp(0, grammar.OpExtInstImport))
 	var r *rule
 	switch op := grammar.ExtOp(c.args[1]); {
@@ -48,8 +48,8 @@ func (c *checker) extended() {
 		}
 	case set != nil && set.Name == grammar.SetOpenCL:
 		r = openCLRule(op)
-	case c.isDebugInfo(c.inst):
-		c.debugInfo()
+	case isDebugInfo(c, c.inst):
+		checkNonSemantic(c)
 		return
 	default:
 		r = &vendorFunction
@@ -67,14 +67,20 @@ func (c *checker) extended() {
 	c.rule = &anyDefined // a void result is the set's business
 }
 
-func (c *checker) debugInfo() {
-	if c.op == grammar.OpExtInstWithForwardRefsKHR || !c.isNonSemantic(c.args[0]) {
-		c.checkLater()
+func checkNonSemantic(c *checker) {
+	op, describes := c.DebugOp(c.inst)
+	if describes {
+		checkDebugPlacement(c, op)
+		c.described = append(c.described, c.inst)
+	}
+	if !isNonSemantic(c, c.args[0]) || c.op == grammar.OpExtInstWithForwardRefsKHR && (!describes || mayReferForward(op)) {
+		c.late = append(c.late, c.inst)
 		return
 	}
 	c.rule = &anyDefined
 	for n, id := range c.Refs(c.inst) {
 		c.reference(n, id)
+		c.require(c.defs[id].block == 0 || !c.IsDebugInfo(id), "a debug instruction inside a function has no result to refer to")
 	}
 }
 
@@ -116,12 +122,12 @@ var glslRules = [...]*rule{
 	grammar.GLSLPackDouble2x32:   {result: aFloat | bits64, rest: ivec2},
 	grammar.GLSLUnpackDouble2x32: {result: ivec2, rest: aFloat | bits64},
 
-	grammar.GLSLDeterminant:   {result: aFloat, rest: matrix | componentOfResult, check: (*checker).square},
-	grammar.GLSLMatrixInverse: {result: float | matrix, rest: sameAsResult, check: (*checker).square},
+	grammar.GLSLDeterminant:   {result: aFloat, rest: matrix | componentOfResult, check: checkSquare},
+	grammar.GLSLMatrixInverse: {result: float | matrix, rest: sameAsResult, check: checkSquare},
 	grammar.GLSLModf:          {result: floats, operands: []want{sameAsResult, pointerTo | sameAsResult}},
-	grammar.GLSLModfStruct:    {rest: floats, check: (*checker).twinResult},
+	grammar.GLSLModfStruct:    {rest: floats, check: checkTwinResult},
 	grammar.GLSLFrexp:         {result: floats, operands: []want{sameAsResult, pointerTo | ints | bits16&bits32 | countOfResult}},
-	grammar.GLSLFrexpStruct:   {rest: floats, check: (*checker).frexpStruct},
+	grammar.GLSLFrexpStruct:   {rest: floats, check: checkFrexpStruct},
 	grammar.GLSLLdexp:         &floatAndInteger,
 	grammar.GLSLLength:        &distance,
 	grammar.GLSLDistance:      &distance,
@@ -129,19 +135,19 @@ var glslRules = [...]*rule{
 	grammar.GLSLRefract:       {result: floats, operands: []want{sameAsResult, sameAsResult, aFloat}},
 	grammar.GLSLIMix:          &reserved,
 
-	grammar.GLSLInterpolateAtCentroid: {result: floats | bits32, operands: []want{pointerTo | sameAsResult}, limit: &inFragment, check: (*checker).interpolant},
-	grammar.GLSLInterpolateAtSample:   {result: floats | bits32, operands: []want{pointerTo | sameAsResult, i32}, limit: &inFragment, check: (*checker).interpolant},
-	grammar.GLSLInterpolateAtOffset:   {result: floats | bits32, operands: []want{pointerTo | sameAsResult, vec2}, limit: &inFragment, check: (*checker).interpolant},
+	grammar.GLSLInterpolateAtCentroid: {result: floats | bits32, operands: []want{pointerTo | sameAsResult}, limit: &inFragment, check: checkInterpolant},
+	grammar.GLSLInterpolateAtSample:   {result: floats | bits32, operands: []want{pointerTo | sameAsResult, i32}, limit: &inFragment, check: checkInterpolant},
+	grammar.GLSLInterpolateAtOffset:   {result: floats | bits32, operands: []want{pointerTo | sameAsResult, vec2}, limit: &inFragment, check: checkInterpolant},
 }
 
-func (c *checker) frexpStruct() {
-	fraction, exponent := c.pair()
+func checkFrexpStruct(c *checker) {
+	fraction, exponent := resultPair(c)
 	c.sameType("the result's first member", c.argType(0), fraction)
 	c.require(c.is(exponent, ints|bits16&bits32) && c.sameCount(exponent, fraction),
 		"the result's second member has a 32-bit integer for each component")
 }
 
-func (c *checker) interpolant() {
+func checkInterpolant(c *checker) {
 	c.require(c.pointsInto(c.args[0], grammar.StorageClassInput), "the interpolant is an Input")
 }
 
@@ -164,4 +170,18 @@ func openCLRule(op grammar.ExtOp) *rule {
 		return &sameIntegers
 	}
 	return &anyValues
+}
+
+// checkDebugPlacement checks that an instruction of NonSemantic.Shader.DebugInfo stands where its kind does.
+func checkDebugPlacement(c *checker, op grammar.ExtOp) {
+	c.wantResult(void)
+	switch op {
+	case grammar.ShaderDebugFunctionDefinition:
+		c.require(c.block == c.firstBlock && int(c.args[3]) < c.Len() && c.Op(c.args[3]) == grammar.OpFunction && c.defs[c.args[3]].role == roleFunction && c.function == &c.functions[c.defs[c.args[3]].block],
+			"DebugFunctionDefinition stands in the first block of the function that it names")
+	case grammar.ShaderDebugScope, grammar.ShaderDebugNoScope, grammar.ShaderDebugLine, grammar.ShaderDebugNoLine, grammar.ShaderDebugDeclare, grammar.ShaderDebugValue:
+		c.require(c.function != nil, "this debug instruction can stand only in a function")
+	default:
+		c.require(c.function == nil || c.ExtSet(c.args[0]).Instruction(op) == nil, "this debug instruction can stand only before the functions")
+	}
 }

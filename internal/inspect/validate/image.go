@@ -23,18 +23,18 @@ const (
 	samples = implicitLod | explicitLod
 )
 
-// imageAccess checks the instructions that sample, fetch, gather, read or write.
-func (c *checker) imageAccess() {
+// checkImageAccess checks the instructions that sample, fetch, gather, read or write.
+func checkImageAccess(c *checker) {
 	v, next := c.rule.variant, 2
 	if v&(samples|gathers) != 0 {
 		c.want(0, aSampledImage)
 	} else {
 		c.want(0, anImage)
 	}
-	i := c.image(c.argType(0))
-	c.accessible(&i, v)
-	c.texel(&i, v)
-	c.coordinate(&i, v)
+	i := imageOf(c, c.argType(0))
+	checkAccessible(c, &i, v)
+	checkTexel(c, &i, v)
+	checkCoordinate(c, &i, v)
 	switch {
 	case v&compares != 0:
 		c.want(2, f32)
@@ -48,11 +48,11 @@ func (c *checker) imageAccess() {
 	case v&writes != 0:
 		next++
 	}
-	c.imageOperands(&i, v, next)
+	checkImageOperands(c, &i, v, next)
 }
 
-// accessible checks that the image is of a kind that the instruction can work on.
-func (c *checker) accessible(i *imageType, v variant) {
+// checkAccessible checks that the image is of a kind that the instruction can work on.
+func checkAccessible(c *checker, i *imageType, v variant) {
 	switch {
 	case v&(samples|gathers) != 0:
 		c.require(!i.multisampled, "a multisampled image cannot be sampled or gathered from")
@@ -67,11 +67,11 @@ func (c *checker) accessible(i *imageType, v variant) {
 		c.restrict(&readsSubpass)
 	default:
 		c.require(i.dim != grammar.DimTileImageDataEXT, "a tile image is read with OpColorAttachmentReadEXT")
-		c.storageAccess(i, v)
+		checkStorageAccess(c, i, v)
 	}
 }
 
-func (c *checker) storageAccess(i *imageType, v variant) {
+func checkStorageAccess(c *checker, i *imageType, v variant) {
 	c.require(i.sampled != sampledImage, "reading or writing needs a storage image")
 	if i.sampled == storageImage {
 		switch {
@@ -96,14 +96,14 @@ func (c *checker) storageAccess(i *imageType, v variant) {
 	}
 }
 
-// texel checks the type of what is read or written.
-func (c *checker) texel(i *imageType, v variant) {
+// checkTexel checks the type of what is read or written.
+func checkTexel(c *checker, i *imageType, v variant) {
 	n, typ := result, c.typ
 	if v&writes != 0 {
 		n, typ = 2, c.argType(2)
 	} else if v&sparse != 0 {
 		var code ir.ID
-		code, typ = c.pair()
+		code, typ = resultPair(c)
 		c.require(c.is(code, anInt), "the result's first member is an integer, the residency code")
 	}
 	switch {
@@ -119,7 +119,7 @@ func (c *checker) texel(i *imageType, v variant) {
 	}
 }
 
-func (c *checker) coordinate(i *imageType, v variant) {
+func checkCoordinate(c *checker, i *imageType, v variant) {
 	needed := i.plane() + i.layer()
 	switch {
 	case v&(reads|writes|fetches) != 0:
@@ -139,27 +139,27 @@ func (c *checker) coordinate(i *imageType, v variant) {
 	if v&projective != 0 {
 		needed++
 	}
-	c.enoughCoordinates(needed)
+	checkEnoughCoordinates(c, needed)
 	if i.dim == grammar.DimSubpassData && c.vulkan {
-		c.require(c.isZero(c.args[1]), "in Vulkan, a subpass input is read at the constant (0, 0)")
+		c.require(isZero(c, c.args[1]), "in Vulkan, a subpass input is read at the constant (0, 0)")
 	}
 }
 
-func (c *checker) isZero(id ir.ID) bool {
+func isZero(c *checker, id ir.ID) bool {
 	if c.Op(id) == grammar.OpConstantComposite || c.Op(id) == grammar.OpConstantCompositeReplicateEXT {
-		return !slices.ContainsFunc(c.Args(id), func(part ir.ID) bool { return !c.isZero(part) })
+		return !slices.ContainsFunc(c.Args(id), func(part ir.ID) bool { return !isZero(c, part) })
 	}
 	value, known := c.ConstBits(id)
 	return known && value == 0 || c.Op(id) == grammar.OpConstantNull
 }
 
-func (c *checker) enoughCoordinates(needed int) {
+func checkEnoughCoordinates(c *checker, needed int) {
 	if given := c.Components(c.argType(1)); given < needed {
 		c.mismatch("too few components in the coordinate", fmt.Sprint("at least ", needed), fmt.Sprint(given))
 	}
 }
 
-func (c *checker) texelPointer() {
+func checkTexelPointer(c *checker) {
 	var (
 		n   int // of the image operand
 		typ ir.ID
@@ -170,7 +170,7 @@ func (c *checker) texelPointer() {
 	} else {
 		n, typ = 1, c.wantTypeOperand(0, anImage)
 	}
-	i := c.image(typ)
+	i := imageOf(c, typ)
 	c.require(c.StorageClass(c.typ) == grammar.StorageClassImage, "the result points to the storage class Image")
 	halves := c.has(grammar.CapabilityAtomicFloat16VectorNV) && (i.format == grammar.ImageFormatRg16f || i.format == grammar.ImageFormatRgba16f)
 	if texel := c.Pointee(c.typ); texel != 0 && !halves {
@@ -181,7 +181,7 @@ func (c *checker) texelPointer() {
 	c.want(n+1, ints|bits32)
 	c.equal("components in the coordinate", min(i.plane()+i.layer(), 3), c.Components(c.argType(n+1)))
 	c.want(n+2, anInt)
-	c.require(i.multisampled || c.isZero(c.args[n+2]), "the sample is the constant 0 unless the image is multisampled")
+	c.require(i.multisampled || isZero(c, c.args[n+2]), "the sample is the constant 0 unless the image is multisampled")
 	switch i.format {
 	case grammar.ImageFormatR32f, grammar.ImageFormatR32i, grammar.ImageFormatR32ui, grammar.ImageFormatR64i, grammar.ImageFormatR64ui:
 	default:
@@ -189,8 +189,8 @@ func (c *checker) texelPointer() {
 	}
 }
 
-func (c *checker) imageQuery() {
-	i := c.image(c.argType(0))
+func checkImageQuery(c *checker) {
+	i := imageOf(c, c.argType(0))
 	switch c.op {
 	case grammar.OpImageQuerySamples:
 		c.require(i.dim == grammar.Dim2D && i.multisampled, "only a multisampled 2D image has samples")
@@ -211,37 +211,37 @@ func (c *checker) imageQuery() {
 		c.equal("components in the result", sizes+i.layer(), c.Components(c.typ))
 	case grammar.OpImageQueryLod:
 		c.require(c.is(c.args[1], float) || c.has(grammar.CapabilityKernel), "the coordinate is made of floats")
-		c.enoughCoordinates(i.plane())
+		checkEnoughCoordinates(c, i.plane())
 	}
 }
 
-func (c *checker) colorAttachmentRead() {
-	i := c.image(c.argType(0))
+func checkColorAttachmentRead(c *checker) {
+	i := imageOf(c, c.argType(0))
 	c.require(i.dim == grammar.DimTileImageDataEXT, "the attachment is a tile image")
 	c.sameType("the texel's component", i.texel, c.Scalar(c.typ))
 }
 
-// imageProcessing checks that the images of Qualcomm's filters come from variables decorated for that.
-func (c *checker) imageProcessing() {
+// checkImageProcessing checks that the images of Qualcomm's filters come from variables decorated for that.
+func checkImageProcessing(c *checker) {
 	if c.op == grammar.OpImageSampleWeightedQCOM {
-		c.loadedFrom(2, 0, decWeightTexture, grammar.DecorationWeightTextureQCOM)
+		checkLoadedFrom(c, 2, 0, decWeightTexture, grammar.DecorationWeightTextureQCOM)
 		return
 	}
 	for n := 0; n <= 2; n += 2 {
-		c.loadedFrom(n, 0, decMatchTexture, grammar.DecorationBlockMatchTextureQCOM)
+		checkLoadedFrom(c, n, 0, decMatchTexture, grammar.DecorationBlockMatchTextureQCOM)
 		if c.op == grammar.OpImageBlockMatchWindowSSDQCOM || c.op == grammar.OpImageBlockMatchWindowSADQCOM {
-			c.loadedFrom(n, 1, decMatchSampler, grammar.DecorationBlockMatchSamplerQCOM)
+			checkLoadedFrom(c, n, 1, decMatchSampler, grammar.DecorationBlockMatchSamplerQCOM)
 		}
 	}
 }
 
-// loadedFrom checks the variable behind the image (part 0) or the sampler (part 1) of operand n.
-func (c *checker) loadedFrom(n, part int, bit decorations, decoration grammar.Decoration) {
+// checkLoadedFrom checks the variable behind the image (part 0) or the sampler (part 1) of operand n.
+func checkLoadedFrom(c *checker, n, part int, bit decorations, decoration grammar.Decoration) {
 	load := c.args[n]
 	if c.Op(load) == grammar.OpSampledImage {
 		load = c.Arg(load, part)
 	}
-	if c.Op(load) != grammar.OpLoad || !c.noteOf(c.Arg(load, 0)).has(bit) && !c.noteOf(c.root(c.Arg(load, 0))).has(bit) {
+	if c.Op(load) != grammar.OpLoad || !c.attributesOf(c.Arg(load, 0)).has(bit) && !c.attributesOf(rootOf(c, c.Arg(load, 0))).has(bit) {
 		c.fail("%s must be loaded from a variable decorated %v", c.operandName(n), decoration)
 	}
 }

@@ -14,7 +14,7 @@ const (
 )
 
 // allowedOperands returns the image operands that an instruction can take.
-func (c *checker) allowedOperands(v variant) grammar.ImageOperands {
+func allowedOperands(c *checker, v variant) grammar.ImageOperands {
 	allowed := withoutValue | grammar.ImageOperandsOffset | grammar.ImageOperandsConstOffset
 	switch {
 	case v&implicitLod != 0:
@@ -36,19 +36,19 @@ func (c *checker) allowedOperands(v variant) grammar.ImageOperands {
 	return allowed | grammar.ImageOperandsSample
 }
 
-// imageOperands checks the optional mask at operand n, and its parameters.
-func (c *checker) imageOperands(i *imageType, v variant, n int) {
+// checkImageOperands checks the optional mask at operand n, and its parameters.
+func checkImageOperands(c *checker, i *imageType, v variant, n int) {
 	var mask grammar.ImageOperands
 	if n < len(c.args) {
 		mask = grammar.ImageOperands(c.args[n])
 	}
 	c.require(i.multisampled == (mask&grammar.ImageOperandsSample != 0), "the Sample operand is for a multisampled image, which needs it")
 	c.require(v&explicitLod == 0 || mask&levelOperands != 0, "an explicit level of detail needs the Lod or Grad operand")
-	c.texelSign(i, v, mask)
+	checkTexelSign(c, i, v, mask)
 	if mask == 0 {
 		return
 	}
-	if extra := mask &^ c.allowedOperands(v); extra != 0 {
+	if extra := mask &^ allowedOperands(c, v); extra != 0 {
 		c.fail("%v cannot have the image operand %v", c.op, extra)
 	}
 	c.require(bits.OnesCount32(uint32(mask&anyOffset)) <= 1, "there is at most one kind of offset")
@@ -69,13 +69,13 @@ func (c *checker) imageOperands(i *imageType, v variant, n int) {
 				c.want(n, i32)
 			}
 		case grammar.ImageOperandsGrad:
-			c.perAxis(i, n, floats|bits32)
+			checkPerAxis(c, i, n, floats|bits32)
 			n++
-			c.perAxis(i, n, floats|bits32)
+			checkPerAxis(c, i, n, floats|bits32)
 		case grammar.ImageOperandsConstOffset:
-			c.perAxis(i, n, ints|bits32|constant)
+			checkPerAxis(c, i, n, ints|bits32|constant)
 		case grammar.ImageOperandsOffset:
-			c.perAxis(i, n, ints|bits32)
+			checkPerAxis(c, i, n, ints|bits32)
 			c.require(!c.vulkan || v&gathers != 0 || c.options.AllowOffsetTextureOperand,
 				"in Vulkan, only a gather takes an offset that is not constant, without an optional feature")
 		case grammar.ImageOperandsConstOffsets:
@@ -86,19 +86,19 @@ func (c *checker) imageOperands(i *imageType, v variant, n int) {
 			c.want(n, i32)
 		case grammar.ImageOperandsMakeTexelAvailable, grammar.ImageOperandsMakeTexelVisible:
 			c.require(mask&grammar.ImageOperandsNonPrivateTexel != 0, "MakeTexelAvailable and MakeTexelVisible need NonPrivateTexel")
-			c.memoryScope(n)
+			checkMemoryScope(c, n)
 		}
 	}
 }
 
-// perAxis checks an operand with one component for each axis of the image.
-func (c *checker) perAxis(i *imageType, n int, w want) {
+// checkPerAxis checks an operand with one component for each axis of the image.
+func checkPerAxis(c *checker, i *imageType, n int, w want) {
 	c.want(n, w)
 	c.equal("components in an offset or a gradient", i.plane(), c.Components(c.argType(n)))
 }
 
-// texelSign checks how an integer texel is extended.
-func (c *checker) texelSign(i *imageType, v variant, mask grammar.ImageOperands) {
+// checkTexelSign checks how an integer texel is extended.
+func checkTexelSign(c *checker, i *imageType, v variant, mask grammar.ImageOperands) {
 	const both = grammar.ImageOperandsSignExtend | grammar.ImageOperandsZeroExtend
 	c.require(mask&both != both, "SignExtend and ZeroExtend exclude each other")
 	if mask&both != 0 && v&(writes|sparse) == 0 {

@@ -20,8 +20,8 @@ const (
 	storageImage = 2
 )
 
-// image reads an image type, or the one inside a sampled image type.
-func (c *checker) image(typ ir.ID) imageType {
+// imageOf reads an image type, or the one inside a sampled image type.
+func imageOf(c *checker, typ ir.ID) imageType {
 	if c.Op(typ) == grammar.OpTypeSampledImage {
 		typ = c.Arg(typ, 0)
 	}
@@ -50,8 +50,8 @@ func (i *imageType) layer() int {
 
 func (i *imageType) hasLevels() bool { return i.dim <= grammar.DimCube }
 
-func (c *checker) imageTypeDeclaration() {
-	i := c.image(c.inst)
+func checkImageTypeDeclaration(c *checker) {
+	i := imageOf(c, c.inst)
 	if !c.is(c.wantRole(0, roleType), void) || c.vulkan {
 		c.wantTypeOperand(0, numeric|scalar)
 	}
@@ -74,7 +74,7 @@ func (c *checker) imageTypeDeclaration() {
 			c.mismatch("the sampled type does not suit the format "+i.format.String(), w.String(), c.describe(i.texel))
 		}
 	}
-	c.handleType()
+	checkHandleType(c)
 }
 
 func formatTexel(format grammar.ImageFormat) want {
@@ -89,17 +89,17 @@ func formatTexel(format grammar.ImageFormat) want {
 	return anInt | bits64
 }
 
-func (c *checker) sampledImageType() {
-	i := c.image(c.wantTypeOperand(0, anImage))
+func checkSampledImageType(c *checker) {
+	i := imageOf(c, c.wantTypeOperand(0, anImage))
 	c.require(i.sampled != storageImage, "a storage image cannot be sampled")
 	c.require(i.dim != grammar.DimBuffer || c.Version < grammar.V1_6, "from SPIR-V 1.6, a sampled image cannot be a Buffer")
-	c.handleType()
+	checkHandleType(c)
 }
 
-func (c *checker) combine() {
-	combined, given := c.image(c.typ), c.image(c.argType(0))
+func checkCombine(c *checker) {
+	combined, given := imageOf(c, c.typ), imageOf(c, c.argType(0))
 	combined.id = given.id
 	c.require(combined == given, "the image's type can differ from that in the result only in Depth")
 }
 
-func (c *checker) separate() { c.sameType("the result", c.image(c.argType(0)).id, c.typ) }
+func checkSeparate(c *checker) { c.sameType("the result", imageOf(c, c.argType(0)).id, c.typ) }

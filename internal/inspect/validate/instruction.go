@@ -76,7 +76,7 @@ func (c *checker) instruction(where place) {
 
 // plainlyWellFormed is the quick test that nearly every instruction passes.
 func (c *checker) plainlyWellFormed(info *grammar.Instruction) bool {
-	return c.AllWellFormed() && info.HasType == (c.typ != 0) && int(c.typ) < len(c.facts) && (c.typ == 0 || c.facts[c.typ].role == roleType)
+	return c.AllWellFormed() && info.HasType == (c.typ != 0) && int(c.typ) < len(c.defs) && (c.typ == 0 || c.defs[c.typ].role == roleType)
 }
 
 func (c *checker) misplaced() {
@@ -94,10 +94,10 @@ func (c *checker) wellFormed() {
 			c.mismatch(err.Error(), "", "")
 		}
 	}
-	if c.op.Info().HasType != (c.typ != 0) || int(c.typ) >= len(c.facts) {
+	if c.op.Info().HasType != (c.typ != 0) || int(c.typ) >= len(c.defs) {
 		c.fail("%v has a result type that it should not have, or lacks one", c.op)
 	}
-	if c.typ != 0 && c.facts[c.typ].role != roleType {
+	if c.typ != 0 && c.defs[c.typ].role != roleType {
 		c.fail("the result type %v is not a type that has been defined", c.typ)
 	}
 }
@@ -120,10 +120,10 @@ func isLiteral(kind grammar.Kind) bool {
 }
 
 func (c *checker) reference(n int, id ir.ID) {
-	if int(id) >= len(c.facts) {
+	if int(id) >= len(c.defs) {
 		c.fail("%s is not an ID of this module", c.operandName(n))
 	}
-	switch role := c.facts[id].role; {
+	switch role := c.defs[id].role; {
 	case c.rule.refs == deferred:
 	case role >= roleValue:
 		c.useValue(id, c.block)
@@ -143,7 +143,7 @@ func (c *checker) undefined(id ir.ID) {
 
 // useValue checks that a value may be used in the block, or in a phi at the end of it.
 func (c *checker) useValue(id ir.ID, block int32) {
-	f := &c.facts[id]
+	f := &c.defs[id]
 	if f.block != 0 && f.block != block {
 		if f.block < c.firstBlock || c.function == nil {
 			c.fail("%v belongs to another function", id)
@@ -154,7 +154,7 @@ func (c *checker) useValue(id ir.ID, block int32) {
 	}
 	switch f.role {
 	case roleVariable:
-		c.useVariable(id)
+		c.use(id)
 	case roleSampledImage:
 		if f.block != block || c.op == grammar.OpPhi || c.op == grammar.OpSelect {
 			c.fail("%v, from OpSampledImage, must be used in its own block and not by OpPhi or OpSelect", id)
@@ -181,7 +181,7 @@ func (c *checker) apply(r *rule) {
 			break
 		}
 		// An operand of the result's own type meets every demand that relates it to the result.
-		if w != 0 && (c.facts[id].shape&(shape(w)|notValue) != 0 || w>>32 != 0 && (w&^toResult>>32 != 0 || c.Type(id) != c.typ)) {
+		if w != 0 && (c.defs[id].shape&(shape(w)|notValue) != 0 || w>>32 != 0 && (w&^toResult>>32 != 0 || c.Type(id) != c.typ)) {
 			c.wantFully(n, id, w)
 		}
 	}
@@ -195,7 +195,7 @@ func (c *checker) apply(r *rule) {
 
 // define records the current instruction's result, unless its rule has made it a type.
 func (c *checker) define() {
-	f := &c.facts[c.inst]
+	f := &c.defs[c.inst]
 	if c.typ == 0 {
 		if !c.op.Info().HasResult || f.role != roleType {
 			c.claim(c.inst, roleOther)
@@ -203,11 +203,11 @@ func (c *checker) define() {
 		return
 	}
 	c.require(f.role == roleNone, "the instruction stands in the module twice")
-	typ := &c.facts[c.typ]
+	typ := &c.defs[c.typ]
 	f.shape, f.traits, f.block, f.role = typ.shape&^notValue, typ.traits, c.block, roleValue
 	switch {
 	case f.shape&classPointer != 0:
-		c.pointerResult(f)
+		checkPointerResult(c, f)
 	case f.traits&c.storageOnly != 0:
 		f.role = roleStorageOnly
 	case c.op == grammar.OpSampledImage:
@@ -220,8 +220,8 @@ func (c *checker) define() {
 }
 
 // claim gives a role to an instruction that is neither a value nor a type.
-func (c *checker) claim(id ir.ID, r role) *fact {
-	f := &c.facts[id]
+func (c *checker) claim(id ir.ID, r role) *definition {
+	f := &c.defs[id]
 	c.require(f.role == roleNone, "the instruction stands in the module twice")
 	f.role, f.shape = r, otherShape|notValue
 	return f
@@ -230,7 +230,7 @@ func (c *checker) claim(id ir.ID, r role) *fact {
 // wantRole checks that operand n is a type, a label or a function, and returns it.
 func (c *checker) wantRole(n int, r role) ir.ID {
 	id := c.args[n]
-	if found := c.facts[id].role; found != r && (found != roleForward || r != roleType) {
+	if found := c.defs[id].role; found != r && (found != roleForward || r != roleType) {
 		expected := [...]string{roleType: "a type", roleLabel: "a label", roleFunction: "a function"}[r]
 		c.mismatch(c.operandName(n)+" names the wrong kind of thing", expected, c.Op(id).String())
 	}

@@ -17,8 +17,8 @@ const (
 )
 
 // stageVariable applies Vulkan's rules to the current variable, an input or an output of e.
-func (c *checker) stageVariable(e *entry) {
-	n, data, input := c.noteOf(c.inst), c.dataType(c.inst), c.classOf(c.inst) == grammar.StorageClassInput
+func (c *entryChecker) stageVariable(e *entry) {
+	n, data, input := c.attributesOf(c.inst), c.dataType(c.inst), c.classOf(c.inst) == grammar.StorageClassInput
 	c.require(!c.contains(data, hasAddress), "an input or output cannot hold a pointer to PhysicalStorageBuffer")
 	if n.has(decInterpolation) {
 		c.require(e.stage != vertex || !input, "a vertex shader's inputs are not interpolated")
@@ -33,7 +33,7 @@ func (c *checker) stageVariable(e *entry) {
 		c.require(!c.contains(data, needsFlat) || !c.is(data, lanes), "a fragment shader's integer and double inputs must be Flat")
 	}
 	c.require(e.stage != meshEXT || input || c.isArray(data), "a mesh shader's outputs are arrays")
-	if c.isBuiltIn(c.inst, data) {
+	if isBuiltIn(c.checker, c.inst, data) {
 		c.listedBuiltIns(e)
 		return
 	}
@@ -57,8 +57,8 @@ func (c *checker) stageVariable(e *entry) {
 	c.assignLocations(n, data, space)
 }
 
-func (c *checker) assignLocations(n *note, data ir.ID, space int) {
-	block := c.noteOf(data)
+func (c *entryChecker) assignLocations(n *attributes, data ir.ID, space int) {
+	block := c.attributesOf(data)
 	if n.has(decLocation) {
 		c.require(block.ofMembers&decLocation == 0, "a variable with a Location cannot have members with their own")
 		c.occupy(data, n, space)
@@ -66,14 +66,14 @@ func (c *checker) assignLocations(n *note, data ir.ID, space int) {
 	}
 	c.require(block.has(decBlock), "an input or output that is not a built-in needs a Location")
 	for i, member := range c.Args(data) {
-		n := c.memberNote(data, i)
+		n := c.memberAttributes(data, i)
 		c.require(n.has(decLocation), "a block with no Location needs one on each member")
 		c.occupy(member, n, space)
 	}
 }
 
 // occupy claims the components that a type takes from the location and component in n.
-func (c *checker) occupy(typ ir.ID, n *note, space int) {
+func (c *entryChecker) occupy(typ ir.ID, n *attributes, space int) {
 	element := c.innermost(typ)
 	each, total := c.locationsOf(element), c.locationsOf(typ)
 	words := 4 * each
@@ -96,19 +96,19 @@ func (c *checker) occupy(typ ir.ID, n *note, space int) {
 }
 
 // wordsOf returns how many components of locations a scalar or a vector takes.
-func (c *checker) wordsOf(typ ir.ID) uint64 {
+func (c *entryChecker) wordsOf(typ ir.ID) uint64 {
 	return uint64(c.Components(typ)) * max(c.scalarBytes(c.Scalar(typ))/4, 1)
 }
 
 // locationsOf returns how many locations a type takes, up to maxLocations.
-func (c *checker) locationsOf(typ ir.ID) uint64 {
+func (c *entryChecker) locationsOf(typ ir.ID) uint64 {
 	switch c.Op(typ) {
 	case grammar.OpTypeMatrix, grammar.OpTypeArray:
 		length, _ := c.length(typ)
 		return min(min(max(length, 1), maxLocations)*c.locationsOf(c.Arg(typ, 0)), maxLocations)
 	case grammar.OpTypeStruct:
-		n := c.noteOf(typ)
-		c.require(n.ofMembers&decLocation == 0, "the members of a struct inside an input or output cannot have a Location")
+		n := c.usageOf(typ)
+		c.require(c.attributesOf(typ).ofMembers&decLocation == 0, "the members of a struct inside an input or output cannot have a Location")
 		if n.locations == 0 {
 			for _, member := range c.Args(typ) {
 				n.locations = min(n.locations+uint32(c.locationsOf(member)), maxLocations)

@@ -2,16 +2,16 @@ package validate
 
 import "github.com/goshade/goshade/internal/spv/grammar"
 
-func (c *checker) taskPayload() {
+func checkTaskPayload(c *checker) {
 	if len(c.args) > 3 {
-		c.wantVariable(3, grammar.StorageClassTaskPayloadWorkgroupEXT, grammar.StorageClassTaskPayloadWorkgroupEXT)
+		wantVariable(c, 3, grammar.StorageClassTaskPayloadWorkgroupEXT, grammar.StorageClassTaskPayloadWorkgroupEXT)
 	}
 }
 
-func (c *checker) setMeshOutputs() { c.function.meshOutputs = c.inst }
+func checkSetMeshOutputs(c *checker) { c.function.meshOutputs = c.inst }
 
 // meshCounts checks the current OpSetMeshOutputsEXT against an entry point's modes.
-func (c *checker) meshCounts(e *entry) {
+func (c *entryChecker) meshCounts(e *entry) {
 	vertices, _ := c.ConstBits(c.args[0])
 	primitives, _ := c.ConstBits(c.args[1])
 	c.atMost("vertices for the mode OutputVertices", int(e.vertices), int(vertices))
@@ -19,10 +19,10 @@ func (c *checker) meshCounts(e *entry) {
 }
 
 // meshBuiltIn checks a built-in of the current variable, an output of a mesh shader.
-func (c *checker) meshBuiltIn(n *note, e *entry) {
+func (c *entryChecker) meshBuiltIn(n *attributes, e *entry) {
 	switch n.builtIn {
 	case grammar.BuiltInPrimitiveId, grammar.BuiltInLayer, grammar.BuiltInViewportIndex, grammar.BuiltInCullPrimitiveEXT, grammar.BuiltInPrimitiveShadingRateKHR:
-		if !n.has(decPerPrimitive) && !c.noteOf(c.inst).has(decPerPrimitive) {
+		if !n.has(decPerPrimitive) && !c.attributesOf(c.inst).has(decPerPrimitive) {
 			c.fail("a mesh shader's built-in %v must be PerPrimitiveEXT", n.builtIn)
 		}
 	case grammar.BuiltInPrimitivePointIndicesEXT, grammar.BuiltInPrimitiveLineIndicesEXT, grammar.BuiltInPrimitiveTriangleIndicesEXT:

@@ -129,8 +129,8 @@ func (m modes) String() string {
 	return cmp.Or(oneOf(names), "none")
 }
 
-func (c *checker) executionMode() {
-	f := &c.functions[c.facts[c.wantRole(0, roleFunction)].block]
+func checkExecutionMode(c *checker) {
+	f := &c.functions[c.defs[c.wantRole(0, roleFunction)].block]
 	c.require(f.models != 0, "the function is not an entry point")
 	mode := grammar.ExecutionMode(c.args[1])
 	takesIDs := len(c.args) > 2 && c.Kinds(c.inst)[2].IsID()
@@ -172,7 +172,7 @@ func (c *checker) executionMode() {
 	}
 }
 
-func (c *checker) modeCombinations(e *entry) {
+func (c *entryChecker) modeCombinations(e *entry) {
 	for i := range modeGroups {
 		group := &modeGroups[i]
 		if group.stages&e.stage == 0 {
@@ -196,7 +196,7 @@ func (c *checker) modeCombinations(e *entry) {
 }
 
 // localSize checks the current LocalSize or LocalSizeId against the entry point's other modes.
-func (c *checker) localSize(others modes) {
+func (c *entryChecker) localSize(others modes) {
 	var size [3]uint64
 	for i, word := range c.args[2:] {
 		known := true
@@ -213,7 +213,7 @@ func (c *checker) localSize(others modes) {
 	c.require(others&derivativeModes == 0 || size[0]*size[1]*size[2]%4 == 0, "derivatives need a workgroup whose size is a multiple of 4")
 }
 
-func (c *checker) uniqueModes() {
+func checkUniqueModes(c *checker) {
 	key := func(id ir.ID) []ir.Word {
 		switch grammar.ExecutionMode(c.Arg(id, 1)) {
 		case grammar.ExecutionModeDenormPreserve, grammar.ExecutionModeDenormFlushToZero, grammar.ExecutionModeSignedZeroInfNanPreserve,
@@ -225,4 +225,15 @@ func (c *checker) uniqueModes() {
 		return c.Args(id)[:2]
 	}
 	c.distinct(func(a, b ir.ID) int { return slices.Compare(key(a), key(b)) }, "the entry point already has this mode")
+}
+
+// checkEntryPoint is the rule for OpEntryPoint. The rest must wait for the execution modes.
+func checkEntryPoint(c *checker) {
+	main := c.wantRole(1, roleFunction)
+	f, stage := &c.functions[c.defs[main].block], stageOf(grammar.ExecutionModel(c.args[0]))
+	f.models |= stage
+	c.require(c.is(c.Type(main), void), "an entry point returns void")
+	c.require(stage == kernel || len(c.Args(c.Arg(main, 1))) == 1, "an entry point has no parameters")
+	c.require(!f.called, "an entry point cannot also be called")
+	c.require(!c.attributesOf(main).has(1<<grammar.DecorationLinkageAttributes|decImport), "an entry point cannot have a linkage")
 }

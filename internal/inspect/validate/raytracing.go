@@ -8,36 +8,38 @@ import (
 )
 
 // wantVariable checks that operand n is a variable in one of two storage classes.
-func (c *checker) wantVariable(n int, class, other grammar.StorageClass) {
+func wantVariable(c *checker, n int, class, other grammar.StorageClass) {
 	if id := c.args[n]; !c.isVariable(id) || c.classOf(id) != class && c.classOf(id) != other {
 		c.mismatch(c.operandName(n)+" is the wrong kind of variable", "a variable in "+oneOf(slices.Compact([]grammar.StorageClass{class, other})), c.describe(c.Type(id)))
 	}
 }
 
-// payload checks the last operand that the rule lists.
-func (c *checker) payload() {
-	c.wantVariable(len(c.rule.operands)-1, grammar.StorageClassRayPayloadKHR, grammar.StorageClassIncomingRayPayloadKHR)
+// checkPayload checks the last operand that the rule lists.
+func checkPayload(c *checker) {
+	wantVariable(c, len(c.rule.operands)-1, grammar.StorageClassRayPayloadKHR, grammar.StorageClassIncomingRayPayloadKHR)
 	c.require(len(c.args) != len(c.rule.operands)+1, "a hint and its number of bits come together")
 }
 
-func (c *checker) callableData() {
-	c.wantVariable(1, grammar.StorageClassCallableDataKHR, grammar.StorageClassIncomingCallableDataKHR)
+func checkCallableData(c *checker) {
+	wantVariable(c, 1, grammar.StorageClassCallableDataKHR, grammar.StorageClassIncomingCallableDataKHR)
 }
 
-func (c *checker) hitAttributes() {
-	c.wantVariable(len(c.args)-1, grammar.StorageClassHitObjectAttributeEXT, grammar.StorageClassHitObjectAttributeNV)
+func checkHitAttributes(c *checker) {
+	wantVariable(c, len(c.args)-1, grammar.StorageClassHitObjectAttributeEXT, grammar.StorageClassHitObjectAttributeNV)
 }
 
-func (c *checker) hint() { c.require(len(c.args) != 2, "a hint and its number of bits come together") }
+func checkHint(c *checker) {
+	c.require(len(c.args) != 2, "a hint and its number of bits come together")
+}
 
-func (c *checker) transform() { c.equal("rows in the result", 3, c.rows(c.typ)) }
+func checkTransform(c *checker) { c.equal("rows in the result", 3, c.rows(c.typ)) }
 
-func (c *checker) arrayResult(length uint64, element want) {
+func checkArrayResult(c *checker, length uint64, element want) {
 	if found, _ := c.length(c.typ); found != length || !c.is(c.Arg(c.typ, 0), element) {
 		c.mismatch("the result has the wrong type", fmt.Sprint("array of ", length, " ", element), c.describe(c.typ))
 	}
 }
 
-func (c *checker) threePositions() { c.arrayResult(3, vec3) }
-func (c *checker) twoPositions()   { c.arrayResult(2, vec3) }
-func (c *checker) twoRadii()       { c.arrayResult(2, f32) }
+func checkThreePositions(c *checker) { checkArrayResult(c, 3, vec3) }
+func checkTwoPositions(c *checker)   { checkArrayResult(c, 2, vec3) }
+func checkTwoRadii(c *checker)       { checkArrayResult(c, 2, f32) }

@@ -95,20 +95,7 @@ var (
 	shaderCallScope    = limit{what: "ShaderCallKHR scope", stages: rayTracing}
 )
 
-// restrict notes that the current function is under a limit.
-func (c *checker) restrict(l *limit) {
-	if c.function == nil {
-		return
-	}
-	for _, known := range c.limits[c.function.limits.start:] {
-		if known.limit == l {
-			return
-		}
-	}
-	c.limits = append(c.limits, limited{c.inst, l})
-}
-
-func (c *checker) withinLimit(l limited, e *entry) {
+func (c *entryChecker) withinLimit(l limited, e *entry) {
 	if l.stages&e.stage != 0 && (l.modesIn&e.stage == 0 || l.modes&e.modes != 0) {
 		return
 	}
@@ -118,14 +105,14 @@ func (c *checker) withinLimit(l limited, e *entry) {
 	c.fail("in a %v entry point, %s needs the execution mode %v", e.stage, what, l.modes)
 }
 
-func (c *checker) inStages(what string, allowed stages, e *entry) {
+func (c *entryChecker) inStages(what string, allowed stages, e *entry) {
 	if allowed&e.stage == 0 {
 		c.mismatch(what+" is used by the wrong kind of entry point", allowed.String(), e.stage.String())
 	}
 }
 
 // stagesWithClass returns the stages that can use variables of a storage class.
-func (c *checker) stagesWithClass(class grammar.StorageClass) stages {
+func (c *entryChecker) stagesWithClass(class grammar.StorageClass) stages {
 	switch class {
 	case grammar.StorageClassOutput:
 		if c.vulkan {

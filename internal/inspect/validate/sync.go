@@ -8,7 +8,7 @@ import (
 )
 
 // constantWord checks a scope or semantics operand, and returns its value if that is fixed.
-func (c *checker) constantWord(n int) (value uint32, known bool) {
+func constantWord(c *checker, n int) (value uint32, known bool) {
 	c.want(n, i32)
 	word, known := c.ConstBits(c.args[n])
 	if !known && c.shader {
@@ -19,16 +19,16 @@ func (c *checker) constantWord(n int) (value uint32, known bool) {
 	return uint32(word), known
 }
 
-func (c *checker) scope(n int) (scope grammar.Scope, known bool) {
-	value, known := c.constantWord(n)
+func scopeOperand(c *checker, n int) (scope grammar.Scope, known bool) {
+	value, known := constantWord(c, n)
 	if known && grammar.Scope(value) > grammar.ScopeShaderCallKHR {
 		c.fail("%d is not a scope", value)
 	}
 	return grammar.Scope(value), known
 }
 
-func (c *checker) executionScope(n int) {
-	scope, known := c.scope(n)
+func checkExecutionScope(c *checker, n int) {
+	scope, known := scopeOperand(c, n)
 	if !known {
 		return
 	}
@@ -42,8 +42,8 @@ func (c *checker) executionScope(n int) {
 	}
 }
 
-func (c *checker) memoryScope(n int) {
-	scope, known := c.scope(n)
+func checkMemoryScope(c *checker, n int) {
+	scope, known := scopeOperand(c, n)
 	switch {
 	case !known:
 	case scope == grammar.ScopeQueueFamily:
@@ -72,9 +72,9 @@ const (
 	modelFeatures = grammar.MemorySemanticsOutputMemory | grammar.MemorySemanticsMakeAvailable | grammar.MemorySemanticsMakeVisible | grammar.MemorySemanticsVolatile
 )
 
-// semantics checks memory semantics, which follow their memory scope.
-func (c *checker) semantics(n int) {
-	value, known := c.constantWord(n)
+// checkSemantics checks memory semantics, which follow their memory scope.
+func checkSemantics(c *checker, n int) {
+	value, known := constantWord(c, n)
 	if !known {
 		return
 	}
@@ -99,14 +99,14 @@ func (c *checker) semantics(n int) {
 	c.require(order == 0 || !known || grammar.Scope(scope) != grammar.ScopeInvocation, "in Vulkan, Invocation scope takes no memory order")
 }
 
-func (c *checker) controlBarrier() {
+func checkControlBarrier(c *checker) {
 	if c.Version < grammar.V1_3 {
 		c.restrict(&earlyBarrier)
 	}
 }
 
-// atomic checks an atomic instruction's pointer against its result or its value.
-func (c *checker) atomic() {
+// checkAtomic checks an atomic instruction's pointer against its result or its value.
+func checkAtomic(c *checker) {
 	data := c.typ
 	switch c.op {
 	case grammar.OpAtomicStore:
@@ -115,8 +115,8 @@ func (c *checker) atomic() {
 		c.want(0, pointerTo|i32)
 		data = c.Pointee(c.argType(0))
 	}
-	c.dereference(0, "the atomic's value", data)
-	c.atomicType(data)
+	checkDereference(c, 0, "the atomic's value", data)
+	checkAtomicType(c, data)
 	switch class := c.StorageClass(c.argType(0)); class {
 	case grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassWorkgroup, grammar.StorageClassImage,
 		grammar.StorageClassPhysicalStorageBuffer, grammar.StorageClassTaskPayloadWorkgroupEXT, grammar.StorageClassCrossWorkgroup,
@@ -128,7 +128,7 @@ func (c *checker) atomic() {
 	}
 }
 
-func (c *checker) atomicType(data ir.ID) {
+func checkAtomicType(c *checker, data ir.ID) {
 	if c.is(data, vector) {
 		c.need("an atomic on a vector", grammar.CapabilityAtomicFloat16VectorNV)
 		c.require(c.is(data, float|bits16) && (c.is(data, two) || c.is(data, four)), "an atomic's vector is of two or four 16-bit floats")
@@ -147,8 +147,8 @@ func (c *checker) atomicType(data ir.ID) {
 	}
 }
 
-func (c *checker) compareExchange() {
-	c.atomic()
+func checkCompareExchange(c *checker) {
+	checkAtomic(c)
 	equal, equalKnown := c.ConstBits(c.args[2])
 	unequal, unequalKnown := c.ConstBits(c.args[3])
 	c.require(grammar.MemorySemantics(unequal)&releasing == 0, "the unequal semantics cannot release")
@@ -161,8 +161,8 @@ func (c *checker) compareExchange() {
 	}
 }
 
-// reduction checks the cluster size or the ballot that a group operation calls for.
-func (c *checker) reduction() {
+// checkReduction checks the cluster size or the ballot that a group operation calls for.
+func checkReduction(c *checker) {
 	switch grammar.GroupOperation(c.args[1]) {
 	case grammar.GroupOperationClusteredReduce:
 		c.require(len(c.args) == 4, "ClusteredReduce needs a cluster size")
@@ -177,18 +177,18 @@ func (c *checker) reduction() {
 	}
 }
 
-func (c *checker) ballotBitCount() {
+func checkBallotBitCount(c *checker) {
 	c.require(!c.vulkan || grammar.GroupOperation(c.args[1]) <= grammar.GroupOperationExclusiveScan,
 		"in Vulkan, a ballot's bits are counted by Reduce or a scan")
 }
 
-func (c *checker) broadcast() {
+func checkBroadcast(c *checker) {
 	if c.Version < grammar.V1_5 {
 		c.want(2, constant)
 	}
 }
 
-func (c *checker) rotate() {
+func checkRotate(c *checker) {
 	if len(c.args) > 3 {
 		size, known := c.ConstBits(c.args[3])
 		c.require(!known || bits.OnesCount64(size) == 1, "a cluster's size is a power of two")

@@ -8,21 +8,21 @@ import (
 
 const maxTensorDimensions = 5
 
-func (c *checker) tensorLayoutType() {
-	c.dimensions()
+func checkTensorLayoutType(c *checker) {
+	tensorDimensions(c)
 	mode, _ := c.ConstBits(c.args[1])
 	c.inRange("the clamp mode", mode, uint64(grammar.TensorClampModeRepeatMirrored)+1)
-	c.plainType()
+	checkPlainType(c)
 }
 
-func (c *checker) dimensions() (count uint64, known bool) {
-	count, known = c.positive(0)
+func tensorDimensions(c *checker) (count uint64, known bool) {
+	count, known = lengthOperand(c, 0)
 	c.require(count <= maxTensorDimensions, "a tensor layout or view has at most 5 dimensions")
 	return count, known
 }
 
-func (c *checker) tensorViewType() {
-	if count, known := c.dimensions(); known {
+func checkTensorViewType(c *checker) {
+	if count, known := tensorDimensions(c); known {
 		c.equal("entries in the permutation", int(count), len(c.args)-2)
 	}
 	var seen uint
@@ -33,11 +33,11 @@ func (c *checker) tensorViewType() {
 			seen |= 1 << dimension
 		}
 	}
-	c.plainType()
+	checkPlainType(c)
 }
 
-// perDimension checks the number of values that are set in a tensor layout or view.
-func (c *checker) perDimension() {
+// checkPerDimension checks the number of values that are set in a tensor layout or view.
+func checkPerDimension(c *checker) {
 	count, known := c.ConstBits(c.Arg(c.typ, 0))
 	if c.op == grammar.OpTensorLayoutSliceNV {
 		count *= 2
@@ -47,8 +47,8 @@ func (c *checker) perDimension() {
 	}
 }
 
-// tensorAddressing checks the mask at operand n, and its parameters.
-func (c *checker) tensorAddressing(n int) {
+// checkTensorAddressing checks the mask at operand n, and its parameters.
+func checkTensorAddressing(c *checker, n int) {
 	mask := grammar.TensorAddressingOperands(c.args[n])
 	if mask&grammar.TensorAddressingOperandsTensorView != 0 {
 		n++
@@ -56,14 +56,14 @@ func (c *checker) tensorAddressing(n int) {
 	}
 	if mask&grammar.TensorAddressingOperandsDecodeFunc != 0 {
 		c.require(c.typ != 0, "only a load has a DecodeFunc")
-		c.decoder(n + 1)
+		checkDecoder(c, n+1)
 	}
 }
 
-// decoder checks operand n, a function that is given a block's address, its coordinates and those of an element in it.
-func (c *checker) decoder(n int) {
-	c.callback(n)
-	params := c.calleeTypes(n)[1:]
+// checkDecoder checks operand n, a function that is given a block's address, its coordinates and those of an element in it.
+func checkDecoder(c *checker, n int) {
+	checkCallback(c, n)
+	params := calleeTypes(c, n)[1:]
 	c.equal("parameters of the DecodeFunc", 3, len(params))
 	c.require(c.is(params[0], pointer) && c.StorageClass(params[0]) == grammar.StorageClassPhysicalStorageBuffer,
 		"a DecodeFunc's first parameter points to PhysicalStorageBuffer")
@@ -73,19 +73,19 @@ func (c *checker) decoder(n int) {
 	}
 }
 
-func (c *checker) tensorType() {
+func checkTensorType(c *checker) {
 	c.wantTypeOperand(0, scalar)
 	if len(c.args) > 1 {
-		c.positive(1)
+		lengthOperand(c, 1)
 	}
 	if len(c.args) > 2 {
 		c.want(2, anArray|constant)
 	}
-	c.plainType()
+	checkPlainType(c)
 }
 
-// tensorAccess checks a read or a write of a tensor's elements.
-func (c *checker) tensorAccess() {
+// checkTensorAccess checks a read or a write of a tensor's elements.
+func checkTensorAccess(c *checker) {
 	tensor, coordinates, data := c.argType(0), c.argType(1), c.typ
 	if c.op == grammar.OpTensorWriteARM {
 		data = c.argType(2)
@@ -94,12 +94,12 @@ func (c *checker) tensorAccess() {
 	c.require(c.is(c.Arg(coordinates, 0), anInt) && !c.differ(c.Arg(coordinates, 1), c.Arg(tensor, 1)),
 		"the coordinates are one integer for each dimension")
 	if n := slices.Index(c.Kinds(c.inst), grammar.KindTensorOperands); n >= 0 {
-		c.tensorOperands(n)
+		checkTensorOperands(c, n)
 	}
 }
 
-// tensorOperands checks the mask at operand n, and its parameters.
-func (c *checker) tensorOperands(n int) {
+// checkTensorOperands checks the mask at operand n, and its parameters.
+func checkTensorOperands(c *checker, n int) {
 	const (
 		reading    = grammar.TensorOperandsOutOfBoundsValueARM | grammar.TensorOperandsMakeElementVisibleARM
 		writing    = grammar.TensorOperandsMakeElementAvailableARM
@@ -118,7 +118,7 @@ func (c *checker) tensorOperands(n int) {
 	}
 }
 
-func (c *checker) tensorSize() {
+func checkTensorSize(c *checker) {
 	dimension, _ := c.ConstBits(c.args[1])
 	if rank, known := c.ConstBits(c.Arg(c.argType(0), 1)); known {
 		c.inRange("the dimension", dimension, rank)

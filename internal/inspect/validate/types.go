@@ -9,8 +9,8 @@ import (
 )
 
 // defineType makes the current instruction a type.
-func (c *checker) defineType(s shape, t traits) {
-	f := &c.facts[c.inst]
+func defineType(c *checker, s shape, t traits) {
+	f := &c.defs[c.inst]
 	c.require(f.role <= roleForward, "the instruction stands in the module twice")
 	f.role, f.shape, f.traits = roleType, s|notValue, t
 	switch c.op {
@@ -20,7 +20,7 @@ func (c *checker) defineType(s shape, t traits) {
 	}
 }
 
-func (c *checker) uniqueTypes() {
+func checkUniqueTypes(c *checker) {
 	c.distinct(func(a, b ir.ID) int {
 		if order := int(c.Op(a)) - int(c.Op(b)); order != 0 {
 			return order
@@ -29,36 +29,24 @@ func (c *checker) uniqueTypes() {
 	}, "the type is declared twice, as only aggregates and pointers may be")
 }
 
-// distinct fails with the rule if two instructions in c.unique compare equal, and then empties it.
-func (c *checker) distinct(compare func(a, b ir.ID) int, rule string) {
-	slices.SortFunc(c.unique, compare)
-	for i := 1; i < len(c.unique); i++ {
-		if a, b := c.unique[i-1], c.unique[i]; compare(a, b) == 0 {
-			c.at(max(a, b))
-			c.mismatch(rule, "", "")
-		}
-	}
-	c.unique = c.unique[:0]
-}
+func checkVoidType(c *checker) { defineType(c, otherShape&^classes|classVoid, hasNoNull) }
 
-func (c *checker) voidType() { c.defineType(otherShape&^classes|classVoid, hasNoNull) }
+func checkBoolType(c *checker) { defineType(c, classBool|kindScalar|widthOther|count1, hasBool) }
 
-func (c *checker) boolType() { c.defineType(classBool|formScalar|widthOther|count1, hasBool) }
+// checkHandleType declares an opaque type that has no null.
+func checkHandleType(c *checker) { defineType(c, otherShape, hasOpaque|hasNoNull) }
 
-// handleType declares an opaque type that has no null.
-func (c *checker) handleType() { c.defineType(otherShape, hasOpaque|hasNoNull) }
+// checkNullableType declares an opaque type that has a null.
+func checkNullableType(c *checker) { defineType(c, otherShape, hasOpaque) }
 
-// nullableType declares an opaque type that has a null.
-func (c *checker) nullableType() { c.defineType(otherShape, hasOpaque) }
+func checkPlainType(c *checker) { defineType(c, otherShape, 0) }
 
-func (c *checker) plainType() { c.defineType(otherShape, 0) }
-
-func (c *checker) has16BitStorage() bool {
+func has16BitStorage(c *checker) bool {
 	return c.hasAny(grammar.CapabilityStorageBuffer16BitAccess, grammar.CapabilityStoragePushConstant16, grammar.CapabilityStorageInputOutput16,
 		grammar.CapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR)
 }
 
-func (c *checker) intType() {
+func checkIntType(c *checker) {
 	width, t := c.args[0], needsFlat
 	switch width {
 	case 32:
@@ -67,7 +55,7 @@ func (c *checker) intType() {
 			grammar.CapabilityWorkgroupMemoryExplicitLayout8BitAccessKHR)
 		t |= hasInt8
 	case 16:
-		if !c.has16BitStorage() && !c.hasExtension("SPV_AMD_gpu_shader_int16") {
+		if !has16BitStorage(c) && !c.hasExtension("SPV_AMD_gpu_shader_int16") {
 			c.need("a 16-bit integer type", grammar.CapabilityInt16)
 		}
 		t |= hasInt16
@@ -78,10 +66,10 @@ func (c *checker) intType() {
 	}
 	c.require(c.args[1] <= 1, "signedness is 0 or 1")
 	c.require(c.args[1] == 0 || !c.has(grammar.CapabilityKernel), "a kernel's integers have a signedness of 0")
-	c.defineType(classUnsigned>>c.args[1]|formScalar|widthShape(width)|count1, t)
+	defineType(c, classUnsigned>>c.args[1]|kindScalar|widthShape(width)|count1, t)
 }
 
-func (c *checker) floatType() {
+func checkFloatType(c *checker) {
 	width, class, t := c.args[0], classFloat, traits(0)
 	switch {
 	case len(c.args) > 1:
@@ -92,7 +80,7 @@ func (c *checker) floatType() {
 		}
 		c.equal("bits for the encoding", expected, int(width))
 	case width == 16:
-		if !c.has16BitStorage() && !c.hasExtension("SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch") {
+		if !has16BitStorage(c) && !c.hasExtension("SPV_AMD_gpu_shader_half_float", "SPV_AMD_gpu_shader_half_float_fetch") {
 			c.need("a 16-bit float type", grammar.CapabilityFloat16, grammar.CapabilityFloat16Buffer)
 		}
 		t = hasFloat16
@@ -102,19 +90,19 @@ func (c *checker) floatType() {
 	default:
 		c.require(width == 32, "a float has 16, 32 or 64 bits")
 	}
-	c.defineType(class|formScalar|widthShape(width)|count1, t)
+	defineType(c, class|kindScalar|widthShape(width)|count1, t)
 }
 
-// derive declares a vector or a matrix of the type in the first operand.
-func (c *checker) derive(formAndCount shape, t traits) {
-	part := c.facts[c.args[0]]
-	if formAndCount == formVector|countMany {
+// deriveType declares a vector or a matrix of the type in the first operand.
+func deriveType(c *checker, kindAndCount shape, t traits) {
+	part := c.defs[c.args[0]]
+	if kindAndCount == kindVector|countMany {
 		t |= hasLongVector
 	}
-	c.defineType(part.shape&(classes|widths)|formAndCount, part.traits|t)
+	defineType(c, part.shape&(classes|widths)|kindAndCount, part.traits|t)
 }
 
-func (c *checker) vectorType() {
+func checkVectorType(c *checker) {
 	if !c.is(c.wantRole(0, roleType), pointer) || !c.has(grammar.CapabilityMaskedGatherScatterINTEL) {
 		c.wantTypeOperand(0, scalar)
 	}
@@ -125,51 +113,51 @@ func (c *checker) vectorType() {
 	default:
 		c.mismatch("wrong number of components in a vector", "2, 3 or 4", fmt.Sprint(count))
 	}
-	c.derive(formVector|countShape(uint64(c.args[1])), 0)
+	deriveType(c, kindVector|countShape(uint64(c.args[1])), 0)
 }
 
-func (c *checker) longVectorType() {
+func checkLongVectorType(c *checker) {
 	c.wantTypeOperand(0, scalar)
-	form := formVector
-	if count, known := c.positive(1); known {
-		form |= countShape(count)
+	kind := kindVector
+	if count, known := lengthOperand(c, 1); known {
+		kind |= countShape(count)
 	}
-	c.derive(form, 0)
+	deriveType(c, kind, 0)
 }
 
-// positive checks a length, and returns it unless specialization decides it.
-func (c *checker) positive(n int) (length uint64, known bool) {
+// lengthOperand checks a length, and returns it unless specialization decides it.
+func lengthOperand(c *checker, n int) (length uint64, known bool) {
 	c.want(n, anInt|constant)
 	length, known = c.ConstBits(c.args[n])
 	c.require(!known || length != 0 && !c.negative(c.args[n]), "a length is at least 1")
 	return length, known
 }
 
-func (c *checker) matrixType() {
+func checkMatrixType(c *checker) {
 	c.wantTypeOperand(0, anyFloat|vector)
 	if count := c.args[1]; count < 2 || count > 4 {
 		c.mismatch("wrong number of columns in a matrix", "2, 3 or 4", fmt.Sprint(count))
 	}
-	c.derive(formMatrix|countShape(uint64(c.args[1])), 0)
+	deriveType(c, kindMatrix|countShape(uint64(c.args[1])), 0)
 }
 
-func (c *checker) arrayType() {
-	element := c.dataOperand(0, something)
+func checkArrayType(c *checker) {
+	element := dataOperand(c, 0, something)
 	c.require(!c.vulkan || c.Op(element) != grammar.OpTypeRuntimeArray, "in Vulkan, an array's element cannot be a runtime array")
-	t := c.facts[element].traits
+	t := c.defs[element].traits
 	if c.op == grammar.OpTypeArray {
-		c.positive(1)
+		lengthOperand(c, 1)
 	} else {
 		t |= hasRuntimeArray | hasNoNull
 	}
-	if c.noteOf(c.inst).has(decArrayStride) {
-		c.require(!c.shader || !c.noteOf(element).has(decAnyBlock), "an array of blocks cannot have an ArrayStride")
+	if c.attributesOf(c.inst).has(decArrayStride) {
+		c.require(!c.shader || !c.attributesOf(element).has(decAnyBlock), "an array of blocks cannot have an ArrayStride")
 		t |= hasLayout
 	}
-	c.defineType(otherShape, t)
+	defineType(c, otherShape, t)
 }
 
-func (c *checker) structType() {
+func checkStructType(c *checker) {
 	c.atMost("members", maxStructMembers, len(c.args))
 	var (
 		t        traits
@@ -177,17 +165,17 @@ func (c *checker) structType() {
 		builtIns int
 	)
 	for i := range c.args {
-		member := c.dataOperand(i, something)
-		t |= c.facts[member].traits
+		member := dataOperand(c, i, something)
+		t |= c.defs[member].traits
 		if inner := c.Op(member); inner == grammar.OpTypeStruct {
-			c.atMost("levels of nested structs", maxStructDepth, int(c.noteOf(member).depth)+1)
-			c.require(!c.memberNote(member, 0).has(decBuiltIn), "a struct of built-ins cannot be a member of another")
-			depth = max(depth, c.noteOf(member).depth)
+			c.atMost("levels of nested structs", maxStructDepth, int(c.attributesOf(member).depth)+1)
+			c.require(!c.memberAttributes(member, 0).has(decBuiltIn), "a struct of built-ins cannot be a member of another")
+			depth = max(depth, c.attributesOf(member).depth)
 		} else if inner == grammar.OpTypeRuntimeArray && c.vulkan {
 			c.require(i == len(c.args)-1, "in Vulkan, only a struct's last member can be a runtime array")
-			c.require(c.noteOf(c.inst).has(decAnyBlock), "in Vulkan, a struct with a runtime array must be a Block or a BufferBlock")
+			c.require(c.attributesOf(c.inst).has(decAnyBlock), "in Vulkan, a struct with a runtime array must be a Block or a BufferBlock")
 		}
-		n := c.memberNote(c.inst, i)
+		n := c.memberAttributes(c.inst, i)
 		if n.has(decOffset | decMatrixStride) {
 			t |= hasLayout
 		}
@@ -198,39 +186,39 @@ func (c *checker) structType() {
 	c.require(builtIns == 0 || builtIns == len(c.args), "if one member is a built-in, all must be")
 	c.require(t&hasOpaque == 0 || !c.vulkan || c.hasAny(grammar.CapabilityBindlessTextureNV, grammar.CapabilityDescriptorHeapEXT),
 		"in Vulkan, a struct cannot contain an opaque type")
-	n := c.ownNote(c.inst)
+	n := c.ownAttributes(c.inst)
 	if n.depth = depth + 1; n.has(decAnyBlock) {
 		c.require(t&hasBlock == 0, "a Block or BufferBlock cannot be nested in another")
 		t |= hasBlock | hasLayout
 	}
-	c.defineType(otherShape, t)
+	defineType(c, otherShape, t)
 }
 
 const pointerShape = otherShape&^classes | classPointer
 
-func (c *checker) pointerTraits(class grammar.StorageClass) traits {
+func pointerTraits(c *checker, class grammar.StorageClass) traits {
 	if class == grammar.StorageClassPhysicalStorageBuffer {
 		return hasNoNull | hasAddress
-	} else if c.physical() {
+	} else if physical(c) {
 		return 0
 	}
 	return hasLogicalPointer
 }
 
-func (c *checker) pointerType() {
+func checkPointerType(c *checker) {
 	class, pointee := grammar.StorageClass(c.args[0]), c.wantRole(1, roleType)
 	c.require(c.Op(pointee) != grammar.OpTypeFunction || c.has(grammar.CapabilityFunctionPointersINTEL), "a pointer cannot point to a function")
-	c.defineType(pointerShape, c.pointerTraits(class)|c.plainAccesses(class, pointee))
+	defineType(c, pointerShape, pointerTraits(c, class)|plainAccesses(c, class, pointee))
 }
 
-func (c *checker) untypedPointerType() {
+func checkUntypedPointerType(c *checker) {
 	class := grammar.StorageClass(c.args[0])
-	c.require(!c.vulkan || c.hasExplicitLayout(class) || class == grammar.StorageClassUniformConstant || class == grammar.StorageClassImage,
+	c.require(!c.vulkan || hasExplicitLayout(c, class) || class == grammar.StorageClassUniformConstant || class == grammar.StorageClassImage,
 		"in Vulkan, an untyped pointer needs a storage class with an explicit layout")
-	c.defineType(pointerShape, c.pointerTraits(class))
+	defineType(c, pointerShape, pointerTraits(c, class))
 }
 
-func (c *checker) forwardPointer() {
+func checkForwardPointer(c *checker) {
 	typ, class := c.args[0], grammar.StorageClass(c.args[1])
 	if c.Op(typ) != grammar.OpTypeUntypedPointerKHR {
 		c.wantOp(0, grammar.OpTypePointer)
@@ -239,25 +227,25 @@ func (c *checker) forwardPointer() {
 	}
 	c.require(c.StorageClass(typ) == class, "the storage class differs from that of the pointer type")
 	c.require(!c.vulkan || class == grammar.StorageClassPhysicalStorageBuffer, "in Vulkan, a forward pointer is to PhysicalStorageBuffer")
-	c.require(c.facts[typ].role != roleType, "a forward pointer comes before the pointer type")
-	if f := &c.facts[typ]; f.role == roleNone {
-		f.role, f.shape, f.traits = roleForward, pointerShape|notValue, c.pointerTraits(class)
+	c.require(c.defs[typ].role != roleType, "a forward pointer comes before the pointer type")
+	if f := &c.defs[typ]; f.role == roleNone {
+		f.role, f.shape, f.traits = roleForward, pointerShape|notValue, pointerTraits(c, class)
 	}
 	c.unique = append(c.unique, c.inst)
-	c.checkLater()
+	c.late = append(c.late, c.inst)
 }
 
-func (c *checker) functionType() {
-	c.dataOperand(0, anything)
+func checkFunctionType(c *checker) {
+	dataOperand(c, 0, anything)
 	for n := 1; n < len(c.args); n++ {
-		c.dataOperand(n, something)
+		dataOperand(c, n, something)
 	}
 	c.atMost("parameters", maxParameters, len(c.args)-1)
-	c.defineType(otherShape, hasNoNull)
+	defineType(c, otherShape, hasNoNull)
 }
 
 // dataOperand checks that operand n is a type that values can have, and returns it.
-func (c *checker) dataOperand(n int, w want) ir.ID {
+func dataOperand(c *checker, n int, w want) ir.ID {
 	typ := c.wantTypeOperand(n, w)
 	c.require(c.Op(typ) != grammar.OpTypeFunction, "a function type cannot be the type of a value")
 	return typ

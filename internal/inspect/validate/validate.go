@@ -2,7 +2,12 @@
 //
 // One walk in module order checks each instruction against its row of the table in
 // rules.go. An operand is checked before its user, so rules trust the types that they
-// meet. The walk notes what each function needs, and the entry points are checked last.
+// meet. A rule is a function of the checker, which has the current instruction and what is
+// known of those before it.
+//
+// What concerns more than one instruction is checked by a type with its own state, which no
+// rule can reach: function bodies, structured control flow, debug information, entry points
+// and buffer layouts. They work from the lists that the walk has collected.
 package validate
 
 import (
@@ -23,6 +28,8 @@ type Options struct {
 	AllowLocalSizeID          bool // always so from Vulkan 1.3
 	AllowOffsetTextureOperand bool // Offset on instructions other than gathers
 	AllowAnyWidthBitwise      bool // bit-field instructions on other than 32-bit integers
+
+	AllowLinesOutsideSource bool // debug information may name lines that its text lacks, as it does after #line
 }
 
 // Permissive returns the options that allow every optional device feature.
@@ -34,6 +41,7 @@ func Permissive(env target.Env) Options {
 		AllowLocalSizeID:           true,
 		AllowOffsetTextureOperand:  true,
 		AllowAnyWidthBitwise:       true,
+		AllowLinesOutsideSource:    true,
 	}
 }
 
@@ -41,11 +49,18 @@ func Permissive(env target.Env) Options {
 func Module(m *ir.Module, options Options) error { return new(Validator).Validate(m, options) }
 
 // Validator checks modules, and keeps its memory from one to the next. Its zero value is ready.
-type Validator struct{ c checker }
+type Validator struct {
+	checker   checker
+	header    headerChecker
+	functions functionChecker
+	debugInfo debugChecker
+	entries   entryChecker
+	layouts   layoutChecker
+}
 
 // Validate returns the first fault of m as an *Error, or nil. It does not change m.
 func (v *Validator) Validate(m *ir.Module, options Options) (err error) {
-	c := &v.c
+	c := &v.checker
 	c.reset(m, options)
 	defer func() {
 		switch fault := recover().(type) {
@@ -56,62 +71,15 @@ func (v *Validator) Validate(m *ir.Module, options Options) (err error) {
 			panic(fault)
 		}
 	}()
-	c.header()
-	c.preamble()
-	c.globals()
-	c.allFunctions()
-	c.forwardReferences()
-	c.entryPoints()
-	c.resources()
+	v.header.check(c)
+	checkPreamble(c)
+	checkGlobals(c)
+	v.functions.check(c)
+	checkForwardReferences(c)
+	v.debugInfo.check(c)
+	v.entries.check(c)
+	v.layouts.check(c)
 	return nil
-}
-
-// checker is the state of one validation. A failed rule panics with its *Error.
-type checker struct {
-	*ir.Module
-	options Options
-	rules   []*rule // the table, which cannot be named by the checks that it names
-	declared
-	current
-	body
-
-	facts        []fact // by ID
-	notes        []note
-	functions    []function // as in Module.Functions
-	calls        []call
-	uses         []use
-	limits       []limited
-	variables    []ir.ID // the global ones
-	unique       []ir.ID // instructions that must differ from each other
-	late         []ir.ID // instructions whose operands may be defined anywhere
-	addressTypes []ir.ID // pointers to PhysicalStorageBuffer that some value has as its type
-	positions    []int32 // by ID; empty until positionOf is asked
-	precedents   precedents
-	matched      map[[2]ir.ID]bool
-
-	// Scratch space.
-	numbers         []uint64
-	members         []placedMember
-	path            []visit
-	locations       []uint8
-	claimedBuiltIns []claimedBuiltIn
-}
-
-func (c *checker) reset(m *ir.Module, options Options) {
-	if options.Env == (target.Env{}) {
-		options.Env = target.Any
-	}
-	c.Module, c.options, c.current = m, options, current{}
-	c.rules = rules[:]
-	c.declared = declared{vulkan: options.Env.API == target.Vulkan}
-	c.function, c.block, c.firstBlock = nil, 0, 1
-	c.facts, c.notes = ir.Zeroed(c.facts, m.Len()), append(c.notes[:0], note{})
-	c.functions = ir.Zeroed(c.functions, len(m.Functions))
-	c.calls, c.uses, c.limits, c.members = c.calls[:0], c.uses[:0], c.limits[:0], c.members[:0]
-	c.variables, c.unique, c.late, c.addressTypes = c.variables[:0], c.unique[:0], c.late[:0], c.addressTypes[:0]
-	c.positions = c.positions[:0]
-	c.precedents.reset(m.Len())
-	clear(c.matched)
 }
 
 // The universal limits of SPIR-V.

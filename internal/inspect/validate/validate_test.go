@@ -202,7 +202,8 @@ func TestSharedStructsAreLaidOutOnce(t *testing.T) {
 func TestReusedValidatorDoesNotAllocate(t *testing.T) {
 	var v Validator
 	for _, e := range examples {
-		if m, options := e.module(t), e.options(); e.fault == "" {
+		if m, options := e.module(t), e.options(); e.fault == "" && !strings.Contains(e.notes, "OpDecorationGroup") {
+			options.AllowLinesOutsideSource = true // as in a compile
 			if n := testing.AllocsPerRun(2, func() { _ = v.Validate(m, options) }); n != 0 {
 				t.Errorf("%s: %v allocations", e.name, n)
 			}
@@ -319,5 +320,21 @@ func TestShortcutsNeverChangeTheVerdict(t *testing.T) {
 				t.Errorf("%s: %v with shortcuts, %v without", e.name, quick, full)
 			}
 		}
+	}
+}
+
+// spirv-val lets this pass, but no tool could say which location is meant.
+func TestAGroupCannotContradictADecoration(t *testing.T) {
+	e := example{stage: "Vertex", uses: "%v", globals: input("%float"),
+		notes: "OpDecorate %g Location 1  %g = OpDecorationGroup  OpDecorate %v Location 0  OpGroupDecorate %g %v"}
+	wantFault(t, "two locations", Module(e.module(t), e.options()), "with another value")
+}
+
+func TestUngroupingARepeatedDecorationLeavesItOnce(t *testing.T) {
+	e := named(t, "group repeats a decoration")
+	m := e.module(t)
+	m.Ungroup()
+	if wantFault(t, e.name, Module(m, e.options()), ""); len(m.Sections[ir.Annotations]) != 1 {
+		t.Errorf("%d decorations are left", len(m.Sections[ir.Annotations]))
 	}
 }

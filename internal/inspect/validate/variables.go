@@ -7,19 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// dataType returns what a variable holds; zero for an untyped one that does not say.
-func (c *checker) dataType(variable ir.ID) ir.ID {
-	if c.Op(variable) == grammar.OpUntypedVariableKHR {
-		return c.Arg(variable, 1)
-	}
-	return c.Pointee(c.Type(variable))
-}
-
-func (c *checker) classOf(variable ir.ID) grammar.StorageClass {
-	return grammar.StorageClass(c.Arg(variable, 0))
-}
-
-func (c *checker) variable() {
+func checkVariable(c *checker) {
 	class, initializer := c.classOf(c.inst), 1
 	if c.op == grammar.OpVariable {
 		c.wantResult(pointerTo)
@@ -34,12 +22,13 @@ func (c *checker) variable() {
 		"the variables of a function, and no others, have the storage class Function")
 	if c.block == 0 {
 		c.variables = append(c.variables, c.inst)
+		c.ownAttributes(c.inst)
 		c.require(class != grammar.StorageClassGeneric && class != grammar.StorageClassPhysicalStorageBuffer,
 			"no variable can have this storage class")
 	}
 	if c.op == grammar.OpUntypedVariableKHR {
 		if len(c.args) == 1 {
-			heap := c.noteOf(c.inst).builtIn == grammar.BuiltInSamplerHeapEXT || c.noteOf(c.inst).builtIn == grammar.BuiltInResourceHeapEXT
+			heap := c.attributesOf(c.inst).builtIn == grammar.BuiltInSamplerHeapEXT || c.attributesOf(c.inst).builtIn == grammar.BuiltInResourceHeapEXT
 			c.require(heap || !c.vulkan && class != grammar.StorageClassFunction && class != grammar.StorageClassPrivate && class != grammar.StorageClassWorkgroup,
 				"the variable needs a data type")
 			return
@@ -48,20 +37,20 @@ func (c *checker) variable() {
 	}
 	data := c.dataType(c.inst)
 	if initializer < len(c.args) {
-		c.initializer(initializer, class, data)
+		checkInitializer(c, initializer, class, data)
 	}
 	if c.contains(data, hasBool|hasLogicalPointer|hasCooperative|hasRuntimeArray|hasLayout|hasLongVector|c.storageOnly) {
-		c.contents(class, data)
+		checkContents(c, class, data)
 	}
 	if c.vulkan && c.block == 0 {
-		c.vulkanVariable(class, data)
+		checkVulkanVariable(c, class, data)
 	}
 }
 
-func (c *checker) initializer(n int, class grammar.StorageClass, data ir.ID) {
+func checkInitializer(c *checker, n int, class grammar.StorageClass, data ir.ID) {
 	c.wantType(n, data)
 	value := c.args[n]
-	c.require(c.isConstant(value) || c.facts[value].role == roleVariable, "an initializer is a constant or a global variable")
+	c.require(c.isConstant(value) || c.defs[value].role == roleVariable, "an initializer is a constant or a global variable")
 	switch class {
 	case grammar.StorageClassOutput, grammar.StorageClassPrivate, grammar.StorageClassFunction:
 	case grammar.StorageClassWorkgroup:
@@ -78,44 +67,44 @@ var longVectorClasses = [...]grammar.StorageClass{
 	grammar.StorageClassStorageBuffer, grammar.StorageClassPushConstant, grammar.StorageClassShaderRecordBufferKHR,
 }
 
-// contents checks the kinds of data that only some storage classes can hold.
-func (c *checker) contents(class grammar.StorageClass, data ir.ID) {
+// checkContents checks the kinds of data that only some storage classes can hold.
+func checkContents(c *checker, class grammar.StorageClass, data ir.ID) {
 	private := class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate
-	if c.contains(data, hasBool) && !c.holdsBool(class, data) {
+	if c.contains(data, hasBool) && !holdsBool(c, class, data) {
 		c.fail("a variable in %v cannot hold a bool, which has no size", class)
 	}
 	if c.contains(data, hasLogicalPointer) {
 		c.need("a variable that holds a logical pointer", grammar.CapabilityVariablePointersStorageBuffer)
 		c.require(private, "only Function and Private variables can hold logical pointers")
 		if held := c.innermost(data); c.is(held, pointer) {
-			c.variablePointer(held)
+			checkVariablePointer(c, held)
 		}
 	}
 	c.require(private || !c.contains(data, hasCooperative), "only Function and Private variables can hold cooperative matrices")
 	if c.contains(data, c.storageOnly&hasInt8) {
-		c.smallStorage(class, data, &storage8)
+		checkSmallStorage(c, class, data, &storage8)
 	}
 	if c.contains(data, c.storageOnly&^hasInt8) {
-		c.smallStorage(class, data, &storage16)
+		checkSmallStorage(c, class, data, &storage16)
 	}
 	if !c.vulkan {
 		return
 	}
 	if c.contains(data, hasRuntimeArray) {
-		c.runtimeArrayVariable(class, data)
+		checkRuntimeArrayVariable(c, class, data)
 	}
 	if c.contains(data, hasLongVector) && !slices.Contains(longVectorClasses[:], class) {
 		c.fail("in Vulkan, a variable in %v cannot hold a vector of more than four components", class)
 	}
-	if c.contains(data, hasLayout) && c.forbidsLayout(class) {
+	if c.contains(data, hasLayout) && forbidsLayout(c, class) {
 		c.fail("in Vulkan, the type of a variable in %v cannot have Block, Offset or stride decorations", class)
 	}
 }
 
-func (c *checker) holdsBool(class grammar.StorageClass, data ir.ID) bool {
+func holdsBool(c *checker, class grammar.StorageClass, data ir.ID) bool {
 	switch class {
 	case grammar.StorageClassInput, grammar.StorageClassOutput:
-		return c.isBuiltIn(c.inst, data)
+		return isBuiltIn(c, c.inst, data)
 	case grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassPushConstant, grammar.StorageClassShaderRecordBufferKHR,
 		grammar.StorageClassAtomicCounter, grammar.StorageClassImage:
 		return false
@@ -124,8 +113,8 @@ func (c *checker) holdsBool(class grammar.StorageClass, data ir.ID) bool {
 }
 
 // isBuiltIn reports whether a variable is a built-in, or a block of them.
-func (c *checker) isBuiltIn(variable, data ir.ID) bool {
-	return c.noteOf(variable).has(decBuiltIn) || c.memberNote(c.innermost(data), 0).has(decBuiltIn)
+func isBuiltIn(c *checker, variable, data ir.ID) bool {
+	return c.attributesOf(variable).has(decBuiltIn) || c.memberAttributes(c.innermost(data), 0).has(decBuiltIn)
 }
 
 // smallCapabilities are those that let each storage class hold a small type with no arithmetic.
@@ -141,9 +130,9 @@ var (
 		grammar.CapabilityStoragePushConstant16, grammar.CapabilityStorageInputOutput16, grammar.CapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR}
 )
 
-func (c *checker) smallStorage(class grammar.StorageClass, data ir.ID, enabling *smallCapabilities) {
+func checkSmallStorage(c *checker, class grammar.StorageClass, data ir.ID, enabling *smallCapabilities) {
 	switch {
-	case class == grammar.StorageClassStorageBuffer, class == grammar.StorageClassUniform && c.noteOf(c.unarrayed(data)).has(decBufferBlock):
+	case class == grammar.StorageClassStorageBuffer, class == grammar.StorageClassUniform && c.attributesOf(c.unarrayed(data)).has(decBufferBlock):
 		c.need(enabling.what, enabling.buffer)
 	case class == grammar.StorageClassUniform:
 		c.need(enabling.what, enabling.uniform)
@@ -158,7 +147,7 @@ func (c *checker) smallStorage(class grammar.StorageClass, data ir.ID, enabling 
 	}
 }
 
-func (c *checker) runtimeArrayVariable(class grammar.StorageClass, data ir.ID) {
+func checkRuntimeArrayVariable(c *checker, class grammar.StorageClass, data ir.ID) {
 	if c.Op(data) == grammar.OpTypeRuntimeArray {
 		c.need("a variable that is a runtime array", grammar.CapabilityRuntimeDescriptorArray)
 		c.require(isDescriptor(class), "a variable that is a runtime array must be an array of descriptors")
@@ -173,7 +162,7 @@ func isDescriptor(class grammar.StorageClass) bool {
 }
 
 // hasExplicitLayout reports whether offsets and strides say where the class's data lies.
-func (c *checker) hasExplicitLayout(class grammar.StorageClass) bool {
+func hasExplicitLayout(c *checker, class grammar.StorageClass) bool {
 	switch class {
 	case grammar.StorageClassUniform, grammar.StorageClassStorageBuffer, grammar.StorageClassPushConstant, grammar.StorageClassPhysicalStorageBuffer:
 		return true
@@ -181,18 +170,18 @@ func (c *checker) hasExplicitLayout(class grammar.StorageClass) bool {
 	return class == grammar.StorageClassWorkgroup && c.has(grammar.CapabilityWorkgroupMemoryExplicitLayoutKHR)
 }
 
-func (c *checker) forbidsLayout(class grammar.StorageClass) bool {
+func forbidsLayout(c *checker, class grammar.StorageClass) bool {
 	switch class {
 	case grammar.StorageClassFunction, grammar.StorageClassPrivate:
 		return c.Version > grammar.V1_4
 	case grammar.StorageClassWorkgroup:
-		return !c.hasExplicitLayout(class)
+		return !hasExplicitLayout(c, class)
 	}
 	return class == grammar.StorageClassUniformConstant && !c.has(grammar.CapabilityDescriptorHeapEXT)
 }
 
-func (c *checker) vulkanVariable(class grammar.StorageClass, data ir.ID) {
-	c.builtInClasses(c.inst)
+func checkVulkanVariable(c *checker, class grammar.StorageClass, data ir.ID) {
+	checkBuiltInClasses(c, c.inst)
 	element := c.unarrayed(data)
 	switch class {
 	case grammar.StorageClassUniformConstant:
@@ -202,13 +191,13 @@ func (c *checker) vulkanVariable(class grammar.StorageClass, data ir.ID) {
 			c.mismatch("in Vulkan, a UniformConstant variable is a handle or an array of them", "an image, a sampler or an acceleration structure", c.describe(element))
 		}
 	case grammar.StorageClassUniform:
-		c.require(c.noteOf(element).has(decAnyBlock), "in Vulkan, a Uniform variable is a Block or a BufferBlock, or an array of them")
+		c.require(c.attributesOf(element).has(decAnyBlock), "in Vulkan, a Uniform variable is a Block or a BufferBlock, or an array of them")
 	case grammar.StorageClassStorageBuffer:
-		c.require(c.noteOf(element).has(decBlock), "in Vulkan, a StorageBuffer variable is a Block, or an array of them")
+		c.require(c.attributesOf(element).has(decBlock), "in Vulkan, a StorageBuffer variable is a Block, or an array of them")
 	case grammar.StorageClassPushConstant:
-		c.require(c.noteOf(data).has(decBlock), "in Vulkan, a PushConstant variable is a Block")
+		c.require(c.attributesOf(data).has(decBlock), "in Vulkan, a PushConstant variable is a Block")
 	}
 	if class != grammar.StorageClassInput && class != grammar.StorageClassOutput {
-		c.require(c.noteOf(data).ofMembers&decInvariant == 0, "in Vulkan, only inputs and outputs are Invariant")
+		c.require(c.attributesOf(data).ofMembers&decInvariant == 0, "in Vulkan, only inputs and outputs are Invariant")
 	}
 }

@@ -28,10 +28,10 @@ const (
 	something  = want(classVoid)
 	notPointer = want(classPointer)
 
-	scalar      = want(forms &^ formScalar)
-	vector      = want(forms &^ formVector)
-	matrix      = want(forms &^ formMatrix)
-	cooperative = want(forms &^ formCooperative)
+	scalar      = want(kinds &^ kindScalar)
+	vector      = want(kinds &^ kindVector)
+	matrix      = want(kinds &^ kindMatrix)
+	cooperative = want(kinds &^ kindCooperative)
 	lanes       = scalar & vector
 	elementwise = lanes & cooperative
 
@@ -119,7 +119,7 @@ const result = -1
 // want checks operand n of the current instruction, which must be a value.
 func (c *checker) want(n int, w want) {
 	id := c.args[n]
-	if w>>32 != 0 || c.facts[id].shape&(shape(w)|notValue) != 0 {
+	if w>>32 != 0 || c.defs[id].shape&(shape(w)|notValue) != 0 {
 		c.wantFully(n, id, w)
 	}
 }
@@ -147,11 +147,11 @@ func (c *checker) wantFully(n int, id ir.ID, w want) {
 	case w&constant != 0 && !c.isConstant(id):
 		c.mismatch(c.operandName(n)+" is not constant", "a constant", c.Op(id).String())
 	case w&executionScope != 0:
-		c.executionScope(n)
+		checkExecutionScope(c, n)
 	case w&memoryScope != 0:
-		c.memoryScope(n)
+		checkMemoryScope(c, n)
 	case w&semantics != 0:
-		c.semantics(n)
+		checkSemantics(c, n)
 	}
 }
 
@@ -203,8 +203,8 @@ func (c *checker) relate(n int, typ ir.ID, otherN int, other ir.ID, w want) {
 }
 
 func (c *checker) sameCount(a, b ir.ID) bool {
-	if (c.shape(a)|c.shape(b))&formCooperative != 0 {
-		return c.sameMatrixSize(a, b)
+	if (c.shape(a)|c.shape(b))&kindCooperative != 0 {
+		return sameMatrixSize(c, a, b)
 	}
 	x, xKnown := c.length(a)
 	y, yKnown := c.length(b)
@@ -239,7 +239,7 @@ func (w want) String() string {
 	add(counts, "-component", "1", "2", "3", "4")
 	add(widths, "-bit", "8", "16", "32", "64")
 	add(classes, "", "boolean", "integer", unsignedName, "float", "float", "pointer", "void")
-	add(forms, "", "scalar", "vector", "matrix", "cooperative matrix")
+	add(kinds, "", "scalar", "vector", "matrix", "cooperative matrix")
 	if op := grammar.Op(w >> opShift); op != 0 {
 		words = append(words, op.String())
 	}

@@ -44,11 +44,52 @@ func (k *marker) visit(id ir.ID) {
 	}
 }
 
+func (k *marker) finish() {
+	for len(k.work) > 0 {
+		id := k.work[len(k.work)-1]
+		k.work = k.work[:len(k.work)-1]
+		k.visit(id)
+	}
+}
+
+// markDescriptions marks the debug information that no function names, if what it describes is live.
+// So describing a library's unused resource does not bring it into the interface.
+func (k *marker) markDescriptions() {
+	const function, variable = 2, 9 // operands of DebugEntryPoint and of DebugGlobalVariable
+	m, source := k.m, ir.ID(0)
+	for _, id := range m.Sections[ir.Globals] {
+		switch op, _ := m.DebugOp(id); op {
+		case grammar.ShaderDebugGlobalVariable:
+			if data := m.Arg(id, variable); k.live[data] || m.IsDebugInfo(data) || ir.IsConstant(m.Op(data)) && k.live[m.Type(data)] {
+				k.mark(id)
+			}
+		case grammar.ShaderDebugEntryPoint:
+			if k.live[m.Arg(id, function)] {
+				k.mark(id)
+			}
+		case grammar.ShaderDebugBuildIdentifier, grammar.ShaderDebugStoragePath, grammar.ShaderDebugMacroDef, grammar.ShaderDebugMacroUndef:
+			k.mark(id)
+		}
+	}
+	k.finish()
+	for _, id := range m.Sections[ir.Globals] {
+		if op, _ := m.DebugOp(id); op == grammar.ShaderDebugSource {
+			source = id
+		} else if op == grammar.ShaderDebugSourceContinued && k.live[source] {
+			k.mark(id)
+		}
+	}
+	k.finish()
+}
+
 // isRoot reports whether a global matters even if nothing uses it.
 func (k *marker) isRoot(id ir.ID) bool {
 	op := k.m.Op(id)
 	if ir.IsConstant(op) || ir.IsSpecConstant(op) {
 		return k.index.Has(id, grammar.DecorationBuiltIn)
+	}
+	if k.m.IsDebugInfo(id) {
+		return false // see markDescriptions
 	}
 	return op == grammar.OpExtInst || op == grammar.OpExtInstWithForwardRefsKHR || ir.IsLine(op)
 }
@@ -73,11 +114,8 @@ func (l *linker) sweep(symbols []symbol) []bool {
 			k.mark(s.id)
 		}
 	}
-	for len(k.work) > 0 {
-		id := k.work[len(k.work)-1]
-		k.work = k.work[:len(k.work)-1]
-		k.visit(id)
-	}
+	k.finish()
+	k.markDescriptions()
 	k.removeDead()
 	return k.live
 }

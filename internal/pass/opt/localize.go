@@ -12,7 +12,6 @@ import (
 type localizer struct {
 	*editor
 	locals, declares []ir.ID
-	reached          []*function
 }
 
 func (l *localizer) run(e *editor) (changed bool) {
@@ -54,28 +53,25 @@ func (l *localizer) makeLocal(private *variable) {
 	}
 }
 
-// scanCallees lets every listed variable escape that another function in use here names.
+// scanCallees lets every listed variable escape that a function which is still called names.
 func (l *localizer) scanCallees() {
 	m, g := l.m, &l.calls
 	if len(m.Functions) == 1 {
 		return
 	}
-	l.reached = append(l.reached[:0], g.node(l.f.ID))
-	for next := 0; next < len(l.reached); next++ {
-		for _, block := range l.reached[next].Blocks {
+	reached, seen := []ir.ID{l.f.ID}, map[ir.ID]bool{}
+	for next := 0; next < len(reached); next++ {
+		for _, block := range g.node(reached[next]).Blocks {
 			for _, id := range block.Insts {
 				for _, ref := range m.Refs(id) {
 					if v := l.variables.of(ref); v != nil && next > 0 {
 						v.escapes = v.escapes || !l.debug.is(id)
-					} else if m.Op(ref) == grammar.OpFunction && !g.node(ref).open {
-						g.node(ref).open, l.reached = true, append(l.reached, g.node(ref))
+					} else if m.Op(ref) == grammar.OpFunction && !seen[ref] {
+						seen[ref], reached = true, append(reached, ref)
 					}
 				}
 			}
 		}
-	}
-	for _, fn := range l.reached {
-		fn.open = false
 	}
 }
 

@@ -19,21 +19,29 @@ type CallGraph struct {
 	stamp uint64  // new for each function and each walk, so that nothing is cleared
 
 	reached, stack []ir.ID
+	path           []frame
+}
+
+// frame is a function that Walk is in, and the uses that it has yet to follow.
+type frame struct {
+	function *ir.Function
+	rest     []ir.ID
 }
 
 type node struct {
 	stamp    uint64
 	function int32 // an index into Module.Functions; stale for what is no function
+	onPath   bool
 }
 
-// Build makes the graph of a module.
+// Build makes the graph of a module. What only debug information names is not used.
 func (g *CallGraph) Build(m *ir.Module) {
 	g.Begin(m)
 	for _, f := range m.Functions {
 		for b := range f.Blocks {
 			for _, id := range f.Blocks[b].Insts {
 				for _, operand := range m.Refs(id) {
-					if m.Op(operand) == grammar.OpFunction || IsGlobalVariable(m, operand) {
+					if (m.Op(operand) == grammar.OpFunction || IsGlobalVariable(m, operand)) && !m.IsDebugInfo(id) {
 						g.Use(operand)
 					}
 				}
@@ -117,7 +125,7 @@ func (g *CallGraph) Reach(roots ...ir.ID) []ir.ID {
 	}
 }
 
-// Reached reports whether the last walk, by Reach or CalleesFirst, came to a function or a global variable.
+// Reached reports whether the last walk, by any method, came to a function or a global variable.
 func (g *CallGraph) Reached(id ir.ID) bool {
 	return int(id) < len(g.nodes) && g.nodes[id].stamp == g.stamp
 }
@@ -125,22 +133,38 @@ func (g *CallGraph) Reached(id ir.ID) bool {
 // CalleesFirst returns the functions that the roots reach, each after those that it calls,
 // unless the call is recursive.
 func (g *CallGraph) CalleesFirst(roots ...ir.ID) (order []*ir.Function) {
-	type frame struct {
-		function *ir.Function
-		rest     []ir.ID
-	}
+	g.Walk(roots, func(f *ir.Function) { order = append(order, f) }, func(_, _ *ir.Function) {})
+	return order
+}
+
+// Walk visits the functions in the order of CalleesFirst, and reports each call that closes a cycle.
+func (g *CallGraph) Walk(roots []ir.ID, visit func(*ir.Function), recursive func(caller, callee *ir.Function)) {
 	g.stamp++
-	for path := []frame{{rest: roots}}; ; {
-		switch top := &path[len(path)-1]; {
-		case len(top.rest) > 0:
-			id := top.rest[0]
-			if top.rest = top.rest[1:]; g.mark(id) && g.Function(id) != nil {
-				path = append(path, frame{g.Function(id), g.Uses(id)})
+	g.path = g.path[:0]
+	for _, root := range roots {
+		for g.open(root); len(g.path) > 0; {
+			top := &g.path[len(g.path)-1]
+			if len(top.rest) == 0 {
+				g.nodes[top.function.ID].onPath, g.path = false, g.path[:len(g.path)-1]
+				visit(top.function)
+				continue
 			}
-		case top.function == nil:
-			return order
-		default:
-			order, path = append(order, top.function), path[:len(path)-1]
+			caller, id := top.function, top.rest[0]
+			if top.rest = top.rest[1:]; g.Reached(id) && g.nodes[id].onPath {
+				recursive(caller, g.Function(id))
+			}
+			g.open(id)
 		}
+	}
+}
+
+// open puts a function on the path, the first time that a walk comes to it.
+func (g *CallGraph) open(id ir.ID) {
+	if !g.mark(id) {
+		return
+	}
+	f := g.Function(id)
+	if g.nodes[id].onPath = f != nil; f != nil {
+		g.path = append(g.path, frame{f, g.Uses(id)})
 	}
 }

@@ -15,13 +15,13 @@ func (d *Deriver) useBuiltIns(id, pointer ir.ID) {
 	m := d.m
 	typ := m.Pointee(m.Type(pointer))
 	if op := m.Op(id); op != grammar.OpAccessChain && op != grammar.OpInBoundsAccessChain || pointer != m.Arg(id, 0) {
-		d.facts[d.builtInBlock(typ)].members = ^uint16(0)
+		d.properties[d.builtInBlock(typ)].members = ^uint16(0)
 		return
 	}
 	for _, index := range m.Args(id)[1:] {
 		if m.Op(typ) == grammar.OpTypeStruct {
 			member, _ := d.constant(index)
-			d.facts[typ].members |= memberBit(member)
+			d.properties[typ].members |= memberBit(member)
 			return
 		}
 		typ = m.Element(typ, 0)
@@ -35,7 +35,7 @@ func (d *Deriver) builtInBlock(typ ir.ID) ir.ID {
 			typ = d.m.Element(typ, 0)
 		}
 	}
-	if d.facts[typ].gives&toBuiltIns == 0 {
+	if d.properties[typ].gives&toBuiltIns == 0 {
 		return 0
 	}
 	return typ
@@ -48,7 +48,7 @@ func (d *Deriver) builtIn(decoration ir.ID) {
 	if len(args) < 3 || !m.Kinds(decoration)[0].IsID() {
 		return
 	}
-	builtIn, target := grammar.BuiltIn(args[len(args)-1]), d.facts[args[0]]
+	builtIn, target := grammar.BuiltIn(args[len(args)-1]), d.properties[args[0]]
 	in, isUsed := cmp.Or(target.stages, d.stages), d.flags[args[0]]&used != 0
 	if m.Op(decoration) == grammar.OpMemberDecorate {
 		isUsed = target.members&memberBit(uint32(args[1])) != 0

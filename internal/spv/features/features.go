@@ -6,6 +6,7 @@
 package features
 
 import (
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -28,11 +29,12 @@ type Deriver struct {
 	openAt []ir.ID                      // the same for each of open
 	causes map[grammar.Capability]ir.ID // nil, except for Causes
 
-	flags    []flags // by ID
-	facts    []fact  // likewise
-	builtIns []ir.ID // the decorations that name one
-	calls    callGraph
-	words    []ir.Word
+	flags      []flags    // by ID
+	properties []property // likewise
+	builtIns   []ir.ID    // the decorations that name one
+	calls      analysis.CallGraph
+	roots      []ir.ID
+	words      []ir.Word
 }
 
 // summary is what holds for the module as a whole.
@@ -42,6 +44,7 @@ type summary struct {
 	narrow      flags // the 8- and 16-bit types that it declares
 	physical    bool  // it has PhysicalStorageBuffer pointers
 	deviceScope bool
+	inFunctions bool // the scan has passed the globals
 	unknown     bool // it has an instruction whose needs cannot be known
 
 	// What the grammar says of these has been noted.
@@ -92,7 +95,7 @@ func (d *Deriver) Prune(m *ir.Module) {
 func (d *Deriver) scan(m *ir.Module) {
 	d.m, d.summary, d.needed = m, summary{}, capabilitySet{}
 	d.order, d.open, d.extensions, d.builtIns = d.order[:0], d.open[:0], d.extensions[:0], d.builtIns[:0]
-	d.flags, d.facts, d.calls.stamp = ir.Zeroed(d.flags, m.Len()), ir.Sparse(d.facts, m.Len()), 0
+	d.flags, d.properties = ir.Zeroed(d.flags, m.Len()), ir.Sparse(d.properties, m.Len())
 	d.at, d.openAt = 0, d.openAt[:0]
 	d.readDeclared()
 	d.readEntryPoints()

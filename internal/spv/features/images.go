@@ -50,9 +50,9 @@ func (d *Deriver) opaqueType(id ir.ID) descriptor {
 	case grammar.OpTypeImage:
 		return d.imageType(id)
 	case grammar.OpTypeSampledImage:
-		return d.facts[d.m.Arg(id, 0)].descriptor
+		return d.properties[d.m.Arg(id, 0)].descriptor
 	case grammar.OpTypeTensorARM:
-		d.arithmetic(d.facts[d.m.Arg(id, 0)].holds)
+		d.arithmetic(d.properties[d.m.Arg(id, 0)].holds)
 		return storageTensor
 	}
 	return sampledImage
@@ -69,7 +69,7 @@ func (d *Deriver) imageType(id ir.ID) descriptor {
 	}
 	if texel := m.Arg(id, imageTexel); m.IsInt(texel) && m.Width(texel) == 64 {
 		d.need(grammar.CapabilityInt64ImageEXT)
-	} else if d.facts[texel].holds == halfBits {
+	} else if d.properties[texel].holds == halfBits {
 		d.need(grammar.CapabilityFloat16ImageAMD)
 		d.need(grammar.CapabilityFloat16)
 	}
@@ -126,7 +126,7 @@ func (d *Deriver) imageReadOrWrite(id ir.ID, withoutFormat grammar.Capability) {
 	case hasLod:
 		d.need(grammar.CapabilityImageReadWriteLodAMD)
 	}
-	kind := d.facts[image].descriptor
+	kind := d.properties[image].descriptor
 	if (kind == storageImage || kind == storageTexelBuffer) && grammar.ImageFormat(d.m.Arg(image, imageFormat)) == grammar.ImageFormatUnknown {
 		d.need(withoutFormat)
 	}
@@ -140,7 +140,7 @@ func (d *Deriver) gather(id ir.ID) {
 
 // pickDescriptor looks at the indexes of an access chain that select from arrays of descriptors.
 func (d *Deriver) pickDescriptor(id ir.ID, kind descriptor) {
-	m, f := d.m, &d.facts[id]
+	m, f := d.m, &d.properties[id]
 	args := m.Args(id)
 	typ := m.Pointee(m.Type(args[0]))
 	for _, index := range args[1:] {
@@ -163,9 +163,9 @@ func (d *Deriver) pickDescriptor(id ir.ID, kind descriptor) {
 
 // followDescriptor finds a NonUniform that is not on the access chain, but on what is made from it.
 func (d *Deriver) followDescriptor(id, operand ir.ID) {
-	f, kind := &d.facts[id], d.facts[operand].descriptor
+	f, kind := &d.properties[id], d.properties[operand].descriptor
 	typ := d.m.Type(id)
-	if d.facts[typ].descriptor == noDescriptor && d.m.Op(typ) != grammar.OpTypePointer {
+	if d.properties[typ].descriptor == noDescriptor && d.m.Op(typ) != grammar.OpTypePointer {
 		return
 	}
 	if d.flags[id]&nonUniform != 0 {

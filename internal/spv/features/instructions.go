@@ -8,14 +8,14 @@ import (
 // instruction scans a constant, a variable or an instruction of a function. It is the hot path.
 func (d *Deriver) instruction(id ir.ID) {
 	d.at = id
-	m, facts := d.m, d.facts
+	m, properties := d.m, d.properties
 	op := m.Op(id)
 	args, kinds := m.Operands(id)
 	if op == grammar.OpExtInst && d.flags[m.Target(id)]&debugSet != 0 { // naming a variable or a value is no use of it
 		d.flags[args[0]] |= used
 		return
 	}
-	if gives := facts[m.Type(id)].gives; gives != 0 {
+	if gives := properties[m.Type(id)].gives; gives != 0 {
 		if d.flags[id] |= gives; gives&narrow != 0 {
 			d.narrowValue(id, id)
 		}
@@ -38,10 +38,9 @@ func (d *Deriver) instruction(id ir.ID) {
 }
 
 func (d *Deriver) watchedOperand(id, operand ir.ID) {
-	f, flags := &d.facts[operand], d.flags[operand]
-	if flags&(global|function) != 0 && f.stamp != d.calls.stamp {
-		f.stamp = d.calls.stamp
-		d.calls.uses = append(d.calls.uses, operand)
+	flags := d.flags[operand]
+	if flags&(global|function) != 0 && d.inFunctions {
+		d.calls.Use(operand)
 	}
 	if flags&(narrow|toBuiltIns|picked) == 0 {
 		return
@@ -119,7 +118,7 @@ func (d *Deriver) apply(r rule, id ir.ID) {
 	case variableRule:
 		d.variable(id)
 	case chainRule:
-		if kind := d.facts[m.Type(first)].descriptor; kind != noDescriptor {
+		if kind := d.properties[m.Type(first)].descriptor; kind != noDescriptor {
 			d.pickDescriptor(id, kind)
 		}
 	case pointerRule:
@@ -133,7 +132,7 @@ func (d *Deriver) apply(r rule, id ir.ID) {
 	case callRule:
 		d.call(id)
 	case copyRule:
-		d.arithmetic(d.facts[m.Pointee(m.Type(first))].gives)
+		d.arithmetic(d.properties[m.Pointee(m.Type(first))].gives)
 	case readRule:
 		d.imageReadOrWrite(id, grammar.CapabilityStorageImageReadWithoutFormat)
 	case writeRule:
@@ -201,7 +200,7 @@ func (d *Deriver) atomic(id ir.ID) {
 
 func (d *Deriver) dot(r rule, id, operandType ir.ID) {
 	m := d.m
-	switch isBFloat := d.facts[operandType].holds == bfloatBits; {
+	switch isBFloat := d.properties[operandType].holds == bfloatBits; {
 	case r == floatDotRule:
 		if isBFloat {
 			d.need(grammar.CapabilityBFloat16DotProductKHR)
@@ -264,11 +263,11 @@ func (d *Deriver) extended(id ir.ID, op grammar.ExtOp) {
 	if d.narrow == 0 || !set.IsGLSL() {
 		return
 	}
-	switch holds := d.facts[m.Type(id)].holds; {
+	switch holds := d.properties[m.Type(id)].holds; {
 	case op >= grammar.GLSLInterpolateAtCentroid && op <= grammar.GLSLInterpolateAtOffset && holds == halfBits:
 		d.needExtension(extAMDHalfFloat)
 	case op == grammar.GLSLFrexpStruct && holds&int16Bits != 0,
-		op == grammar.GLSLFrexp && d.facts[m.Type(m.Arg(id, 3))].holds == int16Bits:
+		op == grammar.GLSLFrexp && d.properties[m.Type(m.Arg(id, 3))].holds == int16Bits:
 		d.needExtension(extAMDInt16)
 	}
 }

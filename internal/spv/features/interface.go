@@ -7,34 +7,16 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// callGraph lists, for each function, the global variables and the functions that it names.
-type callGraph struct {
-	uses  []ir.ID
-	ends  []int   // by function: where its uses end, and the next one's begin
-	index []int32 // by the ID of a function; stale for any other
-	stack []ir.ID
-	stamp uint32 // new for each function and each entry point
-}
-
-func (g *callGraph) usesOf(function ir.ID) []ir.ID {
-	i := g.index[function]
-	return g.uses[g.ends[i]:g.ends[i+1]]
-}
-
 func (d *Deriver) scanFunctions() {
-	m, g := d.m, &d.calls
-	if len(g.index) < m.Len() {
-		g.index = ir.Sparse(g.index, m.Len())
-	}
-	for i, f := range m.Functions {
-		d.flags[f.ID] |= function
-		g.index[f.ID] = int32(i)
-	}
-	g.uses, g.ends = g.uses[:0], append(g.ends[:0], 0)
+	m := d.m
 	for _, f := range m.Functions {
-		g.stamp++
+		d.flags[f.ID] |= function
+	}
+	d.calls.Begin(m)
+	d.inFunctions = true
+	for _, f := range m.Functions {
 		d.grammarNeeds(f.ID)
-		d.arithmetic(d.facts[m.Type(f.ID)].gives)
+		d.arithmetic(d.properties[m.Type(f.ID)].gives)
 		for _, id := range f.Params {
 			d.instruction(id)
 		}
@@ -45,9 +27,9 @@ func (d *Deriver) scanFunctions() {
 				}
 			}
 		}
-		g.ends = append(g.ends, len(g.uses))
+		d.calls.NextFunction()
 	}
-	for _, id := range g.uses {
+	for _, id := range d.calls.AllUses() {
 		d.flags[id] |= used
 	}
 	for _, strays := range m.Strays { // the order cannot matter
@@ -60,7 +42,7 @@ func (d *Deriver) scanFunctions() {
 }
 
 func (d *Deriver) completeInterface(entry ir.ID) {
-	m, g := d.m, &d.calls
+	m := d.m
 	args, kinds := m.Args(entry), m.Kinds(entry)
 	if m.Op(entry) != grammar.OpEntryPoint || len(args) < 3 {
 		return
@@ -69,20 +51,16 @@ func (d *Deriver) completeInterface(entry ir.ID) {
 	for head < len(args) && kinds[head] == grammar.KindLiteralString {
 		head++
 	}
-	g.stamp++
-	stage := stageOf(grammar.ExecutionModel(args[0]))
-	d.words = append(d.words[:0], args[:head]...)
+	d.roots = d.roots[:0]
 	for _, listed := range args[head:] {
 		if d.flags[listed]&global != 0 {
-			d.reach(listed, stage)
+			d.roots = append(d.roots, listed)
 		}
 	}
-	d.reach(args[1], stage)
-	for len(g.stack) > 0 {
-		function := g.stack[len(g.stack)-1]
-		g.stack = g.stack[:len(g.stack)-1]
-		for _, id := range g.usesOf(function) {
-			d.reach(id, stage)
+	d.roots, d.words = append(d.roots, args[1]), append(d.words[:0], args[:head]...)
+	for _, id := range d.calls.Reach(d.roots...) {
+		if d.flags[id]&global != 0 {
+			d.list(id, stageOf(grammar.ExecutionModel(args[0])))
 		}
 	}
 	if !slices.Equal(d.words, args) {
@@ -90,20 +68,12 @@ func (d *Deriver) completeInterface(entry ir.ID) {
 	}
 }
 
-// reach queues a function or lists a variable, the first time that an entry point comes to it.
-func (d *Deriver) reach(id ir.ID, stage stages) {
-	m, f := d.m, &d.facts[id]
-	if f.stamp == d.calls.stamp || d.flags[id]&(global|function) == 0 {
-		return
-	}
-	f.stamp = d.calls.stamp
-	if d.flags[id]&function != 0 {
-		d.calls.stack = append(d.calls.stack, id)
-		return
-	}
+// list notes that a stage has a variable, and adds it to the interface if it belongs there.
+func (d *Deriver) list(id ir.ID, stage stages) {
+	m, f := d.m, &d.properties[id]
 	f.stages |= stage
 	if d.flags[id]&toBuiltIns != 0 {
-		d.facts[d.builtInBlock(m.Pointee(m.Type(id)))].stages |= stage
+		d.properties[d.builtInBlock(m.Pointee(m.Type(id)))].stages |= stage
 	}
 	class := grammar.StorageClass(m.Arg(id, 0))
 	if m.Version >= grammar.V1_4 || class == grammar.StorageClassInput || class == grammar.StorageClassOutput {

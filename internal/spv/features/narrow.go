@@ -28,7 +28,7 @@ var narrowStorage = [...]struct {
 }
 
 // storage notes that memory of the class holds a type.
-func (d *Deriver) storage(class grammar.StorageClass, typ fact) {
+func (d *Deriver) storage(class grammar.StorageClass, typ property) {
 	left := typ.holds
 	for _, row := range &narrowStorage {
 		if row.class != class || row.descriptor != noDescriptor && row.descriptor != typ.descriptor || d.kernel {
@@ -67,7 +67,7 @@ func (d *Deriver) narrowValue(id, value ir.ID) {
 		return
 	case op == grammar.OpLoad || op == grammar.OpStore:
 		if pointer := m.Type(m.Arg(id, 0)); m.Op(pointer) == grammar.OpTypeUntypedPointerKHR {
-			d.storage(m.StorageClass(pointer), fact{holds: types, descriptor: uniformBuffer})
+			d.storage(m.StorageClass(pointer), property{holds: types, descriptor: uniformBuffer})
 		}
 		if m.Width(m.Type(value)) != 0 {
 			return

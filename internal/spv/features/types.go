@@ -7,7 +7,7 @@ import (
 
 // global scans a type, a constant or a variable.
 func (d *Deriver) global(id ir.ID) {
-	m, f := d.m, &d.facts[id]
+	m, f := d.m, &d.properties[id]
 	if m.Type(id) != 0 {
 		d.instruction(id)
 		if op := m.Op(id); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
@@ -22,13 +22,13 @@ func (d *Deriver) global(id ir.ID) {
 	case grammar.OpTypeFloat:
 		f.holds = d.floatType(m.Args(id))
 	case grammar.OpTypeVector, grammar.OpTypeVectorIdEXT, grammar.OpTypeMatrix:
-		f.holds = d.facts[m.Arg(id, 0)].holds
+		f.holds = d.properties[m.Arg(id, 0)].holds
 		d.vectorLength(op, m.Arg(id, 1))
 	case grammar.OpTypeCooperativeMatrixKHR, grammar.OpTypeCooperativeMatrixNV:
-		f.holds = d.facts[m.Arg(id, 0)].holds
+		f.holds = d.properties[m.Arg(id, 0)].holds
 		d.cooperativeMatrixType(m.Arg(id, 0))
 	case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
-		element := d.facts[m.Arg(id, 0)]
+		element := d.properties[m.Arg(id, 0)]
 		f.holds, f.gives, f.descriptor = element.holds, element.gives, element.descriptor
 	case grammar.OpTypeStruct:
 		d.structType(id, f)
@@ -89,7 +89,7 @@ func (d *Deriver) vectorLength(op grammar.Op, count ir.Word) {
 }
 
 func (d *Deriver) cooperativeMatrixType(component ir.ID) {
-	switch holds := d.facts[component].holds; {
+	switch holds := d.properties[component].holds; {
 	case holds == bfloatBits:
 		d.need(grammar.CapabilityBFloat16CooperativeMatrixKHR)
 	case holds == float8Bits:
@@ -101,9 +101,9 @@ func (d *Deriver) cooperativeMatrixType(component ir.ID) {
 	}
 }
 
-func (d *Deriver) structType(id ir.ID, f *fact) {
+func (d *Deriver) structType(id ir.ID, f *property) {
 	for _, member := range d.m.Args(id) {
-		f.holds |= d.facts[member].holds
+		f.holds |= d.properties[member].holds
 	}
 	if d.flags[id]&bufferBlock != 0 {
 		f.descriptor = storageBuffer
@@ -112,8 +112,8 @@ func (d *Deriver) structType(id ir.ID, f *fact) {
 	}
 }
 
-func (d *Deriver) pointerType(id ir.ID, f *fact) {
-	class, pointee := d.m.StorageClass(id), d.facts[d.m.Pointee(id)]
+func (d *Deriver) pointerType(id ir.ID, f *property) {
+	class, pointee := d.m.StorageClass(id), d.properties[d.m.Pointee(id)]
 	f.gives = pointee.gives & toBuiltIns
 	if d.flags[id]&forwardDeclared == 0 {
 		f.holds = pointee.holds // spirv-val counts these toward a struct that holds the pointer
@@ -137,7 +137,7 @@ func (d *Deriver) variable(id ir.ID) {
 	if m.Op(id) == grammar.OpUntypedVariableKHR {
 		pointee = m.Arg(id, 1)
 	}
-	f := d.facts[pointee]
+	f := d.properties[pointee]
 	if op := m.Op(pointee); f.holds != 0 && op != grammar.OpTypePointer {
 		d.storage(class, f)
 	}

@@ -5,14 +5,13 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// fact is what the scan has learnt about an ID, besides its flags. Few but types and globals have any.
-type fact struct {
+// property is what the scan has found out about an ID, besides its flags. Few but types and globals have any.
+type property struct {
 	gives      flags      // of a type: the flags of its values
 	holds      flags      // of a type: the narrow types within it
 	descriptor descriptor // of a type, or of a value that was picked from an array of them
 	stages     stages     // those whose entry points have the variable, or one of this block type
 	members    uint16     // of a block of built-ins: a bit for each one that is used
-	stamp      uint32     // the last walk that came by
 }
 
 type flags uint16
@@ -146,7 +145,7 @@ func (d *Deriver) annotation(id ir.ID) {
 		}
 	case grammar.OpMemberDecorate:
 		if grammar.Decoration(m.Arg(id, 2)) == grammar.DecorationBuiltIn && m.Op(m.Arg(id, 0)) == grammar.OpTypeStruct {
-			d.facts[target].gives |= toBuiltIns
+			d.properties[target].gives |= toBuiltIns
 		}
 	case grammar.OpGroupDecorate, grammar.OpGroupMemberDecorate:
 		d.flags[target] |= used // so a built-in that the group names counts

@@ -8,11 +8,11 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// note holds the decorations of an ID or of a struct's member, and what has been worked
-// out about it. Structs, global variables and whatever is decorated have one.
-type note struct {
+// attributes holds the decorations of an ID or of a struct's member, and what has been worked
+// out about it. Structs, global variables and whatever is decorated have them.
+type attributes struct {
 	set, ofMembers decorations
-	members        int32 // the first member's note, which the others follow
+	members        int32 // the first member's attributes, which the others follow
 
 	location, component, index uint32
 	offset                     uint32
@@ -21,16 +21,9 @@ type note struct {
 
 	// Of a struct.
 	depth, largestScalar uint8
-	locations            uint32
-	layout               checkedLayout
 
 	// Of a pointer type.
-	addressed bool // it is in checker.addressTypes
-
-	// Of a global variable.
-	lastUser int32 // the first block of the last function that used it
-	listedBy int32 // the last entry point that listed it
-	usedBy   int32 // the last entry point that used it
+	addressed bool // it is in collected.addressTypes
 }
 
 // decorations is a set. The first 48 are at their own values, and some later ones follow.
@@ -87,75 +80,102 @@ var exclusiveDecorations = [...]struct {
 	{decRestrictPointer | decAliasedPointer, "RestrictPointer and AliasedPointer exclude each other"},
 }
 
-func (n *note) has(any decorations) bool { return n.set&any != 0 }
+func (n *attributes) has(any decorations) bool { return n.set&any != 0 }
 
-// noteOf returns id's note, or else an empty one that must not be changed.
-func (c *checker) noteOf(id ir.ID) *note { return &c.notes[c.facts[id].note] }
+// attributesOf returns id's attributes, or else empty ones that must not be changed.
+func (c *checker) attributesOf(id ir.ID) *attributes { return &c.attributes[c.defs[id].attributes] }
 
-// ownNote returns id's note, making it if need be, which may move the others.
-func (c *checker) ownNote(id ir.ID) *note {
-	if c.facts[id].note == 0 {
-		c.facts[id].note = int32(len(c.notes))
-		c.notes = append(c.notes, note{})
+// ownAttributes returns id's attributes, making them if need be, which may move the others.
+func (c *checker) ownAttributes(id ir.ID) *attributes {
+	if c.defs[id].attributes == 0 {
+		c.defs[id].attributes = int32(len(c.attributes))
+		c.attributes = append(c.attributes, attributes{})
 	}
-	return c.noteOf(id)
+	return c.attributesOf(id)
 }
 
-func (c *checker) memberNote(structure ir.ID, member int) *note {
-	if first := c.noteOf(structure).members; first != 0 {
-		return &c.notes[int(first)+member]
+func (c *checker) memberAttributes(structure ir.ID, member int) *attributes {
+	if first := c.attributesOf(structure).members; first != 0 {
+		return &c.attributes[int(first)+member]
 	}
-	return &c.notes[0]
+	return &c.attributes[0]
 }
 
-// ownMemberNote makes the notes for the struct and member index at operand n.
-func (c *checker) ownMemberNote(n int) (structure, member *note) {
-	c.member(n)
+// ownMemberAttributes makes the attributes for the struct and member index at operand n.
+func ownMemberAttributes(c *checker, n int) (structure, member *attributes) {
+	checkMember(c, n)
 	id := c.args[n]
-	if c.ownNote(id).members == 0 {
-		c.noteOf(id).members = int32(len(c.notes))
-		c.notes = append(c.notes, make([]note, len(c.Args(id)))...)
+	if c.ownAttributes(id).members == 0 {
+		c.attributesOf(id).members = int32(len(c.attributes))
+		c.attributes = append(c.attributes, make([]attributes, len(c.Args(id)))...)
 	}
-	return c.noteOf(id), c.memberNote(id, int(c.args[n+1]))
+	return c.attributesOf(id), c.memberAttributes(id, int(c.args[n+1]))
 }
 
-// gatherDecorations fills in the notes, which the rules for types and variables read.
-func (c *checker) gatherDecorations() {
+// gatherDecorations fills in the attributes, which the rules for types and variables read.
+func gatherDecorations(c *checker) {
+	grouped := false
 	for _, id := range c.Sections[ir.Annotations] {
 		switch c.at(id); c.op {
 		case grammar.OpDecorate, grammar.OpDecorateId, grammar.OpDecorateString:
-			c.record(c.ownNote(c.args[0]), c.args[1:])
+			recordDecoration(c, c.ownAttributes(c.args[0]), c.args[1:])
 		case grammar.OpMemberDecorate, grammar.OpMemberDecorateString, grammar.OpMemberDecorateIdEXT:
-			structure, member := c.ownMemberNote(0)
-			c.record(member, c.args[2:])
+			structure, member := ownMemberAttributes(c, 0)
+			recordDecoration(c, member, c.args[2:])
 			structure.ofMembers |= member.set
+		case grammar.OpDecorationGroup:
+			grouped = true
 		case grammar.OpGroupDecorate:
-			group := *c.noteOf(c.wantOp(0, grammar.OpDecorationGroup))
+			group := *c.attributesOf(c.wantOp(0, grammar.OpDecorationGroup))
 			for _, target := range c.args[1:] {
 				c.require(c.Op(target) != grammar.OpDecorationGroup, "a group cannot decorate a group")
-				c.inherit(c.ownNote(target), &group)
+				inheritGroup(c, c.ownAttributes(target), &group)
 			}
 		case grammar.OpGroupMemberDecorate:
-			group := *c.noteOf(c.wantOp(0, grammar.OpDecorationGroup))
+			group := *c.attributesOf(c.wantOp(0, grammar.OpDecorationGroup))
 			for n := 1; n < len(c.args); n += 2 {
-				structure, member := c.ownMemberNote(n)
-				c.inherit(member, &group)
+				structure, member := ownMemberAttributes(c, n)
+				inheritGroup(c, member, &group)
 				structure.ofMembers |= member.set
 			}
 		}
 	}
 	c.distinct(func(a, b ir.ID) int {
-		return slices.Compare(c.upTo(a, grammar.KindDecoration), c.upTo(b, grammar.KindDecoration))
+		return slices.Compare(upTo(c, a, grammar.KindDecoration), upTo(c, b, grammar.KindDecoration))
 	}, "the target already has this decoration")
+	if grouped {
+		checkGroupsAgree(c)
+	}
 }
 
-// valuedDecorations are those whose parameter a note keeps.
+// checkGroupsAgree checks that a decoration which a group repeats has the same value each time.
+func checkGroupsAgree(c *checker) {
+	type key struct {
+		target ir.ID
+		member int
+		kind   grammar.Decoration
+	}
+	index, first := ir.NewIndex(c.Module), map[key][]ir.Word{}
+	for target := range ir.ID(c.Len()) {
+		for d := range index.Decorations(target) {
+			k := key{target, d.Member, d.Kind}
+			if params, repeated := first[k]; !repeated {
+				first[k] = d.Params
+			} else if d.Kind < grammar.DecorationUserSemantic && d.Kind != grammar.DecorationFuncParamAttr && !slices.Equal(params, d.Params) {
+				c.at(d.Inst)
+				c.fail("%v already has the decoration %v, with another value", target, d.Kind)
+			}
+		}
+	}
+}
+
+// valuedDecorations are those whose parameter is kept.
 var valuedDecorations = [...]grammar.Decoration{
 	grammar.DecorationLocation, grammar.DecorationComponent, grammar.DecorationIndex, grammar.DecorationOffset,
 	grammar.DecorationArrayStride, grammar.DecorationMatrixStride, grammar.DecorationBuiltIn,
 }
 
-func (n *note) value(kind grammar.Decoration) *uint32 {
+func (n *attributes) value(kind grammar.Decoration) *uint32 {
 	switch kind {
 	case grammar.DecorationLocation:
 		return &n.location
@@ -175,20 +195,20 @@ func (n *note) value(kind grammar.Decoration) *uint32 {
 	return nil
 }
 
-// record notes a decoration, given with its parameters.
-func (c *checker) record(n *note, words []ir.Word) {
+// recordDecoration keeps a decoration, given with its parameters.
+func recordDecoration(c *checker, n *attributes, words []ir.Word) {
 	kind := grammar.Decoration(words[0])
 	if value := n.value(kind); value != nil {
 		*value = uint32(words[1])
 	}
 	if kind >= directDecorations {
-		c.addDecorations(n, laterDecoration(kind))
+		addDecorations(c, n, laterDecoration(kind))
 		if kind < grammar.DecorationUserSemantic && c.op != grammar.OpDecorateId {
 			c.unique = append(c.unique, c.inst)
 		}
 		return
 	}
-	c.addDecorations(n, 1<<kind)
+	addDecorations(c, n, 1<<kind)
 	if kind == grammar.DecorationLinkageAttributes && grammar.LinkageType(words[len(words)-1]) == grammar.LinkageTypeImport {
 		n.set |= decImport
 	}
@@ -218,20 +238,20 @@ func laterDecoration(kind grammar.Decoration) decorations {
 }
 
 // upTo returns an instruction's operands as far as the first of some kind.
-func (c *checker) upTo(id ir.ID, kind grammar.Kind) []ir.Word {
+func upTo(c *checker, id ir.ID, kind grammar.Kind) []ir.Word {
 	return c.Args(id)[:slices.Index(c.Kinds(id), kind)+1]
 }
 
-func (c *checker) inherit(n, group *note) {
+func inheritGroup(c *checker, n, group *attributes) {
 	for _, kind := range valuedDecorations {
 		if group.has(1 << kind) {
 			*n.value(kind) = *group.value(kind)
 		}
 	}
-	c.addDecorations(n, group.set)
+	addDecorations(c, n, group.set&^n.set) // a group may repeat a decoration
 }
 
-func (c *checker) addDecorations(n *note, added decorations) {
+func addDecorations(c *checker, n *attributes, added decorations) {
 	if twice := n.set & added & (1<<directDecorations - 1) &^ (1 << grammar.DecorationFuncParamAttr); twice != 0 {
 		c.fail("the target already has the decoration %v", grammar.Decoration(bits.TrailingZeros64(uint64(twice))))
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// Each of these is valid, and so becomes a precedent for its twin.
+// Each of these is valid, and so is cached before its copy is checked.
 var computations = example{
 	globals: `%minus = OpConstant %int -1  %pair = OpTypeStruct %float %int  %floats = OpTypeArray %float %3u
 		%toPair = OpTypePointer Private %pair  %toFloats = OpTypePointer Private %floats  %private = OpTypePointer Private %float
@@ -22,7 +22,7 @@ var computations = example{
 		%r = OpExtInst %vec3 %glsl Cross %v3 %h  %s = OpExtInst %float %glsl Length %v2  %t = OpVectorExtractDynamic %float %v4 %u`,
 }
 
-func TestAPrecedentCoversOnlyItsLike(t *testing.T) {
+func TestTheCacheChangesNoVerdict(t *testing.T) {
 	original, random := computations.module(t), rand.New(rand.NewPCG(5, 6))
 	var v Validator
 	if err := v.Validate(original, computations.options()); err != nil {
@@ -46,9 +46,9 @@ func TestAPrecedentCoversOnlyItsLike(t *testing.T) {
 			m.Define(twin, m.Op(twin), m.Type(twin), args...)
 		}
 		quick := v.Validate(m, computations.options())
-		m.DefineRaw(m.Reserve(), grammar.OpNop, 0, nil, nil) // turns the shortcuts off
+		m.DefineRaw(m.Reserve(), grammar.OpNop, 0, nil, nil) // turns the fast paths off
 		if full := v.Validate(m, computations.options()); fmt.Sprint(quick) != fmt.Sprint(full) {
-			t.Fatalf("%v with precedents, %v without", quick, full)
+			t.Fatalf("%v with the cache, %v without", quick, full)
 		} else if full != nil {
 			refused++
 		}
@@ -58,10 +58,10 @@ func TestAPrecedentCoversOnlyItsLike(t *testing.T) {
 	}
 }
 
-func TestRulesThatPrecedentsCoverAskOnlyAboutTypes(t *testing.T) {
+func TestCachedRulesAskOnlyAboutTypes(t *testing.T) {
 	const aboutValues = constant | executionScope | memoryScope | semantics
 	for op, r := range rules {
-		if r == nil || !judgedByTypes(grammar.Op(op)) {
+		if r == nil || !isCacheable(grammar.Op(op)) {
 			continue
 		}
 		if r.limit != nil || slices.ContainsFunc(append(slices.Clip(r.operands), r.rest), func(w want) bool { return w&aboutValues != 0 }) {

@@ -5,13 +5,13 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// fact is what the walk has learnt of an instruction.
-type fact struct {
-	shape  shape  // of a type, or of a value's type
-	block  int32  // counted through the module from one; zero for a global; for a function, its index
-	note   int32  // index into checker.notes; zero for none
-	traits traits // of a type, or of a value's type
-	role   role
+// definition is what is known of an instruction once it has been checked.
+type definition struct {
+	shape      shape  // of a type, or of a value's type
+	block      int32  // counted through the module from one; zero for a global; for a function, its index
+	attributes int32  // index into checker.attributes; zero for none
+	traits     traits // of a type, or of a value's type
+	role       role
 }
 
 // role says what an ID can be used as.
@@ -44,11 +44,11 @@ const (
 	classVoid
 	classOther
 
-	formScalar
-	formVector
-	formMatrix
-	formCooperative
-	formOther
+	kindScalar
+	kindVector
+	kindMatrix
+	kindCooperative
+	kindOther
 
 	width8
 	width16
@@ -64,13 +64,13 @@ const (
 
 	notValue // set for all but values
 
-	classes = formScalar - classBool
-	forms   = width8 - formScalar
+	classes = kindScalar - classBool
+	kinds   = width8 - kindScalar
 	widths  = count1 - width8
 	counts  = notValue - count1
 
 	classInt   = classSigned | classUnsigned
-	otherShape = classOther | formOther | widthOther | count1
+	otherShape = classOther | kindOther | widthOther | count1
 )
 
 func widthShape(width ir.Word) shape {
@@ -107,15 +107,15 @@ const (
 	plainWrite
 )
 
-func (c *checker) shape(id ir.ID) shape { return c.facts[id].shape }
+func (c *checker) shape(id ir.ID) shape { return c.defs[id].shape }
 
-func (c *checker) isValue(id ir.ID) bool { return c.facts[id].role >= roleValue }
+func (c *checker) isValue(id ir.ID) bool { return c.defs[id].role >= roleValue }
 
 // is reports whether a type, or a value's type, has the wanted shape.
-func (c *checker) is(id ir.ID, w want) bool { return c.facts[id].shape&shape(w) == 0 }
+func (c *checker) is(id ir.ID, w want) bool { return c.defs[id].shape&shape(w) == 0 }
 
 // contains reports whether a type, or a value's type, has any of the traits.
-func (c *checker) contains(id ir.ID, t traits) bool { return c.facts[id].traits&t != 0 }
+func (c *checker) contains(id ir.ID, t traits) bool { return c.defs[id].traits&t != 0 }
 
 // argType returns the type of the current instruction's operand n.
 func (c *checker) argType(n int) ir.ID { return c.Type(c.args[n]) }
@@ -153,7 +153,7 @@ func (c *checker) innermost(typ ir.ID) ir.ID {
 
 // component returns the scalar type of a vector or of any matrix, and any other type itself.
 func (c *checker) component(typ ir.ID) ir.ID {
-	if c.shape(typ)&formCooperative != 0 {
+	if c.shape(typ)&kindCooperative != 0 {
 		return c.Arg(typ, 0)
 	}
 	return c.Scalar(typ)
@@ -169,7 +169,7 @@ func (c *checker) length(typ ir.ID) (n uint64, known bool) {
 	case grammar.OpTypeStruct:
 		return uint64(len(c.Args(typ))), true
 	}
-	return 1, c.shape(typ)&formScalar != 0
+	return 1, c.shape(typ)&kindScalar != 0
 }
 
 // differ reports whether two integer constants are known to have different values.
@@ -183,4 +183,34 @@ func (c *checker) differ(a, b ir.ID) bool {
 func (c *checker) negative(id ir.ID) bool {
 	// Narrow literals are sign-extended, so the sign is always the top bit of the last word.
 	return c.shape(id)&classSigned != 0 && c.Op(id) == grammar.OpConstant && c.Arg(id, len(c.Args(id))-1)>>31 != 0
+}
+
+func (c *checker) scalarBytes(typ ir.ID) uint64 {
+	switch {
+	case c.is(typ, pointer):
+		return 8
+	case c.contains(typ, hasOpaque):
+		return max(c.handleBits/8, 1)
+	}
+	return uint64(max(c.Width(typ)/8, 1))
+}
+
+func (c *checker) rows(matrix ir.ID) int { return c.Components(c.Arg(matrix, 0)) }
+
+func (c *checker) columns(matrix ir.ID) int { return int(c.Arg(matrix, 1)) }
+
+// dataType returns what a variable holds; zero for an untyped one that does not say.
+func (c *checker) dataType(variable ir.ID) ir.ID {
+	if c.Op(variable) == grammar.OpUntypedVariableKHR {
+		return c.Arg(variable, 1)
+	}
+	return c.Pointee(c.Type(variable))
+}
+
+func (c *checker) classOf(variable ir.ID) grammar.StorageClass {
+	return grammar.StorageClass(c.Arg(variable, 0))
+}
+
+func (c *checker) pointsInto(address ir.ID, class grammar.StorageClass) bool {
+	return address != 0 && c.StorageClass(c.Type(address)) == class
 }

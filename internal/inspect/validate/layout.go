@@ -11,15 +11,22 @@ import (
 	"github.com/goshade/goshade/internal/spv/layout"
 )
 
-// resources checks the descriptors and the layout of every buffer.
-func (c *checker) resources() {
+// layoutChecker checks the descriptors and the layout of every buffer.
+type layoutChecker struct {
+	*checker
+	structs []checkedLayout // as in checker.attributes
+	members []placedMember  // of the structs being checked, innermost last
+}
+
+func (c *layoutChecker) check(shared *checker) {
+	c.checker, c.structs, c.members = shared, ir.Zeroed(c.structs, len(shared.attributes)), c.members[:0]
 	for _, variable := range c.variables {
 		c.at(variable)
 		class, data := c.classOf(variable), c.dataType(variable)
-		if n := c.noteOf(variable); c.vulkan && isDescriptor(class) && !n.has(decBuiltIn) {
+		if n := c.attributesOf(variable); c.vulkan && isDescriptor(class) && !n.has(decBuiltIn) {
 			c.require(n.has(decDescriptorSet) && n.has(decBinding), "in Vulkan, a resource needs DescriptorSet and Binding")
 		}
-		if c.hasExplicitLayout(class) && data != 0 {
+		if hasExplicitLayout(c.checker, class) && data != 0 {
 			c.buffer(class, c.unarrayed(data))
 		}
 	}
@@ -35,8 +42,8 @@ type blockRules struct {
 	relaxed      bool // a vector needs only its components' alignment
 }
 
-func (c *checker) buffer(class grammar.StorageClass, data ir.ID) {
-	n, o := c.noteOf(data), &c.options
+func (c *layoutChecker) buffer(class grammar.StorageClass, data ir.ID) {
+	n, o := c.attributesOf(data), &c.options
 	addressed := class == grammar.StorageClassPhysicalStorageBuffer && c.vulkan && (c.Op(data) == grammar.OpTypeStruct || c.isArray(data))
 	if !n.has(decAnyBlock) && !addressed {
 		return
@@ -50,7 +57,7 @@ func (c *checker) buffer(class grammar.StorageClass, data ir.ID) {
 	case class == grammar.StorageClassUniform && n.has(decBlock) && !o.UniformBufferStandardLayout:
 		rules.Rules = layout.Std140
 	}
-	c.extent(data, &c.notes[0], rules, 1)
+	c.extent(data, &c.attributes[0], rules, 1)
 }
 
 // phases is a set of offsets modulo 16: those at which some copy of an object starts.
@@ -69,26 +76,16 @@ type checkedLayout struct {
 
 type placedMember struct{ offset, index uint32 }
 
-func (c *checker) scalarBytes(typ ir.ID) uint64 {
-	switch {
-	case c.is(typ, pointer):
-		return 8
-	case c.contains(typ, hasOpaque):
-		return max(c.handleBits/8, 1)
-	}
-	return uint64(max(c.Width(typ)/8, 1))
-}
-
-// extent checks a type's layout. member is the note of the member that is or holds it.
+// extent checks a type's layout. member has the attributes of the member that is or holds it.
 // Sizes leave out any padding at the end.
-func (c *checker) extent(typ ir.ID, member *note, rules blockRules, at phases) layout.Extent {
+func (c *layoutChecker) extent(typ ir.ID, member *attributes, rules blockRules, at phases) layout.Extent {
 	switch c.Op(typ) {
 	case grammar.OpTypeStruct:
 		return c.structExtent(typ, rules, at)
 	case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
 		return c.arrayExtent(typ, member, rules, at)
 	case grammar.OpTypeMatrix:
-		c.require(member.has(decMatrixStride) && member.has(decRowMajor|decColMajor) || member == &c.notes[0] && c.op == grammar.OpTypePointer,
+		c.require(member.has(decMatrixStride) && member.has(decRowMajor|decColMajor) || member == &c.attributes[0] && c.op == grammar.OpTypePointer,
 			"a matrix in a block needs MatrixStride, and RowMajor or ColMajor")
 		lines, length := c.columns(typ), c.rows(typ)
 		if member.has(decRowMajor) {
@@ -108,14 +105,14 @@ func (c *checker) extent(typ ir.ID, member *note, rules blockRules, at phases) l
 	return rules.Vector(c.scalarBytes(c.Scalar(typ)), max(count, 1))
 }
 
-func (c *checker) aligned(rules blockRules, what string, bytes, align uint64) {
+func (c *layoutChecker) aligned(rules blockRules, what string, bytes, align uint64) {
 	if rules.Rules != layout.None && bytes%align != 0 {
 		c.mismatch(fmt.Sprintf("%s breaks the %v rules", what, rules), fmt.Sprint("a multiple of ", align), fmt.Sprint(bytes))
 	}
 }
 
-func (c *checker) arrayExtent(typ ir.ID, member *note, rules blockRules, at phases) layout.Extent {
-	n := c.noteOf(typ)
+func (c *layoutChecker) arrayExtent(typ ir.ID, member *attributes, rules blockRules, at phases) layout.Extent {
+	n := c.attributesOf(typ)
 	if !n.has(decArrayStride | decLayoutID) {
 		c.at(typ)
 		c.fail("an array in a block needs an ArrayStride")
@@ -144,8 +141,8 @@ func (c *checker) arrayExtent(typ ir.ID, member *note, rules blockRules, at phas
 	return extent
 }
 
-func (c *checker) structExtent(typ ir.ID, rules blockRules, at phases) layout.Extent {
-	done := &c.noteOf(typ).layout
+func (c *layoutChecker) structExtent(typ ir.ID, rules blockRules, at phases) layout.Extent {
+	done := &c.structs[c.defs[typ].attributes]
 	if done.rules != rules.Rules {
 		*done = checkedLayout{rules: rules.Rules}
 	}
@@ -160,10 +157,10 @@ func (c *checker) structExtent(typ ir.ID, rules blockRules, at phases) layout.Ex
 }
 
 // placeMembers checks the members of the current struct type, in the order of their offsets.
-func (c *checker) placeMembers(rules blockRules, at phases) layout.Extent {
+func (c *layoutChecker) placeMembers(rules blockRules, at phases) layout.Extent {
 	typ, start := c.inst, len(c.members)
 	for i := range c.args {
-		n := c.memberNote(typ, i)
+		n := c.memberAttributes(typ, i)
 		if !n.has(decOffset | decLayoutID) {
 			c.fail("member %d of a struct in a block needs an Offset", i)
 		} else if n.has(decLayoutID) {
@@ -180,7 +177,7 @@ func (c *checker) placeMembers(rules blockRules, at phases) layout.Extent {
 	}
 	for i, member := range sorted {
 		memberType, offset := c.args[member.index], uint64(member.offset)
-		extent := c.extent(memberType, c.memberNote(typ, int(member.index)), rules, at.plus(offset))
+		extent := c.extent(memberType, c.memberAttributes(typ, int(member.index)), rules, at.plus(offset))
 		if rules.Rules != layout.None {
 			c.placeMember(member, extent, rules, at, free)
 			c.require(c.Op(memberType) != grammar.OpTypeRuntimeArray || i == len(sorted)-1, "a runtime array must have the highest offset in its struct")
@@ -194,7 +191,7 @@ func (c *checker) placeMembers(rules blockRules, at phases) layout.Extent {
 	return whole
 }
 
-func (c *checker) placeMember(member placedMember, extent layout.Extent, rules blockRules, at phases, free uint64) {
+func (c *layoutChecker) placeMember(member placedMember, extent layout.Extent, rules blockRules, at phases, free uint64) {
 	typ, offset := c.args[member.index], uint64(member.offset)
 	broken := func(expected string) {
 		c.mismatch(fmt.Sprintf("the offset of member %d breaks the %v rules", member.index, rules), expected, fmt.Sprint(offset))

@@ -1,0 +1,53 @@
+package validate
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/goshade/goshade/internal/spv/grammar"
+	"github.com/goshade/goshade/internal/spv/ir"
+)
+
+// headerChecker checks the version, and the ids against their bound.
+type headerChecker struct {
+	*checker
+	numbers []uint64 // a set of those seen
+}
+
+func (c *headerChecker) check(shared *checker) {
+	c.checker = shared
+	if c.Version&^0xff00 != grammar.V1_0 || c.Version > grammar.Latest {
+		c.mismatch("the header has an unknown version", "1.0 to "+grammar.Latest.String(), fmt.Sprintf("%#08x", uint32(c.Version)))
+	}
+	if env := c.options.Env; c.Version > env.SPIRV {
+		c.mismatch("the SPIR-V version is too new for "+env.String(), "at most "+env.SPIRV.String(), c.Version.String())
+	}
+	if bound, decoded := c.DecodedBound(); decoded {
+		c.atMost("ids in the header's bound", maxBound, int(min(bound, math.MaxInt32)))
+		c.decodedIDs(bound)
+	} else if c.Len() > maxBound {
+		var numbering ir.Numbering
+		numbering.Build(c.Module)
+		c.atMost("ids", maxBound, int(numbering.Bound))
+	}
+}
+
+// decodedIDs checks the numbers that the binary had for its results.
+func (c *headerChecker) decodedIDs(bound uint32) {
+	c.numbers = ir.Zeroed(c.numbers, int(bound/64+1))
+	for id := range ir.ID(c.Len()) {
+		number := c.Decoded(id)
+		if number == 0 || c.Op(id) == ir.OpPending {
+			continue
+		}
+		if number >= bound {
+			c.at(id)
+			c.mismatch("the result id is not below the header's bound", fmt.Sprint("less than ", bound), fmt.Sprint(number))
+		}
+		if c.numbers[number/64]&(1<<(number%64)) != 0 {
+			c.at(id)
+			c.fail("%v is defined more than once", id)
+		}
+		c.numbers[number/64] |= 1 << (number % 64)
+	}
+}
