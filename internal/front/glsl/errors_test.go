@@ -41,7 +41,7 @@ var mistakes = []mistake{
 	inMain("float f = v.@z;", "vec2 has no component 'z'"),
 	inMain("v.@xg;", "mixes the sets"),
 	inMain("v.xx @= v;", "names a component twice"),
-	inMain("i @= 1.5;", "cannot convert float to int"),
+	inMain("i = @1.5;", "cannot convert float to int"),
 	inMain("i @+= 1.5;", "cannot be assigned to int"),
 	inMain("v @+ vec3(1);", "does not apply to vec2 and vec3"),
 	inMain("v[@2];", "out of range for vec2"),

@@ -36,7 +36,9 @@ func (c *Checker) member(s *syntax.Expr) expr {
 	members := c.Members(object.Type)
 	index := findMember(members, name)
 	if index < 0 {
-		return c.errorf(s.Pos, "%s has no member '%s'%s", c.typeName(object.Type), name, suggestion(name, slices.Values(memberNames(members))))
+		c.errorf(s.Pos, "%s has no member '%s'", c.typeName(object.Type), name)
+		c.didYouMean(s.Pos, name, slices.Values(memberNames(members)))
+		return expr{}
 	}
 	return c.selectMember(object, index, s.Pos)
 }
@@ -99,12 +101,12 @@ func (c *Checker) swizzle(vector expr, letters string, pos diag.Pos) expr {
 
 func (c *Checker) index(s *syntax.Expr) expr {
 	object, index := c.expression(&s.Operands[0]), c.lenientValue(&s.Operands[1])
-	element, pos := c.Types.Element(object.Type), s.Operands[1].Start()
+	element, pos := c.Types.Element(object.Type), s.Operands[1].Pos
 	switch {
 	case object.Type == types.Invalid || index.Type == types.Invalid:
 		return expr{}
 	case !isInteger(index.Type):
-		return c.errorf(pos, "an index must be an integer, and this is %s", c.typeName(index.Type))
+		return c.errorIn(pos, "an index must be an integer, and this is %s", c.typeName(index.Type))
 	case object.Type.Kind() == types.KindReference:
 		return c.offsetReference(c.read(object), index, false, s.Pos)
 	case element == types.Invalid:
@@ -114,7 +116,7 @@ func (c *Checker) index(s *syntax.Expr) expr {
 			return expr{}
 		}
 	case c.needsPlace(element) && !c.origin(&object).isMemory:
-		return c.errorf(pos, "an array of %s takes a variable index only where it is named directly", c.typeName(element))
+		return c.errorIn(pos, "an array of %s takes a variable index only where it is named directly", c.typeName(element))
 	default:
 		c.variableIndex(&object, &index, pos)
 	}
@@ -138,14 +140,14 @@ func (c *Checker) constantIndex(object *expr, index int64, pos diag.Pos) bool {
 	length := c.Types.Length(object.Type)
 	switch {
 	case index < 0:
-		c.errorf(pos, "the index %d is negative", index)
+		c.errorIn(pos, "the index %d is negative", index)
 		return false
 	case length.Spec == 0 && length.Value != 0 && index >= int64(length.Value):
-		c.errorf(pos, "the index %d is out of range for %s", index, c.typeName(object.Type))
+		c.errorIn(pos, "the index %d is out of range for %s", index, c.typeName(object.Type))
 		return false
 	case c.Types.IsUnsized(object.Type) && !c.isRuntimeArray(object):
 		if index >= MaxComponents/int64(c.Types.Summary(object.Type).Components) {
-			c.errorf(pos, "the index %d would give the array more than %d components", index, MaxComponents)
+			c.errorIn(pos, "the index %d would give the array more than %d components", index, MaxComponents)
 			return false
 		}
 		c.extend(object, uint32(index)+1, pos)
@@ -199,7 +201,7 @@ func (c *Checker) variableIndex(object, index *expr, pos diag.Pos) {
 			v.Uses |= program.Runtime
 		case v != nil && c.IsArrayed(&v.Qualifiers) && c.Stage != dialect.Geometry, c.isSizedLater(object):
 		default:
-			c.errorf(pos, "%s needs a size before it can have a variable index", c.describe(object))
+			c.errorIn(pos, "%s needs a size before it can have a variable index", c.describe(object))
 		}
 	}
 	switch base := c.Types.Base(object.Type); {
@@ -211,9 +213,9 @@ func (c *Checker) variableIndex(object, index *expr, pos diag.Pos) {
 		c.require(shader5, pos, "a variable index into an array of uniform blocks")
 	case !c.IsES() || c.Meets(runtimeResources):
 	case c.Block(v) != nil && v.Storage == types.Buffer, base.IsStorageImage() && c.Rules == dialect.OpenGL:
-		c.errorf(pos, "in OpenGL ES, '%s' can have only a constant index", v.Name)
+		c.errorIn(pos, "in OpenGL ES, '%s' can have only a constant index", v.Name)
 	case v.Storage == types.Output && c.Stage == dialect.Fragment && v.Builtin == nil:
-		c.errorf(pos, "in OpenGL ES, an array of fragment outputs can have only a constant index")
+		c.errorIn(pos, "in OpenGL ES, an array of fragment outputs can have only a constant index")
 	}
 }
 

@@ -89,7 +89,7 @@ func (c *Checker) checkBlockQualifiers(q *types.Qualifiers, d *syntax.Decl) {
 		c.errorf(d.Type.Pos, "a block must be declared in, out, uniform or buffer; for a struct, write 'struct' first")
 	}
 	if n := blockNeeds[q.Storage]; !c.Meets(n) {
-		c.errorf(d.Pos, "a block declared '%v' %s", q.Storage, c.Explain(n))
+		c.unavailable(n, d.Pos, "a block declared '%v'", q.Storage)
 	}
 	c.forbid(q.Flags, types.Interpolation&^types.PerVertex|types.Centroid|types.Sample|types.Invariant|types.Subroutine, d.Pos, "a whole block")
 	if q.Precision != types.NoPrecision {

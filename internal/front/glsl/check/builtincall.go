@@ -89,7 +89,7 @@ func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {
 	}
 	if forbidden != 0 {
 		if conflict := c.origin(&arg).flags & forbidden; conflict != 0 {
-			return c.errorf(arg.Pos, "'%s' cannot take %s, which is %s", o.Name, c.describe(&arg), flagName(conflict))
+			return c.errorIn(arg.Pos, "'%s' cannot take %s, which is %s", o.Name, c.describe(&arg), flagName(conflict))
 		}
 	}
 	switch p.Mode {
@@ -115,7 +115,7 @@ func (c *Checker) passToBuiltin(o *builtin.Overload, n int, arg expr) expr {
 	case arg.Type == types.Invalid:
 	case arg.Kind != program.Constant && (p.Constness == builtin.Constant || p.Mode != builtin.In),
 		p.Constness == builtin.SpecConstant && !arg.IsConstantOrSpec():
-		return c.errorf(arg.Pos, "argument %d of '%s' must be a constant expression", n+1, o.Name)
+		return c.errorIn(arg.Pos, "argument %d of '%s' must be a constant expression", n+1, o.Name)
 	case p.Mode == builtin.Payload:
 		return c.payload(p.Storage, arg)
 	}
@@ -128,17 +128,17 @@ func (c *Checker) memoryArgument(o *builtin.Overload, p *builtin.Param, arg expr
 	switch storage := from.storage; {
 	case p.Mode == builtin.Interpolant:
 		if storage != types.Input || arg.Kind == program.Swizzle && !c.AtLeast(440, 0) && c.Rules != dialect.Relaxed {
-			return c.errorf(arg.Pos, "the first argument of '%s' must be an input, or an element of one", o.Name)
+			return c.errorIn(arg.Pos, "the first argument of '%s' must be an input, or an element of one", o.Name)
 		}
 		return arg
 	case p.Mode == builtin.Object && arg.Type.IsImage() && c.bindless():
 		return arg
 	case p.Mode == builtin.Object:
 	case isShaderRecord(from.variable):
-		return c.errorf(arg.Pos, "this argument of '%s' cannot be in a shader record", o.Name)
+		return c.errorIn(arg.Pos, "this argument of '%s' cannot be in a shader record", o.Name)
 	case storage == types.TaskPayload && (c.Stage == dialect.Task || p.Mode == builtin.Buffer && !p.Forbids.Has(types.ReadOnly)):
 	case storage != types.Buffer && storage != types.Shared && (p.Mode == builtin.Atomic || storage != types.Uniform):
-		return c.errorf(arg.Pos, "this argument of '%s' must be in a buffer or in shared memory", o.Name)
+		return c.errorIn(arg.Pos, "this argument of '%s' must be in a buffer or in shared memory", o.Name)
 	}
 	return c.address(arg)
 }
@@ -151,7 +151,7 @@ func (c *Checker) payload(storage types.Storage, location expr) expr {
 			return c.variable(v, location.Pos)
 		}
 	}
-	return c.errorf(location.Pos, "no %v variable is declared with location %d", storage, c.integer(location))
+	return c.errorIn(location.Pos, "no %v variable is declared with location %d", storage, c.integer(location))
 }
 
 // checkSite applies the overload's own rules, which may also decide the result type.
@@ -165,7 +165,7 @@ func (c *Checker) checkSite(o *builtin.Overload, args []expr, call *expr) bool {
 		if fault.Argument >= 0 && fault.Argument < len(args) {
 			call.Pos = args[fault.Argument].Pos
 		}
-		c.errorf(call.Pos, "%s", fault.Text)
+		c.errorIn(call.Pos, "%s", fault.Text)
 		return false
 	}
 	if !isLongVector(call.Type) || call.Type.Index() == 0 {

@@ -72,7 +72,7 @@ func (c *Checker) method(s *syntax.Expr) expr {
 	case name != "length" && name != "length64":
 		return c.errorf(callee.Pos, "there is no method '%s'; the only one is length()", name)
 	case len(s.Operands) > 1:
-		return c.errorf(s.Operands[1].Start(), "length() takes no arguments")
+		return c.errorIn(s.Operands[1].Pos, "length() takes no arguments")
 	case name == "length64" && c.require(longIndexing, callee.Pos, "length64()"):
 		length := c.length(object, callee.Pos)
 		if length.Kind == program.Length && object.Type.IsArray() {
@@ -130,14 +130,14 @@ func (c *Checker) passTo(f *program.Function, param *program.Variable, arg expr)
 	if base := c.Types.Base(arg.Type); base.IsStorageImage() && f.Instruction == nil {
 		const kept = types.AnyCoherent | types.Volatile | types.ReadOnly | types.WriteOnly | types.NonPrivate
 		if lost := c.origin(&arg).flags & kept &^ param.Flags; lost != 0 {
-			return c.errorf(arg.Pos, "this argument is %s, so the parameter of '%s' must be too", flagName(lost), f.Name)
+			return c.errorIn(arg.Pos, "this argument is %s, so the parameter of '%s' must be too", flagName(lost), f.Name)
 		}
 	}
 	switch {
 	case arg.Kind == program.Construct && arg.Type.IsOpaque() && f.Instruction == nil:
-		return c.errorf(arg.Pos, "a sampler can be constructed only as the argument of a built-in function")
+		return c.errorIn(arg.Pos, "a sampler can be constructed only as the argument of a built-in function")
 	case param.Flags.Has(types.Literal) && arg.Kind != program.Constant:
-		return c.errorf(arg.Pos, "this argument must be a constant, because its parameter is spirv_literal")
+		return c.errorIn(arg.Pos, "this argument must be a constant, because its parameter is spirv_literal")
 	case param.Flags.Has(types.ByReference):
 		return c.address(arg)
 	case param.Storage == types.ParamIn:
@@ -154,7 +154,7 @@ func (c *Checker) passTo(f *program.Function, param *program.Variable, arg expr)
 func (c *Checker) address(arg expr) expr {
 	o := c.origin(&arg)
 	if !o.isMemory || arg.Kind == program.Swizzle && !arg.Type.IsScalar() {
-		return c.errorf(arg.Pos, "this argument must be a variable, or an element or a member of one")
+		return c.errorIn(arg.Pos, "this argument must be a variable, or an element or a member of one")
 	}
 	if o.variable != nil {
 		o.variable.Uses |= program.Addressed

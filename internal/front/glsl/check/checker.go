@@ -7,6 +7,7 @@ package check
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
@@ -193,6 +194,28 @@ func (c *Checker) errorf(pos diag.Pos, format string, args ...any) expr {
 	return expr{}
 }
 
+// errorIn is errorf for the whole of the expression whose Pos is pos.
+func (c *Checker) errorIn(pos diag.Pos, format string, args ...any) expr {
+	at := diag.Range{Start: pos}
+	if !c.list.Full() { // or the message is dropped, and not worth a search
+		at = c.parser.Extent(pos)
+	}
+	c.list.ErrorAt(at, format, args...)
+	return expr{}
+}
+
+// unavailable reports a feature whose need is not met. The format names the feature.
+func (c *Checker) unavailable(n *need, pos diag.Pos, format string, args ...any) expr {
+	c.errorf(pos, format+" %s", append(args, c.Explain(n))...)
+	c.source.OfferExtension(c.list, &c.Dialect, n)
+	return expr{}
+}
+
+// didYouMean completes an error about a misspelt name.
+func (c *Checker) didYouMean(pos diag.Pos, name string, candidates iter.Seq[string]) {
+	c.list.DidYouMean(diag.Range{Start: pos}, name, candidates)
+}
+
 // lacking reports what a declaration lacks, unless it has an error, which may be a faulty attempt to give that.
 func (c *Checker) lacking(pos diag.Pos, format string, args ...any) {
 	if c.list.Errors == c.earlierErrors {
@@ -203,7 +226,7 @@ func (c *Checker) lacking(pos diag.Pos, format string, args ...any) {
 // require reports whether a feature is available, and says why not if it is not.
 func (c *Checker) require(n *need, pos diag.Pos, feature string) bool {
 	if !c.Meets(n) {
-		c.errorf(pos, "%s %s", feature, c.Explain(n))
+		c.unavailable(n, pos, "%s", feature)
 		return false
 	}
 	if n != nil && c.warned != (dialect.ExtensionSet{}) {

@@ -19,7 +19,7 @@ func (c *Checker) construct(typ types.Type, args []expr, pos diag.Pos) expr {
 	case len(args) == 0 && (typ.Kind() == types.KindTensorLayout || typ.Kind() == types.KindTensorView):
 		return program.NewExpr(program.Zero, typ, pos)
 	case len(args) == 0:
-		return c.errorf(pos, "the constructor of %s needs arguments", c.typeName(typ))
+		return c.errorIn(pos, "the constructor of %s needs arguments", c.typeName(typ))
 	case typ.IsArray():
 		if !c.require(arrayValues, pos, "an array constructor") {
 			return expr{}
@@ -36,7 +36,7 @@ func (c *Checker) construct(typ types.Type, args []expr, pos diag.Pos) expr {
 	case typ.Kind() == types.KindSampledImage && c.Rules == dialect.Vulkan:
 		return c.constructSampler(typ, args, pos)
 	}
-	return c.errorf(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
+	return c.errorIn(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
 }
 
 var addressAsVector = &need{Extensions: exts{dialect.EXT_buffer_reference_uvec2}}
@@ -102,17 +102,17 @@ func (c *Checker) fills(typ types.Type, args []expr, pos diag.Pos) bool {
 		arg := args[i].Type
 		switch {
 		case !convertible(arg) && arg.Kind() != types.KindCoopVector:
-			c.errorf(args[i].Pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeName(arg))
+			c.errorIn(args[i].Pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeName(arg))
 		case typ.Scalar() == eval.Bool && (arg.IsCooperative() || arg.Scalar().IsEncoded()): // they cannot be compared with zero
-			c.errorf(args[i].Pos, "%s has no conversion to bool", c.typeName(arg))
+			c.errorIn(args[i].Pos, "%s has no conversion to bool", c.typeName(arg))
 		case arg.IsMatrix() && !typ.IsNumeric() && !typ.Scalar().IsFloat():
-			c.errorf(args[i].Pos, "%s cannot be constructed from a whole matrix; give its columns", c.typeName(typ))
+			c.errorIn(args[i].Pos, "%s cannot be constructed from a whole matrix; give its columns", c.typeName(typ))
 		case arg.IsMatrix() && typ.IsMatrix() && len(args) > 1:
-			c.errorf(args[i].Pos, "a matrix that is made from a matrix can have no other argument")
+			c.errorIn(args[i].Pos, "a matrix that is made from a matrix can have no other argument")
 		case arg.IsMatrix() && typ.IsMatrix():
 			return c.require(&need{Desktop: 120, ES: 100}, pos, "making a matrix from a matrix")
 		case have >= want && c.Types.Length(typ).Spec == 0:
-			c.errorf(args[i].Pos, "too many arguments: %s is complete without this one", c.typeName(typ))
+			c.errorIn(args[i].Pos, "too many arguments: %s is complete without this one", c.typeName(typ))
 		default:
 			have += c.Types.Summary(arg).Components
 			continue
@@ -122,7 +122,7 @@ func (c *Checker) fills(typ types.Type, args []expr, pos diag.Pos) bool {
 	switch alone := len(args) == 1; {
 	case alone && (args[0].Type.IsScalar() || c.Types.Length(args[0].Type) == c.Types.Length(typ) && !typ.IsNumeric()):
 	case have < want && c.Types.Length(typ).Spec == 0:
-		c.errorf(pos, "%s needs %d components, and the arguments have %d", c.typeName(typ), want, have)
+		c.errorIn(pos, "%s needs %d components, and the arguments have %d", c.typeName(typ), want, have)
 		return false
 	}
 	return true
@@ -147,7 +147,7 @@ func (c *Checker) constructCooperative(typ types.Type, args []expr, pos diag.Pos
 		}
 		return c.Node(program.NewExpr(program.Construct, typ, pos), args...)
 	}
-	return c.errorf(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
+	return c.errorIn(pos, "%s cannot be constructed from %s", c.typeName(typ), c.typeList(args))
 }
 
 // sameDimensions reports whether one cooperative type can be converted to another.
@@ -166,7 +166,7 @@ func (c *Checker) sameDimensions(from, to types.Type) bool {
 func (c *Checker) constructSampler(typ types.Type, args []expr, pos diag.Pos) expr {
 	texture := types.Image(types.KindTexture, typ.Scalar(), typ.Dim(), typ.Traits()&^types.Shadow)
 	if len(args) != 2 || args[0].Type != texture || args[1].Type.Kind() != types.KindSampler {
-		return c.errorf(pos, "%s is constructed from a %s and a sampler, not from %s", c.typeName(typ), c.typeName(texture), c.typeList(args))
+		return c.errorIn(pos, "%s is constructed from a %s and a sampler, not from %s", c.typeName(typ), c.typeName(texture), c.typeList(args))
 	}
 	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) && v.Uses&program.Renamed == 0 {
 		v.Uses |= program.Compared
@@ -181,11 +181,11 @@ func (c *Checker) constructAggregate(typ types.Type, parts []expr, pos diag.Pos)
 	}
 	switch count := c.PartCount(typ); {
 	case typ.IsArray() && c.Types.Length(typ).Spec != 0:
-		return c.errorf(pos, "an array whose size is a specialization constant cannot be constructed")
+		return c.errorIn(pos, "an array whose size is a specialization constant cannot be constructed")
 	case count != len(parts):
-		return c.errorf(pos, "%s has %d parts, and %d are given", c.typeName(typ), count, len(parts))
+		return c.errorIn(pos, "%s has %d parts, and %d are given", c.typeName(typ), count, len(parts))
 	case c.Types.Holds(typ, types.HoldsOpaque) && !c.bindless():
-		return c.errorf(pos, "%s cannot be constructed, because it holds an opaque type", c.typeName(typ))
+		return c.errorIn(pos, "%s cannot be constructed, because it holds an opaque type", c.typeName(typ))
 	case c.withinLimits(typ, pos) == types.Invalid || !c.requireArithmetic(typ, pos, "constructing something that holds"):
 		return expr{}
 	}

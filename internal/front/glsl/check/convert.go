@@ -71,7 +71,7 @@ func (c *Checker) requireArithmetic(typ types.Type, pos diag.Pos, use string) bo
 	content := c.Types.Summary(typ).Content & small
 	for s := eval.Int8; content>>s != 0 && !c.Types.Base(typ).IsCooperative(); s++ {
 		if content&(1<<s) != 0 && c.storageOnly(s) {
-			c.errorf(pos, "%s %s %s", use, c.typeName(types.Scalar(s)), c.Explain(arithmeticNeed(s)))
+			c.unavailable(arithmeticNeed(s), pos, "%s %s", use, c.typeName(types.Scalar(s)))
 			return false
 		}
 	}
@@ -140,9 +140,9 @@ func (c *Checker) coerce(e expr, want types.Type, pos diag.Pos, context string) 
 		wanted = "another type of the same name"
 	}
 	if e.Type.IsNumeric() && e.Type.WithScalar(want.Scalar()) == want {
-		return c.errorf(pos, "cannot convert %s to %s in %s; write %[2]s(...) to convert it explicitly", have, wanted, context)
+		return c.errorIn(pos, "cannot convert %s to %s in %s; write %[2]s(...) to convert it explicitly", have, wanted, context)
 	}
-	return c.errorf(pos, "cannot convert %s to %s in %s", have, wanted, context)
+	return c.errorIn(pos, "cannot convert %s to %s in %s", have, wanted, context)
 }
 
 // convert changes the type of e's components.

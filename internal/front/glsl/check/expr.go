@@ -91,15 +91,15 @@ func (c *Checker) read(e expr) expr {
 	switch {
 	case isPlain(&e):
 	case e.Traits&program.Unreadable != 0 && !c.Types.Base(e.Type).IsOpaque():
-		return c.errorf(e.Pos, "%s cannot be read: it is %s", c.describe(&e), c.whyUnreadable(&e))
+		return c.errorIn(e.Pos, "%s cannot be read: it is %s", c.describe(&e), c.whyUnreadable(&e))
 	case e.Type.Kind() >= types.KindArray && c.Types.Holds(e.Type, types.HoldsOpaque) && c.origin(&e).storage.IsHeap():
-		return c.errorf(e.Pos, "%s holds descriptors, so only its parts can be used", c.describe(&e))
+		return c.errorIn(e.Pos, "%s holds descriptors, so only its parts can be used", c.describe(&e))
 	case e.Type == types.Function:
-		return c.errorf(e.Pos, "'%s' is a function, and is not called", c.Functions[e.Ref].Name)
+		return c.errorIn(e.Pos, "'%s' is a function, and is not called", c.Functions[e.Ref].Name)
 	case c.Types.Holds(e.Type, types.HoldsUnsized):
-		return c.errorf(e.Pos, "%s has no size yet, so it cannot be used as a whole", c.describe(&e))
+		return c.errorIn(e.Pos, "%s has no size yet, so it cannot be used as a whole", c.describe(&e))
 	case e.Type.IsArray() && c.isLaidOutBlock(e.Type):
-		return c.errorf(e.Pos, "%s is an array of blocks, so it can only be indexed", c.describe(&e))
+		return c.errorIn(e.Pos, "%s is an array of blocks, so it can only be indexed", c.describe(&e))
 	}
 	return e
 }
@@ -141,7 +141,7 @@ func (c *Checker) describe(e *expr) string {
 func (c *Checker) condition(s *syntax.Expr) expr {
 	e := c.lenientValue(s)
 	if e.Type != types.Bool && e.Type != types.Invalid {
-		return c.errorf(s.Start(), "a condition must be a bool, and this is %s", c.typeName(e.Type))
+		return c.errorIn(s.Pos, "a condition must be a bool, and this is %s", c.typeName(e.Type))
 	}
 	return e
 }

@@ -73,7 +73,7 @@ func (c *Checker) checkEntryPoint() {
 		return
 	}
 	if n := stageNeeds[c.Stage]; c.IsES() && !c.Meets(n) {
-		c.errorf(c.source.Tokens[len(c.source.Tokens)-2].Pos, "a %v shader %s", c.Stage, c.Explain(n))
+		c.unavailable(n, c.source.Tokens[len(c.source.Tokens)-2].Pos, "a %v shader", c.Stage)
 	}
 	passes := slices.ContainsFunc(c.Globals, func(v *program.Variable) bool { return v.Layout.Has(types.Passthrough) })
 	if passes {

@@ -65,12 +65,12 @@ func (c *Checker) typeParameter(s *syntax.Expr, kind types.Kind, n int) (types.S
 	if e.IsSpec() && isInteger(e.Type) { // SPIR-V wants 32 bits here
 		e = c.convert(e, withBits(e.Type.Scalar(), 32))
 	}
-	return c.sizeFrom(e, s.Start(), what, least)
+	return c.sizeFrom(e, s.Pos, what, least)
 }
 
 func (c *Checker) componentType(s *syntax.Expr, kind types.Kind) eval.Scalar {
 	if s.Kind != syntax.TypeExpr {
-		c.errorf(s.Start(), "expected the type of the components")
+		c.errorIn(s.Pos, "expected the type of the components")
 		return 0
 	}
 	typ := c.typeOf(s.Type)

@@ -38,9 +38,9 @@ func (c *Checker) heapOffset(s *syntax.Expr) (uint32, bool) {
 	switch storage := c.origin(&e).storage; {
 	case e.Type == types.Invalid:
 	case !isInteger(e.Type) || e.Type.Scalar().Bits() != 32 || e.Kind == program.Constant && c.integer(e) < 0:
-		c.errorf(s.Start(), "heap_offset must be an int or a uint, and not negative")
+		c.errorIn(s.Pos, "heap_offset must be an int or a uint, and not negative")
 	case !e.IsConstantOrSpec() && (storage != types.Uniform && storage != types.Input && !c.origin(&e).flags.Has(types.ReadOnly) || e.Traits&program.Effects != 0):
-		c.errorf(s.Start(), "heap_offset must be a constant, or a variable that the shader cannot write")
+		c.errorIn(s.Pos, "heap_offset must be a constant, or a variable that the shader cannot write")
 	default:
 		return c.specIndex(e), true
 	}

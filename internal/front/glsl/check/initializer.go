@@ -42,11 +42,11 @@ func (c *Checker) initialize(v *program.Variable, name *syntax.Declarator) {
 		c.initializeConstant(v)
 	case v.Flags.Has(types.Const) && c.emitsSPIRV() && c.isLateConstant(&v.Init):
 	case v.Flags.Has(types.Const) && v.Storage == types.Global && c.Rules != dialect.Relaxed:
-		v.Type = c.errorf(name.Init.Start(), "the initializer of the global constant '%s' must be a constant expression", v.Name).Type
+		v.Type = c.errorIn(name.Init.Pos, "the initializer of the global constant '%s' must be a constant expression", v.Name).Type
 	case v.Flags.Has(types.Const) && c.Rules != dialect.Relaxed:
-		c.require(pack420, name.Init.Start(), "a constant whose initializer is not a constant expression")
+		c.require(pack420, v.Pos, "a constant whose initializer is not a constant expression")
 	case v.Storage == types.Global:
-		c.require(globalInitializers, name.Init.Start(), "a global whose initializer is not a constant expression")
+		c.require(globalInitializers, v.Pos, "a global whose initializer is not a constant expression")
 	}
 }
 
@@ -65,7 +65,7 @@ var nullInitializers = &need{Extensions: exts{dialect.EXT_null_initializer}}
 func (c *Checker) initializer(s *syntax.Expr, typ types.Type) expr {
 	if s.Kind != syntax.List {
 		e := c.value(s)
-		return c.coerce(e, c.sizedLike(typ, e.Type), s.Start(), "an initializer")
+		return c.coerce(e, c.sizedLike(typ, e.Type), s.Pos, "an initializer")
 	}
 	switch {
 	case typ == types.Invalid:

@@ -54,7 +54,7 @@ func (c *Checker) intrinsicArguments(list []syntax.Argument) (parsed intrinsicAr
 
 func (c *Checker) stringValue(s *syntax.Expr) string {
 	if s.Kind != syntax.String {
-		c.errorf(s.Start(), "expected a string")
+		c.errorIn(s.Pos, "expected a string")
 	}
 	return unescape(c.text(s.Name))
 }
@@ -72,7 +72,7 @@ func (c *Checker) intrinsicOperand(s *syntax.Expr, asID bool) types.Operand {
 	case asID && (e.IsConstantOrSpec() || e.Kind == program.Var && c.Variables[e.Ref].Storage != types.Temporary):
 		return types.Operand{Type: e.Type, Constant: c.specIndex(e)}
 	case e.Type != types.Invalid:
-		c.errorf(s.Start(), "this operand must be a constant")
+		c.errorIn(s.Pos, "this operand must be a constant")
 	}
 	return types.Operand{}
 }

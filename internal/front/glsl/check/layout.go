@@ -25,7 +25,7 @@ func (c *Checker) layoutQualifier(q *types.Qualifiers, word *syntax.Qualifier, a
 		switch name := c.text(arg.Name); {
 		case row.name == "":
 		case types.Layout(items).Has(row.id) && !c.Meets(repeatedLayouts) && row.id != types.Packing && row.id != types.RowMajor:
-			c.errorf(arg.Pos, "repeating '%s' %s", name, c.Explain(repeatedLayouts))
+			c.unavailable(repeatedLayouts, arg.Pos, "repeating '%s'", name)
 		case row.value == number && arg.Value.Kind == syntax.NoExpr:
 			c.errorf(arg.Pos, "'%s' needs a value, as in '%[1]s = 0'", name)
 		case row.value != number && arg.Value.Kind != syntax.NoExpr:
@@ -69,7 +69,8 @@ func (c *Checker) layoutRow(arg *syntax.Argument, storage types.Storage, at plac
 	}
 	switch {
 	case !known:
-		c.errorf(arg.Pos, "there is no layout qualifier '%s'%s", written, suggestion(name, layoutNames))
+		c.errorf(arg.Pos, "there is no layout qualifier '%s'", written)
+		c.didYouMean(arg.Pos, name, layoutNames)
 	case found.name == "":
 		c.errorf(arg.Pos, "the layout qualifier '%s' cannot be applied to %s", written, describePlace(storage, at))
 	case !c.require(found.need, arg.Pos, written):
@@ -167,7 +168,7 @@ func (c *Checker) layoutValue(arg *syntax.Argument, id types.LayoutID) (uint32, 
 		return uint32(c.integer(c.value(&arg.Value))), true
 	}
 	if arg.Value.Kind != syntax.Number && arg.Value.Kind != syntax.BadExpr {
-		c.require(layoutExpressions, arg.Value.Start(), "an expression in a layout qualifier")
+		c.require(layoutExpressions, arg.Pos, "an expression in a layout qualifier")
 	}
 	value, ok := c.number(&arg.Value, name)
 	least, most := uint32(0), uint32(1<<31-1)

@@ -54,7 +54,7 @@ func (c *Checker) numberLiteral(s *syntax.Expr) expr {
 			continue
 		}
 		if row.need != nil && !c.Meets(row.need) {
-			return c.errorf(s.Pos, "the suffix '%s' %s", row.suffix, c.Explain(row.need))
+			return c.unavailable(row.need, s.Pos, "the suffix '%s'", row.suffix)
 		}
 		if isFloat {
 			return c.floatLiteral(s, digits, row.scalar)

@@ -187,7 +187,7 @@ func (c *Checker) assignment(s *syntax.Expr) expr {
 	case target.Type.IsArray() && !c.require(arrayValues, s.Pos, "assigning an array"):
 		return expr{}
 	default:
-		value = c.coerce(value, target.Type, s.Pos, "an assignment")
+		value = c.coerce(value, target.Type, s.Operands[1].Pos, "an assignment")
 	}
 	if value.Type == types.Invalid {
 		return expr{}

@@ -234,7 +234,7 @@ func (c *Checker) reportNoOverload(callee *syntax.Expr, all []candidate, args []
 	available := slices.DeleteFunc(slices.Clone(all), unavailable)
 	for _, wanted := range [...]fit{exact, converted} {
 		if i := slices.IndexFunc(all, func(k candidate) bool { return c.fit(k, args) == wanted }); i >= 0 && (wanted == exact || len(available) == 0) {
-			c.errorf(callee.Pos, "'%s' %s", c.signature(all[i]), c.Explain(all[i].overload.Need))
+			c.unavailable(all[i].overload.Need, callee.Pos, "'%s'", c.signature(all[i]))
 			return
 		}
 	}
@@ -244,9 +244,9 @@ func (c *Checker) reportNoOverload(callee *syntax.Expr, all []candidate, args []
 	case len(all) == 0:
 		c.undeclared(callee.Name, callee.Pos, "function")
 	case len(available) == 0:
-		c.errorf(callee.Pos, "'%s' %s", name, c.Explain(all[0].overload.Need))
+		c.unavailable(all[0].overload.Need, callee.Pos, "'%s'", name)
 	case !slices.ContainsFunc(all, c.isDamaged):
-		c.errorf(callee.Pos, "no overload of '%s' takes %s", name, c.typeList(args))
+		c.errorIn(callee.Pos, "no overload of '%s' takes %s", name, c.typeList(args))
 		slices.SortStableFunc(available, func(a, b candidate) int { return c.likeness(b, args) - c.likeness(a, args) })
 		c.noteCandidates(callee, available)
 	}

@@ -126,11 +126,11 @@ func (c *Checker) words(list []syntax.Qualifier) (q types.Qualifiers) {
 			c.errorf(word.Pos, "'%v' is available only in %v shaders", word.Keyword, row.stages)
 		}
 		if word.Keyword == syntax.Layout && qualifierRows[last].order >= orderStorage && !c.Meets(anyOrder) && !c.emitsSPIRV() {
-			c.errorf(word.Pos, "'layout' after '%v' %s", last, c.Explain(anyOrder))
+			c.unavailable(anyOrder, word.Pos, "'layout' after '%v'", last)
 		}
 		if row.order != 0 {
 			if row.order < qualifierRows[last].order && !c.Meets(anyOrder) {
-				c.errorf(word.Pos, "'%v' after '%v' %s", word.Keyword, last, c.Explain(anyOrder))
+				c.unavailable(anyOrder, word.Pos, "'%v' after '%v'", word.Keyword, last)
 			}
 			last = word.Keyword
 		}

@@ -143,18 +143,13 @@ func (c *Checker) undeclared(name token.Name, pos diag.Pos, what string) expr {
 	case c.parser.Excused(name):
 		return expr{}
 	case !c.Meets(n):
-		return c.errorf(pos, "'%s' %s", text, c.Explain(n))
+		return c.unavailable(n, pos, "'%s'", text)
 	case len(text) > maxNameLength:
 		return c.errorf(pos, "undeclared %s '%.64s...'", what, text)
 	}
-	return c.errorf(pos, "undeclared %s '%s'%s", what, text, suggestion(text, c.visibleNames))
-}
-
-func suggestion(name string, candidates iter.Seq[string]) string {
-	if closest := diag.Closest(name, candidates); closest != "" && closest != name {
-		return "; did you mean '" + closest + "'?"
-	}
-	return ""
+	c.errorf(pos, "undeclared %s '%s'", what, text)
+	c.didYouMean(pos, text, c.visibleNames)
+	return expr{}
 }
 
 func (c *Checker) visibleNames(yield func(string) bool) {

@@ -188,7 +188,7 @@ func (c *Checker) selector(s *syntax.Expr) expr {
 	case e.Type == types.Invalid:
 		return e
 	case !isInteger(e.Type):
-		return c.errorf(s.Start(), "a switch needs an integer, and this is %s", c.typeName(e.Type))
+		return c.errorIn(s.Pos, "a switch needs an integer, and this is %s", c.typeName(e.Type))
 	case e.Type.Scalar().Bits() < 32:
 		return c.convert(e, withBits(e.Type.Scalar(), 32))
 	default:
@@ -214,16 +214,16 @@ func (c *Checker) caseLabel(s *syntax.Stmt, selector types.Type, seen *caseLabel
 	case label.Type == types.Invalid || selector == types.Invalid:
 		return expr{}
 	case label.Kind != program.Constant || !isInteger(label.Type):
-		return c.errorf(s.Expr.Start(), "a case label must be a constant integer expression")
+		return c.errorIn(s.Expr.Pos, "a case label must be a constant integer expression")
 	case !c.converts(label.Type, selector) && !c.converts(selector, label.Type) && !c.emitsSPIRV():
-		return c.errorf(s.Expr.Start(), "this label is %s, and the switch is on %s", c.typeName(label.Type), c.typeName(selector))
+		return c.errorIn(s.Expr.Pos, "this label is %s, and the switch is on %s", c.typeName(label.Type), c.typeName(selector))
 	}
 	bits := convertBits(c.Values[label.Ref], label.Type.Scalar(), selector.Scalar())
 	if label.Type.Scalar().Bits() > selector.Scalar().Bits() && convertBits(bits, selector.Scalar(), label.Type.Scalar()) != c.Values[label.Ref] {
-		return c.errorf(s.Expr.Start(), "the switch is on %s, which cannot be %d", c.typeName(selector), c.integer(label))
+		return c.errorIn(s.Expr.Pos, "the switch is on %s, which cannot be %d", c.typeName(selector), c.integer(label))
 	}
 	if seen.values[bits] {
-		return c.errorf(s.Expr.Start(), "the switch already has a label for %d", c.integer(label))
+		return c.errorIn(s.Expr.Pos, "the switch already has a label for %d", c.integer(label))
 	}
 	if seen.values[bits] = true; len(seen.values) == MaxCases+1 {
 		return c.errorf(s.Pos, "a switch cannot have more than %d labels", MaxCases)
@@ -276,11 +276,11 @@ func (c *Checker) result(s *syntax.Stmt) expr {
 	case e.Type == types.Invalid:
 		return e
 	case f.Result == types.Void:
-		return c.errorf(s.Expr.Start(), "'%s' is void, so it cannot return a value", f.Name)
+		return c.errorIn(s.Expr.Pos, "'%s' is void, so it cannot return a value", f.Name)
 	case e.Type != f.Result && c.converts(e.Type, f.Result) && c.Rules == dialect.OpenGL && !c.IsES():
-		c.require(pack420, s.Expr.Start(), "converting a returned value")
+		c.require(pack420, s.Pos, "converting a returned value")
 		fallthrough
 	default:
-		return c.coerce(e, f.Result, s.Expr.Start(), "a return")
+		return c.coerce(e, f.Result, s.Expr.Pos, "a return")
 	}
 }

@@ -51,9 +51,9 @@ func (c *Checker) callSubroutine(callee *syntax.Expr, args []expr) expr {
 	case target.Type == types.Invalid:
 		return expr{}
 	case signature == nil:
-		return c.errorf(callee.Start(), "%s is %s, not a function", c.describe(&target), c.typeName(target.Type))
+		return c.errorIn(callee.Pos, "%s is %s, not a function", c.describe(&target), c.typeName(target.Type))
 	case c.fit(candidate{function: signature}, args) == noFit:
-		return c.errorf(callee.Start(), "%s cannot take %s", c.signature(candidate{function: signature}), c.typeList(args))
+		return c.errorIn(callee.Pos, "%s cannot take %s", c.signature(candidate{function: signature}), c.typeList(args))
 	}
 	for i, param := range signature.Params {
 		c.passTo(signature, param, args[i])

@@ -97,7 +97,7 @@ func (c *Checker) withinLimits(typ types.Type, pos diag.Pos) types.Type {
 
 // size evaluates an integer that is at least least, and may be a specialization constant.
 func (c *Checker) size(s *syntax.Expr, what string, least int64) (types.Size, bool) {
-	return c.sizeFrom(c.value(s), s.Start(), what, least)
+	return c.sizeFrom(c.value(s), s.Pos, what, least)
 }
 
 func (c *Checker) sizeFrom(e expr, pos diag.Pos, what string, least int64) (types.Size, bool) {
@@ -105,7 +105,7 @@ func (c *Checker) sizeFrom(e expr, pos diag.Pos, what string, least int64) (type
 		return types.Size{}, false
 	}
 	if !e.IsConstantOrSpec() || !isInteger(e.Type) {
-		c.errorf(pos, "%s must be a constant integer expression", what)
+		c.errorIn(pos, "%s must be a constant integer expression", what)
 		return types.Size{}, false
 	}
 	value := c.integer(c.defaultValue(e))
@@ -113,7 +113,7 @@ func (c *Checker) sizeFrom(e expr, pos diag.Pos, what string, least int64) (type
 		return types.Size{Value: uint32(min(max(value, least), MaxComponents)), Spec: c.specIndex(e)}, true
 	}
 	if value < least || value >= 1<<32 {
-		c.errorf(pos, "%s must be from %d to %d, and is %d", what, least, uint32(1<<32-1), value)
+		c.errorIn(pos, "%s must be from %d to %d, and is %d", what, least, uint32(1<<32-1), value)
 		return types.Size{}, false
 	}
 	return types.Size{Value: uint32(value)}, true
@@ -123,7 +123,7 @@ func (c *Checker) sizeFrom(e expr, pos diag.Pos, what string, least int64) (type
 func (c *Checker) number(s *syntax.Expr, what string) (uint32, bool) {
 	size, ok := c.size(s, what, 0)
 	if ok && size.Spec != 0 {
-		c.errorf(s.Start(), "%s cannot be a specialization constant", what)
+		c.errorIn(s.Pos, "%s cannot be a specialization constant", what)
 		return 0, false
 	}
 	return size.Value, ok

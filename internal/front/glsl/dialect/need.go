@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -148,6 +149,22 @@ func (d *Dialect) Explain(n *Need) string {
 		return "is not available in OpenGL ES"
 	}
 	return "is available only in OpenGL ES"
+}
+
+// Remedy returns a supported extension that alone would make a feature available, or zero.
+func (d *Dialect) Remedy(n *Need) Extension { return d.remedyAmong(n, n) }
+
+func (d *Dialect) remedyAmong(part, whole *Need) Extension {
+	if part == nil {
+		return 0
+	}
+	for _, e := range part.Extensions {
+		with, implied := *d, e.WithImplied()
+		if with.Enabled.AddAll(&implied); d.Supports(e) && with.Meets(whole) {
+			return e
+		}
+	}
+	return cmp.Or(d.remedyAmong(part.And, whole), d.remedyAmong(part.Or, whole))
 }
 
 func (d *Dialect) versionName(version uint16) string {

@@ -53,7 +53,8 @@ func (p *Preprocessor) unknownDirective(name string, pos diag.Pos) {
 	known := []string{"define", "undef", "if", "ifdef", "ifndef", "elif", "else", "endif", "include", "extension", "pragma", "line", "error", "version"}
 	switch {
 	case name != "":
-		p.list.Errorf(pos, "unknown directive #%s%s", name, diag.Suggest(name, slices.Values(known)))
+		p.list.Errorf(pos, "unknown directive #%s", name)
+		p.list.DidYouMean(diag.Range{Start: pos}, name, slices.Values(known))
 	case !p.in.atLineEnd():
 		p.list.Errorf(pos, "expected the name of a directive after #")
 	}

@@ -40,7 +40,7 @@ func (p *Preprocessor) versionLine() (dialect.Standard, diag.Pos) {
 		word, _ = p.word()
 	}
 	if string(word) != "version" {
-		in.at = start
+		in.at, p.result.afterVersion = start, in.file.Base
 		return dialect.Standard{}, pos
 	}
 	number, pos := p.word()
@@ -50,6 +50,9 @@ func (p *Preprocessor) versionLine() (dialect.Standard, diag.Pos) {
 		p.stop(pos, "%v", err)
 	}
 	p.endDirective("version")
+	if in.text[in.at] == '\n' {
+		p.result.afterVersion = in.pos() + 1
+	}
 	if standard.Profile == dialect.ES && standard.Version >= 300 && !p.plainGL() && len(bytes.Trim(in.text[:start], " \t")) > 0 {
 		p.pedantic(pos, "in GLSL ES, #version must be on the first line, before any comment")
 	}
@@ -133,18 +136,18 @@ func (p *Preprocessor) reportUnsupported(d *Directive, e dialect.Extension, pos 
 	if d.Behavior == "require" {
 		report = p.list.Errorf
 	}
-	switch {
-	case p.stopped():
-	case e == 0 && d.Behavior == "require":
-		advice = diag.Suggest(d.Extension, func(yield func(string) bool) {
-			for e := range dialect.Extensions() {
-				if p.result.Dialect.Supports(e) && !yield(e.String()) {
-					return
-				}
-			}
-		})
-	case e.OnlyOpenGL() && !p.plainGL():
+	if e.OnlyOpenGL() && !p.plainGL() {
 		advice = "; Vulkan lacks this feature"
 	}
-	report(pos, "extension not supported: %s%s", d.Extension, advice)
+	if report(pos, "extension not supported: %s%s", d.Extension, advice); e == 0 && d.Behavior == "require" && !p.stopped() {
+		p.list.DidYouMean(diag.Range{Start: pos}, d.Extension, p.supportedExtensions)
+	}
+}
+
+func (p *Preprocessor) supportedExtensions(yield func(string) bool) {
+	for e := range dialect.Extensions() {
+		if p.result.Dialect.Supports(e) && !yield(e.String()) {
+			return
+		}
+	}
 }

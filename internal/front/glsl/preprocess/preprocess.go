@@ -57,6 +57,8 @@ type Result struct {
 	Files      *diag.Files
 	// Stopped says that an error or a cancellation cut the run short, so the tokens are not worth parsing.
 	Stopped bool
+
+	afterVersion diag.Pos // the start of the line after #version, or where that would be
 }
 
 // Directive is a #pragma or #extension line.

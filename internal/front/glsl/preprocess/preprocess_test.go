@@ -20,7 +20,7 @@ func (f folder) Include(name string, _ bool, _ string) (Source, error) {
 	if !ok {
 		return Source{}, fs.ErrNotExist
 	}
-	return Source{name, []byte(text)}, nil
+	return Source{Name: name, Text: []byte(text)}, nil
 }
 
 var headers = folder{
@@ -34,7 +34,7 @@ var shared Preprocessor
 func run(source string, options Options) (*Result, []diag.Report) {
 	var list diag.List
 	options.Includer, options.DefaultStage = headers, dialect.Fragment
-	result := shared.Run(context.Background(), Source{"s", []byte(source)}, &options, &list)
+	result := shared.Run(context.Background(), Source{Name: "s", Text: []byte(source)}, &options, &list)
 	return result, result.Files.Reports(list.Messages, "s")
 }
 
@@ -235,7 +235,7 @@ func TestCancellingStopsTheRun(t *testing.T) {
 	cancel()
 	for _, source := range []string{doubling("x"), strings.Repeat("x ", 4*stride)} {
 		var list diag.List
-		result := shared.Run(ctx, Source{"s", []byte(versioned(source))}, &Options{}, &list)
+		result := shared.Run(ctx, Source{Name: "s", Text: []byte(versioned(source))}, &Options{}, &list)
 		if !result.Stopped || len(result.Tokens) > 3*stride || list.Errors > 0 {
 			t.Errorf("stopped: %v, after %d tokens and %d errors", result.Stopped, len(result.Tokens), list.Errors)
 		}
@@ -282,6 +282,6 @@ func BenchmarkPlainSource(b *testing.B) {
 	b.SetBytes(int64(len(source)))
 	b.ReportAllocs()
 	for list, options := new(diag.List), new(Options); b.Loop(); {
-		shared.Run(context.Background(), Source{"s", source}, options, list)
+		shared.Run(context.Background(), Source{Name: "s", Text: source}, options, list)
 	}
 }

@@ -193,7 +193,9 @@ func (p *Parser) typeSpec(t *TypeSpec) {
 		t.Args = p.argumentList(token.LeftParen, token.RightParen, (*Parser).intrinsicArgument)
 	default:
 		if p.atName() && p.peek(1).Kind == token.Less && p.KeywordNeed(p.tok.Name) != nil {
-			p.fail("'" + p.Text(p.tok.Name) + "' " + p.dialect.Explain(p.KeywordNeed(p.tok.Name)))
+			need := p.KeywordNeed(p.tok.Name)
+			p.fail("'" + p.Text(p.tok.Name) + "' " + p.dialect.Explain(need))
+			p.source.OfferExtension(p.list, &p.dialect, need)
 		}
 		t.Name = p.name("a type")
 	}

@@ -32,7 +32,7 @@ func (p *Parser) measure(e *Expr) {
 	for i := range e.Operands {
 		height = max(height, e.Operands[i].height)
 	}
-	if e.height = height + 1; height >= MaxHeight {
+	if e.height, e.last = height+1, int32(p.at-1); height >= MaxHeight {
 		p.stop("this expression is", MaxHeight)
 	}
 }
@@ -170,7 +170,7 @@ func (p *Parser) atVoidList() bool {
 }
 
 func (p *Parser) primary(e *Expr) {
-	*e = Expr{Pos: p.tok.Pos, Name: p.tok.Name}
+	*e = Expr{Pos: p.tok.Pos, Name: p.tok.Name, last: int32(p.at)}
 	switch {
 	case p.atName():
 		e.Kind = Name

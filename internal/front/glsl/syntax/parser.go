@@ -33,6 +33,8 @@ type Parser struct {
 	dialect      dialect.Dialect
 	dialectEpoch uint64 // counts its changes
 
+	current *Decl // what Next last returned
+
 	tok token.Token
 	meaning
 	at            int // index of tok
@@ -58,13 +60,13 @@ func (p *Parser) Begin(source *preprocess.Result, list *diag.List) {
 	p.source, p.tokens, p.list = source, source.Tokens, list
 	p.setDialect(source.Dialect)
 	p.directives, p.nextDirective, p.depth, p.failed, p.stopped = 0, 0, 0, false, false
-	p.excused = nil
+	p.excused, p.current = nil, nil
 	p.seek(0)
 }
 
 // Next returns the next top-level declaration, or nil at the end. The one before it becomes invalid.
 func (p *Parser) Next() *Decl {
-	if p.tok.Kind == token.EOF || p.list.Full() {
+	if p.current = nil; p.tok.Kind == token.EOF || p.list.Full() {
 		return nil
 	}
 	p.exprs.Reset()
@@ -79,10 +81,10 @@ func (p *Parser) Next() *Decl {
 	if p.declaration(decl, true); p.failed {
 		p.recover(start)
 	}
-	if p.stopped {
-		return nil
+	if !p.stopped {
+		p.current = decl
 	}
-	return decl
+	return p.current
 }
 
 func (p *Parser) advance() {
@@ -196,6 +198,7 @@ func (p *Parser) reportUnavailable() {
 	p.excuse(p.tok.Name)
 	if need := p.KeywordNeed(p.tok.Name); need != nil {
 		p.list.Errorf(p.tok.Pos, "'%s' %s", p.Text(p.tok.Name), p.dialect.Explain(need))
+		p.source.OfferExtension(p.list, &p.dialect, need)
 	} else {
 		p.list.Errorf(p.tok.Pos, "'%s' is a reserved word", p.Text(p.tok.Name))
 	}
@@ -227,6 +230,9 @@ func (p *Parser) semicolon(after string) {
 	last, files := p.tokens[p.at-1], p.source.Files
 	if p.tok.Kind == token.RightBrace || files.Locate(last.Pos).Line != files.Locate(p.tok.Pos).Line {
 		p.list.Errorf(last.Pos, "expected ';' after %s", after)
+		if end := files.TokenEnd(last.Pos); end > last.Pos { // not so if a macro supplied the token
+			p.list.Offer(diag.Fix{Title: "Add ';'", Range: diag.Range{Start: end, End: end}, Text: ";"})
+		}
 		return
 	}
 	p.expected("';' after " + after)

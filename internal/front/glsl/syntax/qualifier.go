@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 )
@@ -49,7 +51,8 @@ func (p *Parser) atMisspeltQualifier() bool {
 	if closest == "" {
 		return false
 	}
-	p.list.Errorf(p.tok.Pos, "'%s' is not a qualifier; did you mean '%s'?", text, closest)
+	p.list.Errorf(p.tok.Pos, "'%s' is not a qualifier", text)
+	p.list.DidYouMean(diag.Range{Start: p.tok.Pos}, text, slices.Values([]string{closest}))
 	p.meaning = meaning{keyword: p.word(p.Intern(closest)).keyword}
 	return true
 }

@@ -42,16 +42,9 @@ type Expr struct {
 	height   uint16
 	Pos      diag.Pos
 	Name     token.Name
+	last     int32 // the index of its last token
 	Operands []Expr
 	Type     *TypeSpec
-}
-
-// Start returns the position of the expression's first token.
-func (e *Expr) Start() diag.Pos {
-	for len(e.Operands) > 0 && e.Kind != Prefix && e.Kind != NonUniform && e.Kind != List {
-		e = &e.Operands[0]
-	}
-	return e.Pos
 }
 
 // TypeSpec is a type as written.
