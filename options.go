@@ -133,7 +133,7 @@ func (o *Options) settings() (*driver.Options, error) {
 			Relaxed: o.Dialect == Relaxed, Shadertoy: o.Dialect == Shadertoy, PlainGL: o.Dialect == PlainOpenGL,
 			AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations,
 		},
-		Language: (*front.Handle)(o.Language).Language(), OnlySource: true, IncludeFolders: o.IncludeDirs,
+		Language: (*front.Handle)(o.Language).Language(), Expect: driver.OnlySource, IncludeFolders: o.IncludeDirs,
 	}
 	settings.Optimize.Goal = opt.Goal(o.Optimize)
 	if o.Files != nil {

@@ -50,7 +50,7 @@ type DisassembleOptions struct {
 // Disassemble returns the module in the text form of Khronos's tools.
 func (m *Module) Disassemble(options *DisassembleOptions) string {
 	options = orZero(options)
-	return asm.Disassemble(m.ir(), asm.Style(*options))
+	return asm.Disassemble(m.ir(), asm.Style{RawIDs: options.RawIDs, Color: options.Color})
 }
 
 // String returns the disassembly, with friendly names.

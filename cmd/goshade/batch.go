@@ -69,13 +69,16 @@ func (b *batch) pipelineJobs() []job {
 	}
 	var jobs []job
 	for _, indexes := range b.source.complete().Pipelines(named) {
-		var j job
-		for _, index := range indexes {
-			j.inputs = append(j.inputs, b.inputs[index])
-		}
-		jobs = append(jobs, j)
+		jobs = append(jobs, job{inputs: pick(b.inputs, indexes)})
 	}
 	return jobs
+}
+
+func pick[T any](list []T, indexes []int) (picked []T) {
+	for _, index := range indexes {
+		picked = append(picked, list[index])
+	}
+	return picked
 }
 
 // task does a job, given its inputs as they were named and as they were opened. It runs on many goroutines at once.
@@ -122,7 +125,7 @@ func (b *batch) runOnce(c *console, jobs []*job, do task) error {
 	workers := min(cmp.Or(b.workers, runtime.GOMAXPROCS(0)), len(jobs))
 	var next atomic.Int64
 	work := func() {
-		w := worker{console: console{ctx: c.ctx, stdin: c.stdin, style: style, files: c.files}}
+		w := worker{console: console{ctx: c.ctx, stdin: c.stdin, style: style, absolutePaths: c.absolutePaths, files: c.files}}
 		for {
 			// Shares shrink towards the end, so that the workers finish together.
 			share := min(max((len(jobs)-int(next.Load()))/(4*workers), 1), spooledJobs)

@@ -29,11 +29,9 @@ var glslcCommand = command{
 	operands: "IN...",
 	summary:  "Compile GLSL to SPIR-V, with glslc's flags",
 	details:  compileDetails,
-	new:      func() action { return &compileAction{banner: glslcVersion + "\n"} },
+	release:  "shaderc v2026.3",
+	new:      func() action { return new(compileAction) },
 }
-
-// glslcVersion is the release whose flags and language goshade follows. Build systems read the first number that --version prints.
-const glslcVersion = "shaderc v2026.3"
 
 // debugFlags set how much a module says about its source. The highest level wins.
 func debugFlags(level *front.DebugLevel) []flag {
@@ -54,7 +52,10 @@ type compileAction struct {
 	format                       wordFormat
 	depfile                      depfileSettings
 	showVersion, showLimits      bool
-	banner                       string // what --version prints first
+	// together compiles all the inputs as the stages of one pipeline.
+	together bool
+	// alsoPrint writes each result's assembly text to standard output.
+	alsoPrint bool
 	// nameOutput replaces glslc's rule for naming outputs.
 	nameOutput func(in input) string
 }
@@ -70,6 +71,7 @@ func (a *compileAction) flags() []flag {
 		boolFlag("-fnan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 		boolFlag("-finvert-y", "negate the y of gl_Position", &o.InvertY),
 		boolFlag("--no-validate", "do not validate the result", &o.NoValidate),
+		idBoundFlag("-fmax-id-bound=", &o.MaxIDBound),
 		boolFlag("--show-limits", "print the limits that -flimit can set", &a.showLimits),
 		boolFlag("--version", "print the version", &a.showVersion),
 	}, debugFlags(&o.Debug), rewriteFlags(&o.Optimize, &o.Lower), a.batch.flags(), a.depfile.flags())
@@ -78,7 +80,7 @@ func (a *compileAction) flags() []flag {
 func (a *compileAction) run(c *console, _ []string) error {
 	c.style = a.style
 	if a.showVersion {
-		return c.write("-", []byte(a.banner+"goshade "+version()+"\n"))
+		return c.write("-", []byte("goshade "+version()+"\n"))
 	}
 	if a.showLimits {
 		return c.write("-", defaultLimits())
@@ -89,8 +91,14 @@ func (a *compileAction) run(c *console, _ []string) error {
 	if a.depfile.only {
 		a.source.options.NoWarnings = true
 	}
-	if a.preprocessesOnly() {
+	if a.depfile.only {
+		return a.batch.run(c, a.pipelineJobs(), a.scanJob)
+	}
+	if a.textOnly {
 		return a.batch.run(c, a.separateJobs(), a.preprocessJob)
+	}
+	if a.together {
+		return a.batch.run(c, []job{{inputs: a.inputs}}, a.compileJob)
 	}
 	return a.batch.run(c, a.pipelineJobs(), a.compileJob)
 }
@@ -162,24 +170,31 @@ func (a *compileAction) objectOf(in input) string {
 }
 
 func (a *compileAction) compileJob(c *console, w *workspace, named []input, opened []driver.Input) (driver.Result, error) {
-	result, err := c.accept(w.Compile(c.context(), &a.source.options, opened...))
+	compile := w.Compile
+	if a.together {
+		compile = w.CompileStages
+	}
+	result, err := c.accept(compile(c.context(), &a.source.options, opened...))
 	for i := 0; i < len(named) && err == nil; i++ {
 		err = a.writeModule(c, w, named[i], result.Modules[i], result.Read)
 	}
 	return result, err
 }
 
-func (a *compileAction) preprocessJob(c *console, w *workspace, named []input, opened []driver.Input) (result driver.Result, err error) {
-	var text []byte
-	if a.depfile.only {
-		result, err = w.Scan(c.context(), &a.source.options, opened[0])
-	} else {
-		text, result, err = w.Preprocess(c.context(), &a.source.options, opened[0])
+func (a *compileAction) scanJob(c *console, w *workspace, named []input, opened []driver.Input) (driver.Result, error) {
+	result, err := c.accept(w.Scan(c.context(), &a.source.options, opened...))
+	for i := 0; i < len(named) && err == nil; i++ {
+		err = a.writeDepfile(c, named[i], result.Read)
 	}
+	return result, err
+}
+
+func (a *compileAction) preprocessJob(c *console, w *workspace, named []input, opened []driver.Input) (driver.Result, error) {
+	text, result, err := w.Preprocess(c.context(), &a.source.options, opened[0])
 	if _, err = c.accept(result, err); err != nil {
 		return result, err
 	}
-	if err = a.writeDepfile(c, named[0], result.Read); err != nil || a.depfile.only {
+	if err = a.writeDepfile(c, named[0], result.Read); err != nil {
 		return result, err
 	}
 	return result, c.write(a.outputOf(named[0]), text)
@@ -192,6 +207,11 @@ func (a *compileAction) writeModule(c *console, w *workspace, in input, module *
 	}
 	if err := a.writeDepfile(c, in, sources); err != nil {
 		return err
+	}
+	if a.alsoPrint {
+		if err := c.writePieces("-", asm.Pieces(module, asm.Style{})); err != nil {
+			return err
+		}
 	}
 	if a.assembly {
 		return c.write(a.outputOf(in), asm.Text(module, asm.Style{}))

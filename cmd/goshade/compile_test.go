@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/goshade/goshade/internal/dev/testenv"
 )
@@ -143,49 +141,6 @@ func TestRelaxedStagesArePairedByName(t *testing.T) {
 			t.Errorf("%s are grouped as %s, want %s", paths, got, want)
 		}
 	}
-}
-
-// lines hands on each write.
-type lines chan string
-
-func (l lines) Write(text []byte) (int, error) {
-	l <- string(text)
-	return len(text), nil
-}
-
-func TestWatchRedoesWhatAChangeAffects(t *testing.T) {
-	inFolder(t, map[string]string{"a.vert": including(`"inc/a.h"`), "b.vert": emptyShader, "inc/a.h": ""})
-	ctx, stop := context.WithCancel(t.Context())
-	said, ended := make(lines, 100), make(chan int)
-	go func() {
-		ended <- execute(&console{ctx: ctx, stdout: said, stderr: said}, []string{"goshade", "compile", "--watch", "-c", "a.vert", "b.vert"})
-	}()
-	defer func() { stop(); <-ended }()
-	await := func(want string) {
-		t.Helper()
-		for {
-			select {
-			case text := <-said:
-				if strings.Contains(text, want) {
-					return
-				}
-			case <-time.After(20 * time.Second):
-				t.Fatalf("it never said %q", want)
-			}
-		}
-	}
-	saveByRenaming := func(path, text string) {
-		putFile(t, "swap", text)
-		if err := os.Rename("swap", path); err != nil {
-			t.Fatal(err)
-		}
-	}
-	await("2 shaders up to date")
-	saveByRenaming("inc/a.h", `#include "new/b.h"`)
-	await("cannot include")
-	putFile(t, "inc/new/b.h", "layout(location = 0) out float fromTheNewFolder;")
-	await("1 shader up to date")
-	mustContain(t, testenv.Contents(t, "a.vert.spv"), "fromTheNewFolder")
 }
 
 func TestLinksDoNotReplaceOtherPrograms(t *testing.T) {

@@ -27,6 +27,7 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	style          messageStyle
+	absolutePaths  bool            // in messages
 	files          *outputFiles    // shared by the jobs of a batch; execute sets it if it is nil
 	spool          *spool          // nil, except for a job of a batch
 	ctx            context.Context // nil, except in tests of what runs until it is stopped

@@ -17,17 +17,22 @@ var disCommand = command{
 type disAction struct {
 	source      sourceSettings
 	output      string
-	rawIDs      bool
+	style       asm.Style
 	color, mono bool
 }
 
-func (a *disAction) flags() []flag {
-	return append([]flag{
+func (a *disAction) flags() []flag { return append(a.ownFlags(), a.source.flags()...) }
+
+func (a *disAction) ownFlags() []flag {
+	return []flag{
 		outputFlag(&a.output),
-		boolFlag("--raw-id", "write %12 in place of friendly names", &a.rawIDs),
+		boolFlag("--raw-id", "write %12 in place of friendly names", &a.style.RawIDs),
+		boolFlag("--no-indent", "start each instruction at the margin", &a.style.NoIndent),
+		boolFlag("--no-header", "leave out the comments with the version and the generator", &a.style.NoHeader),
+		boolFlag("--offsets", "show each instruction's offset in the binary, in bytes", &a.style.Offsets),
 		boolFlag("--color", "use colour even if the output is no terminal", &a.color),
 		boolFlag("--no-color", "never use colour", &a.mono),
-	}, a.source.flags()...)
+	}
 }
 
 func (a *disAction) run(c *console, operands []string) error {
@@ -43,6 +48,6 @@ func (a *disAction) run(c *console, operands []string) error {
 	if err != nil {
 		a.output = "-"
 	}
-	style := asm.Style{RawIDs: a.rawIDs, Color: !a.mono && (a.color || a.output == "-" && showsColor(c.stdout))}
-	return errors.Join(err, c.writePieces(a.output, asm.Pieces(module, style)))
+	a.style.Color = !a.mono && (a.color || a.output == "-" && showsColor(c.stdout))
+	return errors.Join(err, c.writePieces(a.output, asm.Pieces(module, a.style)))
 }

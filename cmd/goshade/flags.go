@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
@@ -56,6 +57,13 @@ func (f *flag) usage() string {
 // The flag then receives both, with a space between.
 const optionalPrefix = "[STAGE] "
 
+// moreNumbers ends the placeholder of a flag that also takes every number after its value.
+const moreNumbers = " [SET [N SET]...]"
+
+func isNumber(text string) bool {
+	return strings.Trim(text, "-0123456789") == "" && strings.Trim(text, "-") != ""
+}
+
 // parseFlags sets the flags that args name and returns the other arguments. The two may be mixed.
 func parseFlags(flags []flag, args []string) (operands []string, err error) {
 	operands = make([]string, 0, len(args))
@@ -84,8 +92,11 @@ func parseFlag(flags []flag, arg string, rest []string) ([]string, error) {
 	}
 	if f.value != "" && arg == f.name && !strings.HasSuffix(arg, "=") {
 		count := 1
-		if strings.HasPrefix(f.value, optionalPrefix) && len(rest) > 0 && strings.Trim(rest[0], "-0123456789") != "" {
+		if strings.HasPrefix(f.value, optionalPrefix) && len(rest) > 0 && !isNumber(rest[0]) {
 			count = 2
+		}
+		for strings.HasSuffix(f.value, moreNumbers) && count < len(rest) && isNumber(rest[count]) {
+			count++
 		}
 		if len(rest) < count {
 			return nil, fmt.Errorf("%s needs a value: %s", f.name, f.usage())
@@ -114,6 +125,20 @@ func findFlag(flags []flag, arg string) (found *flag, value string) {
 		}
 	}
 	return found, value
+}
+
+// foldCase returns the arguments with each long flag spelt as the table has it.
+func foldCase(flags []flag, args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if arg == "--" {
+			break
+		}
+		if at := slices.IndexFunc(flags, func(f flag) bool { return strings.EqualFold(f.name, arg) }); at >= 0 && strings.HasPrefix(arg, "--") {
+			args[i] = flags[at].name
+		}
+	}
+	return args
 }
 
 func unknownFlag(flags []flag, arg string) error {

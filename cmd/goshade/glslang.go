@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ var glslangCommand = command{
 	operands: "IN...",
 	summary:  "Compile or check GLSL, with glslangValidator's flags",
 	details:  "With -V or -G each input becomes STAGE.spv. With neither, the inputs are checked by OpenGL's rules.",
+	anyCase:  true,
 	new:      func() action { return new(glslangAction) },
 }
 
@@ -32,6 +34,7 @@ type glslangAction struct {
 	compile                 compileAction
 	client                  target.API
 	link, quiet, desktop    bool
+	readable, absolute      bool
 	stdin, bareVersion      bool
 	entryPoint, sourceEntry string
 }
@@ -55,20 +58,20 @@ func (a *glslangAction) flags() []flag {
 		synonyms(boolFlag("--version", "print the version", &c.showVersion), "-v"),
 		synonyms(boolFlag("-dumpversion", "", &a.bareVersion), "-dumpfullversion"),
 		synonyms(boolFlag("--quiet", "do not print the inputs' names", &a.quiet), "-s"),
-		synonyms(s.baseFlag("--shift-sampler-binding", "the first binding of samplers", glsl.ResourceSampler), "--ssb", "--shift-sampler-bindings"),
-		synonyms(s.baseFlag("--shift-texture-binding", "the first binding of textures", glsl.ResourceTexture), "--stb", "--shift-texture-bindings"),
-		synonyms(s.baseFlag("--shift-image-binding", "the first binding of images", glsl.ResourceImage), "--sib", "--shift-image-bindings"),
-		synonyms(s.baseFlag("--shift-ubo-binding", "the first binding of uniform buffers", glsl.ResourceUniformBuffer), "--sub", "--shift-ubo-bindings", "--shift-UBO-binding"),
-		synonyms(s.baseFlag("--shift-ssbo-binding", "the first binding of storage buffers", glsl.ResourceStorageBuffer), "--sbb", "--shift-ssbo-bindings"),
-		synonyms(ignoredFlag("--spirv-val", ""), "-t", "-C", "--enhanced-msgs", "--error-column"),
-		synonyms(refusedFlag("-H", errNotImplemented), "-i", "-q", "-c", "-m", "-r", "--relaxed-errors", "--keep-uncalled", "--ku",
-			"--lto", "--no-storage-format", "--nsf", "--flatten-uniform-arrays", "--fua", "--resource-set-binding", "--rsb",
+		s.shiftFlags(),
+		synonyms(boolFlag("--keep-uncalled", "keep the functions that main does not reach", &o.GLSL.KeepUncalled), "--ku"),
+		// goshade always does what these ask for.
+		synonyms(ignoredFlag("--spirv-val", ""), "-t", "-C", "--enhanced-msgs", "--error-column", "--relax-set-binding-limits"),
+		// glslang applies these to HLSL alone.
+		synonyms(ignoredFlag("--no-storage-format", ""), "--nsf"),
+		synonyms(refusedFlag("-i", errNotImplemented), "-q", "-c", "-m", "-r", "--relaxed-errors",
+			"--flatten-uniform-arrays", "--fua", "--resource-set-binding", "--rsb",
 			"--set-default-uniform-block", "--sdub", "--set-atomic-counter-block", "--sacb", "--set-block-backing"),
 		synonyms(refusedFlag("-D", driver.ErrHLSL), "--hlsl-iomap", "--hlsl-offsets", "--hlsl-enable-16bit-types", "--hlsl-dx9-compatible"),
 		debugFlags(&o.Debug),
 		[]flag{
 			{"-D", "NAME[=VALUE]", "define a macro; no space may follow -D", s.define},
-			operandFlag(c.addInput),
+			operandFlag(a.addOperand),
 			outputFlag(&c.output),
 			listFlag("-I", "FOLDER", "look for includes in FOLDER too", &o.IncludeFolders),
 			{"-S", "STAGE", "the stage of the inputs: vert, frag, comp ...", s.setStage},
@@ -89,6 +92,13 @@ func (a *glslangAction) flags() []flag {
 			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.GLSL.CombineSamplers),
 			discardFlag(&o.GLSL),
 			boolFlag("--no-link", "export every function; no main is needed", &o.Library),
+			boolFlag("--spirv-dis", "print the result's assembly text too", &c.alsoPrint),
+			boolFlag("-H", "the same, and implies -V", &a.readable),
+			boolFlag("--validate-io", "check that each stage's inputs are outputs of the one before", &c.together),
+			boolFlag("--lto", "the same, and remove the outputs that the next stage lacks", &o.GLSL.DropUnmatchedOutputs),
+			boolFlag("--absolute-path", "name files in messages by their absolute paths", &a.absolute),
+			{"--uniform-base", "N", "with --aml, the first location of OpenGL's uniforms", s.setUniformBase},
+			{"-u", "NAME:LOCATION", "with --aml, the location of one of those", s.setUniformLocation},
 			boolFlag("--stdin", "read standard input", &a.stdin),
 		})
 }
@@ -100,6 +110,14 @@ func synonyms(f flag, names ...string) []flag {
 		flags = append(flags, flag{name, f.value, "", f.set})
 	}
 	return flags
+}
+
+// addOperand takes an input, or a file of limits.
+func (a *glslangAction) addOperand(path string) error {
+	if filepath.Ext(path) == ".conf" {
+		return a.compile.source.addLimitsFile(path)
+	}
+	return a.compile.addInput(path)
 }
 
 func (a *glslangAction) addPreamble(text string) error {
@@ -148,10 +166,16 @@ func (a *glslangAction) run(c *console, _ []string) error {
 	case a.stdin:
 		compile.inputs = append(compile.inputs, input{path: "-"})
 	}
-	compile.source.limits = []limitSetting{{text: glslangLimits}}
+	compile.source.limits = slices.Insert(compile.source.limits, 0, limitSetting{text: glslangLimits})
+	compile.together = (compile.together || compile.source.options.GLSL.DropUnmatchedOutputs) && len(compile.inputs) > 1
+	compile.alsoPrint, c.absolutePaths = compile.alsoPrint || a.readable, a.absolute
+	if a.readable && a.client == target.Universal {
+		a.client = target.Vulkan
+	}
+	printsResult := compile.textOnly || compile.alsoPrint || compile.output != "" && isStandardOutput(compile.output)
 	for i, in := range compile.inputs {
 		compile.inputs[i].stage = compile.source.stage // -S applies wherever it stands
-		if !a.quiet && !compile.textOnly && (compile.output == "" || !isStandardOutput(compile.output)) {
+		if !a.quiet && !printsResult {
 			fmt.Fprintln(c.stdout, in.path)
 		}
 	}
@@ -163,7 +187,7 @@ func (a *glslangAction) run(c *console, _ []string) error {
 
 func (a *glslangAction) runWithoutClient(c *console) error {
 	compile, o := &a.compile, &a.compile.source.options.GLSL
-	if compile.output != "" || compile.depfile.path != "" || compile.format.style != binaryWords || compile.source.spirv != 0 {
+	if compile.output != "" || compile.alsoPrint || compile.depfile.path != "" || compile.format.style != binaryWords || compile.source.spirv != 0 {
 		return errors.New("making SPIR-V needs a client: -V for Vulkan or -G for OpenGL")
 	}
 	if o.PlainGL = true; !a.desktop {
@@ -172,7 +196,7 @@ func (a *glslangAction) runWithoutClient(c *console) error {
 	if compile.textOnly {
 		return compile.run(c, nil)
 	}
-	return (&checkAction{batch: compile.batch, pipeline: a.link}).checkAll(c)
+	return (&checkAction{batch: compile.batch, pipeline: a.link || compile.together}).checkAll(c)
 }
 
 func (a *glslangAction) runCompile(c *console) error {

@@ -2,12 +2,8 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/goshade/goshade/internal/driver"
-	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl"
 )
 
@@ -53,25 +49,4 @@ func ignoredFlag(name, value string) flag {
 
 func refusedFlag(name string, why error) flag {
 	return flag{name, "", "", func(string) error { return why }}
-}
-
-// baseFlag sets where the bindings of one kind of resource start, in one stage or in all.
-func (s *sourceSettings) baseFlag(name, help string, kind glsl.ResourceKind) flag {
-	return flag{name, optionalPrefix + "N", help, func(value string) (err error) {
-		first, last := front.Vertex, front.NumStages-1
-		if stage, number, staged := strings.Cut(value, " "); staged {
-			if first, err = parseStage(stage); err != nil {
-				return err
-			}
-			last, value = first, number
-		}
-		base, err := strconv.ParseUint(value, 10, 31)
-		if err != nil {
-			return fmt.Errorf("%q is not a binding number", value)
-		}
-		for stage := first; stage <= last; stage++ {
-			s.options.GLSL.BindingBases[stage][kind] = uint32(base)
-		}
-		return nil
-	}}
 }

@@ -14,8 +14,9 @@ var linkCommand = command{
 }
 
 type linkAction struct {
-	source sourceSettings
-	output string
+	source  sourceSettings
+	output  string
+	options driver.LinkOptions
 }
 
 func (a *linkAction) flags() []flag {
@@ -37,7 +38,8 @@ func (a *linkAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
-	result, err := c.accept(new(driver.Compiler).Link(c.context(), &a.source.options, a.source.envOr(target.Any), inputs...))
+	a.options.Env = a.source.envOr(target.Any)
+	result, err := c.accept(new(driver.Compiler).Link(c.context(), &a.source.options, a.options, inputs...))
 	if err != nil {
 		return err
 	}

@@ -18,6 +18,11 @@ var disguises = [...]struct {
 	{"glslc", &glslcCommand},
 	{"glslangValidator", &glslangCommand},
 	{"glslang", &glslangCommand},
+	{"spirv-as", &spirvAsCommand},
+	{"spirv-dis", &spirvDisCommand},
+	{"spirv-link", &spirvLinkCommand},
+	{"spirv-opt", &spirvOptCommand},
+	{"spirv-val", &spirvValCommand},
 	{"spirv-cross", &crossCommand},
 }
 
@@ -35,7 +40,7 @@ func disguiseOf(program string) *command {
 var linksCommand = command{
 	name:     "install-links",
 	operands: "FOLDER",
-	summary:  "Make glslc, glslangValidator and glslang in a folder run goshade",
+	summary:  "Make glslc, glslangValidator, spirv-opt and their kin in a folder run goshade",
 	details:  "Put the folder first on PATH, and a build that calls those programs uses goshade.",
 	new:      func() action { return new(linksAction) },
 }

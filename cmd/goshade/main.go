@@ -37,6 +37,10 @@ type command struct {
 	summary  string // one line, with no full stop
 	details  string // more for --help, if any
 	new      func() action
+
+	// These are for a command that stands in for another program.
+	release string // of that program, whose flags it follows; build systems look for it in what --version prints
+	anyCase bool   // long flags may be in any case
 }
 
 // action is one use of a subcommand: flags binds the command line to it, then run does the work.
@@ -84,6 +88,9 @@ func dispatch(c *console, argv []string) (err error) {
 		cmd.writeHelp(c.stdout, invocation)
 		return nil
 	}
+	if cmd.release != "" && slices.Contains(args, "--version") {
+		return c.write("-", []byte(cmd.release+"\nThis is goshade "+version()+", which takes that release's flags.\n"))
+	}
 	return cmd.start(c, args)
 }
 
@@ -111,7 +118,11 @@ func asksForHelp(arg string) bool { return arg == "--help" || arg == "-h" }
 
 func (cmd *command) start(c *console, args []string) error {
 	action := cmd.new()
-	operands, err := parseFlags(action.flags(), args)
+	flags := action.flags()
+	if cmd.anyCase {
+		args = foldCase(flags, args)
+	}
+	operands, err := parseFlags(flags, args)
 	if err != nil {
 		return err
 	}

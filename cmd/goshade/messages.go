@@ -3,6 +3,8 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
 )
@@ -41,6 +43,9 @@ func (c *console) settledStyle() messageStyle {
 
 // printReports writes diagnostics to standard error.
 func (c *console) printReports(reports ...diag.Report) {
+	if c.absolutePaths {
+		makeAbsolute(reports)
+	}
 	switch {
 	case len(reports) == 0:
 	case c.style == jsonMessages:
@@ -49,6 +54,16 @@ func (c *console) printReports(reports ...diag.Report) {
 		}
 	default:
 		c.stderr.Write(diag.Render(nil, reports, c.settledStyle() == colourMessages)) //nolint:errcheck // likewise
+	}
+}
+
+func makeAbsolute(reports []diag.Report) {
+	for i := range reports {
+		file := &reports[i].Location.File
+		if absolute, err := filepath.Abs(*file); err == nil && *file != "" && !strings.HasPrefix(*file, "<") {
+			*file = absolute
+		}
+		makeAbsolute(reports[i].Notes)
 	}
 }
 

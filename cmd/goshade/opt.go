@@ -9,6 +9,7 @@ import (
 
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass"
+	"github.com/goshade/goshade/internal/pass/link"
 	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/asm"
@@ -28,6 +29,8 @@ type optAction struct {
 	source     sourceSettings
 	output     string
 	rewrites   pass.Rewrites
+	edits      []func(*ir.Module) // done after the rewrites
+	rules      validate.Options   // only what flags change
 	printAfter []string
 	timePasses bool
 	times      []passTime // in the order of opt.Passes
@@ -52,6 +55,7 @@ func (a *optAction) flags() []flag {
 	return slices.Concat([]flag{outputFlag(&a.output)}, rewriteFlags(&a.rewrites.Optimize, &a.rewrites.Lower), []flag{
 		boolFlag("--strip", "remove names, source text and line marks", &a.rewrites.Optimize.Strip),
 		{"--spec", "NAME=VALUE", "set the default of a specialization constant; NAME may be its id", a.addSpec},
+		boolFlag("--canonicalize-ids", "number ids by what they are, so that modules compress well together", &a.rewrites.Optimize.CanonicalIDs),
 		boolFlag("--freeze-specs", "turn all specialization constants into constants", &a.rewrites.Optimize.Freeze),
 		{"--print-after", "PASS", "print the module to standard error whenever PASS changes it; may be all", a.addPrintAfter},
 		boolFlag("--time-passes", "print the time that each pass takes to standard error", &a.timePasses),
@@ -80,25 +84,42 @@ func (a *optAction) addPrintAfter(name string) error {
 }
 
 func (a *optAction) run(c *console, operands []string) error {
-	path, err := oneInput(operands)
+	path, module, err := a.load(c, operands)
 	if err != nil {
 		return err
+	}
+	return a.optimize(c, path, module)
+}
+
+func (a *optAction) load(c *console, operands []string) (path string, module *ir.Module, err error) {
+	if path, err = oneInput(operands); err != nil {
+		return "", nil, err
 	}
 	result, err := c.load(operands, &a.source)
 	if err != nil {
-		return err
+		return "", nil, err
 	}
 	c.allowInPlace(operands, result)
-	module := result.Modules[0]
+	return path, result.Modules[0], nil
+}
+
+func (a *optAction) optimize(c *console, path string, module *ir.Module) error {
 	var validator validate.Validator
-	rules := validate.Permissive(a.source.envOr(target.Any))
+	rules := validate.Permissive(link.EnvFor(module, a.source.envOr(target.Any)))
+	rules.SkipBlockLayout, rules.MaxIDBound = a.rules.SkipBlockLayout, a.rules.MaxIDBound
 	if err := validator.Validate(module, rules); err != nil {
 		return inFile(path, err)
 	}
 	if err := a.rewrite(c, module); err != nil {
 		return inFile(path, err)
 	}
+	for _, edit := range a.edits {
+		edit(module)
+	}
 	if err := validator.Validate(module, rules); err != nil {
+		if broken, ok := errors.AsType[*validate.Error](err); ok && broken.IsOverLimit() {
+			return inFile(path, fmt.Errorf("the result would pass a limit: %w", err))
+		}
 		if len(a.rewrites.Optimize.Specs) > 0 || a.rewrites.Optimize.Freeze { // an array's length, say, may now be zero
 			return inFile(path, fmt.Errorf("the module is not valid with these specialization values: %w", err))
 		}

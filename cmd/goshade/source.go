@@ -33,7 +33,7 @@ type sourceSettings struct {
 func (s *sourceSettings) flags() []flag {
 	o := &s.options
 	return []flag{
-		{"--target-env", "ENV", "the client: vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6", s.setEnv},
+		s.envFlag(),
 		{"--target-spv", "VERSION", "compile to spv1.0 ... spv1.6, in place of the client's newest", s.setSPIRV},
 		{"-x", "LANGUAGE", "the language of the source, if not the one that its suffix implies", s.setLanguage},
 		{"--features", "LIST", "the only optional Vulkan features that source may need, with commas between; may be none", s.allowFeatures},
@@ -51,6 +51,10 @@ func (s *sourceSettings) flags() []flag {
 		boolFlag("-Wall", "give the warnings that glslc lacks too", &o.AllWarnings),
 		boolFlag("-Werror", "treat warnings as errors", &o.WarningsAreErrors),
 	}
+}
+
+func (s *sourceSettings) envFlag() flag {
+	return flag{"--target-env", "ENV", "the client: vulkan1.0 to vulkan1.4, opengl, or spv1.0 to spv1.6", s.setEnv}
 }
 
 func (s *sourceSettings) setEnv(name string) error {

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 
+	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/spv/target"
 )
@@ -20,9 +21,11 @@ type validateAction struct {
 	options validate.Options
 }
 
-func (a *validateAction) flags() []flag {
+func (a *validateAction) flags() []flag { return append(a.ownFlags(), a.source.flags()...) }
+
+func (a *validateAction) ownFlags() []flag {
 	o := &a.options
-	return append([]flag{
+	return []flag{
 		boolFlag("--relax-block-layout", "align vectors only to their components; always on from Vulkan 1.1", &o.RelaxBlockLayout),
 		boolFlag("--uniform-buffer-standard-layout", "allow std430 in uniform buffers", &o.UniformBufferStandardLayout),
 		boolFlag("--scalar-block-layout", "allow the scalar layout in buffers", &o.ScalarBlockLayout),
@@ -31,7 +34,7 @@ func (a *validateAction) flags() []flag {
 		boolFlag("--allow-localsizeid", "allow LocalSizeId before Vulkan 1.3", &o.AllowLocalSizeID),
 		boolFlag("--allow-offset-texture-operand", "allow an offset that is not constant outside gathers", &o.AllowOffsetTextureOperand),
 		boolFlag("--allow-vulkan-32-bit-bitwise", "allow bit-field instructions on integers of any width", &o.AllowAnyWidthBitwise),
-	}, a.source.flags()...)
+	}
 }
 
 func (a *validateAction) run(c *console, operands []string) error {
@@ -43,10 +46,15 @@ func (a *validateAction) run(c *console, operands []string) error {
 		validator validate.Validator
 		faults    []error
 	)
-	for _, path := range operands {
-		module, err := c.loadModule(path, &a.source)
-		if err == nil {
-			err = inFile(path, validator.Validate(module, a.options))
+	named := make([]driver.Input, len(operands))
+	for i, path := range operands {
+		named[i] = input{path, a.source.stage}.named(a.source.stage)
+	}
+	for _, indexes := range a.source.complete().Pipelines(named) {
+		paths := pick(operands, indexes)
+		result, err := c.load(paths, &a.source)
+		for i := 0; i < len(paths) && err == nil; i++ {
+			faults = append(faults, inFile(paths[i], validator.Validate(result.Modules[i], a.options)))
 		}
 		faults = append(faults, err)
 	}

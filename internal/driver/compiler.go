@@ -135,15 +135,19 @@ func (c *Compiler) Preprocess(ctx context.Context, o *Options, input Input) (tex
 	return text, result, err
 }
 
-// Scan finds the files that an input depends on, with as little work as its language allows.
-func (c *Compiler) Scan(ctx context.Context, o *Options, input Input) (Result, error) {
-	return c.run(ctx, o, []Input{input}, func(units []*unit) error {
-		u := units[0]
-		if u.form != GLSL {
-			return emitAll(units)
-		}
-		u.glsl.Preprocess(ctx, &u.Unit, nil)
-		return u.outcome()
+// Scan finds the files that the inputs depend on, with as little work as their languages allow.
+func (c *Compiler) Scan(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
+	return c.run(ctx, o, inputs, func(units []*unit) error {
+		return each(units, func(u *unit) error {
+			switch u.form {
+			case GLSL:
+				u.glsl.Preprocess(ctx, &u.Unit, nil)
+				return u.outcome()
+			case OtherSource:
+				return u.check()
+			}
+			return nil
+		})
 	})
 }
 

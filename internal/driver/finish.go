@@ -2,7 +2,6 @@ package driver
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
@@ -34,7 +33,6 @@ var steps = [...]step{
 	{func(u *unit) bool { return u.options.Debug == front.DebugLines && u.Positions != nil }, (*unit).embedSource},
 	{func(u *unit) bool { return !u.options.NoValidate }, (*unit).validate},
 	{func(u *unit) bool { return u.options.Features != nil }, (*unit).checkFeatures},
-	{func(u *unit) bool { return u.options.MaxIDBound != 0 }, (*unit).checkIDBound},
 }
 
 // finishAll links, lowers, optimizes and validates the units' modules, as far as the options ask.
@@ -81,7 +79,9 @@ func (u *unit) embedSource() error {
 }
 
 func (u *unit) validate() error {
-	err := u.validator.Validate(u.module, validate.Permissive(link.EnvFor(u.module, u.options.Target)))
+	rules := validate.Permissive(link.EnvFor(u.module, u.options.Target))
+	rules.MaxIDBound = u.options.MaxIDBound
+	err := u.validator.Validate(u.module, rules)
 	broken, ok := errors.AsType[*validate.Error](err)
 	switch {
 	case !ok:
@@ -127,12 +127,4 @@ func (u *unit) checkFeatures() error {
 		}
 	}
 	return u.outcome()
-}
-
-func (u *unit) checkIDBound() error {
-	var numbering ir.Numbering
-	if numbering.Build(u.module); numbering.Bound > u.options.MaxIDBound {
-		return u.refuse(fmt.Errorf("the module's id bound is %d, and the limit is %d", numbering.Bound, u.options.MaxIDBound))
-	}
-	return nil
 }

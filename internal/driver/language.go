@@ -29,14 +29,24 @@ const (
 // IsSource reports whether a front end compiles the form.
 func (f Form) IsSource() bool { return f == GLSL || f == OtherSource }
 
+// Expectation overrides what an input's name and contents say that it is.
+type Expectation uint8
+
+// The expectations.
+const (
+	AnyForm Expectation = iota
+	OnlySource
+	OnlyBinaries
+)
+
 // FormOf goes by an input's name and, as far as it has been read, by its contents.
 func (o *Options) FormOf(in *Input) Form {
 	switch suffix := filepath.Ext(in.Name); {
-	case !o.OnlySource && (suffix == ".spv" || ir.IsBinary(in.Text)):
+	case o.Expect == OnlyBinaries || o.Expect == AnyForm && (suffix == ".spv" || ir.IsBinary(in.Text)):
 		return Binary
 	case o.languageOf(in) != nil:
 		return OtherSource
-	case !o.OnlySource && (suffix == ".spvasm" || looksLikeAssembly(in.Text)):
+	case o.Expect == AnyForm && (suffix == ".spvasm" || looksLikeAssembly(in.Text)):
 		return Assembly
 	}
 	return GLSL

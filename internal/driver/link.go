@@ -40,9 +40,15 @@ func (o *Options) LoadLibraries(ctx context.Context, inputs ...Input) (all Resul
 	return all, nil
 }
 
+// LinkOptions are those that only Link has.
+type LinkOptions struct {
+	Env     target.Env // what the result is validated for
+	Partial bool       // imports may stay unresolved, though the result is no library
+}
+
 // Link joins the inputs into one module, which is the only one in the Result. Source may have
-// imports. With Library, the result keeps its exports and may have imports too. It is validated for env.
-func (c *Compiler) Link(ctx context.Context, o *Options, env target.Env, inputs ...Input) (Result, error) {
+// imports. With Library, the result keeps its exports and may have imports too.
+func (c *Compiler) Link(ctx context.Context, o *Options, how LinkOptions, inputs ...Input) (Result, error) {
 	own := *o
 	own.Library, own.Imports = false, true
 	var module *ir.Module
@@ -59,7 +65,7 @@ func (c *Compiler) Link(ctx context.Context, o *Options, env target.Env, inputs 
 		for _, u := range units {
 			slots.MakeRoom(u.module, u.Automatic, libraries)
 		}
-		linked, failures := link.Join(parts, link.Options{Library: o.Library, Slots: slots})
+		linked, failures := link.Join(parts, link.Options{Library: o.Library, Partial: how.Partial, Slots: slots})
 		for _, failure := range failures {
 			units[slices.Index(parts, failure.Unit)].reportLinkFailure(failure)
 		}
@@ -68,7 +74,7 @@ func (c *Compiler) Link(ctx context.Context, o *Options, env target.Env, inputs 
 		}
 		// The inputs are valid, but may not be so together: they may call each other in a circle, say.
 		if !o.NoValidate {
-			if err := units[0].validator.Validate(linked, validate.Permissive(link.EnvFor(linked, env))); err != nil {
+			if err := units[0].validator.Validate(linked, validate.Permissive(link.EnvFor(linked, how.Env))); err != nil {
 				return units[0].refuse(fmt.Errorf("the modules are not valid together: %w", err))
 			}
 		}
@@ -116,7 +122,7 @@ func (u *unit) newSlots() *link.Slots {
 		stage = u.glsl.Stage()
 	}
 	return &link.Slots{
-		FirstBinding:      func(d analysis.Descriptor) uint32 { return u.options.GLSL.FirstBinding(stage, d) },
+		FirstBinding:      func(d analysis.Descriptor, set uint32) uint32 { return u.options.GLSL.FirstBinding(stage, d, set) },
 		BindingPerElement: u.options.Target.API == target.OpenGL,
 	}
 }

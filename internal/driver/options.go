@@ -24,8 +24,8 @@ type Options struct {
 	// Languages are those that a name can choose, beyond the built-in ones. Go is passed in here,
 	// so that programs which do not compile it do not link go/types.
 	Languages []front.Language
-	// OnlySource takes every input for source, even one that is named or starts like a module.
-	OnlySource bool
+	// Expect says what the inputs may be.
+	Expect Expectation
 	// AssemblyVersion is that of the modules made from assembly text. If it is zero, the text says.
 	AssemblyVersion grammar.Version
 
@@ -38,7 +38,7 @@ type Options struct {
 	NaNClamp, InvertY bool
 	// Features, unless it is nil, makes it an error to need any other optional feature of Vulkan.
 	Features *device.Allowed
-	// MaxIDBound, unless it is zero, makes it an error for a module to have that many ids.
+	// MaxIDBound, unless it is zero, replaces the limit that SPIR-V sets on a module's id bound.
 	MaxIDBound uint32
 	NoValidate bool
 }

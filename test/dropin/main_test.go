@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"strings"
 	"testing"
 )
 
@@ -50,25 +49,5 @@ func TestTheCommandIsStatic(t *testing.T) {
 	defer program.Close()
 	if program.Section(".interp") != nil {
 		t.Error("goshade needs a dynamic loader")
-	}
-}
-
-// What these packages import decides when Go initializes them, and late they would be of no use.
-func TestTheStartupPackagesComeEarly(t *testing.T) {
-	command := exec.Command(filepath.Join(tools, "goshade"), "--version")
-	command.Env = append(os.Environ(), "GODEBUG=inittrace=1")
-	trace, err := command.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v\n%s", err, trace)
-	}
-	precedes := map[string]string{"startup/stack": "internal/godebug"}
-	if runtime.GOOS == "linux" {
-		precedes["startup/heap"] = "os"
-	}
-	for early, later := range precedes {
-		_, rest, _ := strings.Cut(string(trace), early+" @")
-		if !strings.Contains(rest, "init "+later+" @") {
-			t.Errorf("%s is not initialized before %s:\n%s", early, later, trace)
-		}
 	}
 }

@@ -37,6 +37,8 @@ in vec2 uv; out vec4 o;
 void main() { o = texture(sampler2D(t, s), uv) + texture(combined, uv) + imageLoad(i, ivec2(0)) + u.x + b.y; }
 `,
 	"src/limit.frag":  "#version 450\nlayout(location = gl_MaxDrawBuffers - 1) out vec4 o;\nvoid main() { o = vec4(1); }\n",
+	"src/two.vert":    "#version 450\nlayout(location = 0) flat out int unread; layout(location = 4) out vec4 read;\nvoid main() { unread = 1; read = vec4(unread); }\n",
+	"src/reads.frag":  "#version 450\nlayout(location = 4) in vec4 read; layout(location = 0) out vec4 o;\nvoid main() { o = read; }\n",
 	"limits.conf":     "MaxDrawBuffers 5\nMaxLights 1\n",
 	"src/plain.glsl":  emptyShader,
 	"src/b.frag.glsl": emptyShader,
@@ -61,7 +63,7 @@ func TestFlagsDoWhatGlslcsDo(t *testing.T) {
 		"src/auto.frag", autoFlags, autoFlags + "-O -g -fpreserve-bindings", autoFlags + "-fauto-combined-image-sampler",
 		autoFlags + "-fsampler-binding-base 10 -ftexture-binding-base frag 20 -fimage-binding-base 30 -fssbo-binding-base vert 40",
 		autoFlags + "-fubo-binding-base 50 -fssbo-binding-base 60 -fuav-binding-base 70", autoFlags + "-fcbuffer-binding-base 50",
-		"-flimit-file limits.conf src/limit.frag", "-flimit=MaxDrawBuffers\t3 src/limit.frag", "-flimit=MaxNothing\t3 src/limit.frag",
+		"-fmax-id-bound=5000000 src/a.vert", "-flimit-file limits.conf src/limit.frag", "-flimit=MaxDrawBuffers\t3 src/limit.frag", "-flimit=MaxNothing\t3 src/limit.frag",
 	})
 }
 
@@ -81,6 +83,10 @@ func TestFlagsDoWhatGlslangValidatorsDo(t *testing.T) {
 		"-V -x src/a.vert -o x.h", "-V --vn words src/a.vert -o x.h", "-V --depfile x.d src/a.vert", "-V -g src/a.vert", "-V -Os -g src/a.vert",
 		"--target-env vulkan1.2 src/a.vert", "--target-env vulkan1.1 --target-env spirv1.4 src/a.vert", "-V -l src/a.vert src/limit.frag",
 		"-V --amb --aml --sub 5 src/auto.frag", "-V -R --amb src/loose.frag", "-V --iy --nan-clamp src/a.vert",
+		"-V --amb --aml --stb 10 --scsb 20 --SHIFT-UBO-Binding frag 30 0 40 1 --sbb 50 1 --suavb 60 src/auto.frag", "-V --stb 1 2 3 src/a.vert",
+		"-V --amb --aml --nsf --ku --relax-set-binding-limits --spirv-val --absolute-path src/auto.frag", "-V --spirv-dis src/a.vert",
+		"-G --aml --uniform-base 7 src/loose.frag", "-G --aml -utint:3 src/loose.frag",
+		"-V --validate-io src/a.vert src/limit.frag", "-V --validate-io src/a.vert src/reads.frag", "-V --lto src/two.vert src/reads.frag",
 		"src/old.frag", "src/bad.frag", "src/old.frag -o x.bin", "-dumpversion",
 	})
 }

@@ -4,6 +4,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -78,4 +80,49 @@ func TestTheMakeRecipeRebuildsOnlyWhatChanged(t *testing.T) {
 	inProject(t)
 	putFile(t, "Makefile", recipe)
 	checkIncremental(t, func() string { return runTool(t, "make") })
+}
+
+func TestTheMesonRecipeRunsEveryToolThroughTheLinks(t *testing.T) {
+	recipe := recipeIn(t, "meson")
+	testenv.Tool(t, "ninja")
+	inProject(t)
+	putFile(t, "meson.build", recipe)
+	if log := runTool(t, "meson", "setup", "out"); strings.Count(log, tools) < 3 {
+		t.Fatalf("it did not find the links:\n%s", log)
+	}
+	checkIncremental(t, func() string { return runTool(t, "ninja", "-C", "out") })
+	for name, wantDebugInfo := range map[string]bool{"lit.frag.debug.spv": true, "lit.frag.spv": false} {
+		path := filepath.Join("out", name)
+		runTool(t, filepath.Join(tools, "spirv-val"), "--target-env", "vulkan1.0", path)
+		if text := runTool(t, filepath.Join(tools, "spirv-dis"), path); strings.Contains(text, "DebugLocalVariable") != wantDebugInfo {
+			t.Errorf("%s is:\n%.2000s", name, text)
+		}
+	}
+}
+
+func TestAnInterruptLeavesNoTemporaryFile(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs signals")
+	}
+	t.Chdir(t.TempDir())
+	putFile(t, "a.comp", emptyShader)
+	for range 5 {
+		os.Remove("a.comp.spv")
+		batch := exec.Command(filepath.Join(tools, "glslc"), append([]string{"-c"}, slices.Repeat([]string{"a.comp"}, 20_000)...)...)
+		if err := batch.Start(); err != nil {
+			t.Fatal(err)
+		}
+		for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+			if _, err := os.Stat("a.comp.spv"); err == nil {
+				break
+			}
+		}
+		if err := batch.Process.Signal(os.Interrupt); err != nil {
+			t.Fatal(err)
+		}
+		err := batch.Wait()
+		if left, _ := filepath.Glob(".goshade-*"); len(left) > 0 || err == nil || err.Error() != "signal: interrupt" {
+			t.Fatalf("it ended with %v, and left %v", err, left)
+		}
+	}
 }

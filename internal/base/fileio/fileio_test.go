@@ -2,6 +2,8 @@ package fileio
 
 import (
 	"bytes"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -54,5 +56,35 @@ func TestFailuresAreErrors(t *testing.T) {
 		if new(Writer).Write(path, nil) == nil {
 			t.Errorf("wrote %s", path)
 		}
+	}
+}
+
+func TestAReplacedFileKeepsItsPermissions(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "out")
+	if err := errors.Join(os.WriteFile(path, nil, 0o600), os.Chmod(path, 0o666), new(Writer).Write(path, []byte("new"))); err != nil {
+		t.Fatal(err)
+	}
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o666 {
+		t.Errorf("got %v, %v", info, err)
+	}
+}
+
+func TestAnOpenStreamIsAppendedToThroughAnyLink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	log, err := os.Create("log")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer log.Close()
+	stream := fmt.Sprint("/dev/fd/", log.Fd())
+	if _, err := os.Stat(stream); err != nil || os.Symlink(stream, "link") != nil {
+		t.Skip("needs /dev/fd")
+	}
+	fmt.Fprint(log, "kept ")
+	if err := new(Writer).Write("link", []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	if got, _ := Read(nil, "log"); string(got) != "kept new" {
+		t.Errorf("got %q", got)
 	}
 }

@@ -93,7 +93,7 @@ func (f *Frontend) checkAs(ctx context.Context, unit *front.Unit, defaultStandar
 	o, common := f.Options, unit.Options
 	f.checker.Check(ctx, f.source, check.Options{
 		Target: common.Target, Library: common.Library, Imports: common.Imports, AllWarnings: common.AllWarnings,
-		AutoLocations: o.AutoLocations, AutoBindings: o.AutoBindings, Limits: o.Limits,
+		AutoLocations: o.AutoLocations, AutoBindings: o.AutoBindings, Limits: o.Limits, KeepUncalled: o.KeepUncalled,
 	}, &unit.Messages)
 	if common.Imports {
 		f.noteStatedNumbers()
@@ -113,7 +113,8 @@ func (f *Frontend) Emit(ctx context.Context, unit *front.Unit) *ir.Module {
 	m := f.emitter.Run(ctx, &f.checker.Program, emit.Options{
 		Target: common.Target, Library: common.Library, KeepVariables: common.Debug == front.DebugLines, Debug: debug,
 		EntryPoint: o.EntryPoint, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations, DiscardTerminates: o.DiscardTerminates,
-		PreserveBindings: o.PreserveBindings, BindingBase: o.BindingBases[f.checker.Stage], CombineSamplers: o.CombineSamplers,
+		PreserveBindings: o.PreserveBindings, BindingBase: f.bindingBase, CombineSamplers: o.CombineSamplers,
+		FirstUniformLocation: o.FirstUniformLocation, UniformLocations: o.UniformLocations, KeepUncalled: o.KeepUncalled,
 	}, &unit.Messages)
 	if m != nil {
 		m.Locator = unit.Positions

@@ -14,12 +14,14 @@ import (
 
 // The kinds of resource, which index Options.BindingBases.
 const (
-	ResourceSampler       = emit.ResourceSampler
-	ResourceTexture       = emit.ResourceTexture
-	ResourceImage         = emit.ResourceImage
-	ResourceUniformBuffer = emit.ResourceUniformBuffer
-	ResourceStorageBuffer = emit.ResourceStorageBuffer
-	NumResourceKinds      = emit.NumResourceKinds
+	ResourceSampler               = emit.ResourceSampler
+	ResourceTexture               = emit.ResourceTexture
+	ResourceImage                 = emit.ResourceImage
+	ResourceUniformBuffer         = emit.ResourceUniformBuffer
+	ResourceStorageBuffer         = emit.ResourceStorageBuffer
+	ResourceCombinedSampler       = emit.ResourceCombinedSampler
+	ResourceAccelerationStructure = emit.ResourceAccelerationStructure
+	NumResourceKinds              = emit.NumResourceKinds
 )
 
 // ResourceKind is a kind of resource whose bindings can be shifted together.
@@ -41,27 +43,56 @@ type Options struct {
 	AutoLocations, AutoBindings, PreserveBindings bool
 	CombineSamplers, DiscardTerminates            bool
 	BindingBases                                  [front.NumStages][NumResourceKinds]uint32
+	basesBySet                                    map[setOfKind]uint32
+
+	FirstUniformLocation uint32
+	UniformLocations     map[string]uint32
+	KeepUncalled         bool
+	DropUnmatchedOutputs bool // for stages that are compiled together
+}
+
+type setOfKind struct {
+	stage front.Stage
+	kind  ResourceKind
+	set   uint32
+}
+
+// SetBindingBase overrides BindingBases for the resources in one descriptor set.
+func (o *Options) SetBindingBase(stage front.Stage, kind ResourceKind, set, base uint32) {
+	if o.basesBySet == nil {
+		o.basesBySet = map[setOfKind]uint32{}
+	}
+	o.basesBySet[setOfKind{stage, kind, set}] = base
+}
+
+func (o *Options) bindingBase(stage front.Stage, kind ResourceKind, set uint32) uint32 {
+	if base, found := o.basesBySet[setOfKind{stage, kind, set}]; found {
+		return base
+	}
+	return o.BindingBases[stage][kind]
 }
 
 // IsRelaxed reports whether the source was written for OpenGL, and is to be rewritten for Vulkan.
 func (o *Options) IsRelaxed() bool { return o.Relaxed || o.Shadertoy }
 
 // FirstBinding returns where the automatic bindings of a kind of descriptor start.
-func (o *Options) FirstBinding(stage front.Stage, d analysis.Descriptor) uint32 {
-	bases := &o.BindingBases[stage]
+func (o *Options) FirstBinding(stage front.Stage, d analysis.Descriptor, set uint32) uint32 {
+	kind := ResourceTexture
 	switch d {
 	case analysis.DescriptorSampler:
-		return bases[ResourceSampler]
-	case analysis.DescriptorSampledImage, analysis.DescriptorInputAttachment:
-		return bases[ResourceTexture]
+		kind = ResourceSampler
+	case analysis.DescriptorCombinedImage, analysis.DescriptorUniformTexels:
+		kind = ResourceCombinedSampler
 	case analysis.DescriptorStorageImage, analysis.DescriptorStorageTexels:
-		return bases[ResourceImage]
+		kind = ResourceImage
 	case analysis.DescriptorUniformBuffer:
-		return bases[ResourceUniformBuffer]
+		kind = ResourceUniformBuffer
 	case analysis.DescriptorStorageBuffer:
-		return bases[ResourceStorageBuffer]
+		kind = ResourceStorageBuffer
+	case analysis.DescriptorAccelerationStructure:
+		kind = ResourceAccelerationStructure
 	}
-	return 0
+	return o.bindingBase(stage, kind, set)
 }
 
 // rules returns whose variant of GLSL the options ask for.

@@ -8,10 +8,14 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/pipeline"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/relax"
+	"github.com/goshade/goshade/internal/front/glsl/types"
 )
 
 // CheckPipeline adds to each stage's list what does not fit the others. All must have passed Check.
 func CheckPipeline(ctx context.Context, stages []*Frontend) {
+	if stages[0].Options.DropUnmatchedOutputs {
+		pipeline.DropUnmatchedOutputs(shaders(stages))
+	}
 	switch stages[0].checker.Rules {
 	case dialect.Relaxed:
 		ShareInterface(stages)
@@ -58,8 +62,5 @@ func shaders(stages []*Frontend) []*pipeline.Shader {
 }
 
 func (f *Frontend) bindingBase(v *program.Variable) uint32 {
-	if kind := emit.KindOf(&f.checker.Program, v); kind != NumResourceKinds {
-		return f.Options.BindingBases[f.checker.Stage][kind]
-	}
-	return 0
+	return f.Options.bindingBase(f.checker.Stage, emit.KindOf(&f.checker.Program, v), v.Layout.Value(types.Set))
 }

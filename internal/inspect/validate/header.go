@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -22,6 +23,7 @@ func (c *headerChecker) check(shared *checker) {
 	if env := c.options.Env; c.Version > env.SPIRV {
 		c.mismatch("the SPIR-V version is too new for "+env.String(), "at most "+env.SPIRV.String(), c.Version.String())
 	}
+	maxBound := int(min(cmp.Or(c.options.MaxIDBound, maxBound), math.MaxInt32))
 	if bound, decoded := c.DecodedBound(); decoded {
 		c.atMost("ids in the header's bound", maxBound, int(min(bound, math.MaxInt32)))
 		c.decodedIDs(bound)

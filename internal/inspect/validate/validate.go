@@ -29,6 +29,8 @@ type Options struct {
 	AllowOffsetTextureOperand bool // Offset on instructions other than gathers
 	AllowAnyWidthBitwise      bool // bit-field instructions on other than 32-bit integers
 
+	MaxIDBound uint32 // zero is the universal limit
+
 	AllowLinesOutsideSource bool // debug information may name lines that its text lacks, as it does after #line
 }
 

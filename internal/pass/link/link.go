@@ -61,6 +61,8 @@ type Failure struct {
 type Options struct {
 	// Library keeps the exports, and lets imports stay unresolved. It is implied when there is no entry point.
 	Library bool
+	// Partial lets imports stay unresolved, and keeps no exports.
+	Partial bool
 	// Dependencies says that the units after the first only supply what it imports. The result
 	// has its entry points, its exports and its version.
 	Dependencies bool

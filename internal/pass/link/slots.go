@@ -18,7 +18,7 @@ import (
 // agree on the numbers. The zero value is ready.
 type Slots struct {
 	// FirstBinding returns the lowest binding for a kind of resource. If it is nil, that is zero.
-	FirstBinding func(analysis.Descriptor) uint32
+	FirstBinding func(kind analysis.Descriptor, set uint32) uint32
 	// BindingPerElement makes an array of resources take a binding for each element, as in OpenGL.
 	BindingPerElement bool
 
@@ -187,7 +187,7 @@ func (s *Slots) number(m *ir.Module, mayBeOpen func(*slot) bool) {
 func (s *Slots) takeFree(v *slot) uint32 {
 	count, free := v.end-v.first, span{}
 	if v.kind == bindings && s.FirstBinding != nil {
-		free.first = uint64(s.FirstBinding(v.Descriptor))
+		free.first = uint64(s.FirstBinding(v.Descriptor, v.set))
 	}
 	free.end = free.first + count
 	for _, taken := range s.taken[v.space] {

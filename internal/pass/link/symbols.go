@@ -155,7 +155,7 @@ func (l *linker) reportUnresolved(s symbol, symbols []symbol) {
 	}
 	wanted := l.nameOfUnit(s.id) + " imports " + s.spell(l.m)
 	switch {
-	case l.Library && overloaded: // a later link may supply it
+	case (l.Library || l.Partial) && overloaded: // a later link may supply it
 	case len(candidates) > 0:
 		l.errorf(s.id, "mismatched symbol: %s, but %s", wanted, strings.Join(candidates, ", and "))
 	case len(others) == 0:

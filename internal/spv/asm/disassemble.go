@@ -24,9 +24,18 @@ func Pieces(m *ir.Module, style Style) iter.Seq[[]byte] {
 	const pieceBytes, lineBytes = 64 << 10, 64
 	return func(yield func([]byte) bool) {
 		p := NewPrinter(m, style)
-		out := p.appendHeader(make([]byte, 0, min(lineBytes*m.Len(), pieceBytes)+4*lineBytes))
+		out, column, words := make([]byte, 0, min(lineBytes*m.Len(), pieceBytes)+4*lineBytes), opcodeColumn, ir.HeaderWords
+		if !style.NoHeader {
+			out = p.appendHeader(out)
+		}
+		if style.NoIndent {
+			column = 0
+		}
 		for id := range m.All() {
-			if out = append(p.appendInstruction(out, id, opcodeColumn), '\n'); len(out) >= pieceBytes {
+			if out = p.appendInstruction(out, id, column); style.Offsets {
+				out, words = fmt.Appendf(out, " ; 0x%08x", 4*words), words+wordCount(m, id)
+			}
+			if out = append(out, '\n'); len(out) >= pieceBytes {
 				if !yield(out) {
 					return
 				}
@@ -35,6 +44,17 @@ func Pieces(m *ir.Module, style Style) iter.Seq[[]byte] {
 		}
 		yield(out)
 	}
+}
+
+func wordCount(m *ir.Module, id ir.ID) int {
+	info, count := m.Op(id).Info(), 1+len(m.Args(id))
+	if info.HasType {
+		count++
+	}
+	if info.HasResult {
+		count++
+	}
+	return count
 }
 
 // generators are the better known of the tools that Khronos has given a number.

@@ -12,6 +12,10 @@ import (
 type Style struct {
 	RawIDs bool // numbers in place of friendly names
 	Color  bool // escape sequences for a terminal
+
+	// These apply to whole modules.
+	NoHeader, NoIndent bool
+	Offsets            bool // a comment with each instruction's offset in the binary
 }
 
 // Printer formats the instructions of one module, which may be built or decoded, and invalid.

@@ -33,6 +33,7 @@ type Options struct {
 	Target                      target.Env
 	AutoLocations, AutoBindings bool
 	Library                     bool // there need be no main
+	KeepUncalled                bool // functions that main does not reach will be emitted
 	Imports                     bool // a function that is called need have no body
 	AllWarnings                 bool
 	Limits                      map[string]int // by the name of a gl_Max constant, without "gl_"

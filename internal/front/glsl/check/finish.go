@@ -187,7 +187,7 @@ func (c *Checker) checkCalls() {
 	}
 	for _, f := range c.Functions {
 		if f.Defined && state[f.Index] == unseen {
-			walk([]program.CallSite{{Callee: f}}, c.options.Library)
+			walk([]program.CallSite{{Callee: f}}, c.options.Library || c.options.KeepUncalled)
 		}
 	}
 }

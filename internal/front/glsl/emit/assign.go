@@ -82,11 +82,14 @@ func (e *Emitter) noteLocations(taken *spans, v *program.Variable) {
 func (e *Emitter) assignUniformLocations() {
 	var explicit spans
 	for _, v := range e.p.Globals {
+		if given, found := e.options.UniformLocations[v.Name]; found && v.Storage == types.Uniform && e.p.Block(v) == nil && !v.Layout.Has(types.Location) {
+			v.Layout = v.Layout.With(types.Location, given)
+		}
 		if first, found := v.Layout.Get(types.Location); found && v.Storage == types.Uniform {
 			explicit.add(span{0, first, first + e.p.Types.UniformLocations(v.Type)})
 		}
 	}
-	var next uint32
+	next := e.options.FirstUniformLocation
 	for _, hasBinding := range [...]bool{true, false} {
 		for _, v := range e.p.Globals {
 			if v.Storage == types.Uniform && v.Builtin == nil && e.p.Block(v) == nil && e.p.Types.Base(v.Type) != types.AtomicCounter &&
@@ -116,8 +119,8 @@ func (e *Emitter) assignBindings() {
 				continue
 			}
 			count, base := uint32(1), uint32(0)
-			if kind := KindOf(e.p, v); kind != NumResourceKinds {
-				base = e.options.BindingBase[kind]
+			if e.options.BindingBase != nil {
+				base = e.options.BindingBase(v)
 			}
 			if e.p.Rules == dialect.OpenGLSPIRV {
 				count = e.p.Types.Elements(v.Type)
@@ -142,7 +145,7 @@ func (e *Emitter) takesBinding(v *program.Variable) bool {
 	return e.p.IsResource(v) || e.p.Rules == dialect.OpenGLSPIRV && e.options.AutoBindings && e.p.Types.Base(v.Type).IsStruct()
 }
 
-// KindOf returns the kind of a resource, or NumResourceKinds if it has no binding base, as in glslc.
+// KindOf returns the kind of a resource.
 func KindOf(p *program.Program, v *program.Variable) ResourceKind {
 	switch base := p.Types.Base(v.Type); {
 	case v.Storage == types.Buffer:
@@ -153,8 +156,10 @@ func KindOf(p *program.Program, v *program.Variable) ResourceKind {
 		return ResourceImage
 	case base.Kind() == types.KindSampler:
 		return ResourceSampler
-	case base.Kind() == types.KindSampledImage, base.Kind() == types.KindHandle:
-		return NumResourceKinds
+	case base.Kind() == types.KindSampledImage:
+		return ResourceCombinedSampler
+	case base.Kind() == types.KindHandle:
+		return ResourceAccelerationStructure
 	}
 	return ResourceTexture
 }

@@ -35,6 +35,8 @@ const (
 	ResourceImage
 	ResourceUniformBuffer
 	ResourceStorageBuffer
+	ResourceCombinedSampler
+	ResourceAccelerationStructure
 	NumResourceKinds
 )
 
@@ -54,7 +56,12 @@ type Options struct {
 	Debug         DebugSource
 	// PreserveBindings gives an automatic binding to a resource that nothing uses, too.
 	PreserveBindings bool
-	BindingBase      [NumResourceKinds]uint32
+	// BindingBase returns what is added to a resource's binding. It may be nil.
+	BindingBase func(*program.Variable) uint32
+	// With AutoLocations, OpenGL's uniforms count from FirstUniformLocation, unless UniformLocations has their names.
+	FirstUniformLocation uint32
+	UniformLocations     map[string]uint32
+	KeepUncalled         bool // emit the functions that main does not reach
 }
 
 // Emitter emits one program after another. The zero value is ready to use.
@@ -129,14 +136,15 @@ func (e *Emitter) emitModule(memoryModel bool) {
 	}
 	e.declareModule()
 	e.declareGlobals()
-	if e.options.Library {
+	if !e.options.Library {
+		e.instanceOf(e.p.Main, nil)
+	}
+	if e.options.Library || e.options.KeepUncalled {
 		for _, f := range e.p.Functions {
 			if f.Defined && f != e.p.Main && !e.takesHandles(f) {
 				e.instanceOf(f, nil)
 			}
 		}
-	} else {
-		e.instanceOf(e.p.Main, nil)
 	}
 	for i := 0; i < len(e.instances) && e.list.Errors == 0; i++ {
 		e.emitFunction(e.instances[i])

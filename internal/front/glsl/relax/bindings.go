@@ -109,7 +109,8 @@ func (r *resource) apply() {
 		if own := u.Types.Length(u.v.Type).Value; u.v.Type.IsArray() && own != 0 && own < length {
 			u.lengthen(u.v, u.withLength(u.v.Type, length))
 		}
-		// The emitter adds the base again.
-		u.v.Layout = u.v.Layout.With(types.Set, r.asked.set).With(types.Binding, r.binding-u.BindingBase(u.v))
+		// The emitter adds the base again, which depends on the set.
+		u.v.Layout = u.v.Layout.With(types.Set, r.asked.set)
+		u.v.Layout = u.v.Layout.With(types.Binding, r.binding-u.BindingBase(u.v))
 	}
 }
