@@ -54,7 +54,7 @@ func TestImportsResolveAsGoBuildDoes(t *testing.T) {
 		"app/native/k.go":  kernel(`"strconv"`, "strconv.Itoa(1)"),
 		"app/missing/k.go": kernel(`"lib/absent"`, "absent.F()"),
 		"lib/go.mod":       "module lib\ngo 1.26\n",
-		"lib/deep/deep.go": "package deep\nfunc Twice[T ~uint32](x T) T { return x + x }\nfunc Allocates() { _ = new(int) }\n",
+		"lib/deep/deep.go": "package deep\nfunc Twice[T ~uint32](x T) T { return x + x }\nfunc Allocates() { _ = &append([]int{}, 0)[0] }\n",
 	})
 	result, err := gosource.CompilePackage(t.Context(), filepath.Join(root, "app"), nil)
 	if err != nil || len(result.Files) != 3 || filepath.Base(result.Files[2]) != "deep.go" {

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"math"
 	"sync/atomic"
 	"unsafe"
 )
@@ -8,23 +9,32 @@ import (
 // Atomic is a type that atomic functions work on. They take a pointer into a buffer or into
 // shared memory, and those that change it return what it held before.
 type Atomic interface {
-	int32 | uint32 | int64 | uint64
+	Integer | ~int64 | ~uint64
+}
+
+// AtomicNumber is [Atomic] or a float. Each operation on floats is a feature that a device may lack.
+type AtomicNumber interface {
+	Atomic | ~float32 | ~float64
 }
 
 // AtomicAdd adds x to *p and returns the old value.
 //
 //gpu:intrinsic atomic add
-func AtomicAdd[T Atomic](p *T, x T) T { return update(p, func(old T) T { return old + x }) }
+func AtomicAdd[T AtomicNumber](p *T, x T) T { return update(p, func(old T) T { return old + x }) }
 
-// AtomicMin sets *p to min(*p, x) and returns the old value.
+// AtomicMin sets *p to min(*p, x) and returns the old value. Of a number and a NaN it keeps the number.
 //
 //gpu:intrinsic atomic min
-func AtomicMin[T Atomic](p *T, x T) T { return update(p, func(old T) T { return min(old, x) }) }
+func AtomicMin[T AtomicNumber](p *T, x T) T {
+	return update(p, func(old T) T { return number(old, x, min(old, x)) })
+}
 
-// AtomicMax sets *p to max(*p, x) and returns the old value.
+// AtomicMax sets *p to max(*p, x) and returns the old value. Of a number and a NaN it keeps the number.
 //
 //gpu:intrinsic atomic max
-func AtomicMax[T Atomic](p *T, x T) T { return update(p, func(old T) T { return max(old, x) }) }
+func AtomicMax[T AtomicNumber](p *T, x T) T {
+	return update(p, func(old T) T { return number(old, x, max(old, x)) })
+}
 
 // AtomicAnd sets *p to *p & x and returns the old value.
 //
@@ -44,7 +54,7 @@ func AtomicXor[T Atomic](p *T, x T) T { return update(p, func(old T) T { return 
 // AtomicExchange sets *p to x and returns the old value.
 //
 //gpu:intrinsic atomic exchange
-func AtomicExchange[T Atomic](p *T, x T) T { return update(p, func(T) T { return x }) }
+func AtomicExchange[T AtomicNumber](p *T, x T) T { return update(p, func(T) T { return x }) }
 
 // AtomicCompareExchange sets *p to x if it equals expected, and returns the old value.
 //
@@ -58,21 +68,44 @@ func AtomicCompareExchange[T Atomic](p *T, expected, x T) T {
 	})
 }
 
-// AtomicLoad returns *p, which other invocations may be changing. It must be writable.
-func AtomicLoad[T Atomic](p *T) T { return AtomicOr(p, 0) }
+// AtomicLoad returns *p, which other invocations may be changing.
+//
+//gpu:intrinsic atomic load
+func AtomicLoad[T AtomicNumber](p *T) T {
+	if unsafe.Sizeof(*p) == 4 {
+		return fromBits[T](atomic.LoadUint32((*uint32)(unsafe.Pointer(p))))
+	}
+	return fromBits[T](atomic.LoadUint64((*uint64)(unsafe.Pointer(p))))
+}
 
-func update[T Atomic](p *T, change func(T) T) T {
+// AtomicStore sets *p, which other invocations may be using, to x.
+//
+//gpu:intrinsic atomic store
+func AtomicStore[T AtomicNumber](p *T, x T) { AtomicExchange(p, x) }
+
+// number returns the result unless that is a NaN, and then whichever operand is not.
+func number[T AtomicNumber](x, y, result T) T {
+	switch {
+	case !math.IsNaN(float64(result)):
+		return result
+	case math.IsNaN(float64(x)):
+		return y
+	}
+	return x
+}
+
+// fromBits reinterprets a value as another type of the same size.
+func fromBits[To, From any](x From) To { return *(*To)(unsafe.Pointer(&x)) }
+
+func update[T AtomicNumber](p *T, change func(T) T) T {
 	for {
+		old := AtomicLoad(p)
 		if unsafe.Sizeof(*p) == 4 {
-			word := (*uint32)(unsafe.Pointer(p))
-			if old := atomic.LoadUint32(word); atomic.CompareAndSwapUint32(word, old, uint32(change(T(old)))) {
-				return T(old)
+			if atomic.CompareAndSwapUint32((*uint32)(unsafe.Pointer(p)), fromBits[uint32](old), fromBits[uint32](change(old))) {
+				return old
 			}
-			continue
-		}
-		word := (*uint64)(unsafe.Pointer(p))
-		if old := atomic.LoadUint64(word); atomic.CompareAndSwapUint64(word, old, uint64(change(T(old)))) {
-			return T(old)
+		} else if atomic.CompareAndSwapUint64((*uint64)(unsafe.Pointer(p)), fromBits[uint64](old), fromBits[uint64](change(old))) {
+			return old
 		}
 	}
 }

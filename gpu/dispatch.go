@@ -12,18 +12,29 @@ import (
 // Grid says which invocations a dispatch has. A component that is zero counts as one.
 type Grid struct {
 	Groups UVec3 // the number of workgroups
-	Size   UVec3 // of each workgroup; natively the kernel's directive is only a comment
+	// Size is that of each workgroup. If it is left out, it is read from the directive in the kernel's
+	// source file; where that cannot be done, the dispatch is refused.
+	Size UVec3
 }
 
 // Dispatch runs a kernel natively, with a goroutine for each invocation, so the race detector
 // sees the kernel's data races. It stops at an invocation that panics, or at a barrier that
 // only part of a workgroup reaches, and returns that as an error.
 func Dispatch[Resources any](grid Grid, kernel func(Compute, *Resources), resources *Resources) error {
-	return DispatchShared(grid, func(c Compute, r *Resources, _ *struct{}) { kernel(c, r) }, resources)
+	return dispatch(grid, kernel, func(c Compute, _ *struct{}) { kernel(c, resources) })
 }
 
 // DispatchShared is [Dispatch] for a kernel with shared memory, which starts zeroed in each workgroup.
 func DispatchShared[Resources, Shared any](grid Grid, kernel func(Compute, *Resources, *Shared), resources *Resources) error {
+	return dispatch(grid, kernel, func(c Compute, shared *Shared) { kernel(c, resources, shared) })
+}
+
+func dispatch[Shared any](grid Grid, kernel any, invoke func(Compute, *Shared)) (err error) {
+	if grid.Size == (UVec3{}) {
+		if grid.Size, err = declaredSize(kernel); err != nil {
+			return fmt.Errorf("gpu: set Grid.Size to the kernel's workgroup size, since %w", err)
+		}
+	}
 	one := UVec3{1, 1, 1}
 	grid = Grid{Max(grid.Groups, one), Max(grid.Size, one)}
 	var (
@@ -37,7 +48,7 @@ func DispatchShared[Resources, Shared any](grid Grid, kernel func(Compute, *Reso
 		workers.Go(func() {
 			for i := first; i < volume(grid.Groups) && failure.Load() == nil; i += count {
 				shared := new(Shared)
-				if err := grid.runGroup(point(i, grid.Groups), func(c Compute) { kernel(c, resources, shared) }); err != nil {
+				if err := grid.runGroup(point(i, grid.Groups), func(c Compute) { invoke(c, shared) }); err != nil {
 					failure.CompareAndSwap(nil, &err)
 				}
 			}

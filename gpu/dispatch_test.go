@@ -21,6 +21,22 @@ func TestDispatchRunsEachInvocationOnce(t *testing.T) {
 	}
 }
 
+const side, width = 2, side<<1 + 1
+
+//gpu:compute size=width,side // a comment
+func countInvocations(c gpu.Compute, count *uint32) { gpu.AtomicAdd(count, 1) }
+
+func TestDispatchFindsTheSizeOrRefuses(t *testing.T) {
+	var count uint32
+	if err := gpu.Dispatch(gpu.Grid{Groups: gpu.UVec3{X: 3}}, countInvocations, &count); err != nil || count != 30 {
+		t.Errorf("got %d invocations, want 30: %v", count, err)
+	}
+	err := gpu.Dispatch(gpu.Grid{}, func(c gpu.Compute, count *uint32) { countInvocations(c, count) }, &count)
+	if err == nil || !strings.Contains(err.Error(), "set Grid.Size") || count != 30 {
+		t.Errorf("a kernel with no directive gave %v", err)
+	}
+}
+
 func TestDispatchReportsWhatADeviceLeavesUndefined(t *testing.T) {
 	for want, kernel := range map[string]func(gpu.Compute, *[]uint32){
 		"invocation {3 0 0} panicked: runtime error: index out of range": func(c gpu.Compute, s *[]uint32) {

@@ -21,19 +21,24 @@
 // The language subset, the directives and the field tags are described in docs/go.md.
 package gpu
 
-// Float is float32 or a vector of it.
+// Float is float32, a type defined as it, or a vector of it.
 type Float interface {
-	float32 | Vec2 | Vec3 | Vec4
+	~float32 | Vec2 | Vec3 | Vec4
 }
 
-// Signed is a 32-bit number that can be negative, or a vector of such numbers.
+// Signed is a number that has 32 bits on a device and can be negative, or a vector of such numbers.
 type Signed interface {
-	Float | int32 | IVec2 | IVec3 | IVec4
+	Float | ~int32 | ~int | IVec2 | IVec3 | IVec4
 }
 
-// Number is a 32-bit number or a vector.
+// Number is a number that has 32 bits on a device, or a vector.
 type Number interface {
-	Signed | uint32 | UVec2 | UVec3 | UVec4
+	Signed | ~uint32 | ~uint | UVec2 | UVec3 | UVec4
+}
+
+// Integer is an integer that has 32 bits on a device.
+type Integer interface {
+	~int32 | ~uint32 | ~int | ~uint
 }
 
 // Matrix is a square matrix.

@@ -117,19 +117,12 @@ func InverseSqrt[T Float](x T) T {
 // Abs returns the absolute value of x.
 //
 //gpu:intrinsic math abs
-func Abs[T Signed](x T) T { return each1(x, math.Abs) }
+func Abs[T Signed](x T) T { return eachNumber(x, x, x, magnitude, magnitude, magnitude) }
 
 // Sign returns -1, 0 or 1 as x is negative, zero or positive.
 //
 //gpu:intrinsic math sign
-func Sign[T Signed](x T) T {
-	return each1(x, func(x float64) float64 {
-		if x == 0 {
-			return 0
-		}
-		return math.Copysign(1, x)
-	})
-}
+func Sign[T Signed](x T) T { return eachNumber(x, x, x, sign, sign, sign) }
 
 // Floor returns the greatest whole number that is at most x.
 //
@@ -166,19 +159,17 @@ func Mod[T Float](x, y T) T {
 // Min returns the lesser of x and y. Unlike Go's min, it may return either if one is NaN.
 //
 //gpu:intrinsic math min
-func Min[T Number](x, y T) T { return each2(x, y, math.Min) }
+func Min[T Number](x, y T) T { return eachNumber(x, y, y, least, least, least) }
 
 // Max returns the greater of x and y. Unlike Go's max, it may return either if one is NaN.
 //
 //gpu:intrinsic math max
-func Max[T Number](x, y T) T { return each2(x, y, math.Max) }
+func Max[T Number](x, y T) T { return eachNumber(x, y, y, greatest, greatest, greatest) }
 
 // Clamp returns Min(Max(x, low), high).
 //
 //gpu:intrinsic math clamp
-func Clamp[T Number](x, low, high T) T {
-	return each(x, low, high, func(x, low, high float64) float64 { return min(max(x, low), high) })
-}
+func Clamp[T Number](x, low, high T) T { return eachNumber(x, low, high, clamped, clamped, clamped) }
 
 // Saturate clamps x to the range from 0 to 1.
 func Saturate[T Float](x T) T { return Clamp(x, Splat[T](0), Splat[T](1)) }

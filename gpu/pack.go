@@ -1,6 +1,9 @@
 package gpu
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // PackUnorm4x8 packs components from 0 to 1 into a byte each, with X lowest.
 //
@@ -53,21 +56,22 @@ func UnpackSnorm2x16(p uint32) Vec2 { return unpack[Vec2, int16](p, math.MaxInt1
 func UnpackHalf2x16(p uint32) Vec2 { return Vec2{fromHalf(p & 0xffff), fromHalf(p >> 16)} }
 
 // BitfieldExtract returns count bits of x from bit offset up, sign-extended if T is signed.
-// They must lie within x.
+// They must lie within its low 32 bits.
 //
 //gpu:intrinsic extractBits
-func BitfieldExtract[T int32 | uint32](x T, offset, count int32) T {
+func BitfieldExtract[T Integer](x T, offset, count int32) T {
 	if count == 0 {
 		return 0
 	}
-	return x << (32 - offset - count) >> (32 - count)
+	width := 8 * int32(unsafe.Sizeof(x))
+	return x << (width - offset - count) >> (width - count)
 }
 
 // BitfieldInsert returns base with count bits, from bit offset up, replaced by the low bits of
 // insert. They must lie within base.
 //
 //gpu:intrinsic insertBits
-func BitfieldInsert[T int32 | uint32](base, insert T, offset, count int32) T {
+func BitfieldInsert[T Integer](base, insert T, offset, count int32) T {
 	mask := (T(1)<<count - 1) << offset
 	return base&^mask | insert<<offset&mask
 }

@@ -61,17 +61,17 @@ func SubgroupMax[T Number](x T) T { return x }
 // SubgroupAnd returns the bitwise and of x over the active invocations of the subgroup.
 //
 //gpu:intrinsic reduce and
-func SubgroupAnd[T int32 | uint32](x T) T { return x }
+func SubgroupAnd[T Integer](x T) T { return x }
 
 // SubgroupOr returns the bitwise or of x over the active invocations of the subgroup.
 //
 //gpu:intrinsic reduce or
-func SubgroupOr[T int32 | uint32](x T) T { return x }
+func SubgroupOr[T Integer](x T) T { return x }
 
 // SubgroupXor returns the bitwise exclusive or of x over the active invocations of the subgroup.
 //
 //gpu:intrinsic reduce xor
-func SubgroupXor[T int32 | uint32](x T) T { return x }
+func SubgroupXor[T Integer](x T) T { return x }
 
 // SubgroupInclusiveAdd returns the sum of x over the active lanes up to and including this one.
 //

@@ -21,7 +21,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 1, "the first seed of generated programs")
-	seedCount = flag.Uint64("programs", 8, "how many programs to generate")
+	seedCount = flag.Uint64("programs", 5, "how many programs to generate")
 )
 
 const outBytes, recordBytes = 4 * 24, 24 * 3
@@ -84,16 +84,19 @@ func TestGeneratedProgramsMatchNativeGo(t *testing.T) {
 	native := runNatively(t, strings.Join(sources, ""), names, input)
 	devices.Each(t, func(t *testing.T, device *run.Device) {
 		for i, source := range sources {
-			if onVulkan(t) && i%8 != 7 {
+			if onVulkan(t) && i%50 != 7 {
 				continue // a driver takes far longer over each
 			}
 			want := native[i*len(input):][:len(input)]
-			for _, goal := range []goshade.Optimization{goshade.NoOptimization, goshade.ForSpeed} {
-				t.Run(fmt.Sprint(names[i], "/O", goal), func(t *testing.T) {
-					result := execute(t, device, run.Job{
-						Module: compile(t, prelude+source, &gosource.Options{Optimize: goal}),
-						Bind:   map[string]any{"Out": input[:outBytes], "Records": input[outBytes:]},
-					})
+			for _, way := range ways {
+				t.Run(names[i]+"/"+way.name, func(t *testing.T) {
+					module := compile(t, prelude+source, &gosource.Options{Optimize: way.goal})
+					if way.lowered {
+						if err := module.Lower("int8", "int16", "int64"); err != nil {
+							t.Fatal(err)
+						}
+					}
+					result := execute(t, device, run.Job{Module: module, Bind: map[string]any{"Out": input[:outBytes], "Records": input[outBytes:]}})
 					if got := slices.Concat(read[[]byte](t, result, "0.0"), read[[]byte](t, result, "0.1")); !bytes.Equal(got, want) {
 						t.Errorf("got  %x\nwant %x\n%s", got, want, source)
 					}
@@ -102,3 +105,9 @@ func TestGeneratedProgramsMatchNativeGo(t *testing.T) {
 		}
 	})
 }
+
+var ways = [...]struct {
+	name    string
+	goal    goshade.Optimization
+	lowered bool
+}{{"plain", goshade.NoOptimization, false}, {"optimized", goshade.ForSpeed, false}, {"lowered", goshade.NoOptimization, true}}

@@ -3,7 +3,6 @@ package golang
 import (
 	"cmp"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"reflect"
 	"slices"
@@ -17,7 +16,7 @@ const directivePrefix = "//gpu:"
 
 // directive is a comment such as "//gpu:compute size=64". Its verb is empty if there is none.
 type directive struct {
-	pos   token.Pos
+	pos   span
 	verb  string
 	words []string
 }
@@ -40,7 +39,7 @@ func parseDirective(comment *ast.Comment) directive {
 	}
 	text, _, _ = strings.Cut(text, "//")
 	if words := strings.Fields(text); len(words) > 0 {
-		return directive{comment.Pos(), words[0], words[1:]}
+		return directive{spanOf(comment), words[0], words[1:]}
 	}
 	return directive{}
 }
@@ -49,7 +48,7 @@ func parseDirective(comment *ast.Comment) directive {
 func (c *compiler) checkDirectives() {
 	verbs := []string{"compute", "vertex", "fragment", "instruction", "import"}
 	for _, file := range c.syntax {
-		attached := map[token.Pos]bool{}
+		attached := map[span]bool{}
 		for _, decl := range file.Decls {
 			if fn, ok := decl.(*ast.FuncDecl); ok {
 				attached[directiveOf(fn.Doc).pos] = true
@@ -59,13 +58,24 @@ func (c *compiler) checkDirectives() {
 			for _, comment := range group.List {
 				switch d := parseDirective(comment); {
 				case d.verb == "":
+					c.hintAtDirective(comment, verbs)
 				case !slices.Contains(verbs, d.verb):
-					c.Errorf(diag.Pos(d.pos), "unknown directive %s%s%s", directivePrefix, d.verb, suggest(d.verb, verbs))
+					c.ErrorAt(d.pos, "unknown directive %s%s%s", directivePrefix, d.verb, suggest(d.verb, verbs))
 				case !attached[d.pos]:
-					c.Errorf(diag.Pos(d.pos), "%s%s must stand directly above a function, as its only directive", directivePrefix, d.verb)
+					c.ErrorAt(d.pos, "%s%s must stand directly above a function, as its only directive", directivePrefix, d.verb)
 				}
 			}
 		}
+	}
+}
+
+// hintAtDirective warns of a comment that would be a directive but for its spaces.
+func (c *compiler) hintAtDirective(comment *ast.Comment, verbs []string) {
+	rest, found := strings.CutPrefix(strings.TrimLeft(comment.Text[2:], " \t"), "gpu:")
+	if words := strings.Fields(rest); found && comment.Text[1] == '/' && len(words) > 0 && slices.Contains(verbs, words[0]) {
+		mended := directivePrefix + strings.TrimSpace(rest)
+		c.WarnAt(spanOf(comment), "this is only a comment; a directive has no space after its slashes: %s", mended)
+		c.Offer(diag.Fix{Title: "Remove the space", Range: spanOf(comment), Text: mended})
 	}
 }
 
@@ -82,14 +92,17 @@ func suggest(word string, choices []string) string {
 // settings are the words of a field's tag or of a directive, each "key" or "key=value".
 type settings struct {
 	c     *compiler
-	pos   token.Pos
+	pos   span
 	words []string
 }
 
 func (c *compiler) tagOf(owner types.Type, index int) settings {
 	structure := owner.Underlying().(*types.Struct)
-	tag := reflect.StructTag(structure.Tag(index)).Get("gpu")
-	return settings{c, structure.Field(index).Pos(), strings.Fields(strings.ReplaceAll(tag, ",", " "))}
+	return settings{c, spanOf(structure.Field(index)), tagWords(structure.Tag(index))}
+}
+
+func tagWords(tag string) []string {
+	return strings.Fields(strings.ReplaceAll(reflect.StructTag(tag).Get("gpu"), ",", " "))
 }
 
 // allow fails if there is any other key. One that takes a value is given with its "=".

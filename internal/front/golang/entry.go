@@ -44,7 +44,7 @@ func (c *compiler) compileEntryPoints() {
 	for _, fn := range entries {
 		names = append(names, fn.Name())
 	}
-	packageClause := diag.Pos(c.syntax[0].Package)
+	all, packageClause := entries, diag.Pos(c.syntax[0].Package)
 	switch at := slices.Index(names, c.Entry); {
 	case len(entries) == 0:
 		c.Errorf(packageClause, "there is no entry point; put //gpu:compute, //gpu:vertex or //gpu:fragment above a function, or compile a library")
@@ -55,12 +55,16 @@ func (c *compiler) compileEntryPoints() {
 		c.Errorf(packageClause, "there is no entry point %s%s", c.Entry, suggest(c.Entry, names))
 		return
 	}
+	var compiled []stageInterface
 	for _, fn := range entries {
 		name := fn.Name()
 		if len(entries) == 1 {
 			name = "main"
 		}
-		attempt(func() { c.compileEntryPoint(fn, name) })
+		attempt(func() { compiled = append(compiled, c.compileEntryPoint(fn, name)) })
+	}
+	if c.Errors == 0 {
+		c.matchStages(compiled, all)
 	}
 }
 
@@ -71,12 +75,17 @@ type entryPoint struct {
 	kind     *stage
 	fn       *types.Func
 	settings settings
+	stageInterface
 }
 
-func (c *compiler) compileEntryPoint(fn *types.Func, name string) {
-	f, built := c.begin(name, fn.Pos())
-	d := directiveOf(c.funcs[fn].Doc)
-	e := &entryPoint{f, c.stageOf(fn), fn, settings{c, d.pos, d.words}}
+func (c *compiler) compileEntryPoint(fn *types.Func, name string) stageInterface {
+	if signature := fn.Signature(); signature.Recv() != nil || signature.TypeParams().Len() > 0 || signature.Variadic() || c.funcs[fn].Body == nil {
+		c.fail(spanOf(fn), "%s: an entry point must be a plain function with a body; its form is %s", fn.Name(), c.stageOf(fn).form)
+	}
+	target := c.calleeOf(fn, nil, spanOf(fn))
+	f, d := c.begin(name, target), target.directive
+	f.describeFunction(name)
+	e := &entryPoint{f, c.stageOf(fn), fn, settings{c, d.pos, d.words}, stageInterface{name: fn.Name(), model: c.stageOf(fn).model, passed: map[uint32]*root{}}}
 	c.stage = e.kind.stage
 	c.m.Add(grammar.OpEntryPoint, 0, ir.AppendText([]ir.Word{ir.Word(e.kind.model), f.id}, name)...)
 
@@ -86,14 +95,15 @@ func (c *compiler) compileEntryPoint(fn *types.Func, name string) {
 	} else {
 		args = append(args, e.graphicsArguments(rest)...)
 	}
-	target := callee{fn: fn}
-	f.setUpGlobals(c.instantiate(target, args, fn.Pos()))
-	e.writeOutputs(f.invoke(target, args, fn.Pos()))
-	f.b.Emit(grammar.OpReturn, 0)
-	f.end(built, c.m.Void())
+	f.untilUnreachable(func() {
+		e.writeOutputs(f.apply(target, args, spanOf(fn)))
+		f.b.Emit(grammar.OpReturn, 0)
+	})
+	f.end(c.m.Void())
+	return e.stageInterface
 }
 
-func (e *entryPoint) refuseSignature(pos token.Pos, what string) {
+func (e *entryPoint) refuseSignature(pos span, what string) {
 	e.failWith([]note{{e.settings.pos, "it is a " + e.kind.verb + " entry point"}}, pos, "%s: %s; its form is %s", e.fn.Name(), what, e.kind.form)
 }
 
@@ -106,11 +116,8 @@ func (e *entryPoint) commonArguments() (args []value, rest []*types.Var) {
 	signature := e.fn.Signature()
 	rest = slices.Collect(signature.Params().Variables())
 	gpu := e.imported[gpuPath]
-	switch {
-	case signature.Recv() != nil || signature.TypeParams().Len() > 0 || signature.Variadic() || e.funcs[e.fn].Body == nil:
-		e.refuseSignature(e.fn.Pos(), "an entry point must be a plain function with a body")
-	case len(rest) == 0 || gpu == nil || !types.Identical(rest[0].Type(), gpu.Scope().Lookup(e.kind.builtins).Type()):
-		e.refuseSignature(e.fn.Pos(), "the first parameter must be a gpu."+e.kind.builtins)
+	if len(rest) == 0 || gpu == nil || !types.Identical(rest[0].Type(), gpu.Scope().Lookup(e.kind.builtins).Type()) {
+		e.refuseSignature(spanOf(e.fn), "the first parameter must be a gpu."+e.kind.builtins)
 	}
 	args, rest = []value{e.builtins(e.lookUp(rest[0].Type()))}, rest[1:]
 	if len(rest) == 0 {
@@ -118,10 +125,12 @@ func (e *entryPoint) commonArguments() (args []value, rest []*types.Var) {
 	}
 	t := e.lookUp(rest[0].Type())
 	if t.kind == kindPointer && t.elem.kind == kindStruct {
-		return append(args, value{t: t, place: e.resources(t.elem).whole()}), rest[1:]
+		args = append(args, value{t: t, place: e.resources(t.elem).whole()})
+		e.resourcesBound = e.bound[t.elem]
+		return args, rest[1:]
 	}
 	if e.stage == front.Compute || t.refers {
-		e.refuseSignature(rest[0].Pos(), "the second parameter must be a pointer to a struct of resources")
+		e.refuseSignature(spanOf(rest[0]), "the second parameter must be a pointer to a struct of resources")
 	}
 	return args, rest
 }
@@ -130,7 +139,7 @@ func (e *entryPoint) commonArguments() (args []value, rest []*types.Var) {
 func (c *compiler) builtins(t *typ) value {
 	if c.bundles[t] == nil {
 		made := make([]value, len(t.fields))
-		c.bundles[t] = c.newRoot(root{name: "the built-ins", t: t, field: func(i int, pos token.Pos) value {
+		c.bundles[t] = c.newRoot(root{name: "the built-ins", t: t, field: func(i int, pos span) value {
 			if made[i].t == nil {
 				if name, _ := c.tagOf(t.source, i).text("builtin"); strings.Contains(name, "Subgroup") {
 					c.requireSubgroups(t.structure().Field(i).Name(), pos)
@@ -151,21 +160,21 @@ func (e *entryPoint) kernelArguments(builtins value, rest []*types.Var) []value 
 	size := e.workgroupSize()
 	e.mode(grammar.ExecutionModeLocalSize, size[:]...)
 	if e.fn.Signature().Results().Len() > 0 {
-		e.refuseSignature(e.fn.Pos(), "a kernel has no results")
+		e.refuseSignature(spanOf(e.fn), "a kernel has no results")
 	}
 	if len(rest) == 0 {
 		return nil
 	}
-	t := e.usable(rest[0].Type(), rest[0].Pos())
+	t := e.usable(rest[0].Type(), spanOf(rest[0]))
 	if len(rest) > 1 || t.kind != kindPointer || t.elem.refers {
-		e.refuseSignature(rest[len(rest)-1].Pos(), "the third and last parameter must point to the shared memory, which holds no pointers or slices")
+		e.refuseSignature(spanOf(rest[len(rest)-1]), "the third and last parameter must point to the shared memory, which holds no pointers or slices")
 	}
 	if t.elem.id == 0 {
-		return []value{e.address(e.local(t.elem, "the shared memory", rest[0].Pos()), rest[0].Pos())}
+		return []value{e.address(e.local(t.elem, "the shared memory", spanOf(rest[0])), spanOf(rest[0]))}
 	}
 	shared := e.interfaceVariable(rest[0], t.elem, grammar.StorageClassWorkgroup).whole()
 	_, path, _ := types.LookupFieldOrMethod(builtins.t.source, false, nil, "LocalIndex")
-	e.clearTogether(value{t: t.elem, place: shared}, e.load(e.field(builtins, path[0], 0)), uint32(size[0]*size[1]*size[2]))
+	e.clearTogether(value{t: t.elem, place: shared}, e.load(e.field(builtins, path[0], nowhere)), uint32(size[0]*size[1]*size[2]))
 	build.Barrier(e.b, grammar.ScopeWorkgroup, grammar.MemorySemanticsWorkgroupMemory)
 	return []value{{t: t, place: shared}}
 }
@@ -181,7 +190,7 @@ func (e *entryPoint) workgroupSize() [3]ir.Word {
 			number, _ = constant.Uint64Val(constant.ToInt(named.Val()))
 		}
 		if volume *= min(number, maxInvocations+1); i >= len(size) || volume == 0 || volume > maxInvocations {
-			e.failWith([]note{{e.fn.Pos(), "for this kernel"}}, e.settings.pos,
+			e.failWith([]note{{spanOf(e.fn), "for this kernel"}}, e.settings.pos,
 				"a kernel needs its workgroup size as one to three positive numbers or constants, as in size=64 or size=8,8")
 		}
 		size[i] = ir.Word(number)
@@ -191,7 +200,7 @@ func (e *entryPoint) workgroupSize() [3]ir.Word {
 
 // clearTogether zeroes shared memory, with the work spread over the workgroup's invocations.
 func (f *function) clearTogether(v value, invocation ir.ID, invocations uint32) {
-	clearOne := func(v value) { f.write(v.place, f.zero(v.t, 0)) }
+	clearOne := func(v value) { f.write(v.place, f.zero(v.t)) }
 	switch t := v.t; {
 	case t.id == 0:
 	case !t.hasArray:
@@ -199,12 +208,12 @@ func (f *function) clearTogether(v value, invocation ir.ID, invocations uint32) 
 	case t.kind == kindStruct:
 		for i, field := range t.fields {
 			if field.exists() {
-				f.clearTogether(f.field(v, i, 0), invocation, invocations)
+				f.clearTogether(f.field(v, i, nowhere), invocation, invocations)
 			}
 		}
 	case t.elem.hasArray && t.elem.scalars > t.length:
-		f.repeat(f.length(v), func(i ir.ID) { f.clearTogether(f.element(v, i, 0), invocation, invocations) })
+		f.repeat(f.length(v), func(i ir.ID) { f.clearTogether(f.element(v, i, nowhere), invocation, invocations) })
 	default:
-		f.count(nil, invocation, f.m.ConstUint(uint32(t.length)), f.m.ConstUint(invocations), func(i ir.ID) { clearOne(f.element(v, i, 0)) })
+		f.count(nil, invocation, f.m.ConstUint(uint32(t.length)), f.m.ConstUint(invocations), func(i ir.ID) { clearOne(f.element(v, i, nowhere)) })
 	}
 }

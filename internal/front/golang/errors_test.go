@@ -29,9 +29,10 @@ type IO struct {
 	In    []uint32 'gpu:"binding=1,readonly"'
 	Count uint32   'gpu:"uniform,binding=2"'
 	Push  uint32   'gpu:"push"'
+	Sink  []uint32 'gpu:"binding=3,writeonly"'
 	Spec  uint32   'gpu:"spec=0"'
 }
-type node struct{ next *node }
+func clear32(s []uint32) { clear(s) }
 type holder struct{ s []uint32 }
 var table = [2]uint32{1, 2}
 var changing uint32
@@ -53,36 +54,20 @@ func TestStatementsOutsideTheSubsetAreRefused(t *testing.T) {
 		{`var i any = x; _ = i`, "use a type parameter"},
 		{`switch any(x).(type) {}`, "type switch"},
 		{`_ = any(x).(uint32)`, "interfaces"},
-		{`s := "text"; _ = s`, "no strings"},
 		{`_ = complex(float32(x), 1)`, "use gpu.Vec2"},
-		{`f := func() {}; _ = f`, "no function values"},
-		{`func() {}()`, "no function values"},
-		{`_ = fill`, "no function values"},
-		{`_ = c.Barrier`, "no function values"},
-		{`for range func(func() bool) {} {}`, "range over a function"},
 		{`go fill(io.Out)`, "no goroutines"},
 		{`defer fill(io.Out)`, "defer"},
 		{`goto end; end:`, "labelled break"},
-		{`_ = make([]uint32, 2)`, "make needs allocation"},
-		{`_ = new(uint32)`, "new needs allocation"},
+		{`_ = make([]uint32, x)`, "make needs allocation"},
 		{`_ = append(io.Out, 1)`, "append needs allocation"},
-		{`_ = []uint32{1}`, "[...]uint32{...}"},
-		{`copy(io.Out, io.In)`, "in a loop"},
 		{`println(x)`, "natively"},
 		{`recover()`, "cannot use recover"},
 		{`p := &x; if y > 0 { p = &y }; *p = 1`, "refer to x or to y"},
 		{`s := io.In; for range 2 { s = io.Out }; _ = s`, "refer to In or to Out"},
 		{`v := gpu.Vec2{}; p := &v.X; if y > 0 { p = &v.Y }; *p = 1`, "another part"},
-		{`var p *uint32; _ = p`, "nil"},
-		{`var p *uint32; if x > 0 { p = &x } else { p = &y }; *p = 1`, "depend on a branch"},
+		{`var p *uint32; if x > 0 { p = &x } else { p = &y }; *p = 1`, "refer to x or to y"},
 		{`x = c.Lane`, "vulkan1.1"},
-		{`fill(nil)`, "no nil"},
-		{`if io.Out == nil {}`, "no nil"},
-		{`_ = node{}`, "would store a pointer"},
-		{`var h holder; h.s = io.Out`, "would store a pointer"},
-		{`_ = [1]*uint32{&x}`, "would store a pointer"},
-		{`p := &x; _ = &p`, "would store a pointer"},
-		{`io.Out = io.In`, "would store a pointer"},
+		{`io.Out = io.In`, "cannot be replaced"},
 		{`io.In[0] = 1`, "tagged readonly"},
 		{`gpu.AtomicAdd(&io.In[0], 1)`, "tagged readonly"},
 		{`gpu.AtomicAdd(&x, 1)`, "buffers and shared memory"},
@@ -93,7 +78,31 @@ func TestStatementsOutsideTheSubsetAreRefused(t *testing.T) {
 		{`c.Global.X = 1`, "is an input"},
 		{`x = changing`, "it is changed here"},
 		{`p := &table[0]; *p = 1`, "package-level variable"},
-		{`x = list[0]`, "use an array"},
+		{`s := list; s[0] = x`, "package-level variable"},
+		{`f := fill; if x > 0 { f = clear32 }; f(io.Out)`, "f would be fill or clear32, and a device cannot choose a function value at run time; call each"},
+		{`[]func([]uint32){fill, clear32}[x](io.Out)`, "cannot choose a function value at run time"},
+		{`f := func() {}; for range x { g := f; f = func() { g() } }`, "cannot choose a function value at run time"},
+		{`var f func(); f()`, "is nil here"},
+		{`var f func(uint32); f = func(n uint32) { f(n) }; f(x)`, "recursion"},
+		{`var p *uint32; *p = 1`, "is nil here"},
+		{`var p *uint32; for i := range io.Out { if p == nil { p = &io.Out[i] } }`, "would depend on the turn of a loop"},
+		{`var p *uint32; for i := range x { if i == y { p = &i } }; _ = p`, "would outlive its turn"},
+		{`var p *uint32; for i := x; i < 9; i++ { if i == y { p = &i } }; _ = p`, "would outlive its turn"},
+		{`p := new(uint32); for range x { p = new(*p) }`, "cannot choose between pointers"},
+		{`h := holder{io.In}; if x > 0 { h.s = io.Out }`, "h.s would refer to In or to Out"},
+		{`h := [2]holder{{io.Out}, {io.Out[1:]}}; h[x].s = nil`, "use a constant index"},
+		{`h := [2]holder{{io.Out}, {io.Out[1:]}}; _ = &h[x]`, "cannot point into"},
+		{`h := []holder{{io.Out}, {io.Out[1:]}}; _ = h[x:]`, "bounds must be constants"},
+		{`s := "a"; s += "b"`, "joining strings"},
+		{`_ = string(rune(x))`, "making a string"},
+		{`_ = []byte("abc"[x:])`, "needs allocation"},
+		{`copy(io.In, io.Out)`, "tagged readonly"},
+		{`clear(io.In)`, "tagged readonly"},
+		{`x = io.Sink[0]`, "tagged writeonly"},
+		{`io.Sink[0]++`, "tagged writeonly"},
+		{`gpu.AtomicLoad(&io.Count)`, "buffers and shared memory"},
+		{`_ = gpu.Clamp(float64(x), 0, 1)`, "does not satisfy gpu.Number, which is a 32-bit number"},
+		{`_ = gpu.Compute{}`, "only the host can"},
 		{`_ = math.Sin(float64(x))`, "use gpu.Sin"},
 		{`_ = math.Gamma(float64(x))`, "no float64 form of math.Gamma"},
 		{`_ = bits.Rem64(0, 1, 2)`, "not available"},
@@ -114,11 +123,9 @@ func TestErrorsShowTheChainOfCalls(t *testing.T) {
 	kernel := "\n//gpu:compute size=1\nfunc K(c gpu.Compute) { var x, y uint32; outer(&x, &y) }\nfunc outer(x, y *uint32) { inner(x, y) }"
 	for _, row := range [][2]string{
 		{`func inner(x, y *uint32) { _ = make(chan int) } //!`, "K -> outer -> inner"},
+		{`func inner(x, y *uint32) { grow(func() {}) }; func grow(f func()) { grow(func() { f() }) } //!`, "recursion (grow"},
 		{`func inner(x, y *uint32) { outer(y, x) } //!`, "recursion (outer -> inner -> outer)"},
 		{"func inner(x, y *uint32) *uint32 { if *x > 0 { return x }\nreturn y } //!", "refer to x or to y"},
-		{`func inner(x, y *uint32) *uint32 { z := *x; return &z } //!`, "would outlive its function"},
-		{`func inner(x, y *uint32) (p *uint32) { return } //!`, "nil"},
-		{`func inner(x, y *uint32) (p *uint32) { if *x > 0 { p = x }; return y } //!`, "depend on a branch"},
 		{"\n//gpu:instruction OpBitCont //!\nfunc inner(x, y *uint32)", "did you mean"},
 		{"\n//gpu:instruction OpStore x //!\nfunc inner(x, y *uint32)", "ends before"},
 		{"\n//gpu:instruction OpStore x z //!\nfunc inner(x, y *uint32)", "z is not a parameter"},
@@ -145,6 +152,8 @@ func TestBadResourcesAreRefused(t *testing.T) {
 		{`A []uint32 'gpu:"uniform,binding=0"'`, "only a storage buffer"},
 		{`A [][]uint32 'gpu:"binding=0"'`, "which a buffer cannot"},
 		{`A map[int]int 'gpu:"binding=0"'`, "maps"},
+		{`A []string 'gpu:"binding=0"'`, "has a string"},
+		{`A func() 'gpu:"binding=0"'`, "which a buffer cannot"},
 		{`A gpu.Vec2 'gpu:"spec=0"'`, "a number or a bool"},
 		{`A uint8 'gpu:"spec=0,default=300"'`, "not a constant of type uint8"},
 		{`A gpu.Image2D 'gpu:"binding=0"'`, "format="},
@@ -155,6 +164,7 @@ func TestBadResourcesAreRefused(t *testing.T) {
 }
 
 func TestBadEntryPointsAreRefused(t *testing.T) {
+	const vertex = "\n//gpu:vertex\nfunc V(gpu.Vertex, *struct{ U float32 'gpu:\"uniform,binding=0\"' }) (p gpu.Vec4, uv gpu.Vec2) { return }\n//gpu:fragment\n"
 	for _, row := range [][2]string{
 		{"func K(gpu.Compute) {} //!", "there is no entry point"},
 		{"\n//gpu:comptue size=1 //!\nfunc K(gpu.Compute) {}", "did you mean"},
@@ -166,6 +176,9 @@ func TestBadEntryPointsAreRefused(t *testing.T) {
 		{"\n//gpu:compute size=1\nfunc K(gpu.Compute) int32 { return 0 } //!", "no results"},
 		{"\n//gpu:compute size=1\nfunc K(c gpu.Compute, io *struct{}, shared [2]int32) {} //!", "shared memory"},
 		{"\n//gpu:compute size=1\nfunc K[T any](gpu.Compute) {} //!", "plain function"},
+		{vertex + "func F(f gpu.Fragment, uv gpu.Vec3) {} //!", "F reads uv from location 0 as gpu.Vec3, but V writes gpu.Vec2 there"},
+		{vertex + "func F(f gpu.Fragment, uv gpu.Vec2, fog float32) {} //!", "F reads fog from location 1, where V has no output"},
+		{vertex + "func F(f gpu.Fragment, r *struct{ S gpu.Sampler2D 'gpu:\"binding=0\"' }) {} //!", "is a sampler2D in F, but a uniform buffer in V"},
 		{"\n//gpu:vertex\nfunc V(gpu.Vertex) (x float32) { return } //!", "the position"},
 		{"\n//gpu:fragment\nfunc F(f gpu.Fragment, in bool) {} //!", "cannot have the type bool"},
 		{"type In struct { A gpu.Mat2\nB float32 'gpu:\"location=1\"' } //!\n//gpu:fragment\nfunc F(f gpu.Fragment, in In) {}", "both have location 1"},

@@ -2,12 +2,9 @@ package golang
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
-	"math"
 
-	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -24,7 +21,10 @@ func (f *function) prepare(list ...ast.Expr) {
 }
 
 func (f *function) prepareNode(node ast.Node) (descend bool) {
-	e, _ := node.(ast.Expr)
+	e, isExpr := node.(ast.Expr)
+	if !isExpr {
+		return false
+	}
 	if known := f.info.Types[e]; known.Value != nil || known.IsType() {
 		return false
 	}
@@ -74,40 +74,44 @@ func (f *function) expr(e ast.Expr) value {
 	}
 	switch known := f.info.Types[e]; {
 	case known.Value != nil:
-		return f.constant(known.Value, f.typeOf(e), e.Pos())
+		return f.constant(known.Value, f.typeOf(e), spanOf(e))
 	case known.IsNil():
-		f.fail(e.Pos(), "a device has no nil: each pointer and slice refers to one variable; use a bool or an index to say \"none\"")
+		return value{t: f.basic(types.UntypedNil)}
+	}
+	if fn, named := f.functionValue(e); named {
+		return fn
 	}
 	switch e := e.(type) {
 	case *ast.ParenExpr:
 		return f.expr(e.X)
 	case *ast.Ident:
 		if variable, ok := f.info.Uses[e].(*types.Var); ok {
-			return f.read(variable, e.Pos())
+			return f.read(variable, spanOf(e))
 		}
 	case *ast.SelectorExpr:
 		return f.selector(e)
 	case *ast.IndexExpr:
-		f.typeOf(e) // which may be an instance of a function
-		container := f.dereference(f.expr(e.X), e.Pos())
+		container := f.elementsOf(f.expr(e.X), spanOf(e))
 		index := f.index(e.Index)
-		f.at(e)
-		return f.element(container, index, e.Pos())
+		f.locate(e)
+		return f.element(container, index, spanOf(e))
 	case *ast.StarExpr:
-		return f.dereference(f.expr(e.X), e.Pos())
+		return f.dereference(f.expr(e.X), spanOf(e))
 	case *ast.UnaryExpr:
 		return f.unary(e)
 	case *ast.BinaryExpr:
 		return f.binary(e)
+	case *ast.FuncLit:
+		return f.closure(e)
 	case *ast.CompositeLit:
 		return f.literal(e)
 	case *ast.CallExpr:
-		return f.conversion(f.expr(e.Args[0]), f.typeOf(e), e.Pos())
+		return f.conversion(f.expr(e.Args[0]), f.typeOf(e), spanOf(e))
 	case *ast.TypeAssertExpr:
 		f.typeOf(e.X)
 	}
 	f.typeOf(e) // what is left has a type that shaders cannot use, and this says why
-	f.fail(e.Pos(), "a shader cannot use this expression")
+	f.fail(spanOf(e), "a shader cannot use this expression")
 	return value{}
 }
 
@@ -116,91 +120,9 @@ func (f *function) selector(e *ast.SelectorExpr) value {
 	if selection == nil {
 		return f.expr(e.Sel) // pkg.Name
 	}
-	f.typeOf(e) // which may be a method
 	v := f.expr(e.X)
 	for _, index := range selection.Index() {
-		v = f.field(v, index, e.Sel.Pos())
+		v = f.field(v, index, spanOf(e.Sel))
 	}
 	return v
-}
-
-func (c *compiler) constant(known constant.Value, t *typ, pos token.Pos) value {
-	var bits uint64
-	switch {
-	case t.kind == kindBool:
-		if constant.BoolVal(known) {
-			bits = 1
-		}
-	case t.kind == kindInt:
-		bits = c.integerBits(constant.ToInt(known), t, pos)
-	case c.m.Width(t.id) == 32:
-		number, _ := constant.Float32Val(constant.ToFloat(known))
-		bits = uint64(math.Float32bits(number + 0)) // Go's constants have no negative zero
-	default:
-		number, _ := constant.Float64Val(constant.ToFloat(known))
-		bits = math.Float64bits(number + 0)
-	}
-	return value{t: t, id: c.m.Const(t.id, bits)}
-}
-
-func (c *compiler) integerBits(known constant.Value, t *typ, pos token.Pos) uint64 {
-	bits, _ := constant.Uint64Val(known)
-	fits := bits <= math.MaxUint32
-	if c.m.IsSigned(t.id) {
-		number, _ := constant.Int64Val(known)
-		bits, fits = uint64(number), number == int64(int32(number))
-	}
-	if !fits && isWordSized(t.source) {
-		c.fail(pos, "%s overflows %s, which is 32 bits on a device; use a sized type such as int64", known, c.spell(t.source))
-	}
-	return bits
-}
-
-func (f *function) one(t *typ) ir.ID { return f.constant(constant.MakeInt64(1), t, 0).id }
-
-func (f *function) literal(e *ast.CompositeLit) value {
-	t := f.typeOf(e)
-	switch {
-	case t.kind == kindSlice:
-		f.fail(e.Pos(), "a slice literal needs allocation; use an array, as in [...]%s{...}", f.spell(t.elem.source))
-	case t.refers:
-		f.refuseToStore(t, e.Pos())
-	case len(e.Elts) == 0 || t.id == 0:
-		return f.zero(t, e.Pos())
-	case t.length > ir.MaxOperands:
-		f.fail(e.Pos(), "an array literal can have at most %d elements; use a buffer", ir.MaxOperands)
-	}
-	given, next := make([]ast.Expr, max(t.length, len(t.fields))), 0
-	for _, element := range e.Elts {
-		if pair, keyed := element.(*ast.KeyValueExpr); keyed {
-			next, element = f.keyIndex(t, pair.Key), pair.Value
-		}
-		given[next] = element
-		next++
-	}
-	part := func(i int, t *typ) ir.ID {
-		if given[i] == nil {
-			return f.zero(t, e.Pos()).id
-		}
-		return f.as(f.expr(given[i]), t)
-	}
-	if t.fields != nil {
-		return value{t: t, id: f.assemble(t, part)}
-	}
-	parts := make([]ir.ID, t.length)
-	for i := range parts {
-		parts[i] = part(i, t.elem)
-	}
-	return value{t: t, id: build.Composite(f.b, t.id, parts...)}
-}
-
-// keyIndex returns which field or element of t a key in a literal names.
-func (f *function) keyIndex(t *typ, key ast.Expr) int {
-	if t.fields == nil {
-		index, _ := constant.Int64Val(constant.ToInt(f.info.Types[key].Value))
-		return int(index)
-	}
-	field := f.info.Uses[key.(*ast.Ident)]
-	_, path, _ := types.LookupFieldOrMethod(t.structure(), false, field.Pkg(), field.Name())
-	return path[0]
 }

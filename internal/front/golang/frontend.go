@@ -45,9 +45,9 @@ func (f *frontEnd) Check(ctx context.Context, unit *front.Unit) {
 		unit.Messages.Errorf(0, "%v", err)
 		return
 	}
-	o, p := unit.Options, load(ctx, folder, files)
-	f.module = compile(p, options{Env: o.Target, Entry: o.Entry, Library: o.Library, Imports: o.Imports})
-	unit.Messages, unit.Positions, unit.RawInstructions = p.List, &p.sources, p.unvouched
+	p := load(ctx, folder, files)
+	f.module = compile(p, unit.Options)
+	unit.Messages, unit.Positions, unit.RawInstructions = p.messages, &p.sources, p.unvouched
 	for _, path := range p.read {
 		unit.Files.Record(path)
 	}

@@ -10,42 +10,6 @@ import (
 // The generator writes programs whose results Go defines: nothing panics, floats hold only small
 // integers, and the only effect within an expression is on a counter that only calls read.
 
-const prelude = `package main
-
-import "github.com/goshade/goshade/gpu"
-
-type Inner struct {
-	P uint32
-	Q [2]int16
-}
-
-type Record struct {
-	Inner
-	W uint64
-	B [4]uint8
-	S int32
-}
-
-type IO struct {
-	Out     []uint32 ` + "`gpu:\"binding=0\"`" + `
-	Records []Record ` + "`gpu:\"binding=1\"`" + `
-}
-
-type integer interface {
-	int8 | int16 | int32 | int64 | uint8 | uint16 | uint32 | uint64
-}
-
-func (io *IO) tick() uint32 { io.Out[1] = io.Out[1]*5 + 1; return io.Out[1] }
-
-func see[T integer](io *IO, x T) { io.Out[0] = io.Out[0]*33 ^ uint32(x) ^ uint32(uint64(x)>>32) }
-
-func (n *Inner) bump(by uint32) uint32 { n.P += by; n.Q[by%2]--; return n.P }
-
-func (n Inner) sum() uint32 { n.P += uint32(n.Q[0]); return n.P + uint32(n.Q[1]) }
-
-func at[T any](s []T, i uint32) *T { return &s[i%uint32(len(s))] }
-`
-
 var integers = []string{"int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"}
 
 var dataTypes = append([]string{"bool", "uint32", "int32", "Inner", "Record", "[3]uint32", "[2]Inner"}, integers...)
@@ -56,6 +20,7 @@ var parts = map[string][][2]string{
 	"Record":    {{".Inner", "Inner"}, {".P", "uint32"}, {".W", "uint64"}, {".B[#%4]", "uint8"}, {".S", "int32"}},
 	"[3]uint32": {{"[#%3]", "uint32"}},
 	"[2]Inner":  {{"[#%2]", "Inner"}},
+	"View":      {{".N.P", "uint32"}, {".N.Q[#%2]", "int16"}, {".K", "int64"}, {".S[0]", "uint32"}},
 }
 
 type symbol struct {
@@ -80,6 +45,7 @@ type generator struct {
 	around    []*breakable
 	helpers   []helper
 	results   []string // of the function in hand
+	literals  int      // function literals around the code in hand
 }
 
 func pick[T any](g *generator, list ...T) T { return list[g.IntN(len(list))] }
@@ -149,7 +115,9 @@ func (g *generator) arithmetic(typ string, of func(typ string) string) string {
 		}
 		return of(typ)
 	}
-	switch g.IntN(12) {
+	switch g.IntN(13) {
+	case 8:
+		return typ + "(" + pick(g, `"\x00\x7f\x80\xff"`, "[]int64{-1, 1 << 40, 3: "+of("int64")+"}") + "[" + of("uint8") + "%4])"
 	case 0:
 		return "(" + of(typ) + pick(g, " / (", " % (") + right() + " | 1))"
 	case 1:
@@ -182,13 +150,26 @@ func (g *generator) condition(depth int) string {
 
 // argument returns a value of any type, a pointer or a slice included; or "".
 func (g *generator) argument(typ string) string {
-	if typ == "[]uint32" {
+	switch typ {
+	case function:
+		return g.function()
+	case "View":
+		return "(View{" + g.argument("[]uint32") + ", " + g.argument("*Inner") + ", " + g.expr("int64", 1) + "})"
+	case "*View":
+		return pick(g, "&"+g.argument("View"), "newView("+g.argument("[]uint32")+", "+g.expr("Inner", 1)+")")
+	case "[]uint32":
+		if g.IntN(5) == 0 {
+			return pick(g, "make([]uint32, 3)", "[]uint32{9, "+g.expr("uint32", 1)+"}")
+		}
 		if array := g.place("[3]uint32", 1); array != "" && g.IntN(2) == 0 {
 			return array + "[" + g.expr("uint32", 0) + "%3:]"
 		}
 		return pick(g, "io.Out[8:]", "io.Out[8:][2+"+g.expr("uint8", 0)+"%4:9]")
 	}
 	if elem, isPointer := strings.CutPrefix(typ, "*"); isPointer {
+		if g.IntN(5) == 0 {
+			return "new(" + pick(g, elem, g.expr(elem, 1)) + ")"
+		}
 		if target := g.place(elem, 1); target != "" {
 			return "&" + target
 		}
@@ -199,7 +180,7 @@ func (g *generator) argument(typ string) string {
 
 func (g *generator) anyType() string {
 	if g.IntN(3) == 0 {
-		return pick(g, "*uint32", "*Inner", "*Record", "[]uint32")
+		return pick(g, "*uint32", "*Inner", "*Record", "[]uint32", "View", "*View", function)
 	}
 	return pick(g, dataTypes...)
 }
@@ -208,6 +189,8 @@ func (g *generator) anyType() string {
 func (g *generator) observe(v symbol) string {
 	text, typ := v.name, v.typ
 	switch {
+	case typ == function:
+		return "see(io, " + text + "(5))\n"
 	case typ == "bool":
 		return "if " + text + " { io.tick() }\n"
 	case strings.HasPrefix(typ, "[]"):
@@ -220,165 +203,4 @@ func (g *generator) observe(v symbol) string {
 		text, typ = text+strings.ReplaceAll(part[0], "#", fmt.Sprint(g.IntN(12))), part[1]
 	}
 	return "see(io, " + text + ")\n"
-}
-
-func (g *generator) block(depth int, declared ...symbol) string {
-	var out strings.Builder
-	outer := len(g.variables)
-	g.variables = append(g.variables, declared...)
-	for range 1 + g.IntN(3) + depth {
-		out.WriteString(g.statement(depth) + "\n")
-	}
-	for _, v := range g.variables[outer:] {
-		out.WriteString(g.observe(v))
-	}
-	g.variables = g.variables[:outer]
-	return out.String()
-}
-
-func (g *generator) statement(depth int) string {
-	typ, number := pick(g, dataTypes...), pick(g, integers...)
-	switch choice := g.IntN(9 + 5*min(depth, 1)); choice {
-	case 0, 1:
-		v := symbol{name: g.fresh("v"), typ: g.anyType()}
-		text := v.name + " := " + g.argument(v.typ)
-		if slices.Contains(dataTypes, v.typ) && g.IntN(4) == 0 {
-			text = "var " + v.name + " " + v.typ
-		}
-		g.variables = append(g.variables, v)
-		return text
-	case 2:
-		if a, b := g.place(typ, 1), g.place(typ, 1); a != "" && b != "" {
-			return a + ", " + b + " = " + b + ", " + g.expr(typ, 2)
-		}
-	case 3, 4:
-		if target := g.place(number, 2); target != "" {
-			return target + pick(g, "++", "--", pick(g, " = ", " += ", " *= ", " ^= ", " &^= ")+g.expr(number, 3), " >>= "+g.expr("uint8", 1)+"%40")
-		}
-	case 5:
-		return g.call()
-	case 6:
-		if v := pick(g, g.variables[2:]...); v.typ == "[]uint32" {
-			return fmt.Sprintf("if len(%s) > 1 { %[1]s = %[1]s[1:] }", v.name)
-		} else if target := g.place("Inner", 1); target != "" {
-			return target + ".bump(" + g.expr("uint32", 1) + ")"
-		}
-	case 7, 8:
-		return "if " + g.expr("bool", 1) + " { " + g.jump() + " }"
-	case 9:
-		return "if " + g.expr("bool", 2) + " {\n" + g.block(depth-1) + "} else {\n" + g.block(depth-1) + "}"
-	default:
-		return g.construct(choice < 12, depth)
-	}
-	return "see(io, " + g.expr(number, 3) + ")"
-}
-
-func (g *generator) jump() string {
-	if len(g.around) == 0 || g.IntN(12) == 0 {
-		if g.results == nil {
-			return "io.tick()" // leaving a kernel would skip too much
-		}
-		return g.returnStatement()
-	}
-	target, word := pick(g, g.around...), "break"
-	if target.loops && g.IntN(2) == 0 {
-		word = "continue"
-	}
-	if g.IntN(3) == 0 {
-		return word
-	}
-	target.used = true
-	return word + " " + target.label
-}
-
-func (g *generator) returnStatement() string {
-	return "return " + g.expr(g.results[0], 1) + ", " + g.expr(g.results[1], 1)
-}
-
-func (g *generator) call() string {
-	if len(g.helpers) == 0 {
-		return "io.tick()"
-	}
-	h, args := pick(g, g.helpers...), "io"
-	for _, param := range h.params {
-		args += ", " + g.argument(param)
-	}
-	a, b := g.fresh("r"), g.fresh("r")
-	g.variables = append(g.variables, symbol{name: a, typ: h.results[0]}, symbol{name: b, typ: h.results[1]})
-	return fmt.Sprintf("%s, %s := %s(%s)", a, b, h.name, args)
-}
-
-// construct returns a loop or a switch.
-func (g *generator) construct(loops bool, depth int) (text string) {
-	self := &breakable{label: g.fresh("L"), loops: loops}
-	g.around = append(g.around, self)
-	if loops {
-		text = g.loop(depth)
-	} else {
-		text = g.switchStatement(depth)
-	}
-	if g.around = g.around[:len(g.around)-1]; self.used {
-		return self.label + ":\n" + text
-	}
-	return text
-}
-
-func (g *generator) loop(depth int) string {
-	i, v := symbol{g.fresh("i"), pick(g, integers...), true}, symbol{name: g.fresh("v"), typ: "uint32"}
-	switch g.IntN(4) {
-	case 0:
-		return "for " + i.name + " := range " + g.expr(i.typ, 1) + "%4 {\n" + g.block(depth-1, i) + "}"
-	case 1:
-		step := pick(g, "++", " += 1 + "+i.typ+"(io.tick()>>9%2)")
-		return fmt.Sprintf("for %s := %s(0); %[1]s < 3 && %[3]s; %[1]s%[4]s {\n%[5]s}", i.name, i.typ, g.expr("bool", 0), step, g.block(depth-1, i))
-	case 2:
-		return "for _, " + v.name + " := range " + g.expr("[3]uint32", 1) + " {\n" + g.block(depth-1, v) + "}"
-	}
-	return "for _, " + v.name + " := range io.Out[10:13] {\n" + g.block(depth-1, v) + "}"
-}
-
-func (g *generator) switchStatement(depth int) string {
-	typ, form, clauses := pick(g, integers...), g.IntN(3), 1+g.IntN(4)
-	text, defaultAt := "switch "+g.expr(typ, 1)+"%5 {\n", g.IntN(clauses+1)
-	if form == 2 {
-		text = "switch {\n"
-	}
-	for i := range clauses {
-		switch {
-		case i == defaultAt:
-			text += "default:\n"
-		case form == 0:
-			text += fmt.Sprintf("case %d, %d:\n", i, i+4)
-		case form == 1:
-			text += "case " + g.expr(typ, 1) + "%5, " + g.expr(typ, 0) + "%3:\n"
-		default:
-			text += "case " + g.expr("bool", 1) + ":\n"
-		}
-		if text += g.block(depth - 1); i < clauses-1 && g.IntN(3) == 0 {
-			text += "fallthrough\n"
-		}
-	}
-	return text + "}"
-}
-
-// generateKernel returns the source of the kernel K<seed> and of its helpers.
-func generateKernel(seed uint64) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 7))}
-	g.variables = []symbol{{name: "io.Out[8:]", typ: "[]uint32"}, {name: "io.Records", typ: "[]Record"}}
-	var out strings.Builder
-	for i := range 2 {
-		h := helper{fmt.Sprintf("f%d_%d", seed, i), nil, []string{pick(g, dataTypes...), pick(g, dataTypes...)}}
-		params, list := []symbol{}, "io *IO"
-		for range 3 {
-			param := symbol{name: g.fresh("p"), typ: g.anyType()}
-			params, h.params, list = append(params, param), append(h.params, param.typ), list+", "+param.name+" "+param.typ
-		}
-		g.results = h.results
-		fmt.Fprintf(&out, "\nfunc %s(%s) (%s) {\n%s%s\n}\n", h.name, list, strings.Join(h.results, ", "), g.block(1, params...), g.returnStatement())
-		g.helpers = append(g.helpers, h)
-	}
-	g.results = nil
-	fmt.Fprintf(&out, "\n//gpu:compute size=1\nfunc K%d(c gpu.Compute, io *IO) {\nx, r := io.Out[2], io.Records[2]\n%s}\n",
-		seed, g.block(3, symbol{name: "x", typ: "uint32"}, symbol{name: "r", typ: "Record"}))
-	return out.String()
 }

@@ -1,127 +1,225 @@
 package golang
 
 import (
-	"go/ast"
-	"go/token"
+	"cmp"
 	"go/types"
+	"math"
 	"slices"
 
+	"github.com/goshade/goshade/internal/front/golang/initial"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// global is a package-level variable. To a shader it is a constant, as Go has no constant arrays.
-type global struct {
-	value value
-	// setUp is the function that gives it its value, if that is not known at compile time.
-	// Entry points call it first.
-	setUp *instance
-}
+// To a shader a package-level variable is a constant: the value that it has when main starts.
 
 const globalIsReadOnly = "is a package-level variable, which invocations cannot share; put it in a buffer or in shared memory"
 
-func (f *function) readGlobal(object *types.Var, pos token.Pos) value {
-	g, seen := f.globals[object]
+// global turns the value of one package-level variable, and all that it refers to, into constants.
+type global struct {
+	*compiler
+	object *types.Var
+	name   string
+	value  value
+	used   span // the use that is being compiled
+
+	tables  map[*typ]*table           // the elements of its slices, and what its pointers point to
+	targets map[*initial.Value]*place // of its pointers
+}
+
+func (c *compiler) global(object *types.Var, pos span) value {
+	g, seen := c.globals[object]
 	if !seen {
-		f.globals[object] = nil
-		g = f.defineGlobal(object, pos)
-		f.globals[object] = g
+		c.globals[object] = nil
+		g = c.defineGlobal(object, pos)
+		c.globals[object] = g
 	}
 	if g == nil {
 		panic(abandon{}) // its definition had an error
 	}
-	if g.setUp != nil {
-		f.needGlobals(g.setUp.needs...)
-		f.needGlobals(g)
-	}
 	return g.value
 }
 
-// needGlobals notes variables that must be set up, in that order, before the function runs.
-func (f *function) needGlobals(globals ...*global) {
-	for _, g := range globals {
-		if !slices.Contains(f.needs, g) {
-			f.needs = append(f.needs, g)
-		}
+func (c *compiler) defineGlobal(object *types.Var, pos span) *global {
+	g := &global{compiler: c, object: object, name: c.nameOf(object), used: pos, tables: map[*typ]*table{}, targets: map[*initial.Value]*place{}}
+	t := c.usable(object.Type(), pos)
+	if c.origins[object.Pkg()] != fromUser {
+		c.fail(pos, "%s is not available on a device", g.name)
 	}
-}
-
-func (f *function) setUpGlobals(before *instance) {
-	for _, g := range before.needs {
-		f.b.Emit(grammar.OpFunctionCall, f.m.Void(), g.setUp.id)
+	if c.evaluator == nil {
+		c.evaluator = initial.New(c.ctx, initial.Program{
+			Info: &c.info, Packages: c.packages, Funcs: c.funcs, Captures: c.capturesOf, Fold: newFolder(c).fold,
+			IsEntryPoint: func(fn *types.Func) bool { return c.stageOf(fn) != nil },
+		})
 	}
-}
-
-func (c *compiler) defineGlobal(object *types.Var, pos token.Pos) *global {
-	name, t := c.nameOf(object), c.usable(object.Type(), pos)
-	declared := []note{{object.Pos(), name + " is declared here"}}
-	switch {
-	case c.origins[object.Pkg()] != fromUser:
-		c.fail(pos, "%s is not available on a device", name)
-	case t.refers:
-		c.failWith(declared, pos, "the package-level variable %s is %s, which needs allocation; "+
-			"use an array, as in [...]T{...}, or a resource", name, c.spell(t.source))
-	}
-	if at := c.changedAt(object); at.IsValid() {
-		c.failWith([]note{{at, "it is changed here"}}, pos, "%s is a package-level variable that changes, and a device would not see that; "+
-			"put it in a buffer or in shared memory", name)
-	}
-	r := c.newRoot(root{name: name, pos: object.Pos(), class: grammar.StorageClassPrivate, t: t, readOnly: globalIsReadOnly})
-	g := &global{value: value{t: t, place: r.whole()}}
-	if t.id == 0 {
-		return g
-	}
-	c.enter(callSite{pos: pos, callee: object})
-	defer c.leave()
-	names, annotations, functions := len(c.m.Sections[ir.Names]), len(c.m.Sections[ir.Annotations]), len(c.m.Functions)
-	f, built := c.begin("init."+name, object.Pos())
-	initial := f.initialValue(object, t)
-	operands := []ir.Word{ir.Word(r.class)}
-	if ir.IsConstant(c.m.Op(initial)) && f.regionCount == 0 && len(c.m.Sections[ir.Annotations]) == annotations {
-		operands = append(operands, initial)
-	}
-	r.id = c.m.Add(grammar.OpVariable, c.m.Pointer(r.class, t.id), operands...)
-	c.m.Name(r.id, name)
-	if len(operands) > 1 { // nothing but its name refers to the function, which is not needed
-		c.m.Functions = slices.Delete(c.m.Functions, functions, functions+1)
-		c.m.Sections[ir.Names] = slices.Delete(c.m.Sections[ir.Names], names, names+1)
-		return g
-	}
-	f.b.Store(r.id, initial)
-	f.b.Emit(grammar.OpReturn, 0)
-	f.end(built, c.m.Void())
-	g.setUp = f.instance
+	g.value = g.variable(c.evaluator.Value(object), t, g.name).contents(t)
 	return g
 }
 
-func (f *function) initialValue(object *types.Var, t *typ) ir.ID {
-	initializer := f.initializers[object]
-	if initializer == nil {
-		return f.zero(t, object.Pos()).id
+func (g *global) requireKnown(v *initial.Value) {
+	if v.Unknown == nil {
+		return
 	}
-	return f.as(f.operands([]ast.Expr{initializer.Rhs})[slices.Index(initializer.Lhs, object)], t)
+	why := note{spanOf(g.object), v.Unknown.Text}
+	if v.Unknown.At != nil {
+		why.pos = spanOf(v.Unknown.At)
+	}
+	if v.Unknown.Changed {
+		g.failWith([]note{why}, g.used, "%s is a package-level variable that changes, and a device would not see that; "+
+			"put it in a buffer or in shared memory", g.name)
+	}
+	g.failWith([]note{why}, g.used, "the value of %s cannot be worked out at compile time; compute it on the host, and pass it in a buffer", g.name)
 }
 
-// changedAt returns where any of the user's code assigns to a package-level variable, or where
-// an init function takes its address.
-func (c *compiler) changedAt(object *types.Var) token.Pos {
-	if c.hostChanges == nil {
-		c.hostChanges = changes{}
-		for _, file := range c.syntax {
-			for _, decl := range file.Decls {
-				found := changes{}
-				c.findChanges(found, decl)
-				fn, _ := decl.(*ast.FuncDecl)
-				for variable, at := range found {
-					if fn != nil && fn.Name.Name == "init" && !at.assigned.IsValid() {
-						at.assigned = at.addressed
-					}
-					if at.assigned.IsValid() {
-						c.hostChanges[variable] = at
-					}
-				}
-			}
+// variable returns read-only memory that holds a value.
+func (g *global) variable(v *initial.Value, t *typ, name string) *place {
+	r := g.newRoot(root{name: name, pos: spanOf(g.object), class: grammar.StorageClassPrivate, t: t, readOnly: globalIsReadOnly})
+	switch g.requireKnown(v); {
+	case t.isAggregate():
+		g.split(r, v.Parts)
+	case t.refers:
+		r.cell = &cell{value: g.reference(v, t)}
+	case t.id != 0:
+		r.id = g.m.Add(grammar.OpVariable, g.m.Pointer(r.class, t.id), ir.Word(r.class), g.data(v, t))
+		g.m.Name(r.id, name)
+		g.describeGlobal(r)
+	}
+	return r.whole()
+}
+
+// split gives an aggregate its parts, each when it is first used, since they may lead back to it.
+func (g *global) split(r *root, parts []initial.Value) {
+	made := make([]value, len(parts))
+	r.field = func(i int, pos span) value {
+		if made[i].t != nil {
+			return made[i]
+		}
+		t := r.t.elem
+		if g.used = cmp.Or(pos, g.used); t == nil {
+			t = r.t.fields[i].t
+		}
+		if t.refers || t.hasArray {
+			made[i] = g.variable(&parts[i], t, partName(r.name, r.t, i)).contents(t)
+		} else {
+			made[i] = value{t: t, id: g.data(&parts[i], t)}
+		}
+		return made[i]
+	}
+}
+
+// data returns the constant for a value that holds no references.
+func (g *global) data(v *initial.Value, t *typ) ir.ID {
+	switch g.requireKnown(v); {
+	case t.kind == kindString:
+		return g.stringConstant(v.Text, g.used)
+	case t.kind == kindInt && !g.fits(v.Bits, t):
+		g.fail(g.used, "%s holds a number that overflows %s, which is 32 bits on a device; use a sized type such as int64", g.name, g.spell(t.source))
+	case t.kind <= kindFloat:
+		return g.m.Const(t.id, g.bitsOf(v, t))
+	case t.id == 0:
+		return 0
+	case isZero(v):
+		return g.m.Null(t.id)
+	case t.length > ir.MaxOperands:
+		g.fail(g.used, "%s has an array of more than the %d elements that SPIR-V allows in a constant; use a buffer", g.name, ir.MaxOperands)
+	}
+	parts := idsIn(mapParts(t, func(i int, part *typ) value { return value{id: g.data(&v.Parts[i], part)} }))
+	return g.m.Intern(grammar.OpConstantComposite, t.id, slices.DeleteFunc(parts, func(id ir.ID) bool { return id == 0 })...)
+}
+
+// bitsOf returns a number or a bool as the IR holds it.
+func (c *compiler) bitsOf(v *initial.Value, t *typ) uint64 {
+	if t.kind == kindFloat && c.m.Width(t.id) == 32 {
+		return uint64(math.Float32bits(float32(v.Float())))
+	}
+	return v.Bits
+}
+
+func isZero(v *initial.Value) bool {
+	return v.Unknown == nil && v.Bits == 0 && v.Text == "" && !slices.ContainsFunc(v.Parts, func(part initial.Value) bool { return !isZero(&part) })
+}
+
+func (g *global) reference(v *initial.Value, t *typ) value {
+	switch g.requireKnown(v); {
+	case t.opaque:
+		g.fail(g.used, "%s holds a %s, which a shader gets only from the host; make it a resource", g.name, g.spell(t.source))
+	case v.Func != nil:
+		return g.function(v.Func, t)
+	case v.Target != nil:
+		return value{t: t, place: g.target(v.Target, t.elem)}
+	case v.Parts != nil:
+		return g.slice(v, t)
+	}
+	return value{t: t}
+}
+
+func (g *global) tableOf(elem *typ) *table {
+	if g.tables[elem] == nil {
+		g.tables[elem] = g.newTable(g.name, elem, globalIsReadOnly)
+		g.tables[elem].root.pos = spanOf(g.object)
+	}
+	return g.tables[elem]
+}
+
+func (g *global) target(v *initial.Value, t *typ) *place {
+	switch {
+	case g.targets[v] != nil:
+	case t.id == 0 || t.hasArray:
+		g.targets[v] = new(place) // first, since a pointer may point to itself
+		*g.targets[v] = *g.variable(v, t, g.name)
+		g.targets[v].root.isCopy = true
+	default:
+		table := g.tableOf(t)
+		index := table.add(1, func(int) ir.ID { return g.data(v, t) }, g.used)
+		g.targets[v] = table.root.whole().then(step{index: g.m.ConstInt(int32(index))}, t)
+	}
+	return g.targets[v]
+}
+
+func (g *global) slice(v *initial.Value, t *typ) value {
+	backing, offset, result := v.Backing(), 0, value{t: t}
+	if t.elem.refers {
+		result.place = g.variable(new(initial.Composite(backing)), g.arrayOf(t.elem, int64(len(backing)), g.used), g.name)
+		result.place.root.isCopy = true
+	} else {
+		table := g.tableOf(t.elem)
+		result.place, offset = table.root.whole(), table.add(len(backing), func(i int) ir.ID { return g.data(&backing[i], t.elem) }, g.used)
+	}
+	result.window = &window{g.m.ConstInt(int32(offset)), g.m.ConstInt(int32(len(v.Parts))), g.m.ConstInt(int32(len(backing)))}
+	return result
+}
+
+func (g *global) function(fn *initial.Func, t *typ) value {
+	v := value{t: t}
+	switch {
+	case fn.Unbound:
+		v.code = g.methodExpression(fn.Declared)
+	case fn.Literal != nil:
+		outer := &callee{name: g.name, pkg: g.object.Pkg(), changed: g.changesIn(fn.Literal)}
+		if fn.Declared != nil {
+			outer = g.calleeOf(fn.Declared, fn.TypeArgs, g.used)
+		}
+		v.code = g.literalIn(outer, fn.Literal)
+		for _, captured := range fn.Captured {
+			own := g.usable(outer.bindings.Apply(captured.Variable.Type()), g.used)
+			v.parts = append(v.parts, value{t: g.lookUp(types.NewPointer(own.source)), place: g.target(captured.Storage, own)})
+		}
+	case fn.Declared == nil: // the body of a loop, which has ended
+	default:
+		if v.code = g.calleeOf(fn.Declared, fn.TypeArgs, g.used); fn.Receiver != nil {
+			v.parts = []value{g.bound(fn.Receiver, g.usable(v.code.bindings.Apply(v.code.signature.Recv().Type()), g.used))}
 		}
 	}
-	return c.hostChanges[object].assigned
+	return v
+}
+
+// bound returns a settled value.
+func (g *global) bound(v *initial.Value, t *typ) value {
+	switch {
+	case t.isAggregate():
+		return g.variable(v, t, g.name).contents(t)
+	case t.refers:
+		return g.reference(v, t)
+	}
+	return value{t: t, id: g.data(v, t)}
 }

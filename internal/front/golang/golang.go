@@ -1,90 +1,108 @@
 // Package golang compiles shaders that are written in Go.
 //
 // It type-checks a package with go/types, and lowers what its entry points reach, straight from the
-// syntax tree. Pointers and slices exist only at compile time, each as one variable and a path
-// into it, so a function is compiled once for each way that it is called: see instance.
+// syntax tree. Pointers, slices and function values exist only at compile time (see reference.go), so a
+// function is compiled once for each way that it is called (instance.go), or in place of the call (inline.go).
+// Package initial works out the package-level variables.
 package golang
 
 import (
-	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/front/golang/initial"
+	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
-	"github.com/goshade/goshade/internal/spv/target"
 )
-
-// options says what to make of a program.
-type options struct {
-	Env     target.Env
-	Entry   string // the only entry point to compile; empty for all
-	Library bool   // export the exported functions instead of compiling entry points
-	Imports bool   // functions with no body will come from libraries
-}
 
 // compiler is the state of one compilation.
 type compiler struct {
 	*program
-	options
+	*front.Options
+	*diag.List
 	m     *ir.Module
+	debug *build.Debug   // nil unless it was asked for
+	named ir.Table[bool] // the values that nameValue has named
 	stage front.Stage
 	calls []callSite // from the entry point to the function being compiled
 
 	types     typeTable
+	callees   map[calleeKey]*callee
 	instances map[instanceKey]*instance
-	changes   map[*ast.FuncDecl]changes
-	globals   map[*types.Var]*global
+	changes   map[ast.Node]changes
 	imports   map[*types.Func]ir.ID
 	bundles   map[*typ]*root
-	rootCount int
+	bound     map[*typ][]binding // by each struct of resources
+	tagged    bindingRange       // made on first use
+	serials   int                // of roots and callees
 	rewriter  flow.Rewriter
 
-	hostChanges changes // of every function; made on first use
-	reported    map[diag.Message]bool
+	evaluator *initial.Evaluator // made on first use
+	globals   map[*types.Var]*global
+	tables    []*table
+	text      *table // of strings; made on first use
+	strings   map[string]ir.ID
+
+	budget   budget
+	reported map[diag.Message]bool
 }
 
-// compile lowers the program. It returns nil if there are errors, which are in p's messages.
-// The module's capabilities and the interfaces of its entry points are left to package features.
-func compile(p *program, o options) *ir.Module {
-	if o.Env.API == target.OpenGL {
-		p.Errorf(0, "shaders written in Go are compiled for Vulkan, not for OpenGL")
-	}
-	if p.Errors > 0 {
-		return nil
-	}
+func newCompiler(p *program, o *front.Options) *compiler {
 	c := &compiler{
-		program: p, options: o, m: ir.New(o.Env.SPIRV),
+		program: p, Options: o, List: &p.messages, m: ir.New(o.Target.SPIRV),
 		types:     newTypeTable(),
+		callees:   map[calleeKey]*callee{},
 		instances: map[instanceKey]*instance{},
-		changes:   map[*ast.FuncDecl]changes{},
-		globals:   map[*types.Var]*global{},
+		changes:   map[ast.Node]changes{},
 		imports:   map[*types.Func]ir.ID{},
 		bundles:   map[*typ]*root{},
+		bound:     map[*typ][]binding{},
+		globals:   map[*types.Var]*global{},
+		strings:   map[string]ir.ID{},
 		reported:  map[diag.Message]bool{},
 	}
 	c.m.Locator = &p.sources
 	c.m.Capability(grammar.CapabilityShader)
 	c.m.Add(grammar.OpMemoryModel, 0, ir.Word(grammar.AddressingModelLogical), ir.Word(grammar.MemoryModelGLSL450))
-	if c.checkDirectives(); p.Errors > 0 {
+	return c
+}
+
+// scratch returns a compiler of the same program, whose module and messages are dropped.
+func (c *compiler) scratch(o *front.Options) *compiler {
+	other := newCompiler(c.program, o)
+	other.List = new(diag.List)
+	return other
+}
+
+// compile lowers the program. It returns nil if there are errors, which are in p's messages.
+// The module's capabilities and the interfaces of its entry points are left to package features.
+func compile(p *program, o *front.Options) *ir.Module {
+	if p.messages.Errors > 0 {
 		return nil
 	}
-	if o.Library {
+	c := newCompiler(p, o)
+	if c.checkDirectives(); p.messages.Errors > 0 {
+		return nil
+	}
+	if c.beginDebug(); o.Library {
 		c.exportFunctions()
 	} else {
 		c.compileEntryPoints()
 	}
-	if p.Errors > 0 {
+	if p.messages.Errors > 0 {
 		return nil
+	}
+	for _, t := range c.tables {
+		t.define()
 	}
 	// SPIR-V wants declarations before definitions.
 	slices.SortStableFunc(c.m.Functions, func(a, b *ir.Function) int { return min(len(a.Blocks), 1) - min(len(b.Blocks), 1) })
+	c.debug.Finish()
 	return c.m
 }
 
@@ -98,87 +116,4 @@ func (c *compiler) ownFunctions() (functions []*types.Func) {
 		}
 	}
 	return functions
-}
-
-// callSite is a link in the chain of calls from an entry point.
-type callSite struct {
-	pos      token.Pos // of the call; for the first link, of the function
-	callee   types.Object
-	typeArgs string
-}
-
-// abandon is the panic that gives up a statement or a declaration whose error has been reported.
-type abandon struct{}
-
-// attempt does some work, and reports whether it got to the end.
-func attempt(work func()) (finished bool) {
-	defer func() {
-		if cause := recover(); cause != nil && cause != (abandon{}) {
-			panic(cause)
-		}
-	}()
-	work()
-	return true
-}
-
-// note is another place that an error refers to.
-type note struct {
-	pos  token.Pos
-	text string
-}
-
-// fail reports an error with the chain of calls that reaches it, and abandons the work in hand.
-func (c *compiler) fail(pos token.Pos, format string, args ...any) {
-	c.failWith(nil, pos, format, args...)
-}
-
-func (c *compiler) failWith(notes []note, pos token.Pos, format string, args ...any) {
-	calls, text := c.calls, fmt.Sprintf(format, args...)
-	for last := len(calls) - 1; last > 0 && c.origins[calls[last].callee.Pkg()] != fromUser; last-- {
-		pos, calls = calls[last].pos, calls[:last] // the user's own line is the one to change
-	}
-	if message := (diag.Message{Pos: diag.Pos(pos), Text: text}); !c.reported[message] {
-		c.reported[message] = true
-		c.Errorf(message.Pos, "%s", text)
-		for _, also := range notes {
-			if also.pos != pos {
-				c.Notef(diag.Pos(also.pos), "%s", also.text)
-			}
-		}
-		for i := len(calls) - 1; i > 0; i-- {
-			c.Notef(diag.Pos(calls[i].pos), "%s is reached from here: %s", c.nameOf(calls[i].callee), c.chain(calls[:i+1]))
-		}
-	}
-	panic(abandon{})
-}
-
-// chain spells a chain of calls, with the middle of a long one left out.
-func (c *compiler) chain(calls []callSite) string {
-	const ends = 4
-	var names []string
-	for i, call := range calls {
-		if i < ends || i >= len(calls)-ends {
-			names = append(names, c.nameOf(call.callee))
-		} else if i == ends {
-			names = append(names, "...")
-		}
-	}
-	return strings.Join(names, " -> ")
-}
-
-func (c *compiler) qualifier(pkg *types.Package) string {
-	if pkg == c.root {
-		return ""
-	}
-	return pkg.Name()
-}
-
-func (c *compiler) spell(t types.Type) string { return types.TypeString(t, c.qualifier) }
-
-// nameOf spells a function, method or variable as the root package would.
-func (c *compiler) nameOf(object types.Object) string {
-	if fn, ok := object.(*types.Func); ok && fn.Signature().Recv() != nil {
-		return strings.TrimPrefix(c.spell(fn.Signature().Recv().Type()), "*") + "." + fn.Name()
-	}
-	return strings.TrimPrefix(c.qualifier(object.Pkg())+"."+object.Name(), ".")
 }

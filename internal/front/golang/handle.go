@@ -9,23 +9,20 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// handles describes gpu's textures and images, under the names in their directives.
-var handles = [...]struct {
-	name           string
+// imageShapes describes gpu's textures and images, by the ends of the names in their directives.
+var imageShapes = [...]struct {
+	suffix         string
 	dim            grammar.Dim
 	depth, arrayed bool
 }{
-	{"sampler2D", grammar.Dim2D, false, false},
-	{"sampler2DArray", grammar.Dim2D, false, true},
-	{"sampler2DShadow", grammar.Dim2D, true, false},
-	{"sampler3D", grammar.Dim3D, false, false},
-	{"samplerCube", grammar.DimCube, false, false},
-	{"image2D", grammar.Dim2D, false, false},
-	{"image3D", grammar.Dim3D, false, false},
-	{"uimage2D", grammar.Dim2D, false, false},
+	{"2D", grammar.Dim2D, false, false},
+	{"2DArray", grammar.Dim2D, false, true},
+	{"2DShadow", grammar.Dim2D, true, false},
+	{"3D", grammar.Dim3D, false, false},
+	{"Cube", grammar.DimCube, false, false},
 }
 
-// isHandle reports whether t is a texture, an image, or an array of them.
+// isHandle reports whether t is a texture, a sampler, an image, or an array of them.
 func isHandle(t *typ) bool {
 	return t.kind == kindHandle || t.kind == kindArray && t.length > 0 && t.elem.kind == kindHandle
 }
@@ -45,25 +42,30 @@ func (s *resourceSet) declareHandle(object *types.Var, t *typ, tag settings) *ro
 }
 
 func (s *resourceSet) handleType(t *typ, tag settings) ir.ID {
-	name, texel := s.special[t.source.Underlying()], s.m.Float(32)
-	image := func(storage bool, format grammar.ImageFormat) (id ir.ID) {
-		for _, h := range handles {
-			if h.name == name {
-				id = build.ImageType{Texel: texel, Dim: h.dim, Depth: h.depth, Arrayed: h.arrayed, Storage: storage, Format: format}.ID(s.m)
-			}
+	name, image := s.special[t.source.Underlying()], build.ImageType{Texel: s.m.Float(32)}
+	for _, shape := range &imageShapes {
+		if strings.HasSuffix(name, shape.suffix) {
+			image.Dim, image.Depth, image.Arrayed = shape.dim, shape.depth, shape.arrayed
 		}
-		return id
 	}
-	if strings.HasPrefix(name, "sampler") {
-		tag.allow("a texture", "set=", "binding=")
-		return s.m.Intern(grammar.OpTypeSampledImage, 0, image(false, grammar.ImageFormatUnknown))
+	if strings.Contains(name, "image") {
+		tag.allow("an image", "set=", "binding=", "format=", "readonly", "writeonly", "coherent")
+		unsigned := name[0] == 'u'
+		if image.Storage, image.Format = true, s.imageFormat(tag, unsigned); unsigned {
+			image.Texel = s.m.Int(32, false)
+		}
+		return image.ID(s.m)
 	}
-	tag.allow("an image", "set=", "binding=", "format=", "readonly", "writeonly", "coherent")
-	unsigned := name[0] == 'u'
-	if unsigned {
-		texel = s.m.Int(32, false)
+	tag.allow("a texture or a sampler", "set=", "binding=")
+	switch isTexture := strings.HasPrefix(name, "texture"); {
+	case !isTexture && name != "sampler":
+		return s.m.Intern(grammar.OpTypeSampledImage, 0, image.ID(s.m))
+	case s.forOpenGL():
+		s.fail(tag.pos, "OpenGL has no separate textures and samplers; use a combined one, such as gpu.Sampler2D")
+	case isTexture:
+		return image.ID(s.m)
 	}
-	return image(true, s.imageFormat(tag, unsigned))
+	return s.m.Intern(grammar.OpTypeSampler, 0)
 }
 
 // imageFormat reads a format as GLSL spells it. An image that is only written may have none.

@@ -7,9 +7,43 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
+// loadHandle returns a texture, a sampler or an image. A texture that has a sampler as its one part is combined with it.
+func (f *function) loadHandle(v value) ir.ID {
+	id := f.markNonUniform(v.place, f.b.Load(f.markNonUniform(v.place, f.pointer(v.place))))
+	if v.parts == nil {
+		return id
+	}
+	sampler := v.parts[0]
+	combined := build.Combine(f.b, id, f.loadHandle(sampler))
+	if f.isNonUniform(v.place) {
+		return f.markNonUniform(v.place, combined)
+	}
+	return f.markNonUniform(sampler.place, combined)
+}
+
+func (f *function) isNonUniform(p *place) bool {
+	return len(p.path) > 0 && !ir.IsConstant(f.m.Op(p.path[0].index))
+}
+
+// markNonUniform decorates a use of an element of an array of textures, because Go lets each
+// invocation choose its own.
+func (f *function) markNonUniform(p *place, id ir.ID) ir.ID {
+	if !f.isNonUniform(p) {
+		return id
+	}
+	if f.forOpenGL() {
+		f.fail(f.here(), "OpenGL cannot let each invocation choose its own element of %s; use constant indexes", p.root.name)
+	}
+	f.m.Decorate(id, grammar.DecorationNonUniform)
+	return id
+}
+
 // onImage compiles a method of a texture or an image.
 func (c *intrinsic) onImage(name string) ir.ID {
 	p, args := c.args[0].place, idsIn(c.args[1:])
+	if name == "size" || name == "fetch" {
+		c.args[0].parts = nil // they need no sampler
+	}
 	image := c.operand(c.args[0], c.pos)
 	switch name {
 	case "size":

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 	"strconv"
@@ -12,31 +11,25 @@ import (
 )
 
 // operand returns an argument as an instruction takes it: a value, or a pointer for a pointer.
-func (f *function) operand(arg value, pos token.Pos) ir.ID {
+func (f *function) operand(arg value, pos span) ir.ID {
+	if arg.t.kind == kindHandle || arg.t.kind == kindPointer {
+		f.requirePresent(arg, pos)
+	}
 	switch {
 	case arg.t.kind == kindHandle:
-		return f.markNonUniform(arg.place, f.b.Load(f.markNonUniform(arg.place, f.pointer(arg.place))))
+		return f.loadHandle(arg)
 	case arg.t.kind == kindPointer && arg.t.elem.id != 0 && arg.place.root.field == nil:
 		return f.pointer(arg.place)
-	case arg.id == 0:
+	case arg.id == 0 || arg.t.hasString:
 		f.fail(pos, "a value of type %s cannot be an instruction's operand", f.spell(arg.t.source))
 	}
 	return arg.id
 }
 
-// markNonUniform decorates a use of an element of an array of textures, because Go lets each
-// invocation choose its own.
-func (f *function) markNonUniform(p *place, id ir.ID) ir.ID {
-	if len(p.path) > 0 && !ir.IsConstant(f.m.Op(p.path[0].index)) {
-		f.m.Decorate(id, grammar.DecorationNonUniform)
-	}
-	return id
-}
-
 // resultType returns the IR type that carries the results of a function with no body.
-func (f *function) resultType(models []value, pos token.Pos) ir.ID {
+func (f *function) resultType(models []value, pos span) ir.ID {
 	for _, model := range models {
-		if model.t.id == 0 {
+		if model.t.id == 0 || model.t.hasString {
 			f.fail(pos, "only a function with a body can return %s", f.spell(model.t.source))
 		}
 	}
@@ -45,7 +38,8 @@ func (f *function) resultType(models []value, pos token.Pos) ir.ID {
 
 // callInstruction calls a function with the directive "instruction [SET] NAME [OPERAND...]".
 // With no operands named, they are the parameters in order.
-func (f *function) callInstruction(d directive, target callee, args []value, pos token.Pos) []value {
+func (f *function) callInstruction(target *callee, args []value, pos span) []value {
+	d := target.directive
 	op, operands, expected, words := f.findInstruction(d)
 	if f.origins[target.fn.Pkg()] == fromUser {
 		f.unvouched = true
@@ -117,7 +111,7 @@ func (f *function) findInstruction(d directive) (op grammar.Op, operands []ir.Wo
 	return 0, nil, nil, nil
 }
 
-func (f *function) parameterOperand(arg value, kind grammar.Kind, name string, pos token.Pos) ir.Word {
+func (f *function) parameterOperand(arg value, kind grammar.Kind, name string, pos span) ir.Word {
 	id := f.operand(arg, pos)
 	if kind.IsID() {
 		return id

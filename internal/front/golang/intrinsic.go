@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -19,19 +18,26 @@ type intrinsic struct {
 	variant []string
 	args    []value
 	result  ir.ID // the type of the first result, if there is one
-	pos     token.Pos
+	pos     span
 }
 
-func (f *function) callIntrinsic(d directive, target callee, args []value, pos token.Pos) []value {
+func (f *function) callIntrinsic(target *callee, args []value, pos span) []value {
 	results := f.resultsOf(target, pos)
-	c := intrinsic{function: f, fn: target.fn, variant: d.words[1:], args: args, pos: pos}
+	c := intrinsic{function: f, fn: target.fn, variant: target.directive.words[1:], args: args, pos: pos}
 	if len(results) > 0 {
 		c.result = results[0].t.id
 	}
-	if d.words[0] == "frexp" {
+	switch name := target.directive.words[0]; name {
+	case "frexp":
 		results[0].id, results[1].id = build.Frexp(f.b, args[0].id)
-	} else if id := c.emit(d.words[0]); len(results) > 0 {
-		results[0].id = id
+	case "combine":
+		f.requirePresent(args[0], pos)
+		f.requirePresent(args[1], pos)
+		results[0].place, results[0].parts = args[0].place, args[1:]
+	default:
+		if id := c.emit(name); len(results) > 0 {
+			results[0].id = id
+		}
 	}
 	return results
 }
@@ -98,12 +104,17 @@ func (c *intrinsic) discard() ir.ID {
 }
 
 func (c *intrinsic) atomic() ir.ID {
-	op := choice(c, "add min max and or xor exchange compareExchange", build.AtomicAdd, build.AtomicMin, build.AtomicMax,
+	op := choice(c, "load store add min max and or xor exchange compareExchange", build.AtomicLoad, build.AtomicStore, build.AtomicAdd, build.AtomicMin, build.AtomicMax,
 		build.AtomicAnd, build.AtomicOr, build.AtomicXor, build.AtomicExchange, build.AtomicCompareExchange)
+	c.requirePresent(c.args[0], c.pos)
 	p, values := c.args[0].place, idsIn(c.args[1:])
-	c.requireWritable(p.root, c.pos)
-	c.requireReadable(p.root, c.pos)
-	if p.root.isLocal() {
+	if op != build.AtomicLoad {
+		c.requireWritable(p.root, c.pos)
+	}
+	if op != build.AtomicStore {
+		c.requireReadable(p.root, c.pos)
+	}
+	if !p.root.isShared() {
 		c.fail(c.pos, "atomics work on buffers and shared memory, and %s is neither; no other invocation sees it, so use a plain assignment", p.root.name)
 	}
 	pointer := c.pointer(p)
@@ -129,14 +140,11 @@ func (c *intrinsic) reduce() ir.ID {
 		build.ReduceAnd, build.ReduceOr, build.ReduceXor), operation, c.args[0].id)
 }
 
-func (c *compiler) requireSubgroups(what string, pos token.Pos) {
+func (c *compiler) requireSubgroups(what string, pos span) {
+	if c.forOpenGL() {
+		c.fail(pos, "%s needs subgroups, which SPIR-V for OpenGL lacks; target vulkan1.1 or later", what)
+	}
 	if c.m.Version < grammar.V1_3 {
 		c.fail(pos, "%s needs SPIR-V 1.3; target vulkan1.1 or later", what)
-	}
-}
-
-func (f *function) requireReadable(r *root, pos token.Pos) {
-	if r.writeOnly {
-		f.fail(pos, "cannot read %s: it is tagged writeonly", r.name)
 	}
 }

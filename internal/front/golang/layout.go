@@ -2,7 +2,6 @@ package golang
 
 import (
 	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -81,17 +80,19 @@ func (c *compiler) checkLayout(resource *types.Var, t *typ, rules layout.Rules) 
 	return l.extent(t, resource)
 }
 
-func (l *layoutCheck) refuse(pos token.Pos, format string, args ...any) {
-	l.failWith([]note{{l.resource.Pos(), "the resource " + l.resource.Name() + " holds it"}}, pos, format, args...)
+func (l *layoutCheck) refuse(pos span, format string, args ...any) {
+	l.failWith([]note{{spanOf(l.resource), "the resource " + l.resource.Name() + " holds it"}}, pos, format, args...)
 }
 
 // extent checks the type of a field, or of a part of that field.
 func (l *layoutCheck) extent(t *typ, owner *types.Var) layout.Extent {
 	switch {
 	case t.kind == kindBool:
-		l.refuse(owner.Pos(), "%s has a bool, which a buffer cannot hold; use uint32", owner.Name())
+		l.refuse(spanOf(owner), "%s has a bool, which a buffer cannot hold; use uint32", owner.Name())
+	case t.kind == kindString:
+		l.refuse(spanOf(owner), "%s has a string, which a buffer cannot hold; use an array of numbers", owner.Name())
 	case isWordSized(t.source):
-		l.refuse(owner.Pos(), "%s has the type %s, which is 64 bits on the host and 32 on a device; in a buffer use int32 or uint32",
+		l.refuse(spanOf(owner), "%s has the type %s, which is 64 bits on the host and 32 on a device; in a buffer use int32 or uint32",
 			owner.Name(), t.source.Underlying())
 	case t.kind == kindVector:
 		return l.rules.Vector(sizeOf(t.fields[0].t), uint64(len(t.fields)))
@@ -117,7 +118,7 @@ func (l *layoutCheck) arrayExtent(t *typ, owner *types.Var) layout.Extent {
 		case kindVector:
 			remedy = "use vectors or matrices of four components"
 		}
-		l.refuse(owner.Pos(), "the elements of %s (%s) are %d bytes apart in Go, but %v needs %d; %s, or tag %s `scalar`",
+		l.refuse(spanOf(owner), "the elements of %s (%s) are %d bytes apart in Go, but %v needs %d; %s, or tag %s `scalar`",
 			owner.Name(), l.spell(t.source), stride, l.rules, wanted, remedy, l.resource.Name())
 	}
 	return layout.Extent{Size: stride * uint64(t.length), Align: extent.Align}
@@ -137,7 +138,7 @@ func (l *layoutCheck) structExtent(t *typ) layout.Extent {
 			if i > 0 {
 				end = offsetsOf(t)[i-1] + hostSizes().Sizeof(t.structure().Field(i-1).Type())
 			}
-			l.refuse(variable.Pos(), "%s.%s is at offset %d in Go, but %v needs it at %d; add the padding `_ [%d]byte` before it, or tag %s `scalar`",
+			l.refuse(spanOf(variable), "%s.%s is at offset %d in Go, but %v needs it at %d; add the padding `_ [%d]byte` before it, or tag %s `scalar`",
 				l.spell(t.source), variable.Name(), offset, l.rules, wanted, wanted-uint64(end), l.resource.Name())
 		}
 	}

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -30,7 +29,7 @@ func (c *compiler) unlinkable(fn *types.Func) string {
 		if t.kind == kindPointer && each.Kind() == types.ParamVar {
 			t = t.elem
 		}
-		if t.id == 0 {
+		if t.id == 0 || t.hasString {
 			return "a library cannot pass " + c.spell(each.Type())
 		}
 	}
@@ -46,7 +45,7 @@ func (c *compiler) exportFunctions() {
 			continue
 		}
 		if why := c.unlinkable(fn); why != "" {
-			c.Warnf(diag.Pos(fn.Pos()), "%s is left out of the library: %s", fn.Name(), why)
+			c.WarnAt(spanOf(fn), "%s is left out of the library: %s", fn.Name(), why)
 			continue
 		}
 		attempt(func() { c.export(fn) })
@@ -59,7 +58,9 @@ func (c *compiler) exportFunctions() {
 
 // export defines a function with the library's way of passing, which calls the Go function.
 func (c *compiler) export(fn *types.Func) {
-	f, built := c.begin(fn.Name(), fn.Pos())
+	target := c.calleeOf(fn, nil, spanOf(fn))
+	f := c.begin(fn.Name(), target)
+	f.describeFunction(fn.Name())
 	var args []value
 	for param := range fn.Signature().Params().Variables() {
 		arg := value{t: c.lookUp(param.Type())}
@@ -71,19 +72,15 @@ func (c *compiler) export(fn *types.Func) {
 		}
 		args = append(args, arg)
 	}
-	target := callee{fn: fn}
-	if directiveOf(c.funcs[fn].Doc).verb == "" {
-		f.setUpGlobals(c.instantiate(target, args, fn.Pos()))
-	}
-	f.returnValues(f.apply(target, args, fn.Pos()))
-	f.end(built, f.resultType(f.resultsOf(target, fn.Pos()), fn.Pos()))
+	f.returnValues(f.apply(target, args, spanOf(fn)))
+	f.end(f.resultType(f.resultsOf(target, spanOf(fn)), spanOf(fn)))
 	c.link(f.id, fn.Name(), grammar.LinkageTypeExport)
 }
 
 // callImport calls a function that a library defines: one with no body, or with the directive "import [NAME]".
-func (f *function) callImport(d directive, target callee, args []value, pos token.Pos) []value {
+func (f *function) callImport(target *callee, args []value, pos span) []value {
 	fn := target.fn
-	declared := []note{{fn.Pos(), "it is declared here"}}
+	declared := []note{{spanOf(fn), "it is declared here"}}
 	if why := f.unlinkable(fn); why != "" {
 		f.failWith(declared, pos, "%s cannot come from a library: %s", fn.Name(), why)
 	}
@@ -101,7 +98,7 @@ func (f *function) callImport(d directive, target callee, args []value, pos toke
 	models := f.resultsOf(target, pos)
 	result := f.resultType(models, pos)
 	if f.imports[fn] == 0 {
-		f.imports[fn] = f.declareImport(append(d.words, fn.Name())[0], fn.Pos(), result, operands)
+		f.imports[fn] = f.declareImport(append(slices.Clip(target.directive.words), fn.Name())[0], target, result, operands)
 	}
 	id := f.b.Emit(grammar.OpFunctionCall, result, append([]ir.ID{f.imports[fn]}, operands...)...)
 	for i, arg := range args {
@@ -112,12 +109,12 @@ func (f *function) callImport(d directive, target callee, args []value, pos toke
 	return f.unpack(id, models)
 }
 
-func (c *compiler) declareImport(name string, pos token.Pos, result ir.ID, operands []ir.ID) ir.ID {
-	f, built := c.begin(name, pos)
+func (c *compiler) declareImport(name string, target *callee, result ir.ID, operands []ir.ID) ir.ID {
+	f := c.begin(name, target)
 	for _, operand := range operands {
 		f.b.Param(c.m.Type(operand))
 	}
-	f.end(built, result)
+	f.end(result)
 	c.link(f.id, name, grammar.LinkageTypeImport)
 	return f.id
 }

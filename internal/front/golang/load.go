@@ -9,14 +9,19 @@ import (
 	"go/scanner"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front/golang/initial"
 )
 
 //go:generate go run ./gen
 
-const gpuPath = "github.com/goshade/goshade/gpu"
+const (
+	gpuPath     = "github.com/goshade/goshade/gpu"
+	supportPath = "run-time support" // which no source can import
+)
 
 // The packages that the compiler carries, so that a shader needs no Go toolchain.
 var (
@@ -26,6 +31,8 @@ var (
 	mathSource string
 	//go:embed std/bits.txt
 	bitsSource string
+	//go:embed std/support.txt
+	supportSource string
 )
 
 func carriedSource(path string) string {
@@ -36,6 +43,8 @@ func carriedSource(path string) string {
 		return mathSource
 	case "math/bits":
 		return bitsSource
+	case supportPath:
+		return supportSource
 	}
 	return ""
 }
@@ -57,9 +66,9 @@ const (
 
 // program is a type-checked package and those that it imports.
 type program struct {
-	diag.List
-	sources diag.Files // gives each file the same positions as fset does
-	read    []string   // the names of the user's files, the package's own first
+	messages diag.List
+	sources  diag.Files // gives each file the same positions as fset does
+	read     []string   // the names of the user's files, the package's own first
 
 	// unvouched is set once an instruction or a built-in variable that the user chose is in the module.
 	unvouched bool
@@ -76,9 +85,9 @@ type program struct {
 	imported map[string]*types.Package
 	origins  map[*types.Package]origin
 
-	funcs        map[*types.Func]*ast.FuncDecl
-	initializers map[*types.Var]*types.Initializer
-	special      map[types.Type]string // what gpu's directives make of its types, by underlying type
+	funcs    map[*types.Func]*ast.FuncDecl
+	packages []initial.Package     // the user's, each after those that it imports
+	special  map[types.Type]string // what gpu's directives make of its types, by underlying type
 }
 
 // hostSizes lays types out as the Go compiler does on every 64-bit host.
@@ -97,19 +106,19 @@ func load(ctx context.Context, folder string, files []File) *program {
 			Uses:       map[*ast.Ident]types.Object{},
 			Selections: map[*ast.SelectorExpr]*types.Selection{},
 		},
-		own:          len(files),
-		folder:       folder,
-		imported:     map[string]*types.Package{"unsafe": types.Unsafe},
-		origins:      map[*types.Package]origin{},
-		funcs:        map[*types.Func]*ast.FuncDecl{},
-		initializers: map[*types.Var]*types.Initializer{},
-		special:      map[types.Type]string{},
+		own:      len(files),
+		folder:   folder,
+		imported: map[string]*types.Package{"unsafe": types.Unsafe},
+		origins:  map[*types.Package]origin{},
+		funcs:    map[*types.Func]*ast.FuncDecl{},
+		special:  map[types.Type]string{},
 	}
+	p.sources.TokenLength = tokenLength
 	syntax := p.parse(files, fromUser)
-	if p.Errors == 0 {
+	if p.messages.Errors == 0 {
 		p.list(syntax)
 	}
-	if p.Errors == 0 {
+	if p.messages.Errors == 0 {
 		p.root = p.check(&listedPackage{ImportPath: "command-line-arguments"}, syntax, fromUser)
 	}
 	return p
@@ -121,7 +130,7 @@ func (p *program) parse(files []File, from origin) (syntax []*ast.File) {
 		tree, err := parser.ParseFile(p.fset, file.Name, file.Text, parser.ParseComments|parser.SkipObjectResolution)
 		if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 			for _, each := range list {
-				p.Errorf(base+diag.Pos(each.Pos.Offset), "%s", each.Msg)
+				p.messages.Errorf(base+diag.Pos(each.Pos.Offset), "%s", each.Msg)
 			}
 		}
 		syntax = append(syntax, tree)
@@ -143,7 +152,7 @@ func (p *program) check(listed *listedPackage, syntax []*ast.File, from origin) 
 		Importer:         importer{p, listed},
 		Error: func(err error) {
 			if failure, ok := errors.AsType[types.Error](err); ok && from == fromUser {
-				p.reportTypeError(failure)
+				p.reportTypeError(failure, syntax)
 			}
 		},
 	}
@@ -154,28 +163,14 @@ func (p *program) check(listed *listedPackage, syntax []*ast.File, from origin) 
 	}
 	pkg, _ := config.Check(listed.ImportPath, p.fset, syntax, &p.info) // config.Error has seen each error
 	p.origins[pkg] = from
-	p.index(syntax, from)
+	if p.index(syntax, from); from == fromUser {
+		p.packages = append(p.packages, initial.Package{Types: pkg, Files: syntax, Initializers: slices.Clone(p.info.InitOrder)})
+	}
 	return pkg
-}
-
-func (p *program) reportTypeError(err types.Error) {
-	if strings.Contains(err.Msg, "missing function body") {
-		return // it comes from a library
-	}
-	if detail, continues := strings.CutPrefix(err.Msg, "\t"); continues {
-		p.Notef(diag.Pos(err.Pos), "%s", detail)
-		return
-	}
-	p.Errorf(diag.Pos(err.Pos), "%s", strings.ReplaceAll(err.Msg, "\n\t", "; "))
 }
 
 // index notes the declarations of the package that has just been checked.
 func (p *program) index(syntax []*ast.File, from origin) {
-	for _, initializer := range p.info.InitOrder {
-		for _, variable := range initializer.Lhs {
-			p.initializers[variable] = initializer
-		}
-	}
 	for _, file := range syntax {
 		for _, decl := range file.Decls {
 			switch decl := decl.(type) {
@@ -190,6 +185,12 @@ func (p *program) index(syntax []*ast.File, from origin) {
 			}
 		}
 	}
+}
+
+// support returns the package that holds the operations on strings.
+func (p *program) support() *types.Package {
+	pkg, _ := importer{p, new(listedPackage)}.Import(supportPath) // which is carried, and so is always found
+	return pkg
 }
 
 // importer loads the imports of one package.

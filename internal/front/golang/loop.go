@@ -4,21 +4,27 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"slices"
 
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // loop compiles a loop. A test that returns zero never ends it. The step must not branch out.
 func (f *function) loop(label types.Object, test func() ir.ID, body, step func()) {
-	f.within(breakable{label, f.flow.Loop(), true}, func() {
-		f.flow.Body()
+	f.clock++
+	f.loops = append(f.loops, f.clock)
+	construct := f.flow.Loop()
+	f.flow.Body()
+	f.within(breakable{label, func() { f.flow.Break(construct) }, func() { f.flow.Continue(construct) }}, func() {
 		if condition := test(); condition != 0 {
 			f.flow.While(condition)
 		}
-		if body(); f.flow.Continuing() {
+		if f.conditionally(body); f.flow.Continuing() {
 			step()
 		}
 	})
+	f.flow.End()
+	f.loops = f.loops[:len(f.loops)-1]
 }
 
 // count runs the body for each integer from first up to limit, in steps of stride.
@@ -43,13 +49,14 @@ func (f *function) forStatement(s *ast.ForStmt, label types.Object) {
 	if f.statement(s.Init, nil); f.b.Current() == 0 {
 		return
 	}
+	f.renewEachTurn(s.Init)
 	test := func() ir.ID {
 		if s.Cond == nil {
 			return 0
 		}
 		return f.condition(s.Cond)
 	}
-	body, step := func() { f.statements(s.Body.List) }, func() { f.statement(s.Post, nil) }
+	body, step := func() { f.statement(s.Body, nil) }, func() { f.statement(s.Post, nil) }
 	if s.Post == nil || !f.mayStop(s.Post) {
 		f.loop(label, test, body, step)
 		return
@@ -64,6 +71,18 @@ func (f *function) forStatement(s *ast.ForStmt, label types.Object) {
 	}, body, func() {})
 }
 
+// renewEachTurn marks the variables that a for statement declares as made within its loop, since each turn has its own.
+func (f *function) renewEachTurn(init ast.Stmt) {
+	if s, ok := init.(*ast.AssignStmt); ok && s.Tok == token.DEFINE {
+		for _, name := range s.Lhs {
+			object, _ := f.info.Defs[name.(*ast.Ident)].(*types.Var)
+			if v := f.variables[object]; v.inMemory {
+				f.eachRoot(v.value, func(r *root) { r.born = f.clock + 1 })
+			}
+		}
+	}
+}
+
 // mayStop reports whether a simple statement might panic or discard.
 func (f *function) mayStop(s ast.Stmt) (stops bool) {
 	shifts := func(op token.Token, count ast.Expr) bool {
@@ -72,7 +91,10 @@ func (f *function) mayStop(s ast.Stmt) (stops bool) {
 	ast.Inspect(s, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.CallExpr:
-			stops = stops || !f.info.Types[n.Fun].IsType() || f.isIndirect(n.Args[0])
+			stops = stops || !f.info.Types[n.Fun].IsType() || f.typeOf(n.Args[0]).kind >= kindArray
+		case *ast.Ident:
+			object, _ := f.info.Uses[n].(*types.Var)
+			stops = stops || mayReachNil(f.variables[object].value)
 		case *ast.IndexExpr, *ast.SliceExpr:
 			stops = true
 		case *ast.BinaryExpr:
@@ -85,37 +107,7 @@ func (f *function) mayStop(s ast.Stmt) (stops bool) {
 	return stops
 }
 
-func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
-	f.prepare(s.X)
-	over := f.rangeOperand(s)
-	name, _ := s.Value.(*ast.Ident)
-	wantsElements := s.Value != nil && (name == nil || name.Name != "_")
-	var times ir.ID
-	index := over.t
-	if over.t.kind == kindInt {
-		times = f.load(over)
-	} else {
-		index, times = f.basic(types.Int), f.length(over)
-	}
-	if wantsElements && !over.t.refers && !f.typeOf(s.X).refers {
-		over = f.inMemory(f.settle(over, over.t, s.Pos()), s.Pos()) // the loop is over a copy
-	}
-	f.repeatAs(label, times, func(i ir.ID) {
-		f.at(s)
-		f.prepare(s.Key, s.Value)
-		targets, values := f.targets([]ast.Expr{s.Key, s.Value}), []value{{t: index, id: i}}
-		if wantsElements {
-			values = append(values, f.elementInRange(over, i, s.Pos()))
-		}
-		f.assignAll(targets, values)
-		f.statements(s.Body.List)
-	})
-}
-
-// rangeOperand evaluates what a range statement is over, through a pointer if need be.
-func (f *function) rangeOperand(s *ast.RangeStmt) value {
-	if _, isFunction := f.info.TypeOf(s.X).Underlying().(*types.Signature); isFunction {
-		f.fail(s.X.Pos(), "a shader cannot range over a function; range over an integer, an array or a slice")
-	}
-	return f.dereference(f.expr(s.X), s.X.Pos())
+func mayReachNil(v value) bool {
+	return v.holder != nil || v.present != 0 || v.place != nil && v.place.root.isLocal() && v.place.root.isSplit() ||
+		slices.ContainsFunc(v.parts, mayReachNil)
 }

@@ -29,29 +29,39 @@ func (f *function) test(op grammar.Op, operands ...ir.ID) ir.ID {
 }
 
 func (f *function) both(x, y ir.ID) ir.ID {
-	if f.m.Op(x) == grammar.OpConstantTrue {
+	switch {
+	case f.m.Op(x) == grammar.OpConstantTrue || f.m.Op(y) == grammar.OpConstantFalse:
 		return y
+	case f.m.Op(y) == grammar.OpConstantTrue || f.m.Op(x) == grammar.OpConstantFalse:
+		return x
 	}
-	return f.test(grammar.OpLogicalAnd, x, y)
+	return build.Binary(f.b, build.LogicalAnd, x, y)
+}
+
+func (f *function) not(x ir.ID) ir.ID {
+	if bits, known := f.m.ConstBits(x); known {
+		return f.truth(bits == 0)
+	}
+	return build.Unary(f.b, build.LogicalNot, x)
 }
 
 func (f *function) pick(condition, ifTrue, ifFalse ir.ID) ir.ID {
-	return f.b.Emit(grammar.OpSelect, f.m.Type(ifTrue), condition, ifTrue, ifFalse)
+	return build.Select(f.b, condition, ifTrue, ifFalse)
 }
 
 func (f *function) unary(e *ast.UnaryExpr) value {
 	v := f.expr(e.X)
 	if _, isLiteral := ast.Unparen(e.X).(*ast.CompositeLit); isLiteral && e.Op == token.AND {
-		v = f.inMemory(v, e.Pos())
+		v = f.allocate(v, "a literal", spanOf(e))
 	}
 	var op build.Operator
-	switch f.at(e); e.Op {
+	switch f.locate(e); e.Op {
 	case token.AND:
-		return f.address(v, e.Pos())
+		return f.address(v, spanOf(e))
 	case token.ADD:
 		return v
 	case token.NOT:
-		op = build.LogicalNot
+		return value{t: f.typeOf(e), id: f.not(f.load(v))}
 	case token.XOR:
 		op = build.Complement
 	default:
@@ -66,24 +76,30 @@ func (f *function) binary(e *ast.BinaryExpr) value {
 		return value{t: f.typeOf(e), id: f.arithmetic(e.Op, x, e.Y, e).id}
 	}
 	y := f.expr(e.Y)
-	if f.at(e); x.t.kind == kindInt || x.t.kind == kindFloat {
+	if f.locate(e); x.t.kind == kindInt || x.t.kind == kindFloat {
 		return value{t: f.typeOf(e), id: f.operate(e.Op, f.load(x), f.load(y))}
 	}
-	id := f.equal(x, y, e.Pos())
+	id := f.equal(x, y, spanOf(e))
 	if e.Op == token.NEQ {
-		id = f.test(grammar.OpLogicalNot, id)
+		id = f.not(id)
 	}
 	return value{t: f.typeOf(e), id: id}
 }
 
 // arithmetic applies an operator on numbers, with Go's meaning.
 func (f *function) arithmetic(op token.Token, left value, right ast.Expr, whole ast.Node) value {
+	if left.t.kind == kindString {
+		if op == token.ADD {
+			f.fail(spanOf(whole), "joining strings needs allocation; a shader has only constant strings and parts of them")
+		}
+		return value{id: f.compareStrings(op, left, f.expr(right), spanOf(whole))}
+	}
 	x := f.load(left)
 	if count := f.info.Types[right].Value; count != nil && (op == token.SHL || op == token.SHR) {
 		return value{t: left.t, id: f.shiftByConstant(op, x, constant.ToInt(count))}
 	}
 	y, result := f.load(f.expr(right)), value{t: left.t}
-	switch f.at(whole); {
+	switch f.locate(whole); {
 	case op == token.SHL || op == token.SHR:
 		result.id = f.shift(op, x, y)
 	case op == token.AND_NOT:
@@ -157,13 +173,20 @@ func (f *function) extreme(better token.Token, x, y ir.ID) ir.ID {
 }
 
 // equal is Go's == on any comparable values.
-func (f *function) equal(x, y value, pos token.Pos) ir.ID {
+func (f *function) equal(x, y value, pos span) ir.ID {
 	t, all := x.t, f.m.Const(f.m.Bool(), 1)
 	switch {
-	case t.kind == kindPointer:
-		return f.samePointer(x, y)
-	case t.refers:
+	case t.opaque:
 		f.fail(pos, "a shader cannot compare values of type %s", f.spell(t.source))
+	case t.isAggregate():
+		mapParts(t, func(i int, _ *typ) value {
+			all = f.both(all, f.equal(f.part(x, i, pos), f.part(y, i, pos), pos))
+			return value{}
+		})
+	case t.refers:
+		return f.sameReference(x, y, pos)
+	case t.kind == kindString:
+		return f.compareStrings(token.EQL, x, y, pos)
 	case t.id == 0:
 	case t.kind == kindBool && x.id == all:
 		return f.load(y)

@@ -1,8 +1,6 @@
 package golang
 
 import (
-	"go/constant"
-	"go/token"
 	"go/types"
 	"strconv"
 	"strings"
@@ -15,16 +13,9 @@ import (
 // resourceSet declares the resources in an entry point's second parameter.
 type resourceSet struct {
 	*compiler
-	taken  map[string]*types.Var // by a description of the binding or the constant
-	pushed []pushConstant
-}
-
-// pushConstant is a field that goes in the one block of push constants.
-type pushConstant struct {
-	object *types.Var
-	t      *typ
-	extent layout.Extent
-	place  *place // filled in when the block is known
+	taken    map[string]*types.Var // by a description of the binding or the constant
+	pushed   []pushConstant
+	bindings []binding
 }
 
 // resources returns the variables of a struct of resources. Entry points that take the same type share them.
@@ -34,7 +25,7 @@ func (c *compiler) resources(t *typ) *root {
 		set := resourceSet{compiler: c, taken: map[string]*types.Var{}}
 		r := set.declareAll(t)
 		set.declarePushBlock()
-		c.bundles[t] = r
+		c.bundles[t], c.bound[t] = r, set.bindings
 	}
 	if c.bundles[t] == nil {
 		panic(abandon{}) // its declaration had an error
@@ -44,7 +35,7 @@ func (c *compiler) resources(t *typ) *root {
 
 func (s *resourceSet) declareAll(t *typ) *root {
 	values, complete := make([]value, len(t.fields)), true
-	r := s.newRoot(root{name: "the resources", t: t, field: func(i int, _ token.Pos) value { return values[i] }})
+	r := s.newRoot(root{name: "the resources", t: t, field: func(i int, _ span) value { return values[i] }})
 	for i, field := range t.fields {
 		if field.t == nil {
 			continue
@@ -64,7 +55,7 @@ func (s *resourceSet) declareAll(t *typ) *root {
 }
 
 func (s *resourceSet) declare(object *types.Var, tag settings) value {
-	t := s.usable(object.Type(), object.Pos())
+	t := s.usable(object.Type(), spanOf(object))
 	held := t
 	if t.kind == kindPointer {
 		held = t.elem
@@ -78,14 +69,14 @@ func (s *resourceSet) declare(object *types.Var, tag settings) value {
 	case isSpec:
 		return s.declareSpecConstant(object, t, tag)
 	case t.kind == kindSlice && t.elem.refers || t.kind != kindSlice && held.refers:
-		s.fail(object.Pos(), "%s holds a pointer, a slice or a resource, which a buffer cannot; make each its own field, or store an index", object.Name())
+		s.fail(spanOf(object), "%s holds a pointer, a slice or a resource, which a buffer cannot; make each its own field, or store an index", object.Name())
 	case t.kind == kindSlice && t.elem.id == 0 || t.kind != kindSlice && held.id == 0:
-		s.fail(object.Pos(), "%s has nothing in it, and a buffer cannot be empty", object.Name())
+		s.fail(spanOf(object), "%s has nothing in it, and a buffer cannot be empty", object.Name())
 	case t.kind == kindSlice && (tag.has("push") || tag.has("uniform")):
-		s.fail(object.Pos(), "only a storage buffer can have a length that varies; make %s an array, or remove uniform or push", object.Name())
+		s.fail(spanOf(object), "only a storage buffer can have a length that varies; make %s an array, or remove uniform or push", object.Name())
 	case tag.has("push"):
 		tag.allow("a push constant", "push", "scalar")
-		p := pushConstant{object, held, s.checkLayout(object, held, rulesOf(tag)), new(place)}
+		p := pushConstant{object, held, s.checkLayout(object, held, s.rulesOf(tag)), new(place)}
 		s.pushed = append(s.pushed, p)
 		return value{t: t, place: p.place}
 	}
@@ -101,11 +92,14 @@ func hasTags(t *typ) bool {
 	return false
 }
 
-func rulesOf(tag settings) layout.Rules {
+func (c *compiler) rulesOf(tag settings) layout.Rules {
 	switch {
 	case tag.has("scalar"):
+		if c.forOpenGL() {
+			c.fail(tag.pos, "OpenGL has no scalar layout; remove it from the tag, and add the padding that the errors then ask for")
+		}
 		return layout.Scalar
-	case tag.has("uniform"):
+	case tag.has("uniform") || tag.has("push") && c.forOpenGL():
 		return layout.Std140
 	}
 	return layout.Std430
@@ -113,7 +107,7 @@ func rulesOf(tag settings) layout.Rules {
 
 func (s *resourceSet) claim(what string, object *types.Var) {
 	if other := s.taken[what]; other != nil {
-		s.failWith([]note{{other.Pos(), other.Name() + " is declared here"}}, object.Pos(), "%s and %s both have %s", other.Name(), object.Name(), what)
+		s.failWith([]note{{spanOf(other), other.Name() + " is declared here"}}, spanOf(object), "%s and %s both have %s", other.Name(), object.Name(), what)
 	}
 	s.taken[what] = object
 }
@@ -121,14 +115,19 @@ func (s *resourceSet) claim(what string, object *types.Var) {
 // bind gives a variable its set and binding, and the access that its tag asks for.
 func (s *resourceSet) bind(r *root, object *types.Var, tag settings) {
 	set, _ := tag.number("set")
-	binding, given := tag.number("binding")
+	number, given := tag.number("binding")
 	if !given {
-		s.fail(object.Pos(), "the resource %s needs a tag that says where the host puts it, "+
+		s.fail(spanOf(object), "the resource %s needs a tag that says where the host puts it, "+
 			"such as `gpu:\"binding=0\"`, `gpu:\"uniform,binding=0\"`, `gpu:\"push\"` or `gpu:\"spec=0\"`", object.Name())
 	}
-	s.claim("set "+strconv.Itoa(int(set))+", binding "+strconv.Itoa(int(binding)), object)
-	s.m.Decorate(r.id, grammar.DecorationDescriptorSet, ir.Word(set))
-	s.m.Decorate(r.id, grammar.DecorationBinding, ir.Word(binding))
+	s.claim("set "+strconv.Itoa(int(set))+", binding "+strconv.Itoa(int(number)), object)
+	s.bindings = append(s.bindings, binding{set, number, r})
+	if s.forOpenGL() {
+		s.m.Decorate(r.id, grammar.DecorationBinding, s.flatBinding(set, number, spanOf(object)))
+	} else {
+		s.m.Decorate(r.id, grammar.DecorationDescriptorSet, ir.Word(set))
+		s.m.Decorate(r.id, grammar.DecorationBinding, ir.Word(number))
+	}
 	if r.writeOnly = tag.has("writeonly"); r.writeOnly {
 		s.m.Decorate(r.id, grammar.DecorationNonReadable)
 	}
@@ -155,12 +154,12 @@ func (s *resourceSet) declareBuffer(object *types.Var, t *typ, tag settings) *pl
 	class, decoration := grammar.StorageClassUniform, grammar.DecorationBlock
 	if tag.has("uniform") {
 		tag.allow("a uniform buffer", "uniform", "set=", "binding=", "scalar")
-	} else if tag.allow("a buffer", "uniform", "push", "spec=", "set=", "binding=", "scalar", "readonly", "coherent"); s.m.Version >= grammar.V1_3 {
+	} else if tag.allow("a buffer", "uniform", "push", "spec=", "set=", "binding=", "scalar", "readonly", "writeonly", "coherent"); s.m.Version >= grammar.V1_3 {
 		class = grammar.StorageClassStorageBuffer
 	} else {
 		decoration = grammar.DecorationBufferBlock
 	}
-	s.checkLayout(object, t, rulesOf(tag))
+	s.checkLayout(object, t, s.rulesOf(tag))
 	var block *typ
 	switch t.kind {
 	case kindStruct:
@@ -174,67 +173,10 @@ func (s *resourceSet) declareBuffer(object *types.Var, t *typ, tag settings) *pl
 	s.m.Decorate(block.id, decoration)
 	r := s.interfaceVariable(object, block, class)
 	if s.bind(r, object, tag); tag.has("uniform") {
-		r.readOnly = "is a uniform buffer; make it a storage buffer by removing uniform from its tag"
+		r.isUniform, r.readOnly = true, "is a uniform buffer; make it a storage buffer by removing uniform from its tag"
 	}
 	if t.kind == kindStruct {
 		return r.whole()
 	}
 	return r.whole().then(step{}, block.fields[0].t)
-}
-
-// declarePushBlock places the push constants in order, each at the next offset that suits it.
-func (s *resourceSet) declarePushBlock() {
-	if len(s.pushed) == 0 {
-		return
-	}
-	var (
-		placer  layout.Struct
-		objects []*types.Var
-		parts   []*typ
-		offsets []int64
-	)
-	for i, p := range s.pushed {
-		p.extent.Size = max(p.extent.Size, sizeOf(p.t))
-		name := p.object.Name()
-		if s.taken["push "+name] != nil { // in another embedded struct
-			name += strconv.Itoa(i)
-		}
-		s.taken["push "+name] = p.object
-		objects = append(objects, types.NewField(p.object.Pos(), p.object.Pkg(), name, p.t.source, false))
-		parts, offsets = append(parts, p.t), append(offsets, int64(placer.Add(p.extent)))
-	}
-	block := s.block("Push", objects, parts, offsets)
-	s.m.Decorate(block.id, grammar.DecorationBlock)
-	r := s.interfaceVariable(types.NewVar(objects[0].Pos(), nil, "Push", nil), block, grammar.StorageClassPushConstant)
-	r.name, r.readOnly = "a push constant", "is the host's to set; copy it to a variable"
-	for i, p := range s.pushed {
-		*p.place = *r.whole().then(step{member: i}, block.fields[i].t)
-	}
-}
-
-func (s *resourceSet) declareSpecConstant(object *types.Var, t *typ, tag settings) value {
-	tag.allow("a specialization constant", "spec=", "default=")
-	if t.kind > kindFloat {
-		s.fail(object.Pos(), "a specialization constant must be a number or a bool, and %s is %s", object.Name(), s.spell(t.source))
-	}
-	number, _ := tag.number("spec")
-	s.claim("the constant id "+strconv.Itoa(int(number)), object)
-	initial := s.zero(t, 0).id
-	if text, given := tag.text("default"); given {
-		initial = s.constant(s.evaluate(text, t, object), t, object.Pos()).id
-	}
-	op := s.m.Op(initial) - grammar.OpConstantTrue + grammar.OpSpecConstantTrue
-	id := s.m.Add(op, t.id, s.m.Args(initial)...)
-	s.m.Name(id, object.Name())
-	s.m.Decorate(id, grammar.DecorationSpecId, ir.Word(number))
-	return value{t: t, id: id}
-}
-
-// evaluate reads the text of a constant expression in a field's tag.
-func (s *resourceSet) evaluate(text string, t *typ, object *types.Var) constant.Value {
-	result, err := types.Eval(token.NewFileSet(), object.Pkg(), token.NoPos, t.source.Underlying().String()+"("+text+")")
-	if err != nil || result.Value == nil {
-		s.fail(object.Pos(), "default=%s is not a constant of type %s", text, s.spell(t.source))
-	}
-	return result.Value
 }

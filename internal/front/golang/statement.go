@@ -15,9 +15,14 @@ func (f *function) statements(list []ast.Stmt) {
 		if f.b.Current() == 0 {
 			return
 		}
-		breakables, construct, region, scope := f.breakables, f.flow.Innermost(), f.region, f.scope
-		if f.Full() || !attempt(func() { f.statement(s, nil) }) {
-			f.breakables, f.region, f.scope, f.failed = breakables, region, scope, true
+		if f.Full() || f.budget.stopped {
+			f.failures++
+			return
+		}
+		construct, region, loops := f.flow.Innermost(), f.region, f.loops
+		if !attempt(func() { f.untilUnreachable(func() { f.statement(s, nil) }) }) {
+			f.region, f.loops = region, loops
+			f.failures++
 			f.flow.Abandon(construct)
 			f.b.Start(f.m.NewLabel())
 		}
@@ -28,10 +33,11 @@ func (f *function) statement(s ast.Stmt, label types.Object) {
 	if s == nil {
 		return
 	}
-	switch f.at(s); s := s.(type) {
+	f.countStatement(spanOf(s))
+	switch f.locate(s); s := s.(type) {
 	case *ast.EmptyStmt:
 	case *ast.BlockStmt:
-		f.statements(s.List)
+		f.lexically(s, func() { f.statements(s.List) })
 	case *ast.LabeledStmt:
 		f.statement(s.Stmt, f.info.Defs[s.Label])
 	case *ast.ExprStmt:
@@ -45,23 +51,23 @@ func (f *function) statement(s ast.Stmt, label types.Object) {
 	case *ast.ReturnStmt:
 		f.returnStatement(s)
 	case *ast.IfStmt:
-		f.ifStatement(s)
+		f.lexically(s, func() { f.ifStatement(s) })
 	case *ast.SwitchStmt:
-		f.switchStatement(s, label)
+		f.lexically(s, func() { f.switchStatement(s, label) })
 	case *ast.ForStmt:
-		f.forStatement(s, label)
+		f.lexically(s, func() { f.forStatement(s, label) })
 	case *ast.RangeStmt:
 		f.rangeStatement(s, label)
 	case *ast.BranchStmt:
 		f.branchStatement(s)
 	case *ast.GoStmt:
-		f.fail(s.Pos(), "a device has no goroutines; each invocation is one, so dispatch more of them")
+		f.fail(spanOf(s), "a device has no goroutines; each invocation is one, so dispatch more of them")
 	case *ast.DeferStmt:
-		f.fail(s.Pos(), "a shader cannot use defer; make the call before each return")
+		f.fail(spanOf(s), "a shader cannot use defer; make the call before each return")
 	case *ast.TypeSwitchStmt:
-		f.fail(s.Pos(), "a type switch needs an interface, which a device lacks; use a type parameter with methods, or switch on a number")
+		f.fail(spanOf(s), "a type switch needs an interface, which a device lacks; use a type parameter with methods, or switch on a number")
 	default:
-		f.fail(s.Pos(), "a device has no channels; use shared memory with Barrier, or atomics")
+		f.fail(spanOf(s), "a device has no channels; use shared memory with Barrier, or atomics")
 	}
 }
 
@@ -78,7 +84,7 @@ func (f *function) declaration(decl *ast.GenDecl) {
 			case len(values) == 0:
 				f.declareZero(object)
 			default:
-				f.declare(object, values[i])
+				f.declare(object, values[i], 0)
 			}
 		}
 	}
@@ -95,7 +101,7 @@ func (f *function) assignment(s *ast.AssignStmt) {
 	f.prepare(s.Rhs[0])
 	target := f.expr(s.Lhs[0])
 	op := s.Tok - token.ADD_ASSIGN + token.ADD
-	f.store(target, f.arithmetic(op, target, s.Rhs[0], s), s.Pos())
+	f.store(target, f.arithmetic(op, target, s.Rhs[0], s), spanOf(s))
 }
 
 func (f *function) increment(s *ast.IncDecStmt) {
@@ -104,7 +110,7 @@ func (f *function) increment(s *ast.IncDecStmt) {
 	if s.Tok == token.DEC {
 		op = token.SUB
 	}
-	f.store(target, value{t: target.t, id: f.operate(op, f.load(target), f.one(target.t))}, s.Pos())
+	f.store(target, value{t: target.t, id: f.operate(op, f.load(target), f.one(target.t))}, spanOf(s))
 }
 
 // targets evaluates the left side of an assignment, and returns what stores to each part of it.
@@ -116,12 +122,10 @@ func (f *function) targets(list []ast.Expr) []func(value) {
 		case e == nil || name != nil && name.Name == "_":
 			targets[i] = func(value) {}
 		case name != nil && f.info.Defs[name] != nil:
-			targets[i] = func(v value) { f.declare(f.info.Defs[name].(*types.Var), v) }
-		case name != nil && f.typeOf(name).refers:
-			targets[i] = func(v value) { f.repoint(f.info.Uses[name].(*types.Var), v, e.Pos()) }
+			targets[i] = func(v value) { f.declare(f.info.Defs[name].(*types.Var), v, 0) }
 		default:
 			target := f.expr(e)
-			targets[i] = func(v value) { f.store(target, v, e.Pos()) }
+			targets[i] = func(v value) { f.store(target, v, spanOf(e)) }
 		}
 	}
 	return targets
@@ -129,33 +133,8 @@ func (f *function) targets(list []ast.Expr) []func(value) {
 
 // assignAll reads every value before it stores any, so that a, b = b, a swaps.
 func (f *function) assignAll(targets []func(value), values []value) {
-	for i, v := range values {
-		if !v.t.refers {
-			values[i] = value{t: v.t, id: f.load(v)}
-		}
-	}
-	for i, v := range values {
+	for i, v := range f.settleAll(values, f.here()) {
 		targets[i](v)
-	}
-}
-
-func (f *function) store(target, v value, pos token.Pos) {
-	if target.t.refers {
-		f.refuseToStore(target.t, pos)
-	}
-	if target.place == nil {
-		f.fail(pos, "a specialization constant cannot be changed; copy it to a variable")
-	}
-	if target.place.root.field != nil {
-		f.fail(pos, "the resources cannot be replaced as a whole; assign to each")
-	}
-	f.requireWritable(target.place.root, pos)
-	f.write(target.place, v)
-}
-
-func (f *function) requireWritable(r *root, pos token.Pos) {
-	if r.readOnly != "" {
-		f.fail(pos, "cannot change %s: it %s", r.name, r.readOnly)
 	}
 }
 
@@ -164,7 +143,7 @@ func (f *function) ifStatement(s *ast.IfStmt) {
 		return
 	}
 	condition := f.condition(s.Cond)
-	then, otherwise := func() { f.statements(s.Body.List) }, func() { f.statement(s.Else, nil) }
+	then, otherwise := func() { f.statement(s.Body, nil) }, func() { f.statement(s.Else, nil) }
 	switch op := f.m.Op(condition); {
 	case op == grammar.OpConstantTrue: // so "if debug" may guard what a device cannot run
 		then()

@@ -19,7 +19,7 @@ func (f *function) switchStatement(s *ast.SwitchStmt, label types.Object) {
 	tag := value{t: f.basic(types.Bool), id: f.m.Const(f.m.Bool(), 1)}
 	if s.Tag != nil {
 		tag = f.operands([]ast.Expr{s.Tag})[0]
-		tag = f.settle(tag, tag.t, s.Pos())
+		tag = f.settle(tag, tag.t, spanOf(s))
 	}
 	clauses := make([]*ast.CaseClause, len(s.Body.List))
 	for i, clause := range s.Body.List {
@@ -35,19 +35,20 @@ func (f *function) switchStatement(s *ast.SwitchStmt, label types.Object) {
 			cases = append(cases, build.Case{Value: literal, Arm: arm})
 		}
 	}
-	if f.at(s); len(cases) > build.MaxCases {
-		f.fail(s.Pos(), "the switch has more than the %d cases that SPIR-V allows", build.MaxCases)
+	if f.locate(s); len(cases) > build.MaxCases {
+		f.fail(spanOf(s), "the switch has more than the %d cases that SPIR-V allows", build.MaxCases)
 	}
 	defaultArm := slices.IndexFunc(clauses, func(clause *ast.CaseClause) bool { return clause.List == nil })
 	construct := f.flow.Switch(f.m, selector, len(clauses), defaultArm, cases, 0)
-	f.within(breakable{label: label, construct: construct}, func() {
+	f.within(breakable{label: label, onBreak: func() { f.flow.Break(construct) }}, func() {
 		for _, clause := range clauses {
 			f.flow.Arm()
-			if f.conditionally(func() { f.statements(clause.Body) }); !fallsThrough(clause.Body) {
+			if f.conditionally(func() { f.lexically(clause, func() { f.statements(clause.Body) }) }); !fallsThrough(clause.Body) {
 				f.flow.Break(construct)
 			}
 		}
 	})
+	f.flow.End()
 }
 
 func fallsThrough(body []ast.Stmt) bool {
@@ -95,7 +96,7 @@ func (f *function) firstMatch(tag value, clauses []*ast.CaseClause) (match ir.ID
 		for _, e := range clause.List {
 			numbers[i] = []uint64{uint64(i + 1)}
 			try := func() ir.ID {
-				matches := f.equal(tag, f.operands([]ast.Expr{e})[0], e.Pos())
+				matches := f.equal(tag, f.operands([]ast.Expr{e})[0], spanOf(e))
 				return f.pick(matches, f.m.ConstInt(int32(i+1)), none)
 			}
 			if match == none {

@@ -1,7 +1,6 @@
 package golang
 
 import (
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -12,13 +11,18 @@ import (
 
 // value is the result of an expression.
 //
-// Data is either in hand, as id, or still in memory, at a place. For a type that refers, the
-// place is what it refers to: the pointee, the array under a slice, or the resource.
+// Data is either in hand, as id, or still in memory, at a place. For a pointer, a slice or a
+// resource, the place is what it refers to; one with no place is nil. See also reference.go.
 type value struct {
 	t      *typ
 	id     ir.ID
 	place  *place
 	window *window // of a slice; nil if it is the whole array
+
+	code    *callee // of a function
+	parts   []value // of an aggregate that is in hand, or bound to a function
+	present ir.ID   // of a reference that may be nil or not: true if it is not
+	holder  *root   // of a reference that is still in its variable; nothing else but t is set
 }
 
 // window is the part of an array that a slice covers, in int32 values.
@@ -37,51 +41,57 @@ type step struct {
 	index  ir.ID
 }
 
-// root is a variable, or a struct that exists only at compile time and whose fields are variables.
+// root is a variable: one of the IR or, if it is split, one that exists only at compile time.
 type root struct {
-	serial   int
-	name     string
-	pos      token.Pos
-	id       ir.ID
-	class    grammar.StorageClass
-	t        *typ
-	readOnly string // why it cannot be changed, if it cannot
-	// writeOnly is set for an image that cannot be read.
-	writeOnly bool
+	serial int
+	name   string
+	pos    span
+	id     ir.ID
+	class  grammar.StorageClass
+	t      *typ
+	born   int // when a local one was made, by the clock of regions
 
-	field        func(index int, pos token.Pos) value // set for a struct of resources or built-ins
-	holdsStorage bool                                 // such a struct has writable fields, which a copy would not share
+	readOnly  string // why it cannot be changed, if it cannot
+	writeOnly bool
+	isUniform bool // it is a uniform buffer
+	// isCopy is set if it only stands for what Go has at some other address.
+	// It mayGoStale if that can change afterwards, so nothing may point to it.
+	isCopy, mayGoStale bool
+
+	cell         *cell                           // set if it holds one reference
+	field        func(index int, pos span) value // set for an aggregate, and a struct of resources or built-ins
+	holdsStorage bool                            // such a struct has writable fields, which a copy would not share
 }
 
 func (c *compiler) newRoot(r root) *root {
-	c.rootCount++
-	r.serial = c.rootCount
+	c.serials++
+	r.serial = c.serials
 	return &r
 }
 
 func (r *root) isLocal() bool { return r.class == grammar.StorageClassFunction }
 
+// isShared reports whether other invocations may write to the variable.
+func (r *root) isShared() bool {
+	switch r.class {
+	case grammar.StorageClassFunction, grammar.StorageClassPrivate, grammar.StorageClassInput, grammar.StorageClassPushConstant:
+		return false
+	}
+	return !r.isUniform
+}
+
+func (r *root) isSplit() bool { return r.cell != nil || r.field != nil }
+
 func (r *root) whole() *place { return &place{root: r, t: r.t} }
 
 func (p *place) then(s step, t *typ) *place { return &place{p.root, append(slices.Clip(p.path), s), t} }
 
-// local returns a new variable, whose contents are undefined.
-func (f *function) local(t *typ, name string, pos token.Pos) value {
-	r := f.newRoot(root{name: name, pos: pos, class: grammar.StorageClassFunction, t: t})
-	if t.id != 0 {
-		r.id = f.b.Local(t.id)
+// contents returns the value of type t that is at a place, without reading it yet.
+func (p *place) contents(t *typ) value {
+	if p.root.cell != nil {
+		return value{t: t, holder: p.root}
 	}
-	return value{t: t, place: r.whole()}
-}
-
-// inMemory returns v if it has a place, and otherwise a copy that has.
-func (f *function) inMemory(v value, pos token.Pos) value {
-	if v.place != nil {
-		return v
-	}
-	temporary := f.local(v.t, "a temporary value", pos)
-	f.write(temporary.place, v)
-	return temporary
+	return value{t: t, place: p}
 }
 
 // pointer returns the IR pointer to a place.
@@ -105,12 +115,13 @@ func (f *function) as(v value, t *typ) ir.ID {
 	case t.id == 0:
 		return 0
 	case v.place != nil && v.place.root.field != nil:
-		return f.assemble(t, func(i int, part *typ) ir.ID { return f.as(v.place.root.field(i, 0), part) })
+		return f.assemble(t, func(i int, part *typ) ir.ID { return f.as(v.place.root.field(i, nowhere), part) })
 	case needsLoop(v, t):
-		result := f.local(t, "", 0)
+		result := f.local(t, "", nowhere)
 		f.write(result.place, v)
 		return f.load(result)
 	case v.place != nil:
+		f.requireReadable(v.place.root, f.here())
 		return f.reshape(f.b.Load(f.pointer(v.place)), v.place.t, t)
 	}
 	return f.reshape(v.id, v.t, t)
@@ -130,15 +141,28 @@ func needsLoop(v value, t *typ) bool {
 func (f *function) load(v value) ir.ID { return f.as(v, v.t) }
 
 // settle converts v to a type that it is assignable to, and reads it now, before memory changes.
-func (f *function) settle(v value, t *typ, pos token.Pos) value {
-	if !t.refers {
+func (f *function) settle(v value, t *typ, pos span) value {
+	switch {
+	case !t.refers:
 		return value{t: t, id: f.as(v, t)}
-	}
-	if t.kind == kindStruct && v.place.root.holdsStorage {
+	case !t.isAggregate():
+		v = f.fetch(v)
+	case v.place != nil && v.place.root.holdsStorage:
 		f.fail(pos, "this would copy the buffers that %s holds; use a pointer to it", f.spell(t.source))
+	case v.place != nil && v.place.root.isLocal() || v.place == nil && v.t != t: // others never change, so they can be shared
+		f.spend(t.references, pos)
+		return value{t: t, parts: mapParts(t, func(i int, part *typ) value { return f.settle(f.part(v, i, pos), part, pos) })}
 	}
 	v.t = t
 	return v
+}
+
+func (f *function) settleAll(values []value, pos span) []value {
+	settled := make([]value, len(values))
+	for i, v := range values {
+		settled[i] = f.settle(v, v.t, pos)
+	}
+	return settled
 }
 
 func (f *function) write(p *place, v value) {
@@ -148,32 +172,15 @@ func (f *function) write(p *place, v value) {
 		id := f.as(v, p.t)
 		f.b.Store(f.pointer(p), id)
 	case p.t.kind == kindArray:
-		v = f.inMemory(v, 0)
-		f.repeat(f.length(v), func(i ir.ID) { f.write(f.element(target, i, 0).place, f.element(v, i, 0)) })
+		v = f.inMemory(v, nowhere)
+		f.repeat(f.length(v), func(i ir.ID) { f.write(f.element(target, i, nowhere).place, f.element(v, i, nowhere)) })
 	default:
 		for i, field := range p.t.fields {
 			if field.exists() {
-				f.write(f.field(target, i, 0).place, f.field(v, i, 0))
+				f.write(f.field(target, i, nowhere).place, f.field(v, i, nowhere))
 			}
 		}
 	}
-}
-
-func (c *compiler) zero(t *typ, pos token.Pos) value {
-	switch {
-	case t.refers:
-		c.refuseToStore(t, pos)
-	case t.id == 0:
-		return value{t: t}
-	case t.kind <= kindFloat:
-		return value{t: t, id: c.m.Const(t.id, 0)}
-	}
-	return value{t: t, id: c.m.Null(t.id)}
-}
-
-func (c *compiler) refuseToStore(t *typ, pos token.Pos) {
-	c.fail(pos, "%s would store a pointer, a slice or a resource, which a device cannot; "+
-		"pass those as parameters, or store an index", c.spell(t.source))
 }
 
 // assemble makes a struct or a vector from its fields.
@@ -201,35 +208,39 @@ func (f *function) reshape(id ir.ID, from, to *typ) ir.ID {
 }
 
 // dereference returns what v points to or, if it is no pointer, v.
-func (f *function) dereference(v value, pos token.Pos) value {
-	if v.t.kind != kindPointer {
+func (f *function) dereference(v value, pos span) value {
+	if v = f.fetch(v); v.t.kind != kindPointer {
 		return v
 	}
-	if v.t.elem.kind == kindPointer || v.t.elem.kind == kindSlice {
-		f.refuseToStore(v.t, pos)
-	}
-	return value{t: v.t.elem, place: v.place}
+	f.requirePresent(v, pos)
+	return v.place.contents(v.t.elem)
 }
 
-func (f *function) address(v value, pos token.Pos) value {
-	pointer := f.lookUp(types.NewPointer(v.t.source))
-	if v.t.kind == kindPointer || v.t.kind == kindSlice {
-		f.refuseToStore(pointer, pos)
+func (f *function) address(v value, pos span) value {
+	if v.holder == nil && (v.place == nil || v.t.kind == kindPointer || v.t.kind == kindSlice) {
+		v = f.allocate(v, "this value", pos)
+		f.eachRoot(v, func(r *root) {
+			r.readOnly, r.isCopy = "is a specialization constant, a resource or a part of a package-level variable", true
+		})
 	}
-	if v.place == nil {
-		v = f.inMemory(v, pos)
-		v.place.root.readOnly = "is a specialization constant"
+	if v.holder != nil {
+		v.place = v.holder.whole()
 	}
-	return value{t: pointer, place: v.place}
+	if r := v.place.root; r.mayGoStale {
+		f.fail(pos, "cannot point into %s: it %s", r.name, r.readOnly)
+	}
+	return value{t: f.lookUp(types.NewPointer(v.t.source)), place: v.place}
 }
 
 // field selects a field of a struct or a vector, or of one that v points to.
-func (f *function) field(v value, index int, pos token.Pos) value {
-	v = f.dereference(v, pos)
+func (f *function) field(v value, index int, pos span) value {
+	if v = f.fetch(f.dereference(v, pos)); v.t.opaque {
+		f.requirePresent(v, pos)
+	}
 	own := v.t.fields[index]
 	switch {
-	case v.place != nil && v.place.root.field != nil:
-		return v.place.root.field(index, pos)
+	case v.t.refers || v.place != nil && v.place.root.field != nil:
+		return f.part(v, index, pos)
 	case !own.exists():
 		return f.local(own.t, "an empty field", pos)
 	case v.place != nil:

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -14,11 +13,13 @@ import (
 // interfaceVariable declares a global variable for a field, a parameter or a result.
 func (c *compiler) interfaceVariable(object *types.Var, t *typ, class grammar.StorageClass) *root {
 	id := c.m.Add(grammar.OpVariable, c.m.Pointer(class, t.id), ir.Word(class))
-	c.m.SetPos(id, diag.Pos(object.Pos()))
+	c.m.SetPos(id, spanOf(object).Start)
 	if name := object.Name(); name != "" && name != "_" {
 		c.m.Name(id, name)
 	}
-	return c.newRoot(root{name: object.Name(), pos: object.Pos(), id: id, class: class, t: t})
+	r := c.newRoot(root{name: object.Name(), pos: spanOf(object), id: id, class: class, t: t})
+	c.describeGlobal(r)
+	return r
 }
 
 // decorateBuiltIn applies a tag's "builtin=NAME", and returns which it names.
@@ -32,9 +33,15 @@ func (c *compiler) decorateBuiltIn(r *root, tag settings) grammar.BuiltIn {
 		}
 		c.fail(tag.pos, "SPIR-V has no built-in variable %s%s", name, didYouMean(name, names))
 	}
-	c.unvouched = c.unvouched || tag.pos.IsValid() && !strings.HasPrefix(c.fset.File(tag.pos).Name(), "<")
-	c.m.Decorate(r.id, grammar.DecorationBuiltIn, ir.Word(builtIn.Value))
-	return grammar.BuiltIn(builtIn.Value)
+	c.unvouched = c.unvouched || tag.pos != nowhere && !strings.HasPrefix(c.sources.FileAt(tag.pos.Start).Name, "<")
+	which := grammar.BuiltIn(builtIn.Value)
+	if c.forOpenGL() && which == grammar.BuiltInVertexIndex {
+		which = grammar.BuiltInVertexId
+	} else if c.forOpenGL() && which == grammar.BuiltInInstanceIndex {
+		which = grammar.BuiltInInstanceId
+	}
+	c.m.Decorate(r.id, grammar.DecorationBuiltIn, ir.Word(which))
+	return which
 }
 
 // varyings hands out the locations of a stage's inputs, or of its outputs.
@@ -73,7 +80,7 @@ func (e *entryPoint) graphicsArguments(params []*types.Var) (args []value) {
 	}
 	inputs := e.varyings(grammar.StorageClassInput)
 	for _, param := range params {
-		t := e.usable(param.Type(), param.Pos())
+		t := e.usable(param.Type(), spanOf(param))
 		args = append(args, value{t: t, id: inputs.read(param, t, settings{c: e.compiler})})
 	}
 	return args
@@ -94,7 +101,7 @@ func (e *entryPoint) writeOutputs(results []value) {
 	tag := settings{c: e.compiler}
 	if e.stage == front.Vertex {
 		if len(results) == 0 || results[0].t.id != e.m.Vector(e.m.Float(32), 4) {
-			e.refuseSignature(e.fn.Pos(), "the first result must be the position, a gpu.Vec4")
+			e.refuseSignature(spanOf(e.fn), "the first result must be the position, a gpu.Vec4")
 		}
 		tag.words = []string{"builtin=Position"}
 	}
@@ -115,15 +122,15 @@ func (v *varyings) put(object *types.Var, result value, tag settings) {
 	}
 	for i, field := range result.t.fields {
 		if field.exists() {
-			v.put(result.t.structure().Field(i), v.field(result, i, 0), v.tagOf(result.t.source, i))
+			v.put(result.t.structure().Field(i), v.field(result, i, nowhere), v.tagOf(result.t.source, i))
 		}
 	}
 }
 
 // descends reads a tag's location, and reports whether the type's fields are the variables.
 func (v *varyings) descends(object *types.Var, t *typ, tag settings) bool {
-	if t.refers {
-		v.refuseSignature(object.Pos(), "inputs and outputs cannot be or hold pointers, slices or resources")
+	if t.refers || t.hasString {
+		v.refuseSignature(spanOf(object), "inputs and outputs cannot be or hold pointers, slices, strings or resources")
 	}
 	if location, given := tag.number("location"); given {
 		v.next = location
@@ -169,15 +176,18 @@ func (v *varyings) locate(r *root, object *types.Var) {
 	}
 	direction := strings.ToLower(v.class.String())
 	if t.kind == kindBool || t.kind == kindStruct {
-		v.fail(object.Pos(), "an %s cannot have the type %s; use numbers, vectors, matrices, or arrays of them", direction, v.spell(r.t.source))
+		v.fail(spanOf(object), "an %s cannot have the type %s; use numbers, vectors, matrices, or arrays of them", direction, v.spell(r.t.source))
 	}
 	if uint64(v.next)+uint64(count) > maxLocations {
-		v.fail(object.Pos(), "the %s %s would go past location %d", direction, object.Name(), maxLocations)
+		v.fail(spanOf(object), "the %s %s would go past location %d", direction, object.Name(), maxLocations)
 	}
 	v.m.Decorate(r.id, grammar.DecorationLocation, ir.Word(v.next))
+	if (v.stage == front.Fragment) == (v.class == grammar.StorageClassInput) {
+		v.passed[v.next] = r
+	}
 	for range count {
 		if other := v.taken[v.next]; other != nil {
-			v.failWith([]note{{other.Pos(), other.Name() + " is declared here"}}, object.Pos(),
+			v.failWith([]note{{spanOf(other), other.Name() + " is declared here"}}, spanOf(object),
 				"the %ss %s and %s both have location %d", direction, other.Name(), object.Name(), v.next)
 		}
 		v.taken[v.next] = object

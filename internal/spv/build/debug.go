@@ -88,8 +88,7 @@ type scopeChange struct {
 func NewDebug(b *ir.Builder, files *diag.Files, main string, language grammar.SourceLanguage, withText bool) *Debug {
 	const version, dwarfVersion = 100, 4
 	d := &Debug{b: b, files: files, language: language, withText: withText, sources: map[sourceKey]ir.ID{}, scope: -1}
-	d.addSources()
-	d.main = d.source(sourceKey{main, withText})
+	d.addSources(main)
 	d.unit = d.add(grammar.ShaderDebugCompilationUnit, d.number(version), d.number(dwarfVersion), d.main, d.number(int(language)))
 	return d
 }
@@ -105,7 +104,11 @@ func (d *Debug) Function(f DebugFunction) {
 // OpenScope opens a lexical scope for the code and the locals that follow.
 func (d *Debug) OpenScope(pos diag.Pos) {
 	if d != nil {
-		d.scopes = append(d.scopes, debugScope{pos: pos, parent: d.scope, function: len(d.functions) - 1})
+		function := len(d.functions) - 1
+		if d.scope >= 0 {
+			function = d.scopes[d.scope].function
+		}
+		d.scopes = append(d.scopes, debugScope{pos: pos, parent: d.scope, function: function})
 		d.enter(len(d.scopes) - 1)
 	}
 }
@@ -114,6 +117,28 @@ func (d *Debug) OpenScope(pos diag.Pos) {
 func (d *Debug) CloseScope() {
 	if d != nil {
 		d.enter(d.scopes[d.scope].parent)
+	}
+}
+
+// Scope returns the open scope, for a front end that emits one function in the middle of another.
+func (d *Debug) Scope() int {
+	if d == nil {
+		return 0
+	}
+	return d.scope
+}
+
+// Follow says which of the module's builders has the open block, for a front end that has several.
+func (d *Debug) Follow(b *ir.Builder) {
+	if d != nil {
+		d.b = b
+	}
+}
+
+// Resume goes on in a scope that Scope gave.
+func (d *Debug) Resume(scope int) {
+	if d != nil {
+		d.enter(scope)
 	}
 }
 

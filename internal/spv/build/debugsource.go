@@ -1,6 +1,7 @@
 package build
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -41,26 +42,30 @@ type sourceKey struct {
 	hasText bool
 }
 
-func (d *Debug) addSources() {
+// addSources adds the main file and all that it includes. Any other is added when a position names it.
+func (d *Debug) addSources(main string) {
+	d.main = d.source(sourceKey{main, d.withText})
 	for _, file := range d.files.All() {
-		key := sourceKey{file.Name, true}
-		if !d.withText || d.sources[key] != 0 {
-			continue
-		}
-		var pieces []ir.ID
-		for _, piece := range SplitSource(file.Text) {
-			pieces = append(pieces, d.b.String(piece))
-		}
-		d.sources[key] = d.add(grammar.ShaderDebugSource, d.name(file.Name), pieces[0])
-		for _, piece := range pieces[1:] {
-			d.add(grammar.ShaderDebugSourceContinued, piece)
+		if d.withText && file.IncludedAt != 0 {
+			d.source(sourceKey{file.Name, true})
 		}
 	}
 }
 
 func (d *Debug) source(key sourceKey) ir.ID {
-	if d.sources[key] == 0 {
-		d.sources[key] = d.add(grammar.ShaderDebugSource, d.name(key.name))
+	if d.sources[key] != 0 {
+		return d.sources[key]
+	}
+	operands, rest := []ir.ID{d.name(key.name)}, []ir.ID(nil)
+	if at := slices.IndexFunc(d.files.All(), func(file *diag.File) bool { return file.Name == key.name }); at >= 0 && key.hasText {
+		for _, piece := range SplitSource(d.files.All()[at].Text) {
+			rest = append(rest, d.b.String(piece))
+		}
+		operands, rest = append(operands, rest[0]), rest[1:]
+	}
+	d.sources[key] = d.add(grammar.ShaderDebugSource, operands...)
+	for _, piece := range rest {
+		d.add(grammar.ShaderDebugSourceContinued, piece)
 	}
 	return d.sources[key]
 }

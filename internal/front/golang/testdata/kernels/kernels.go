@@ -42,4 +42,5 @@ var All = map[string]func(gpu.Compute, *IO){
 	"Integers": Integers, "Floats": Floats, "Bits": Bits, "Math": Math, "Vectors": Vectors, "Functions": Functions,
 	"Order": Order, "Copies": Copies, "Pointers": Pointers, "Slices": Slices, "Loops": Loops, "Switches": Switches,
 	"Generics": Generics, "Tables": Tables, "Atomics": Atomics,
+	"Closures": Closures, "Iterators": Iterators, "Holders": Holders, "Builtins": Builtins, "Strings": Strings, "Initialized": Initialized,
 }
