@@ -28,8 +28,7 @@ type writer struct {
 
 	structs   structs
 	resources map[ir.ID]resource // by variable
-	function  *ir.Function
-	hasLoop   bool // the current function has
+	function  stage.Function
 	result    host.Map
 }
 
@@ -144,7 +143,7 @@ func (w *writer) declareVariables() {
 
 func (w *writer) defineFunction(f *ir.Function) {
 	m := w.m
-	w.function, w.hasLoop = f, stage.HasLoop(m, f)
+	w.function = w.stage.Describe(f)
 	w.Begin(f)
 	w.Write(w.resultType(m.Type(f.ID)), " ", w.Name(f.ID), "(")
 	for i, param := range f.Params {

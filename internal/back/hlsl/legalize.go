@@ -14,7 +14,7 @@ import (
 // lacking names the polyfills of what HLSL has no intrinsic for, or only one that differs: its frexp drops the
 // sign, and its faceforward gives zero for a ray along the surface.
 var lacking = [...]string{
-	"inverse", "outerProduct", "mod", "smod", "modf", "asinh", "acosh", "atanh", "quantizeToF16", "bitcast", "integerDot",
+	"inverse", "outerProduct", "mod", "smod", "modf", "asinh", "acosh", "atanh", "quantizeToF16", "bitcast", "integerDot", "classifyDouble",
 	"faceforward", "scalarLength", "scalarDistance", "scalarNormalize", "scalarReflect", "scalarRefract",
 	"packSnorm2x16", "packSnorm4x8", "packUnorm2x16", "packUnorm4x8", "unpackSnorm2x16", "unpackSnorm4x8", "unpackUnorm2x16", "unpackUnorm4x8",
 	"bitfieldInsert", "bitfieldExtract", "uaddCarry", "usubBorrow", "umulExtended", "imulExtended", "exponent", "integerFunctions2",

@@ -2,6 +2,7 @@ package hlsl
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -81,14 +82,14 @@ func (w *writer) Op(id ir.ID) printer.Op {
 		if m.Width(m.Type(id)) != 32 {
 			return printer.Op{Text: "$T(countbits($0))", Form: printer.Template, Sign: printer.Unsigned}
 		}
-	case grammar.OpFRem, grammar.OpDot, grammar.OpIsNan, grammar.OpIsInf:
+	case grammar.OpFRem, grammar.OpDot:
 		if m.Width(m.Type(m.Arg(id, 0))) == 64 {
 			return w.doubleRow(id)
 		}
 	case grammar.OpControlBarrier, grammar.OpMemoryBarrier:
 		return w.barrierRow(id)
 	case grammar.OpKill, grammar.OpTerminateInvocation:
-		if w.hasLoop { // discard goes on as a helper, and may be the loop's only way out
+		if w.function.HasLoop { // discard goes on as a helper, and may be the loop's only way out
 			return custom(printer.Statement)
 		}
 	case grammar.OpDemoteToHelperInvocation:
@@ -112,7 +113,11 @@ func (w *writer) Op(id ir.ID) printer.Op {
 	if int(op) < len(operations) && operations[op] != (printer.Op{}) {
 		return operations[op]
 	}
-	return printer.Common(op)
+	row := printer.Common(op)
+	if !w.fxc && w.function.MayOverflow(id) {
+		row.Sign = printer.Unsigned
+	}
+	return row
 }
 
 // Custom writes what no template can.
@@ -217,17 +222,11 @@ func (w *writer) bitcastRow(id ir.ID) printer.Op {
 	return call(name, printer.AsIs)
 }
 
-// doubleRow spells out what an intrinsic would do in single precision.
+// doubleRow spells out a dot product, which the intrinsic would do in single precision.
 func (w *writer) doubleRow(id ir.ID) printer.Op {
-	switch m := w.m; m.Op(id) {
-	case grammar.OpIsNan:
-		return printer.Op{Text: "$c0 != $c0", Form: printer.Template, Prec: printer.Comparison}
-	case grammar.OpIsInf:
-		return printer.Op{Text: "abs($0) > 1.7976931348623157e308L", Form: printer.Template, Prec: printer.Comparison}
-	case grammar.OpDot:
-		const terms = "$p0.x * $p1.x + $p0.y * $p1.y + $p0.z * $p1.z + $p0.w * $p1.w"
-		return printer.Op{Text: terms[:16*m.Components(m.Type(m.Arg(id, 0)))-3], Form: printer.Template, Prec: printer.Additive}
+	if w.m.Op(id) == grammar.OpFRem {
+		w.Refuse(id, "a remainder of doubles", "glsl")
 	}
-	w.Refuse(id, "a remainder of doubles", "glsl")
-	return printer.Op{}
+	terms := []string{"$p0.x * $p1.x", "$p0.y * $p1.y", "$p0.z * $p1.z", "$p0.w * $p1.w"}[:w.m.Components(w.m.Type(w.m.Arg(id, 0)))]
+	return printer.Op{Text: strings.Join(terms, " + "), Form: printer.Template, Prec: printer.Additive}
 }

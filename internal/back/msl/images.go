@@ -29,6 +29,10 @@ func (w *writer) imageRow(id ir.ID) printer.Op {
 
 // spatial writes the part of a coordinate that has count components.
 func (w *writer) spatial(coordinate ir.ID, count int) {
+	if w.m.Components(w.m.Type(coordinate)) == count && count > 1 {
+		w.Expr(coordinate)
+		return
+	}
 	w.Swizzle(coordinate, printer.AsIs, []ir.Word{0, 1, 2}[:count]...)
 }
 

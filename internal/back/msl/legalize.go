@@ -49,7 +49,7 @@ func splitAccess(m *ir.Module) error {
 	return legalize.SplitBufferAccess(m, info, func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool {
 		s, isRow := l.follow(info, root, indexes)
 		if t.Kind == analysis.Vector {
-			return !isRow
+			return !isRow && !(s.packed && isVolatile(info, root))
 		}
 		if isVolatile(info, root) || s.holes && isDevice(info, root) { // a copy would write the holes too
 			return false
@@ -58,7 +58,7 @@ func splitAccess(m *ir.Module) error {
 	})
 }
 
-// isVolatile reports whether a buffer's accesses must reach memory. Metal's structs and matrices cannot be volatile.
+// isVolatile reports whether a buffer's accesses must reach memory. Metal's structs, matrices and packed vectors cannot be volatile.
 func isVolatile(info *analysis.Info, root ir.ID) bool {
 	return isDevice(info, root) && stage.IsCoherent(info, root)
 }

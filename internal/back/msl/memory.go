@@ -68,22 +68,13 @@ func (w *writer) chain(id ir.ID) {
 		w.Format("$p0[$1].value", 0, root, indexes[0])
 		return
 	}
-	s, _ := w.layouts.follow(w.stage.Info, root, indexes)
-	if !isVolatile(w.stage.Info, root) {
+	typ, space := w.m.Pointee(w.m.Type(id)), "volatile device "
+	if !isVolatile(w.stage.Info, root) || isAddress(w.m, typ) {
 		w.place(root, indexes)
 		return
 	}
-	space := "volatile device "
 	if r := w.resources[root]; r != nil && !r.Writes {
 		space = "const " + space
-	}
-	typ := w.m.Pointee(w.m.Type(id))
-	if w.m.Op(typ) == grammar.OpTypeVector && s.packed {
-		space += "packed_"
-	}
-	if isAddress(w.m, typ) {
-		w.place(root, indexes)
-		return
 	}
 	w.Write("(*")
 	w.address(space+w.TypeName(typ), root, indexes)

@@ -33,9 +33,7 @@ type writer struct {
 	globals   globals
 	entry     entry
 
-	function *ir.Function
-	hasLoop  bool           // the current function has
-	bounded  map[ir.ID]bool // its signed steps that cannot overflow
+	function stage.Function
 	result   host.Map
 }
 
@@ -131,7 +129,7 @@ func (w *writer) declareFunctionConstants() {
 }
 
 func (w *writer) defineFunction(f *ir.Function) {
-	w.function, w.hasLoop, w.bounded = f, stage.HasLoop(w.m, f), boundedSteps(w.m, f)
+	w.function = w.stage.Describe(f)
 	captured := w.captureIn(f)
 	w.Begin(f)
 	if f.ID == w.stage.Entry.Function {

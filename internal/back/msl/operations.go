@@ -70,7 +70,7 @@ func (w *writer) Op(id ir.ID) printer.Op {
 			return custom(printer.Statement)
 		}
 	case grammar.OpKill, grammar.OpTerminateInvocation, grammar.OpDemoteToHelperInvocation:
-		if w.needs(23); w.hasLoop && op != grammar.OpDemoteToHelperInvocation { // it goes on as a helper, and may be the loop's only way out
+		if w.needs(23); w.function.HasLoop && op != grammar.OpDemoteToHelperInvocation { // it goes on as a helper, and may be the loop's only way out
 			return custom(printer.Statement)
 		}
 		return template("discard_fragment()")
@@ -106,19 +106,18 @@ func (w *writer) familyRow(id ir.ID) printer.Op {
 // integerRow keeps C++ from promoting a narrow scalar to int, and from assuming that a signed one never overflows.
 func (w *writer) integerRow(id ir.ID, row printer.Op) printer.Op {
 	m, op, typ := w.m, w.m.Op(id), w.m.Type(id)
-	wraps := op == grammar.OpIAdd || op == grammar.OpISub || op == grammar.OpIMul || op == grammar.OpSNegate || op == grammar.OpShiftLeftLogical
 	text := ""
 	switch isScalar := m.Components(typ) == 1; {
 	case !isScalar && row.Prec == printer.Shift && m.Width(m.Type(m.Arg(id, 1))) != m.Width(typ):
 		text = "($o0 " + row.Text + " $T($a1))"
 	case !isScalar:
 	case m.Width(typ) >= 32:
-		if wraps && !w.bounded[id] && !w.stage.Info.Index.Has(id, grammar.DecorationNoSignedWrap) {
+		if w.function.MayOverflow(id) || op == grammar.OpShiftLeftLogical {
 			row.Sign = printer.Unsigned
 		}
 	case row.Form == printer.Prefix:
 		text = "$T(" + row.Text + "$p0)"
-	case wraps:
+	case op == grammar.OpIMul || op == grammar.OpShiftLeftLogical: // the others fit an int
 		text = "$T(uint($0) " + row.Text + " uint($1))"
 	default:
 		text = "$T($o0 " + row.Text + " $o1)"

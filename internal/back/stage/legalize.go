@@ -60,6 +60,7 @@ func Legalize(m *ir.Module, options *translation.Options, limits Limits) (*Stage
 		Always(legalize.MergeFences),
 		legalize.FlattenInterface,
 		legalize.ExpandLogicalCopies,
+		Always(legalize.SpellNaNTests),
 		polyfill,
 	}
 	if limits.Widths != "" && slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.IsInt(id) && m.Width(id) != 32 }) {

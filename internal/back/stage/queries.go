@@ -2,7 +2,6 @@ package stage
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
 
 	"github.com/goshade/goshade/internal/back/printer"
@@ -32,11 +31,6 @@ func IsCoherent(info *analysis.Info, variable ir.ID) bool {
 		}
 	}
 	return false
-}
-
-// HasLoop reports whether a function has a loop.
-func HasLoop(m *ir.Module, f *ir.Function) bool {
-	return slices.ContainsFunc(f.Blocks, func(block ir.Block) bool { return m.Op(m.Merge(&block)) == grammar.OpLoopMerge })
 }
 
 // Paragraphs joins the parts of a text, with one blank line between those that are not empty.

@@ -76,6 +76,13 @@ const infinityBits = 0x7f800000
 
 // compareWithInfinity tests a float's bits, which a compiler that assumes finite numbers cannot fold away.
 func (e *editor) compareWithInfinity(op grammar.Op, x ir.ID) ir.ID {
+	if e.Width(e.Type(x)) == 64 {
+		high := e.vector(collect(e.Components(e.Type(x)), func(i int) ir.ID { // with a bit that stands for the low word
+			words := e.GLSL(grammar.GLSLUnpackDouble2x32, e.Vector(e.Int(32, false), 2), e.component(x, i))
+			return e.binary(grammar.OpBitwiseOr, e.Extract(words, 1), e.apply(grammar.GLSLUMin, e.Extract(words, 0), e.ConstUint(1)))
+		})...)
+		return e.test(op, e.binary(grammar.OpBitwiseAnd, high, e.bits(high, math.MaxInt32)), e.bits(high, 0x7ff00000))
+	}
 	if e.Width(e.Type(x)) < 32 {
 		x = e.Emit(grammar.OpFConvert, e.shaped(e.Float(32), x), x)
 	}

@@ -168,3 +168,12 @@ func TestBitcastsAndComputedConstantsAreSpelledOut(t *testing.T) {
 		}
 	})
 }
+
+func TestComparisonsOfAValueWithItselfTestForNaN(t *testing.T) {
+	const source = `void main() {
+		vec2 v = uintBitsToFloat(uvec2(0x7fc00000u, 0u) + w[63]);
+		float x = v.x;
+		w[0] = uint(x != x) + 2u * uint(x == x) + 4u * uint(equal(v, v).y);
+	}`
+	keepsWords(t, source, nil, always(legalize.SpellNaNTests), func(m *ir.Module) { wantGone(t, m, "OpFUnordNotEqual", "OpFOrdEqual") })
+}

@@ -38,6 +38,8 @@ var polyfills = [...]polyfill{
 	{"quantizeToF16", grammar.OpQuantizeToF16, 0, nil, quantizeToHalf},
 	{"isnan", grammar.OpIsNan, 0, isAtMost32Bits, isNaN},
 	{"isinf", grammar.OpIsInf, 0, isAtMost32Bits, isInfinite},
+	{"classifyDouble", grammar.OpIsNan, 0, isDouble, isNaN},
+	{"classifyDouble", grammar.OpIsInf, 0, isDouble, isInfinite},
 	{"nmin", ext, grammar.GLSLNMin, nil, numberMin},
 	{"nmax", ext, grammar.GLSLNMax, nil, numberMax},
 	{"nclamp", ext, grammar.GLSLNClamp, nil, numberClamp},
@@ -77,6 +79,8 @@ var polyfills = [...]polyfill{
 
 func isScalar(m *ir.Module, id ir.ID) bool       { return m.Components(m.Type(operandsOf(m, id)[0])) == 1 }
 func isAtMost32Bits(m *ir.Module, id ir.ID) bool { return m.Width(m.Type(m.Arg(id, 0))) <= 32 }
+
+func isDouble(m *ir.Module, id ir.ID) bool { return !isAtMost32Bits(m, id) }
 
 // Polyfill replaces instructions by calls to functions that compute them, one for each combination of types.
 // The names are those in the table above and those of package lower. The functions have the Const control, so a

@@ -26,6 +26,7 @@ func TestPolyfillsComputeWhatTheInstructionsDo(t *testing.T) {
 		{"radians degrees", "Radians Degrees", "radians(a) + degrees(c)"},
 		{"asinh acosh atanh", "Asinh Acosh Atanh", "asinh(a) + 3.0 * acosh(abs(b) + 1.0) + 7.0 * atanh(c)"},
 		{"isnan isinf", "OpIsNan OpIsInf", "vec4(isnan(odd)) + 2.0 * vec4(isinf(odd))"},
+		{"classifyDouble", "OpIsNan OpIsInf", "vec4(isnan(dvec4(odd))) + 2.0 * vec4(isinf(dvec4(odd)))"},
 		{"faceforward", "FaceForward", "faceforward(a, b, c) + 2.0 * faceforward(a, b, vec4(0))"},
 		{"scalarLength scalarDistance scalarNormalize scalarFaceforward", "Length Distance Normalize FaceForward",
 			"vec4(length(a.y), distance(b.x, a.x), normalize(a.y), faceforward(a.x, b.x, c.x))"},

@@ -57,7 +57,8 @@ type specializer struct {
 type binding struct {
 	variable ir.ID
 	indexes  []ir.ID
-	loaded   bool // the parameter is the image or sampler, and not a pointer to it
+	shared   []int // by index: one more than the position of the argument that has it, or zero for a constant
+	loaded   bool  // the parameter is the image or sampler, and not a pointer to it
 }
 
 func (s *specializer) bindingOf(arg ir.ID) (b binding) {
@@ -87,17 +88,23 @@ func (s *specializer) redirect(call ir.ID) {
 		return
 	}
 	key := binary.AppendUvarint(nil, uint64(callee.ID))
-	bindings := make([]binding, len(callee.Params))
+	bindings, indexArgs := make([]binding, len(callee.Params)), map[ir.ID]int{}
 	for i, arg := range s.Args(call)[1:] {
 		bindings[i] = s.bindingOf(arg)
 		if key = binary.AppendUvarint(key, uint64(bindings[i].variable)); bindings[i].variable == 0 {
 			args = append(args, arg)
 		}
 		for _, index := range bindings[i].indexes {
+			at := 0
 			if !ir.IsConstant(s.Op(index)) {
-				args, index = append(args, index), s.Type(index)
+				if at = indexArgs[index]; at == 0 { // a texture and its sampler have one index
+					at, args = len(args), append(args, index)
+					indexArgs[index] = at
+				}
+				index = s.Type(index)
 			}
-			key = binary.AppendUvarint(key, uint64(index))
+			bindings[i].shared = append(bindings[i].shared, at)
+			key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(index)), uint64(at))
 		}
 		key = append(key, 0)
 	}
@@ -157,12 +164,14 @@ func (s *specializer) bind(f *ir.Function, bindings []binding) *ir.Function {
 				params = append(params, param)
 				continue
 			}
-			for n, index := range b.indexes {
-				if !ir.IsConstant(s.Op(index)) {
-					b.indexes[n] = s.NewInst(grammar.OpFunctionParameter, s.Type(index))
-					s.Name(b.indexes[n], "index")
-					s.markIfNonUniform(b.indexes[n], n == 0 && isArray(s.Module, s.Pointee(s.Type(b.variable))))
-					params = append(params, b.indexes[n])
+			for n, at := range b.shared {
+				if at > len(params) {
+					params = append(params, s.NewInst(grammar.OpFunctionParameter, s.Type(b.indexes[n])))
+					s.Name(params[at-1], "index")
+					s.markIfNonUniform(params[at-1], n == 0 && isArray(s.Module, s.Pointee(s.Type(b.variable))))
+				}
+				if at > 0 {
+					b.indexes[n] = params[at-1]
 				}
 			}
 			value := s.chain(b.variable, b.indexes...)
