@@ -1,6 +1,6 @@
 // Bench times goshade beside the Khronos tools, on the same work in one run. From the project's root:
 //
-//	go run ./bench [-shaders FOLDER] [-runs N] [-profile FILE]
+//	go run ./bench [-shaders FOLDER] [-runs N] [-profile FILE] [-wgsl FOLDER]
 //
 // It looks for the peers in $PEERS/bin and on PATH, and races the fastest copy of each.
 // Without them it prints goshade's own figures.
@@ -22,10 +22,25 @@ func main() {
 	shaders := flag.String("shaders", filepath.Join("examples", "glsl"), "the `folder` of .vert, .frag and .comp files")
 	runs := flag.Int("runs", 5, "how many times to repeat each measure; the best counts")
 	profile := flag.String("profile", "", "only write a CPU profile of compiling to this `file`, for a profile-guided build")
+	wgsl := flag.String("wgsl", "", "only compare with Tint, on the .wgsl files in this `folder`")
 	flag.Parse()
-	if err := run(*shaders, *profile, max(*runs, 1)); err != nil {
+	var err error
+	if *runs = max(*runs, 1); *wgsl != "" {
+		err = runWGSL(*wgsl, *runs)
+	} else {
+		err = run(*shaders, *profile, *runs)
+	}
+	if err != nil {
 		log.Fatal("bench: ", err)
 	}
+}
+
+func runWGSL(folder string, runs int) error {
+	r, table := &race{runs: runs}, tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	if r.reportWGSL(table, folder); r.err != nil {
+		return r.err
+	}
+	return table.Flush()
 }
 
 func run(folder, profile string, runs int) error {
@@ -57,6 +72,7 @@ func run(folder, profile string, runs int) error {
 		len(work.texts), folder, runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runs)
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
 	r.report(table, work)
+	r.reportWGSL(table, filepath.Join("examples", "wgsl"))
 	r.reportRunning(table)
 	if r.err != nil {
 		return r.err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -115,6 +116,13 @@ type bound struct {
 	index, length reg
 	scalar        eval.Scalar // of the index
 	name          string      // of what is indexed
+}
+
+// boundOf looks through the clamp that a language such as WGSL puts on an index: the program is
+// still at fault if that changes anything.
+func (c *compiler) boundOf(index ir.ID, length reg, name string) bound {
+	index = analysis.Unclamped(c.m, c.Index, index)
+	return bound{c.scalar(index), length, c.TypeOf(index).Scalar, name}
 }
 
 func (c *compiler) holds(b bound) bool {

@@ -75,7 +75,7 @@ func (c *compiler) result(op grammar.Op, args []ir.Word) []reg {
 		c.checkDivisor(c.value(args[1]))
 	case grammar.OpVectorExtractDynamic, grammar.OpVectorInsertDynamic:
 		index := args[len(args)-1]
-		c.checkBound(bound{c.scalar(index), c.Constant(uint64(c.TypeOf(args[0]).Len)), c.TypeOf(index).Scalar, "a vector"})
+		c.checkBound(c.boundOf(index, c.Constant(uint64(c.TypeOf(args[0]).Len)), "a vector"))
 	}
 	switch op.Info().Class {
 	case grammar.ClassImage:

@@ -97,7 +97,7 @@ func (c *compiler) chain(start pointer, indexes []ir.ID) *pointer {
 		if p.typ.Elem == nil {
 			c.lack(c.m.Op(p.typ.ID))
 		}
-		b := bound{c.scalar(id), c.length(p), c.TypeOf(id).Scalar, p.name}
+		b := c.boundOf(id, c.length(p), p.name)
 		stride := p.distance(p.typ.Part(1))
 		if p.space == inMemory && p.variable != nil && p.variable.Arrayed && isResourceArray(p.typ, p.variable) {
 			stride = int64(resourcesIn(p.typ.Elem, p.variable)) << regionShift
@@ -105,7 +105,7 @@ func (c *compiler) chain(start pointer, indexes []ir.ID) *pointer {
 		if index, _ := c.known(b.index); c.holds(b) {
 			p.offset += int64(index) * stride
 		} else {
-			p.base, p.bounds = c.advance(p.base, b.index, stride, b.scalar.Bits()), append(slices.Clip(p.bounds), b)
+			p.base, p.bounds = c.advance(p.base, c.scalar(id), stride, b.scalar.Bits()), append(slices.Clip(p.bounds), b)
 		}
 		p.typ = p.typ.Elem
 	}

@@ -83,7 +83,7 @@ var Values = [...]ValueRow{
 	SampleMask:     {"sample_mask", types.U32, 1, fragment, fragment, 0, Invocation, grammar.BuiltInSampleMask},
 	LocalIndex:     {"local_invocation_index", types.U32, 1, compute, 0, 0, Invocation, grammar.BuiltInLocalInvocationIndex},
 	GlobalIndex:    {"global_invocation_index", types.U32, 1, compute, 0, 0, Invocation, grammar.BuiltInGlobalInvocationId},
-	WorkgroupIndex: {"workgroup_index", types.U32, 1, compute, 0, 0, WorkgroupScope, grammar.BuiltInWorkgroupId},
+	WorkgroupIndex: {"workgroup_index", types.U32, 1, compute, 0, 0, Invocation, grammar.BuiltInWorkgroupId},
 
 	{"vertex_index", types.U32, 1, vertex, 0, 0, Invocation, grammar.BuiltInVertexIndex},
 	{"instance_index", types.U32, 1, vertex, 0, 0, Invocation, grammar.BuiltInInstanceIndex},

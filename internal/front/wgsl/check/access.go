@@ -169,6 +169,7 @@ func (c *Checker) writable(target syntax.ID) bool {
 	case info.Type.Kind() == types.Atomic:
 		c.errorf(target, "an atomic can be written only by a function such as atomicStore(&%s, ...)", c.Text(target))
 	case c.checkContents(target, info.Type, types.Unconstructible, "what is assigned"):
+		info.Flags |= program.Assigned
 		c.accessed(target, types.Write)
 		return true
 	}

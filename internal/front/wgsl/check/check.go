@@ -42,6 +42,7 @@ type Checker struct {
 
 	// unevaluated is set in the operand that a constant && or || skips, where no value is an error.
 	unevaluated bool
+	muted       bool             // the messages are being thrown away
 	values      []constant.Value // scratch
 	fields      []types.Member   // scratch
 }

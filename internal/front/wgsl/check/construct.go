@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front/wgsl/builtin"
 	"github.com/goshade/goshade/internal/front/wgsl/constant"
 	"github.com/goshade/goshade/internal/front/wgsl/program"
 	"github.com/goshade/goshade/internal/front/wgsl/syntax"
@@ -133,21 +134,26 @@ func (c *Checker) constructNumeric(id syntax.ID, typ types.Type, args arguments)
 	}
 }
 
+// width returns the bits in a number or a vector of them, and zero for any other type.
+func width(t types.Type) int {
+	if !t.IsScalarOrVector() || t.Scalar() == types.Bool {
+		return 0
+	}
+	return t.Len() * t.Eval().Scalar.Bits()
+}
+
 func (c *Checker) bitcast(id syntax.ID, args arguments) {
 	target := c.Node(c.Node(id).A).A
 	if c.Count(target) != 1 || args.count != 1 {
 		c.errorf(id, "bitcast takes one type and one value, as in bitcast<u32>(x)")
 		return
 	}
-	to, from := c.typeOf(target), c.Types.Concrete(c.Info(args.first).Type)
-	if c.Info(args.first).Type == to.With(types.AbstractInt) && to.Scalar() == types.U32 {
+	to, given := c.typeOf(target), c.Info(args.first).Type
+	from := c.Types.Concrete(given)
+	if given == to.With(types.AbstractInt) && to.Scalar() == types.U32 {
 		from = to
-	}
-	width := func(t types.Type) int {
-		if !t.IsScalarOrVector() || t.Scalar() == types.Bool {
-			return 0
-		}
-		return t.Len() * t.Eval().Scalar.Bits()
+	} else if halves := given.With(types.F16); from != given && c.Enabled&builtin.F16 != 0 && width(halves) == width(to) && given.IsVector() {
+		from = halves
 	}
 	switch {
 	case to == types.Invalid:

@@ -50,7 +50,7 @@ func (c *Checker) extension(word syntax.ID, what string, known []string) int {
 
 // needs reports the first use of an extension that is not enabled.
 func (c *Checker) needs(id syntax.ID, what string, extension builtin.Extension) {
-	if extension&^c.Enabled == 0 {
+	if extension&^c.Enabled == 0 || c.muted {
 		return
 	}
 	c.Enabled |= extension

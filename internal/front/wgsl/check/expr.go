@@ -25,9 +25,7 @@ func (c *Checker) expression(id syntax.ID) *program.Info {
 			c.Info(id).Value = c.Constants.Numeric(1)
 		}
 	case syntax.Paren:
-		if c.operand(n.A) {
-			*c.Info(id) = *c.Info(n.A)
-		}
+		*c.Info(id) = *c.expression(n.A)
 	case syntax.Unary:
 		c.unary(id)
 	case syntax.Binary:
@@ -69,7 +67,7 @@ func (c *Checker) operand(id syntax.ID) bool {
 	switch info := c.expression(id); {
 	case info.Class == program.Invalid:
 	case info.Type == types.Void && info.Class == program.Value:
-		c.fail(id, "'%s' returns no value", c.Node(id).A)
+		c.fail(id, "'%s' returns no value", c.Node(c.Unparen(id)).A)
 	case info.Class == program.Value || info.Class == program.Reference:
 		return true
 	case info.Class == program.Enumerant:

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"math"
+
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/wgsl/program"
@@ -36,6 +38,8 @@ func (c *Checker) functionAttributes(f *program.Function, a *program.Attributes)
 	for i, stage := range stages {
 		if at := a.Nodes[program.Vertex+program.Attribute(i)]; at != 0 && f.Stage != front.NoStage {
 			c.errorf(at, "'%s' is a %s shader already, and can have only one stage", f.Decl, f.Stage)
+			f.Stage, a.Broken = front.NoStage, true
+			break
 		} else if at != 0 {
 			f.Stage = stage
 		}
@@ -66,10 +70,17 @@ func (c *Checker) workgroupSize(f *program.Function, attribute syntax.ID) {
 		}
 		scalars, f.Size[count], count = scalars.Accepting(typ), arg, count+1
 	}
+	total := 1.0
 	for _, arg := range f.Size[:count] {
-		if c.convert(arg, scalars.Best()) && c.Info(arg).Phase == program.Const && c.intOf(arg) < 1 {
+		if !c.convert(arg, scalars.Best()) || c.Info(arg).Phase != program.Const {
+			continue
+		}
+		if total *= float64(c.intOf(arg)); c.intOf(arg) < 1 {
 			c.errorf(arg, "%s must be at least 1, and is %d", subject, c.intOf(arg))
 		}
+	}
+	if total > math.MaxUint32 {
+		c.errorf(attribute, "a workgroup must have fewer than 2^32 invocations")
 	}
 }
 

@@ -179,7 +179,7 @@ var foreignNames = [...][2]string{
 
 func (c *Checker) undeclared(id syntax.ID) {
 	name := c.NameOf(id)
-	if c.Skipped || c.messages.Full() || c.reportedBefore(id) {
+	if c.muted || c.IsUnread(c.Node(id).Name) || c.messages.Full() || c.reportedBefore(id) {
 		return
 	}
 	for _, pair := range foreignNames {
@@ -219,7 +219,7 @@ func (c *Checker) describe(id syntax.ID) string {
 	case program.Enumerant:
 		return "the " + enumerantTitles[info.Index>>8] + " '" + c.Text(id) + "'"
 	case program.Declared, program.Builtin, program.Bitcast:
-		return "the function '" + c.NameOf(id) + "'"
+		return "the function '" + c.Text(id) + "'"
 	default:
 		return "a value of type '" + c.Types.String(info.Type) + "'"
 	}

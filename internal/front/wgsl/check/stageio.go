@@ -17,8 +17,6 @@ func (c *Checker) checkStageVariable(id syntax.ID) {
 	errors, located := c.messages.Errors, a.Has(program.Location)
 	switch row := &builtin.Values[a.Builtin]; {
 	case a.Broken:
-	case located && a.Builtin != 0:
-		c.errorf(a.Nodes[program.Location], "a built-in value cannot have a @location")
 	case located && (!typ.IsScalarOrVector() || typ.Scalar() == types.Bool):
 		c.errorf(c.Node(id).A, "@location is for a number or a vector of numbers, not '%s'", typ)
 	case !located && a.Has(program.Interpolate):
@@ -143,6 +141,8 @@ func (c *Checker) addVariable(side *interfaceSide, id syntax.ID) {
 		c.errorf(id, "a struct of inputs or outputs cannot have another struct in it")
 	case stage == front.Compute && side.output:
 		c.errorf(id, "a compute shader returns nothing")
+	case a.Builtin != 0 && a.Has(program.Location):
+		c.errorf(a.Nodes[program.Location], "a built-in value cannot have a @location")
 	case a.Builtin != 0 && !allowed.Has(stage):
 		c.errorf(a.Nodes[program.BuiltinValue], "%s is not an %s of a %s shader", row.Name, side.direction(), stage)
 	case a.Builtin != 0 && side.builtins[a.Builtin] != 0:

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/wgsl/program"
 	"github.com/goshade/goshade/internal/front/wgsl/syntax"
@@ -72,13 +73,16 @@ func (c *Checker) statement(id syntax.ID) program.Behavior {
 	return behavior
 }
 
+// salvageStatement learns what it can about a statement with a syntax error, and says nothing more about it.
 func (c *Checker) salvageStatement(id syntax.ID) {
-	n := c.Node(id)
+	n, messages := c.Node(id), c.messages
+	c.messages, c.muted = new(diag.List), true
 	for _, part := range [...]syntax.ID{n.A, n.B} {
 		if c.Kind(part).IsExpression() {
 			c.expression(part)
 		}
 	}
+	c.messages, c.muted = messages, false
 }
 
 func (c *Checker) block(id syntax.ID) program.Behavior {
@@ -101,9 +105,7 @@ func (c *Checker) block(id syntax.ID) program.Behavior {
 func (c *Checker) assignment(id syntax.ID) {
 	n := c.Node(id)
 	if n.A == 0 {
-		if typ := c.value(n.B); typ != types.Invalid {
-			c.convert(n.B, c.Types.Concrete(typ))
-		}
+		c.value(n.B)
 		return
 	}
 	if ok := c.writable(n.A); c.value(n.B) == types.Invalid || !ok {

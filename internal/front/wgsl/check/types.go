@@ -1,6 +1,8 @@
 package check
 
 import (
+	"cmp"
+
 	"github.com/goshade/goshade/internal/front/wgsl/program"
 	"github.com/goshade/goshade/internal/front/wgsl/syntax"
 	"github.com/goshade/goshade/internal/front/wgsl/types"
@@ -12,7 +14,7 @@ func (c *Checker) typeOf(id syntax.ID) types.Type {
 	case program.TypeName:
 		return info.Type
 	case program.Generator:
-		c.errorf(id, "'%s' needs template arguments, as in %s%s", id, id, templateOf(*info).example)
+		c.errorf(id, "'%s' needs template arguments, as in %[1]s%s", c.Unparen(id), templateOf(*info).example)
 	case program.Invalid:
 	default:
 		c.errorf(id, "expected a type, found %s", c.describe(id))
@@ -210,21 +212,16 @@ func (c *Checker) checkContents(at syntax.ID, typ types.Type, banned types.Conte
 }
 
 // memberWith returns the innermost member of a type that has some contents, or zero.
-func (c *Checker) memberWith(typ types.Type, contents types.Contents) (member syntax.ID) {
-	for typ.Kind() == types.Array || typ.Kind() == types.Struct {
-		if typ.Kind() == types.Array {
-			typ = c.Types.Elem(typ)
-			continue
-		}
+func (c *Checker) memberWith(typ types.Type, contents types.Contents) syntax.ID {
+	switch typ.Kind() {
+	case types.Array:
+		return c.memberWith(c.Types.Elem(typ), contents)
+	case types.Struct:
 		for _, m := range c.Types.Members(typ) {
 			if c.Types.Contents(m.Type)&contents != 0 {
-				typ, member = m.Type, syntax.ID(m.Declaration)
-				break
+				return cmp.Or(c.memberWith(m.Type, contents), syntax.ID(m.Declaration))
 			}
 		}
-		if typ.Kind() == types.Array && c.Types.Contents(c.Types.Elem(typ))&contents == 0 {
-			break
-		}
 	}
-	return member
+	return 0
 }

@@ -60,9 +60,6 @@ func (c *Checker) forbid(at syntax.ID, where ...front.Stage) {
 // accessed notes that memory is read or written through a reference or a pointer.
 func (c *Checker) accessed(view syntax.ID, access types.Access) {
 	info := c.Info(view)
-	if access&types.Write != 0 {
-		info.Flags |= program.Modifies
-	}
 	if c.Kind(info.Root) == syntax.Param {
 		c.Info(info.Root).Access |= access
 	} else if place := c.usage.lastUse[info.Root]; place != 0 && c.body.function != nil {
@@ -136,9 +133,9 @@ func (c *Checker) checkReach(entry *program.Function) {
 		if a := c.AttributesOf(id); !a.Broken && a.Has(program.Group) && a.Has(program.Binding) {
 			slot := [2]uint32{a.Numbers[program.Group], a.Numbers[program.Binding]}
 			if other := bound[slot]; other != 0 {
-				c.errorf(entry.Decl, "'%s' uses both '%s' and '%s', which have @group(%d) @binding(%d)", entry.Decl, other, id, slot[0], slot[1])
+				c.errorf(id, "'%s' and '%s' both have @group(%d) @binding(%d), and '%s' uses both", id, other, slot[0], slot[1], entry.Decl)
 				c.notef(other, "'%s' is declared here", other)
-				c.notef(id, "and '%s' here", id)
+				a.Broken = true
 			}
 			bound[slot] = id
 		}

@@ -87,7 +87,7 @@ func (p *Pool) Call(row *builtin.Row, result types.Type, args []Operand) (Value,
 	if in.Op == grammar.OpNop {
 		in.Op = grammar.OpExtInst
 	}
-	if value, finite := p.fold(in, result, args...); finite && p.inDomain(in.Ext, args) {
+	if value, finite := p.fold(in, result, args...); finite && p.inDomain(in, args) {
 		return value, nil
 	}
 	return 0, p.undefined(row, args)
@@ -102,15 +102,14 @@ func (p *Pool) undefined(row *builtin.Row, args []Operand) error {
 }
 
 // inDomain refuses the arguments for which eval has a finite answer, and WGSL has none.
-func (p *Pool) inDomain(op grammar.ExtOp, args []Operand) bool {
-	if op != grammar.GLSLPow && op != grammar.GLSLPackHalf2x16 {
-		return true
+func (p *Pool) inDomain(in eval.Instruction, args []Operand) bool {
+	if in.Ext == grammar.GLSLPackHalf2x16 || in.Op == grammar.OpQuantizeToF16 {
+		_, err := p.Convert(args[0], args[0].Type.With(types.F16))
+		return err == nil
 	}
 	scalar := args[0].Type.Scalar()
-	for i, component := range p.Components(args[0]) {
-		x := toFloat(scalar, component)
-		if op == grammar.GLSLPackHalf2x16 && math.Abs(x) > maxF16 ||
-			op == grammar.GLSLPow && (x < 0 || x == 0 && toFloat(scalar, p.at(args[1], i)) <= 0) {
+	for i := 0; in.Ext == grammar.GLSLPow && i < args[0].Type.Len(); i++ {
+		if x := toFloat(scalar, p.at(args[0], i)); x < 0 || x == 0 && toFloat(scalar, p.at(args[1], i)) <= 0 {
 			return false
 		}
 	}

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"github.com/goshade/goshade/internal/front/wgsl/types"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -94,9 +95,6 @@ func (e *Emitter) indexOf(s step) ir.ID {
 }
 
 // clamped keeps a step inside a composite. The root matters only for a runtime-sized array.
-//
-// The form of the clamp, a UClamp from OpConstantNull, is how the interpreter tells it from the
-// program's own, and so still reports the index.
 func (e *Emitter) clamped(r *root, outer types.Type, s step) step {
 	var last ir.ID
 	switch count := e.Types.NumParts(outer); {
@@ -110,7 +108,11 @@ func (e *Emitter) clamped(r *root, outer types.Type, s step) step {
 		last = build.Binary(e.b, build.Subtract, e.runtimeLength(r), e.uint(1))
 	}
 	u32 := e.typeOf(types.U32)
-	return step{index: e.b.GLSL(grammar.GLSLUClamp, u32, build.Convert(e.b, e.indexOf(s), u32), e.b.Null(u32), build.Convert(e.b, last, u32))}
+	if e.memory.firstIndex == 0 { // by whose name the interpreter knows these clamps, and still reports the index
+		e.memory.firstIndex = e.b.Null(u32)
+		e.b.Name(e.memory.firstIndex, analysis.FirstIndex)
+	}
+	return step{index: e.b.GLSL(grammar.GLSLUClamp, u32, build.Convert(e.b, e.indexOf(s), u32), e.memory.firstIndex, build.Convert(e.b, last, u32))}
 }
 
 // runtimeLength returns the length of the array that ends a storage buffer.

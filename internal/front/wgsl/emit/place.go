@@ -46,11 +46,12 @@ type memory struct {
 	steps  []step
 	places []place
 
-	shared   []sharedVariable        // the buffers and textures that are both read and written
-	barriers grammar.MemorySemantics // what the module's barriers name
+	shared     []sharedVariable        // the buffers and textures that are both read and written
+	barriers   grammar.MemorySemantics // what the module's barriers name
+	firstIndex ir.ID                   // the low bound of every index
 }
 
-func (m *memory) reset() { m.shared, m.barriers = m.shared[:0], 0 }
+func (m *memory) reset() { m.shared, m.barriers, m.firstIndex = m.shared[:0], 0, 0 }
 
 func (m *memory) beginFunction() { m.roots, m.steps, m.places = m.roots[:0], m.steps[:0], m.places[:0] }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/wgsl/program"
 	"github.com/goshade/goshade/internal/front/wgsl/syntax"
+	"github.com/goshade/goshade/internal/front/wgsl/types"
 	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -86,10 +87,10 @@ func (e *Emitter) let(id syntax.ID) {
 func (e *Emitter) assign(id syntax.ID) {
 	n := e.Node(id)
 	if n.A == 0 {
-		if !isPlace(e.Info(n.B).Type) {
+		if discarded := e.Info(n.B); discarded.Type.Kind() == types.Pointer {
+			e.place(n.B)
+		} else if discarded.Phase != program.Const {
 			e.value(n.B)
-		} else if p := e.place(n.B); e.Info(n.B).Type.IsHandle() {
-			e.load(p) // which makes it a resource of the shader
 		}
 		return
 	}

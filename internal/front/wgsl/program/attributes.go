@@ -102,24 +102,26 @@ type Walker struct {
 	found []syntax.ID
 }
 
-// Reach returns the function itself, and each function and module-scope variable that it reaches.
-// The list is valid until the next call.
+// Reach returns the function itself, and each function and module-scope variable that it reaches,
+// in the order in which they are first named. The list is valid until the next call.
 func (w *Walker) Reach(p *Program, function syntax.ID) []syntax.ID {
 	if len(w.seen) < len(p.Nodes) {
 		w.seen, w.walks = make([]uint32, cap(p.Nodes)), 0
 	}
 	w.walks++
-	w.found = append(w.found[:0], function)
-	for i := 0; i < len(w.found); i++ {
-		if p.Info(w.found[i]).Class != Declared {
-			continue
-		}
-		f := p.Function(w.found[i])
-		for _, use := range p.Uses[f.FirstUse:f.EndUse] {
-			if w.seen[use] != w.walks {
-				w.seen[use], w.found = w.walks, append(w.found, use)
-			}
+	w.found = w.found[:0]
+	w.visit(p, function)
+	return w.found
+}
+
+func (w *Walker) visit(p *Program, id syntax.ID) {
+	if w.seen[id], w.found = w.walks, append(w.found, id); p.Info(id).Class != Declared {
+		return
+	}
+	f := p.Function(id)
+	for _, use := range p.Uses[f.FirstUse:f.EndUse] {
+		if w.seen[use] != w.walks {
+			w.visit(p, use)
 		}
 	}
-	return w.found
 }

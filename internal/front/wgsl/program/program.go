@@ -64,7 +64,7 @@ const (
 	Component                   // a reference to a component of a vector
 	Indexed                     // a let or a parameter whose value has an index that is not a constant
 	Used                        // a declaration that an identifier names
-	Modifies                    // a reference or pointer through which its statement or call may write
+	Assigned                    // the left side of an assignment
 )
 
 // Info describes a node. An automatic conversion changes it in place: only constants have one.

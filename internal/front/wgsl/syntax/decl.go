@@ -4,21 +4,23 @@ import "slices"
 
 func (p *Parser) module() {
 	var directives list
+	declaring, recovering := false, false
 	for p.tok != tEnd {
-		start := p.next
-		switch p.tok {
-		case tSemicolon:
-			p.advance()
-		case tEnable, tRequires, tDiagnostic:
-			if len(p.tree.Decls) > 0 {
-				p.messages.ErrorAt(p.currentRange(), "'%s' must come before all declarations", p.tok)
-			}
-			p.link(&directives, p.directive())
-		default:
-			p.scopes.declareGlobal(p.global())
+		var id ID
+		start, isDirective := p.next, p.tok == tEnable || p.tok == tRequires || p.tok == tDiagnostic
+		if isDirective && declaring {
+			p.messages.ErrorAt(p.currentRange(), "'%s' must come before all declarations", p.tok)
 		}
-		if p.failed {
+		if p.damaged = false; isDirective {
+			id = p.directive()
+			p.link(&directives, id)
+		} else if declaring = true; !p.accept(tSemicolon) {
+			id = p.global(recovering)
+			p.scopes.declareGlobal(id)
+		}
+		if recovering = p.damaged; p.failed {
 			p.skipGlobal(start)
+			p.giveUp(id, start)
 		}
 	}
 	p.tree.Directives = directives.first
@@ -31,24 +33,20 @@ func (p *Parser) skipGlobal(start int) {
 		depth += nesting(t.kind)
 	}
 	for p.resume(); p.tok != tEnd; p.advance() {
-		startsGlobal := slices.Contains([]Token{tAt, tVar, tConst, tOverride, tAlias, tConstAssert, tFn, tStruct}, p.tok)
-		if p.next > start && startsGlobal && (depth <= 0 && p.startsLine() || p.atGlobal()) {
+		last := p.scanner.tokens[max(p.next-1, 0)].kind
+		starts := slices.Contains([]Token{tAt, tVar, tConst, tOverride, tAlias, tConstAssert, tFn, tStruct, tEnable, tRequires}, p.tok)
+		if p.next > start && starts && (depth <= 0 && (last == tSemicolon || last == tCloseBrace) || p.atGlobal()) {
 			return
 		}
-		p.tree.Skipped = p.tree.Skipped || p.tok == tName && depth <= 0
 		depth += nesting(p.tok)
-		if depth <= 0 && (p.tok == tSemicolon || p.tok == tCloseBrace) {
-			p.advance()
-			return
-		}
 	}
 }
 
 func nesting(kind Token) int {
 	switch kind {
-	case tOpenBrace, tOpenParen:
+	case tOpenBrace:
 		return 1
-	case tCloseBrace, tCloseParen:
+	case tCloseBrace:
 		return -1
 	}
 	return 0
@@ -108,7 +106,8 @@ func (p *Parser) attributes() ID {
 	return all.first
 }
 
-func (p *Parser) global() (id ID) {
+// global reads a declaration. If the parser is recovering, the text may be the rest of the last one.
+func (p *Parser) global(recovering bool) (id ID) {
 	attributes := p.attributes()
 	switch p.tok {
 	case tFn:
@@ -133,6 +132,9 @@ func (p *Parser) global() (id ID) {
 		id = p.assertion()
 		p.semicolon()
 	default:
+		if recovering {
+			p.failQuietly()
+		}
 		p.expected("a declaration")
 		return 0
 	}
@@ -216,16 +218,16 @@ func (p *Parser) function() ID {
 		return p.close(id, params, result, 0)
 	}
 	// The parameters are in the scope of the body, and not of each other's types.
-	outer, errors := p.scopes.enter(), p.errors
+	outer := p.scopes.enter()
 	for param := range p.tree.List(params) {
 		p.scopes.declare(param)
 	}
 	p.close(id, params, result, p.braced(attributes, (*Parser).statement))
 	p.scopes.leave(outer)
-	if p.errors > errors {
+	if p.damaged {
 		p.tree.Node(id).Flags = Damaged
 	}
-	if p.failed && p.atGlobal() {
+	if p.failed { // the closing brace is missing, and what follows is another declaration or the end
 		p.resume()
 	}
 	return id

@@ -6,9 +6,10 @@ import "hash/maphash"
 type Name uint32
 
 type word struct {
-	text  string
-	hash  uint32
-	token Token
+	text   string
+	hash   uint32
+	token  Token
+	unread bool // it is in text that has a syntax error
 }
 
 // names interns the words of one source in an open-addressed hash table.
@@ -37,7 +38,7 @@ func (n *names) intern(text string) Name {
 		}
 	}
 	name := Name(len(n.words))
-	n.words, n.slots[i] = append(n.words, word{text, hash, classify(text)}), name
+	n.words, n.slots[i] = append(n.words, word{text: text, hash: hash, token: classify(text)}), name
 	if 2*len(n.words) > len(n.slots) {
 		n.grow()
 	}

@@ -27,8 +27,8 @@ type Parser struct {
 	tok  Token // its kind; after an error, tEnd until the parser resumes
 	// failed is set from a syntax error until the end of the statement or declaration.
 	failed   bool
-	errors   int // how often failed was set
-	lastFail int // the token at which it was last set
+	damaged  bool // it has been set in this module-scope declaration
+	lastFail int  // the token at which it was last set
 
 	statementDepth, expressionDepth int
 	height                          int // of the expression that was read last
@@ -37,7 +37,7 @@ type Parser struct {
 // Parse reads a file. The tree is valid until the next call.
 func (p *Parser) Parse(file *diag.File, messages *diag.List) *Tree {
 	t := &p.tree
-	t.text, t.base, t.Skipped = string(file.Text), file.Base, false
+	t.text, t.base = string(file.Text), file.Base
 	t.Decls, t.Ordered, t.Comments = t.Decls[:0], t.Ordered[:0], t.Comments[:0]
 	t.names.reset()
 	p.scanner.tree, p.scanner.messages, p.scanner.comments = t, messages, p.KeepComments
@@ -121,15 +121,30 @@ func (p *Parser) fail(format string, args ...any) {
 	if p.tok != tInvalid && p.next != p.lastFail && (p.tok != tEnd || p.lastFail < p.next-1) {
 		p.messages.ErrorAt(p.currentRange(), format, args...)
 	}
-	p.failed, p.tok, p.lastFail = true, tEnd, p.next
-	p.errors++
+	p.failed, p.damaged, p.tok, p.lastFail = true, true, tEnd, p.next
 }
 
 // abandon reports input past a limit, and skips the rest of the file.
 func (p *Parser) abandon(format string, args ...any) {
 	p.fail(format, args...)
 	p.next = len(p.scanner.tokens) - 1
-	p.lastFail, p.tree.Skipped = p.next, true
+	p.lastFail = p.next
+}
+
+// failQuietly is fail for what is most likely a result of an earlier error.
+func (p *Parser) failQuietly() {
+	p.lastFail = p.next
+	p.fail("")
+}
+
+// giveUp marks what was read since a token, and could not be made sense of.
+func (p *Parser) giveUp(id ID, start int) {
+	if id != 0 && p.tree.Node(id).Flags&Damaged == 0 {
+		p.tree.Node(id).Flags |= Broken
+	}
+	for _, t := range p.scanner.tokens[start:p.next] {
+		p.tree.names.words[t.name].unread = true
+	}
 }
 
 func (p *Parser) resume() {

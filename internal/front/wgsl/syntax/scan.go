@@ -45,7 +45,7 @@ func (s *scanner) scan() {
 	s.tokens, s.pending, s.depth = arena.Reserve(s.tokens[:0], len(text)/3), s.pending[:0], 0
 	if i := strings.IndexByte(text, 0); i >= 0 {
 		s.errorAt(i, i+1, "WGSL source cannot hold a null byte")
-		text, s.tree.Skipped = "", true
+		text = ""
 	}
 	for i := 0; i < len(text); {
 		switch c := text[i]; {
@@ -60,7 +60,7 @@ func (s *scanner) scan() {
 		case c < utf8.RuneSelf && punctuation[c] != 0:
 			i = s.operator(i)
 		case s.messages.Full():
-			i, s.tree.Skipped = len(text), true
+			i = len(text)
 		default:
 			i = s.other(i)
 		}

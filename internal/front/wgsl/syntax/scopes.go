@@ -37,6 +37,7 @@ type hidden struct {
 type global struct {
 	next, end int32 // the part of free that it holds, and that the ordering has yet to follow
 	state     uint8
+	inCycle   bool // that has been reported
 }
 
 const (
@@ -147,7 +148,7 @@ func (s *scopes) follow(use ID) {
 		s.visit(target)
 	case visiting:
 		s.tree.Node(use).Flags |= Broken
-		if !s.messages.Full() {
+		if !s.messages.Full() && !s.globals[target].inCycle && !s.globals[s.path[len(s.path)-1]].inCycle {
 			s.reportCycle(s.path[slices.Index(s.path, target):])
 		}
 	}
@@ -158,6 +159,9 @@ func (s *scopes) reportCycle(cycle []int32) {
 	first := s.tree.Decls[cycle[0]]
 	var chain strings.Builder
 	for _, g := range cycle {
+		if s.globals[g].inCycle = true; s.tree.Kind(s.tree.Decls[g]) != Function {
+			s.tree.Node(s.tree.Decls[g]).Flags |= Broken
+		}
 		chain.WriteString(s.tree.NameOf(s.tree.Decls[g]) + " -> ")
 	}
 	problem := "depends on itself"

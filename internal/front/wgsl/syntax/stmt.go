@@ -26,11 +26,15 @@ func (p *Parser) braced(attributes ID, item func(*Parser) ID) ID {
 	var items list
 	for p.nest(); p.tok != tCloseBrace && p.tok != tEnd && !p.atGlobal(); {
 		start := p.next
-		if p.link(&items, item(p)); p.failed {
+		next := item(p)
+		if p.link(&items, next); p.failed {
 			p.skipStatement(start)
+			p.giveUp(next, start)
 		}
 	}
-	p.statementDepth--
+	if p.statementDepth--; p.tok != tCloseBrace && p.damaged {
+		p.failQuietly()
+	}
 	p.expect(tCloseBrace)
 	return p.close(id, items.first, 0, 0)
 }
@@ -125,14 +129,15 @@ func (p *Parser) plainStatement() (id ID) {
 	case tSemicolon:
 	case tContinuing:
 		id = p.keyword(Continuing)
-		return p.close(id, p.block(), 0, 0)
+		return p.last(p.close(id, p.block(), 0, 0))
 	case tBreak:
 		if id = p.keyword(Break); p.accept(tIf) {
 			p.tree.Node(id).Kind = BreakIf
 			p.close(id, p.expression(), 0, 0)
-		} else {
-			p.close(id, 0, 0, 0)
+			p.semicolon()
+			return p.last(id)
 		}
+		p.close(id, 0, 0, 0)
 	case tContinue:
 		id = p.close(p.keyword(Continue), 0, 0, 0)
 	case tDiscard:
@@ -149,6 +154,14 @@ func (p *Parser) plainStatement() (id ID) {
 		id = p.initializer()
 	}
 	p.semicolon()
+	return id
+}
+
+// last refuses an empty statement after one that must end its block. The checker finds any other.
+func (p *Parser) last(id ID) ID {
+	if p.tok == tSemicolon {
+		p.expected("'}'")
+	}
 	return id
 }
 

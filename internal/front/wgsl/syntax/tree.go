@@ -113,8 +113,6 @@ type Tree struct {
 	Ordered []ID
 	// Comments holds where the comments are, if the Parser was asked to keep them.
 	Comments []diag.Range
-	// Skipped is set if text at module scope could not be read, so that declarations may be missing.
-	Skipped bool
 
 	text  string
 	base  diag.Pos
@@ -132,6 +130,9 @@ func (t *Tree) NumNames() int { return len(t.names.words) }
 
 // Spelling returns the text of a name.
 func (t *Tree) Spelling(name Name) string { return t.names.words[name].text }
+
+// IsUnread reports whether a name is in text that has a syntax error, and so may have been declared there.
+func (t *Tree) IsUnread(name Name) bool { return t.names.words[name].unread }
 
 // NameOf returns the text of a node's name.
 func (t *Tree) NameOf(id ID) string { return t.Spelling(t.Nodes[id].Name) }

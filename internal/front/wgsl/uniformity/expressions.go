@@ -130,7 +130,6 @@ func (a *Analyzer) callBuiltin(control node, call syntax.ID, result node, args [
 	}
 	switch {
 	case o.Flags&builtin.SameInGroup != 0 && a.scope == builtin.SubgroupScope:
-		return false
 	case o.Flags&(builtin.Derivative|builtin.Subgroup) != 0 || o.Form == builtin.Atomic,
 		o.Form == builtin.Load && a.Info(args[0].id).Type.Texture().Access == types.ReadWrite:
 		a.link(result, a.add(varying, call))
@@ -160,7 +159,7 @@ func (a *Analyzer) callDeclared(control node, call syntax.ID, result node, args 
 		}
 	}
 	for _, arg := range args {
-		if a.Info(arg.id).Flags&program.Modifies != 0 && a.pointsToLocal(arg.id) {
+		if a.pointsToLocal(arg.id) {
 			a.store(arg.id, a.join(arg.stored, arg.value))
 		}
 	}

@@ -227,8 +227,8 @@ func (a *Analyzer) openVariables(loop syntax.ID) (first node) {
 	first, start := node(len(a.vertices)), a.Node(loop).A
 	for id := range a.Within(loop) {
 		info := a.Info(id)
-		if info.Flags&program.Modifies == 0 || info.Space != types.Function && !a.pointsToLocal(id) ||
-			info.Root > loop && info.Root != start {
+		assigned := info.Flags&program.Assigned != 0 && info.Space == types.Function
+		if outlivesTurn := info.Root < loop || info.Root == start; !outlivesTurn || !assigned && !a.pointsToLocal(id) {
 			continue
 		}
 		if variable := &a.flow.state[a.slot(id)]; *variable < first {
