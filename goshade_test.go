@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -135,5 +136,35 @@ func BenchmarkCompile(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		compileExample(b, examples[1], nil)
+	}
+}
+
+func TestStagesAreCompiledTogether(t *testing.T) {
+	sources := []goshade.Source{
+		{Name: "v", Stage: "vert", Text: []byte("varying vec3 n; varying vec2 uv; void main() { n = vec3(1); uv = vec2(2); gl_Position = vec4(0); }")},
+		{Name: "a.frag", Text: []byte("varying vec2 uv; varying vec3 n; void main() { gl_FragColor = uv.xyxy * n.x; }")},
+	}
+	options := &goshade.Options{Dialect: goshade.Relaxed}
+	pipeline, err := goshade.CompileStages(t.Context(), sources, options)
+	if err != nil || !slices.Equal(pipeline.Files, []string{"v", "a.frag"}) {
+		t.Fatalf("read %v: %v", pipeline.Files, err)
+	}
+	location := regexp.MustCompile(`%uv Location \d+`)
+	if written, read := location.FindString(pipeline.Modules[0].String()), location.FindString(pipeline.Modules[1].String()); written != read || read == "" {
+		t.Errorf("%s feeds %s", written, read)
+	}
+	sources[1].Text = []byte("varying vec4 uv; void main() { gl_FragColor = uv; }")
+	if pipeline, err = goshade.CompileStages(t.Context(), sources, options); err == nil || pipeline.Modules != nil || pipeline.Diagnostics[0].File != "a.frag" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheNameChoosesWGSL(t *testing.T) {
+	const source = "@compute @workgroup_size(1) fn a() {} @compute @workgroup_size(1) fn b() {}"
+	for entry, want := range map[string]int{"": 2, "b": 1} {
+		result, err := goshade.Compile(t.Context(), "k.wgsl", []byte(source), &goshade.Options{Entry: entry})
+		if err != nil || strings.Count(result.Module.String(), "OpEntryPoint") != want {
+			t.Errorf("with the entry %q: %v", entry, err)
+		}
 	}
 }

@@ -221,3 +221,29 @@ func TestDiscardCanBeMadeToTerminate(t *testing.T) {
 		}
 	}
 }
+
+func TestJSONMessagesCarryTheirFix(t *testing.T) {
+	const source = "#version 450\nvoid main() { gl_Position = normalise(vec4(1)); }"
+	var message jsonMessage
+	if err := json.Unmarshal([]byte(invoke(source, "check", "--diagnostics=json", "-fshader-stage=vert", "-").stderr), &message); err != nil || message.Fix == nil {
+		t.Fatalf("got %+v, %v", message, err)
+	}
+	if got := invoke(source[:message.Fix.Start]+message.Fix.Text+source[message.Fix.End:], "check", "-fshader-stage=vert", "-"); got.status != statusOK {
+		t.Errorf("after the fix: %s", got.stderr)
+	}
+}
+
+func TestWGSLWorksInEveryCommand(t *testing.T) {
+	const source = `@group(0) @binding(0) var<storage, read_write> v: array<f32>;
+@compute @workgroup_size(1) fn twice() { v[0] *= 2; }
+@compute @workgroup_size(2) fn clear() { v[0] = 0; }`
+	inFolder(t, map[string]string{"k.wgsl": source})
+	for line, want := range map[string]string{
+		"compile -S -gVS -O -o -": `"clear"`, "compile -M": "k.spv: k.wgsl", "check": "", "validate": "", "dis": `"twice"`, "opt -O -o k.spv": "",
+		"link -o k.spv": "", "reflect --entry clear": `"value": 2`, "graph --entry clear": "digraph", "gen --package p": "KSPIRV",
+		"run --entry twice --bind v=[4]": "8", "translate --to glsl --entry clear": "local_size_x = 2",
+	} {
+		mustContain(t, succeed(t, append(strings.Fields(line), "k.wgsl")...), want)
+	}
+	mustContain(t, invoke(source, "run", "-x", "wgsl", "--entry", "twice", "--bind", "v=[4]", "-").stdout, "8")
+}

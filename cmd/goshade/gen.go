@@ -67,7 +67,7 @@ func stemOf(path string) string {
 		path = absolute
 	}
 	name := filepath.Base(path)
-	for _, suffix := range [...]string{".spv", ".spvasm", ".glsl", ".go"} {
+	for _, suffix := range [...]string{".spv", ".spvasm", ".glsl", ".wgsl", ".go"} {
 		name = strings.TrimSuffix(name, suffix)
 	}
 	return name

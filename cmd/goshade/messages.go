@@ -75,12 +75,28 @@ type jsonMessage struct {
 	Length   int           `json:"length,omitempty"`
 	Message  string        `json:"message"`
 	Notes    []jsonMessage `json:"notes,omitempty"`
+	Fix      *jsonFix      `json:"fix,omitempty"`
+}
+
+type jsonFix struct {
+	Title string `json:"title"`
+	File  string `json:"file"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Text  string `json:"text"`
+}
+
+func fixOf(e *diag.Edit) *jsonFix {
+	if e == nil {
+		return nil
+	}
+	return &jsonFix{e.Title, e.Span.File, e.Span.Start, e.Span.End, e.Text}
 }
 
 func toJSON(reports []diag.Report) (messages []jsonMessage) {
 	for _, r := range reports {
 		at := r.Location
-		messages = append(messages, jsonMessage{r.Severity.String(), at.File, at.Line, at.Column, r.Span.Length(), r.Text, toJSON(r.Notes)})
+		messages = append(messages, jsonMessage{r.Severity.String(), at.File, at.Line, at.Column, r.Span.Length(), r.Text, toJSON(r.Notes), fixOf(r.Edit)})
 	}
 	return messages
 }

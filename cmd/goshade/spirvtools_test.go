@@ -97,6 +97,8 @@ func TestGlslangFlagsThatShowMore(t *testing.T) {
 		t.Errorf("got:\n%s", text)
 	}
 	as(t, "", "spirv-val frag.spv")
+	putFile(t, "u.frag", "#version 450\nuniform float a, b, c; out float o; void main() { o = a + b + c; }")
+	mustContain(t, as(t, "", "glslang -G --aml --uniform-base 7 -ub:3 --spirv-dis u.frag"), "%a Location 7", "%b Location 3", "%c Location 8")
 	absolute, _ := filepath.Abs("bad.frag")
 	refusedAs(t, absolute+":2:", "glslang -V --absolute-path bad.frag")
 	refusedAs(t, "x.conf: error: unknown limit", "glslang -V x.conf a.frag")

@@ -85,7 +85,6 @@ func TestFlagsDoWhatGlslangValidatorsDo(t *testing.T) {
 		"-V --amb --aml --sub 5 src/auto.frag", "-V -R --amb src/loose.frag", "-V --iy --nan-clamp src/a.vert",
 		"-V --amb --aml --stb 10 --scsb 20 --SHIFT-UBO-Binding frag 30 0 40 1 --sbb 50 1 --suavb 60 src/auto.frag", "-V --stb 1 2 3 src/a.vert",
 		"-V --amb --aml --nsf --ku --relax-set-binding-limits --spirv-val --absolute-path src/auto.frag", "-V --spirv-dis src/a.vert",
-		"-G --aml --uniform-base 7 src/loose.frag", "-G --aml -utint:3 src/loose.frag",
 		"-V --validate-io src/a.vert src/limit.frag", "-V --validate-io src/a.vert src/reads.frag", "-V --lto src/two.vert src/reads.frag",
 		"src/old.frag", "src/bad.frag", "src/old.frag -o x.bin", "-dumpversion",
 	})
