@@ -61,6 +61,10 @@ func (w *writer) declareOpenConstant(id ir.ID, c host.Constant) {
 }
 
 func (w *writer) declareConstant(id ir.ID) {
+	if w.m.Op(id) == grammar.OpUndef {
+		w.declare(id, func() { w.p.Line(w.declarator(w.m.Type(id), w.p.Name(id)), ";") })
+		return
+	}
 	if isArray(w.m, w.m.Type(id)) {
 		w.need(&arrayValues, w.usage.firstOf(w.m, id))
 	}

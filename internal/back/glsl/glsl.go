@@ -79,7 +79,7 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 }
 
 func (w *writer) syntax() *printer.Syntax {
-	syntax := &printer.Syntax{Keywords: keywords, Builtins: builtinFunctions, Reserved: isReserved, MaxDepth: maxDepth}
+	syntax := &printer.Syntax{Keywords: keywords, Builtins: builtinFunctions, Reserved: isReserved, MaxDepth: maxDepth, ValueArguments: true}
 	syntax.Precise = w.offers(&preciseArithmetic)
 	syntax.CountedLoops = w.es && w.legacy
 	if w.vulkan {

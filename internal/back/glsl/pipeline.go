@@ -30,6 +30,7 @@ func (w *writer) legalize(ctx context.Context) error {
 		{true, func() error { return legalize.StoreInitializers(m, w.cannotInitialize) }},
 		{!w.vulkan, func() error { legalize.InitializeWorkgroup(m); legalize.RelaxAtomics(m); return nil }},
 		{!w.vulkan, w.combineSamplers},
+		{!w.vulkan && (!w.has(&indexedResources) || hasNonUniform(m)), func() error { return legalize.ExpandResourceIndexing(m) }},
 		{!w.vulkan, func() error { w.history.pushed = legalize.PushConstantsToBuffer(m, pushConstantSet, 0); return nil }},
 		{!w.vulkan, w.lowerWidths},
 		{w.has(&uniformBlocks), w.misfitsToWords},

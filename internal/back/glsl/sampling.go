@@ -87,8 +87,10 @@ func (w *writer) sample(id ir.ID, how sampling, texel func()) {
 	argument(l.MinLod)
 	texel()
 	argument(l.Bias)
-	if component, known := m.ConstBits(m.Arg(id, 2)); l.gathers && !l.compares && (!known || component != 0) {
-		argument(m.Arg(id, 2))
+	if l.gathers && !l.compares {
+		if component, known := m.ConstBits(m.Arg(id, 2)); !known || component != 0 {
+			argument(m.Arg(id, 2))
+		}
 	}
 	p.Write(")")
 }

@@ -114,6 +114,16 @@ func (w *writer) length(id ir.ID) string {
 	return w.p.Capture(func() { w.p.Expr(id) })
 }
 
+// arrayLength spells out a computed length, since glslang checks constant indexes against a wrong default if that
+// has a name. But arrays are of one type only if their lengths have one name, so an array that is a value keeps it.
+func (w *writer) arrayLength(typ ir.ID) string {
+	length := w.m.Arg(typ, 1)
+	if w.m.Op(length) != grammar.OpSpecConstantOp || w.usage.isValue(w.m, length) {
+		return w.length(length)
+	}
+	return w.p.Capture(func() { w.p.Initializer(length) })
+}
+
 func (w *writer) dimensions(typ ir.ID) (text string) {
 	for m := w.m; isArray(m, typ); typ = m.Arg(typ, 0) {
 		if text != "" {
@@ -122,7 +132,7 @@ func (w *writer) dimensions(typ ir.ID) (text string) {
 		if m.Op(typ) == grammar.OpTypeRuntimeArray {
 			text += "[]"
 		} else {
-			text += "[" + w.length(m.Arg(typ, 1)) + "]"
+			text += "[" + w.arrayLength(typ) + "]"
 		}
 	}
 	return text

@@ -1,6 +1,7 @@
 package glsl
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/goshade/goshade/internal/pass/legalize"
@@ -11,10 +12,11 @@ import (
 
 // usage is what the functions do with the globals, which in GLSL their declarations must say.
 type usage struct {
-	first      []ir.ID // by ID: the first instruction that names it, or has it as its type
-	variables  map[ir.ID]*variableUsage
-	holders    map[ir.ID]int // by type: how many variables hold it, or an array of it
-	nonUniform bool
+	first        []ir.ID // by ID: the first instruction that names it, or has it as its type
+	variables    map[ir.ID]*variableUsage
+	holders      map[ir.ID]int // by type: how many variables hold it, or an array of it
+	valueLengths map[ir.ID]bool
+	nonUniform   bool
 }
 
 // variableUsage is about a variable or, for buffer references, about a block type.
@@ -36,6 +38,25 @@ func (u *usage) of(id ir.ID) *variableUsage {
 }
 
 func (u *usage) isUsed(id ir.ID) bool { return u.first[id] != 0 }
+
+// isValue reports whether an array of that length is ever a value or a parameter.
+func (u *usage) isValue(m *ir.Module, length ir.ID) bool {
+	if u.valueLengths == nil {
+		u.valueLengths = map[ir.ID]bool{}
+		note := func(typ ir.ID) {
+			for ; m.Op(typ) == grammar.OpTypeArray; typ = m.Arg(typ, 0) {
+				u.valueLengths[m.Arg(typ, 1)] = true
+			}
+		}
+		eachInstruction(m, func(id ir.ID) { note(m.Type(id)) })
+		for _, f := range m.Functions {
+			for _, param := range f.Params {
+				note(cmp.Or(m.Pointee(m.Type(param)), m.Type(param)))
+			}
+		}
+	}
+	return u.valueLengths[length]
+}
 
 // firstOf returns an instruction to blame for a global: itself if it has a source line, or else its first user.
 func (u *usage) firstOf(m *ir.Module, id ir.ID) ir.ID {
@@ -75,10 +96,14 @@ func survey(w *writer) usage {
 			u.image(m, id)
 		}
 	})
-	u.nonUniform = w.vulkan && slices.ContainsFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
+	u.nonUniform = w.vulkan && hasNonUniform(m)
+	return u
+}
+
+func hasNonUniform(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
 		return m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationNonUniform
 	})
-	return u
 }
 
 func (u *usage) chain(w *writer, id ir.ID) {
@@ -100,12 +125,8 @@ func (u *usage) chain(w *writer, id ir.ID) {
 		if w.vulkan || m.Op(root) != grammar.OpVariable || !isArray(m, m.Pointee(m.Type(root))) || ir.IsConstant(m.Op(m.Arg(id, 1))) {
 			return
 		}
-		switch v := w.info.Variable(root); {
-		case !v.IsResource || w.legacy: // there a loop's counter may be the index
-		case v.Descriptor.IsStorage():
+		if w.info.Variable(root).Descriptor.IsStorage() {
 			w.need(&indexedStorage, id)
-		default:
-			w.need(&indexedResources, id)
 		}
 	}
 }

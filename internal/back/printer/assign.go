@@ -77,7 +77,7 @@ func (p *Printer) readsPlace(value, place ir.ID) bool {
 	case v.state == inline:
 		return p.m.Op(value) == grammar.OpLoad && p.op(value).Form == Core && p.m.Type(place) != p.m.Type(value) && p.sameText(p.m.Arg(value, 0), place)
 	}
-	return value == place
+	return p.values.owner(value) == p.values.owner(place)
 }
 
 // sameText reports whether two operands of one statement are spelled alike.

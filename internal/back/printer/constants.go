@@ -2,6 +2,7 @@ package printer
 
 import (
 	"bytes"
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -41,7 +42,8 @@ func (p *Printer) Constants() []ir.ID { return p.constants.declared }
 // Initializer writes the value of a constant, or the default of a specialization constant, in full.
 func (p *Printer) Initializer(id ir.ID) {
 	m := p.m
-	p.constants.expanding = len(p.out) + 1
+	outer := p.constants.expanding
+	p.constants.expanding = cmp.Or(outer, len(p.out)+1)
 	switch op := m.Op(id); {
 	case op == grammar.OpSpecConstantOp:
 		twin := m.NewInst(grammar.Op(m.Arg(id, 0)), m.Type(id), slices.Clone(m.Args(id)[1:])...)
@@ -59,7 +61,7 @@ func (p *Printer) Initializer(id ir.ID) {
 	default:
 		p.Expr(id)
 	}
-	p.constants.expanding = 0
+	p.constants.expanding = outer
 }
 
 // constant writes a constant. An array or a struct is written by name, and anything else is spelled just once.

@@ -44,6 +44,8 @@ type Syntax struct {
 	WGSL bool
 	// Precise makes each result of arithmetic with NoContraction end up in a Local that says so.
 	Precise bool
+	// ValueArguments says that a pointer parameter for which Writes is false can be passed any value.
+	ValueArguments bool
 	// CountedLoops makes every loop a for loop that counts between constants, as WebGL 1 demands.
 	CountedLoops bool
 	// NoSwizzleStores says that several components of a vector cannot be assigned at once.

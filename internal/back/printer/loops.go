@@ -77,9 +77,9 @@ func (sh *shaper) takeCondition(s *stmt) {
 	if test.kind != ifStmt || len(test.other) > 0 || !endsWith(test.body, breakStmt) {
 		return
 	}
-	m, moves := sh.plan.m, test.body[:len(test.body)-1]
+	m, values, moves := sh.plan.m, &sh.plan.p.values, test.body[:len(test.body)-1]
 	if slices.ContainsFunc(moves, func(s stmt) bool {
-		return s.kind != assignStmt || !isPhi(m, s.id) || sh.plan.p.values.at(s.value).state != global
+		return s.kind != assignStmt || !isPhi(m, s.id) || values.at(s.id).reads != 0 || values.at(s.value).state != global
 	}) {
 		return
 	}
@@ -148,7 +148,7 @@ func (sh *shaper) assigned(s *stmt) ir.ID {
 	p := sh.plan.p
 	switch {
 	case s.kind == assignStmt:
-		return s.id
+		return p.values.owner(s.id)
 	case s.kind == instStmt && p.m.Op(s.id) == grammar.OpStore && p.values.at(p.m.Arg(s.id, 0)).state == variable:
 		if row := p.op(s.id); row.Form == Core && row.Flags&Statement == 0 {
 			return p.m.Arg(s.id, 0)

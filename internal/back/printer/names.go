@@ -179,6 +179,8 @@ func defaultName(op grammar.Op) string {
 		return "func"
 	case op == grammar.OpVariable:
 		return "global"
+	case op == grammar.OpUndef:
+		return "undefined"
 	case ir.IsType(op):
 		return "Struct"
 	}

@@ -1,9 +1,7 @@
 package printer
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -30,13 +28,14 @@ type planner struct {
 	summaries   map[ir.ID]*summary
 	hasVolatile bool
 
-	f       *ir.Function
-	summary *summary
-	regions flow.Regions
-	moves   []move
-	work    []ir.ID
-	// isFolded says, by block, that a selection's header became an expression.
-	isFolded            []bool
+	f                   *ir.Function
+	summary             *summary
+	regions             flow.Regions
+	moves               []move
+	work                []ir.ID
+	blocks              []blockPlan
+	sightings           []sighting
+	lastRead            map[ir.ID]phiRead
 	variables, loopPhis int
 
 	clock         clock
@@ -45,8 +44,14 @@ type planner struct {
 	lastAccess    ir.ID // the latest instruction that touches memory
 }
 
+type blockPlan struct {
+	hasPhis  bool
+	isFolded bool // the selection that it starts became an expression
+}
+
 func (pl *planner) init(p *Printer) {
 	pl.p, pl.m, pl.values, pl.summaries = p, p.m, p.values, make(map[ir.ID]*summary, len(p.m.Functions))
+	pl.lastRead = map[ir.ID]phiRead{}
 	pl.placeGlobals()
 }
 
@@ -54,7 +59,7 @@ func (pl *planner) plan(f *ir.Function) {
 	pl.p.values.at(ir.ID(pl.m.Len() + room))
 	pl.f, pl.values, pl.summary = f, pl.p.values, &summary{function: f}
 	pl.summaries[f.ID] = pl.summary
-	pl.isFolded = ir.Zeroed(pl.isFolded, len(f.Blocks))
+	pl.blocks = ir.Zeroed(pl.blocks, len(f.Blocks))
 	pl.countUses()
 	pl.list(pl.regions.Body)
 }
@@ -95,7 +100,7 @@ func (pl *planner) block(b int32) {
 	r, block := &pl.regions, &pl.f.Blocks[b]
 	preds, owner := r.Preds(b), r.Nodes[b].Owner
 	if isMerge := owner != flow.None && r.Nodes[owner].Merge == b; isMerge {
-		if !pl.isFolded[owner] {
+		if !pl.blocks[owner].isFolded {
 			pl.runStart = pl.tick()
 		}
 	} else if len(preds) != 1 || len(r.Succs(preds[0])) != 1 {
@@ -328,46 +333,6 @@ func (pl *planner) exit(id ir.ID) {
 	}
 }
 
-func (pl *planner) edge(s *flow.Stmt) {
-	moves := pl.movesOn(s)
-	if s.Jump == flow.Repeat {
-		pl.orderMoves(moves)
-	}
-	for _, move := range moves {
-		pl.tick()
-		if v := &pl.values[move.value]; v.state == inline && v.reads&peers != 0 && len(pl.regions.Succs(s.Block)) > 1 {
-			pl.spill(move.value)
-		}
-		pl.use(move.value)
-		if s.Jump == flow.Repeat {
-			pl.clock.write(pl.values[move.phi].reads)
-		}
-	}
-	if s.Jump != flow.Rejoin && (s.Jump != flow.Next || len(moves) > 0) {
-		pl.lastStatement = pl.tick()
-	}
-}
-
-// orderMoves puts the assignments of a back edge in the order that their values were computed, so that
-// few read a phi already assigned, and the counter tends to be last. Those of a plain name come
-// first, unless another reads the phi.
-func (pl *planner) orderMoves(moves []move) {
-	var reads memory
-	for _, move := range moves {
-		reads |= pl.textReads(move.value)
-	}
-	key := func(move move) int32 {
-		switch v := &pl.values[move.value]; {
-		case v.state == inline && (v.uses == 1 || v.flags&cheap != 0):
-			return v.time
-		case pl.values[move.phi].reads&reads != 0:
-			return math.MaxInt32
-		}
-		return 0
-	}
-	slices.SortStableFunc(moves, func(a, b move) int { return cmp.Compare(key(a), key(b)) })
-}
-
 func (pl *planner) branch(s *flow.Stmt) {
 	condition := pl.m.Arg(pl.f.Blocks[s.Block].Terminator(), 0)
 	pl.tick()
@@ -382,7 +347,7 @@ func (pl *planner) branch(s *flow.Stmt) {
 	pl.list(s.Body[1:])
 	pl.list(s.Else[1:])
 	if pl.lastStatement < start && pl.fold(s, condition) {
-		pl.isFolded[s.Block], pl.runStart = true, runStart
+		pl.blocks[s.Block].isFolded, pl.runStart = true, runStart
 	} else {
 		pl.lastStatement = pl.tick()
 	}
@@ -393,12 +358,13 @@ func (pl *planner) fold(s *flow.Stmt, condition ir.ID) bool {
 	m, node := pl.m, &pl.regions.Nodes[s.Block]
 	yes, no := &s.Body[len(s.Body)-1], &s.Else[len(s.Else)-1]
 	rejoins := func(edge *flow.Stmt) bool {
-		return edge.Kind == flow.EdgeStmt && edge.Jump == flow.Rejoin && edge.To == node.Merge && len(pl.movesOn(edge)) == 1
+		return edge.Kind == flow.EdgeStmt && edge.Jump == flow.Rejoin && edge.To == node.Merge && len(pl.movesOn(edge.Block, edge.To)) == 1
 	}
 	if node.Kind != flow.Selection || !rejoins(yes) || !rejoins(no) || len(pl.regions.Preds(node.Merge)) != 2 {
 		return false
 	}
-	phi, a, b := pl.movesOn(yes)[0].phi, pl.movesOn(yes)[0].value, pl.movesOn(no)[0].value
+	first := pl.movesOn(yes.Block, yes.To)[0]
+	phi, a, b := first.phi, first.value, pl.movesOn(no.Block, no.To)[0].value
 	typ := m.Type(phi)
 	isLogic := m.Op(typ) == grammar.OpTypeBool && (ir.IsConstant(m.Op(a)) || ir.IsConstant(m.Op(b)))
 	if !isLogic && (pl.p.syntax.WGSL || m.Op(typ) != grammar.OpTypeVector && m.Width(typ) == 0 || m.Op(typ) == grammar.OpTypeMatrix) {
@@ -416,7 +382,7 @@ func (pl *planner) fold(s *flow.Stmt, condition ir.ID) bool {
 	}
 	m.Define(phi, grammar.OpSelect, typ, condition, a, b)
 	v := &pl.values[phi]
-	v.state, v.time, v.reads, v.size, v.flags = inline, pl.tick(), reads, uint8(size), v.flags|folded
+	v.state, v.time, v.reads, v.size, v.flags = inline, pl.tick(), reads, uint8(size), v.flags&^shared|folded
 	if v.flags&hasName != 0 {
 		pl.name(phi)
 	}

@@ -97,11 +97,8 @@ func (s *scopes) declareHere(l *local, persists bool) {
 
 // local returns the record of a local, which it names the first time.
 func (p *Printer) local(id ir.ID) *local {
+	id = p.values.owner(id)
 	v := p.values.at(id)
-	if v.flags&shared != 0 {
-		id = v.link
-		v = p.values.at(id)
-	}
 	if v.text == 0 {
 		hint := ""
 		if v.flags&hasName != 0 {

@@ -87,7 +87,7 @@ func (sh *shaper) list(regions []flow.Stmt) []stmt {
 		case flow.EdgeStmt:
 			sh.edge(s)
 		case flow.IfStmt:
-			if !sh.plan.isFolded[s.Block] {
+			if !sh.plan.blocks[s.Block].isFolded {
 				sh.branch(s)
 			}
 		case flow.LoopStmt:
@@ -120,7 +120,10 @@ func (sh *shaper) block(block *ir.Block) {
 
 func (sh *shaper) edge(s *flow.Stmt) {
 	m := sh.plan.m
-	for _, move := range sh.plan.movesOn(s) {
+	for _, move := range sh.plan.movesOn(s.Block, s.To) {
+		if values := sh.plan.p.values; values.owner(move.value) == values.owner(move.phi) {
+			continue
+		}
 		// Compilers warn of an unset number, and some refuse it. An array is too large to set for nothing.
 		if m.Op(move.value) != grammar.OpUndef || m.Op(m.Type(move.phi)) != grammar.OpTypeArray {
 			sh.add(stmt{kind: assignStmt, id: move.phi, value: move.value})

@@ -9,31 +9,9 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// move is the assignment to a phi's variable on the edge between two blocks.
-type move struct {
-	from, to   int32
-	phi, value ir.ID
-}
-
-func compareEdges(a, b move) int { return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to)) }
-
-// movesOn returns the assignments on an edge.
-func (pl *planner) movesOn(edge *flow.Stmt) []move {
-	if pl.m.Op(pl.f.Blocks[edge.To].Insts[0]) != grammar.OpPhi {
-		return nil
-	}
-	key := move{from: edge.Block, to: edge.To}
-	first, _ := slices.BinarySearchFunc(pl.moves, key, compareEdges)
-	end := first
-	for end < len(pl.moves) && compareEdges(pl.moves[end], key) == 0 {
-		end++
-	}
-	return pl.moves[first:end]
-}
-
 // countUses finds the instructions that effects depend on, and counts their uses. The rest stay dead.
 func (pl *planner) countUses() {
-	pl.work, pl.moves, pl.variables, pl.loopPhis = pl.work[:0], pl.moves[:0], 0, 0
+	pl.work, pl.moves, pl.sightings, pl.variables, pl.loopPhis = pl.work[:0], pl.moves[:0], pl.sightings[:0], 0, 0
 	for _, param := range pl.f.Params {
 		pl.values[param].state = variable
 	}
@@ -59,7 +37,9 @@ func (pl *planner) countUses() {
 			pl.spreadNonUniform(id)
 		}
 	}
+	pl.removeTemporaries()
 	slices.SortFunc(pl.moves, func(a, b move) int { return cmp.Or(compareEdges(a, b), cmp.Compare(a.phi, b.phi)) })
+	pl.coalescePhis()
 }
 
 func (pl *planner) count(id ir.ID) {
@@ -67,7 +47,7 @@ func (pl *planner) count(id ir.ID) {
 	if v.uses == 0 && v.state != global && v.flags&effect == 0 {
 		pl.work = append(pl.work, id)
 	}
-	v.uses = min(v.uses+1, 2)
+	v.uses = min(v.uses+1, manyUses)
 }
 
 func (pl *planner) readBlock(b int32) {
@@ -96,73 +76,15 @@ func (pl *planner) readBlock(b int32) {
 			if op == grammar.OpCopyObject && m.Op(m.Type(id)) == grammar.OpTypePointer {
 				v.link = pl.rootOf(m.Arg(id, 0))
 			}
+			if op == grammar.OpLoad || op == grammar.OpStore || op == grammar.OpFunctionCall {
+				pl.noteTemporary(id, b)
+			}
 			if pl.hasEffect(id) {
 				v.flags |= effect
 				pl.work = append(pl.work, id)
 			}
 		}
 	}
-}
-
-// copyRotatedPhis copies each phi that gives another of its loop the next value, as in a, b = b, a.
-// The copy then gets a variable if the phi is assigned before it is read.
-func (pl *planner) copyRotatedPhis(header int32) {
-	m, latch := pl.m, pl.regions.Nodes[header].Latch
-	if latch == flow.None {
-		return
-	}
-	list := flow.Phis(m, &pl.f.Blocks[header])
-	for _, phi := range list {
-		pl.values[phi].link = pl.f.Blocks[header].Label
-	}
-	var copies []ir.ID
-	for _, phi := range list {
-		for i := 0; i < len(m.Args(phi)); i += 2 {
-			if source := m.Arg(phi, i); source != phi && m.Op(source) == grammar.OpPhi && pl.values[source].link == pl.f.Blocks[header].Label {
-				twin := m.NewInst(grammar.OpCopyObject, m.Type(phi), source)
-				m.Args(phi)[i], copies = twin, append(copies, twin)
-				pl.p.values.at(twin + room)
-				pl.values = pl.p.values
-				pl.values[twin].flags = pl.values[source].flags & relaxed
-			}
-		}
-	}
-	if len(copies) > 0 {
-		block := &pl.f.Blocks[latch]
-		block.Insts = slices.Insert(slices.Clip(block.Insts), flow.BodyEnd(m, block), copies...)
-	}
-}
-
-func (pl *planner) countIncoming(phi ir.ID) {
-	m, to := pl.m, pl.values[phi].time
-	if isPinned(m, m.Type(phi)) {
-		pl.p.Refuse(phi, "a choice between pointers, images or samplers", "")
-	}
-	for args := m.Args(phi); len(args) > 0; args = args[2:] {
-		from := pl.regions.Index(args[1])
-		if from == flow.None || pl.regions.Nodes[from].Rank == flow.None || !pl.regions.Nodes[from].Reached || args[0] == phi {
-			continue
-		}
-		value := pl.knownOnEdge(args[0], from, to)
-		pl.moves = append(pl.moves, move{from, to, phi, value})
-		pl.count(value)
-	}
-}
-
-// knownOnEdge replaces a branch's own condition by what it must be on that edge.
-func (pl *planner) knownOnEdge(value ir.ID, from, to int32) ir.ID {
-	m, branch := pl.m, pl.f.Blocks[from].Terminator()
-	if m.Op(branch) != grammar.OpBranchConditional || m.Arg(branch, 1) == m.Arg(branch, 2) {
-		return value
-	}
-	condition, holds := m.Arg(branch, 0), m.Arg(branch, 1) == pl.f.Blocks[to].Label
-	if m.Op(condition) == grammar.OpLogicalNot && condition != value {
-		condition, holds = m.Arg(condition, 0), !holds
-	}
-	if condition != value {
-		return value
-	}
-	return pl.p.constants.boolean(holds)
 }
 
 // spreadNonUniform marks the way back from an image or a pointer to the chain that picks the resource.

@@ -32,7 +32,7 @@ const (
 	pinned                       // no variable can hold it, so it is always written in place
 	cheap                        // it only names a place, so writing it twice costs nothing
 	folded                       // it was a phi, and is now &&, || or ?:
-	shared                       // it updates the variable of link, which nothing else uses
+	shared                       // it lives in the variable of link, whose own value is no longer needed
 )
 
 // value is what the printer knows of an ID.
@@ -43,9 +43,11 @@ type value struct {
 	link  ir.ID  // of a pointer: its root. See also held and shared
 	flags flags
 	state state
-	uses  uint8 // up to two
+	uses  uint8 // up to manyUses
 	size  uint8 // the instructions that its text holds; of a literal, its precedence
 }
+
+const manyUses = 4
 
 // room is for the types and constants that a language adds while a function is planned.
 const room = 256
