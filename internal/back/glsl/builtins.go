@@ -221,6 +221,10 @@ func (w *writer) declareBuiltIn(v *analysis.Variable) {
 	if w.isArrayed(v) && (id <= grammar.BuiltInCullDistance || w.entry.Model == grammar.ExecutionModelMeshEXT && id < grammar.BuiltInPrimitivePointIndicesEXT) {
 		w.refuse(w.usage.first[v.ID], "an array of the built-in "+id.String()+" that is not in a block")
 	}
+	if _, isEarly := analysis.EntryPoints(m)[0].Mode(m, grammar.ExecutionModeEarlyFragmentTests); isEarly && w.es && id == grammar.BuiltInFragDepth {
+		w.declare(v.ID, func() { w.p.Line("float ", w.p.Name(v.ID), ";") }) // it has no effect, and ES forbids it
+		return
+	}
 	name := w.useBuiltIn(v, id, typ)
 	if w.p.Bind(v.ID, name); id == grammar.BuiltInClipDistance || id == grammar.BuiltInCullDistance {
 		w.declare(v.ID, func() { w.p.Line(direction(v.Class), w.declarator(typ, name), ";") })

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
+	"github.com/goshade/goshade/internal/pass/offsets"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -109,13 +111,33 @@ func (w *writer) extended(id ir.ID) op {
 			return loosely(template("$o0 * $o1 + $o2", asIs), printer.Additive)
 		}
 	case grammar.GLSLInterpolateAtCentroid, grammar.GLSLInterpolateAtSample, grammar.GLSLInterpolateAtOffset:
-		w.need(&interpolation, id)
+		if w.need(&interpolation, id); !w.has(&enhancedLayouts) && w.isComponent(m.Arg(id, 2)) {
+			return custom(asIs, 0)
+		}
 	case grammar.GLSLFindILsb, grammar.GLSLFindSMsb, grammar.GLSLFindUMsb:
 		if m.Width(m.Type(id)) != 32 || m.Width(m.Type(m.Arg(id, 2))) != 32 {
 			return w.intrinsic(id)
 		}
 	}
 	return library[number]
+}
+
+// isComponent reports whether a pointer is to a component of a vector.
+func (w *writer) isComponent(pointer ir.ID) bool {
+	root, indexes := offsets.Path(w.m, pointer)
+	return len(indexes) > 0 && offsets.Follow(w.m, w.info.TypeOf(root).Elem, indexes[:len(indexes)-1]).Type.Kind == analysis.Vector
+}
+
+// interpolateComponent interpolates a whole vector, which is all that GLSL before 4.40 can do, and picks the component.
+func (w *writer) interpolateComponent(id ir.ID) {
+	operands := printer.Operands(w.m, id)
+	root, indexes := offsets.Path(w.m, operands[0])
+	w.p.Write(library[w.m.Arg(id, 1)].Text, "(")
+	w.p.Chain(root, indexes[:len(indexes)-1]...)
+	for _, operand := range operands[1:] {
+		w.p.Format(", $s0", 0, operand)
+	}
+	w.p.Format(")[$0]", 0, indexes[len(indexes)-1])
 }
 
 // printf is dropped for OpenGL, which has nowhere to print.

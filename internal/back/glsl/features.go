@@ -1,7 +1,8 @@
 package glsl
 
 // Under essl100 and essl300 only WebGL's extensions are used. No extension is used that merely adds a
-// newer spelling, since whoever asks for an old version means to reach old drivers.
+// newer spelling, since whoever asks for an old version means to reach old drivers. Nor is one that
+// glslang, the reference compiler, refuses, such as GL_EXT_clip_cull_distance.
 var (
 	computeStage       = feature{"compute shaders", since(430), since(310), ""}
 	geometryStage      = feature{"geometry shaders", since(150), support{320, "GL_EXT_geometry_shader", 310}, ""}
@@ -19,7 +20,7 @@ var (
 	octets         = feature{name: "8-bit integers", vulkan: "GL_EXT_shader_explicit_arithmetic_types_int8"}
 	oblongMatrices = feature{"a matrix that is not square", since(120), since(300), ""}
 	arrayValues    = feature{"this use of a whole array", since(120), since(300), ""}
-	nestedArrays   = feature{"arrays of arrays", support{430, "GL_ARB_arrays_of_arrays", 130}, since(310), ""}
+	nestedArrays   = feature{"arrays of arrays", since(430), since(310), ""}
 	references     = feature{name: "buffer references", vulkan: "GL_EXT_buffer_reference"}
 	matrixTiles    = feature{name: "cooperative matrices", vulkan: "GL_KHR_cooperative_matrix"}
 	longVectors    = feature{name: "a vector of other than two, three or four components", vulkan: "GL_EXT_long_vector"}
@@ -29,7 +30,7 @@ var (
 	integerMix        = feature{"mix on integers", since(450), since(310), ""}
 	derivatives       = feature{"derivatives", since(120), support{300, "GL_OES_standard_derivatives", 100}, ""}
 	derivativeControl = feature{name: "fine and coarse derivatives", glsl: support{450, "GL_ARB_derivative_control", 400}}
-	interpolation     = feature{"interpolation functions", since(400), support{320, "GL_OES_shader_multisample_interpolation", 300}, ""}
+	interpolation     = feature{"interpolation functions", since(400), support{320, "GL_OES_shader_multisample_interpolation", 310}, ""}
 	vertexStreams     = feature{name: "vertex streams", glsl: since(400)}
 	geometryInstances = feature{"geometry shader invocations", since(400), since(310), ""}
 	interlocks        = feature{"fragment shader interlock", support{0, "GL_ARB_fragment_shader_interlock", 420}, support{}, "GL_ARB_fragment_shader_interlock"}
@@ -42,7 +43,7 @@ var (
 	bindings           = feature{"bindings", since(420), since(310), ""}
 	uniformLocations   = feature{"locations of uniforms", since(430), since(310), ""}
 	enhancedLayouts    = feature{name: "explicit offsets, components and transform feedback", glsl: since(440)}
-	indexedResources   = feature{"an array of textures or uniform blocks that is indexed at run time", since(400), support{320, "GL_EXT_gpu_shader5", 310}, ""}
+	indexedResources   = feature{"an array of textures or uniform blocks that is indexed at run time", since(400), since(320), ""}
 	indexedStorage     = feature{name: "an array of storage buffers or images that is indexed at run time", glsl: since(420)}
 	divergentResources = feature{name: "an array of resources with no fixed length, or with a nonuniform index", vulkan: "GL_EXT_nonuniform_qualifier"}
 	memoryScopes       = feature{name: "memory scopes", vulkan: "GL_KHR_memory_scope_semantics"}
@@ -65,9 +66,9 @@ var (
 	vertexIDs          = feature{"the vertex index", since(130), since(300), ""}
 	instanceIDs        = feature{"the instance index", since(140), since(300), ""}
 	drawParameters     = feature{name: "the draw index", glsl: support{460, "GL_ARB_shader_draw_parameters", 330}}
-	clipDistances      = feature{"clip distances", since(130), support{0, "GL_EXT_clip_cull_distance", 300}, ""}
-	cullDistances      = feature{"cull distances", support{450, "GL_ARB_cull_distance", 130}, support{0, "GL_EXT_clip_cull_distance", 300}, ""}
-	sampleShading      = feature{"the built-ins of sample shading", since(400), support{320, "GL_OES_sample_variables", 300}, ""}
+	clipDistances      = feature{name: "clip distances", glsl: since(130)}
+	cullDistances      = feature{name: "cull distances", glsl: since(450)}
+	sampleShading      = feature{"the built-ins of sample shading", since(400), support{320, "GL_OES_sample_variables", 310}, ""}
 	primitiveIDs       = feature{"the primitive index", since(150), support{320, "GL_EXT_geometry_shader", 310}, ""}
 	layerInputs        = feature{"reading the layer", since(430), support{320, "GL_EXT_geometry_shader", 310}, ""}
 	viewportInputs     = feature{name: "reading the viewport index", glsl: since(430)}

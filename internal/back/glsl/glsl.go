@@ -83,7 +83,7 @@ func (w *writer) syntax() *printer.Syntax {
 	syntax.Precise = w.offers(&preciseArithmetic)
 	syntax.CountedLoops = w.es && w.legacy
 	if w.vulkan {
-		syntax.NonUniform = "nonuniformEXT"
+		syntax.NonUniform, syntax.InitializerLists = "nonuniformEXT", true
 	}
 	switch {
 	case !w.options.Lines:

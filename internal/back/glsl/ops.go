@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
+	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -86,7 +87,9 @@ func (w *writer) Op(id ir.ID) op {
 		}
 	case grammar.OpCompositeConstruct:
 		if isArray(m, m.Type(id)) {
-			w.need(&arrayValues, id)
+			if w.need(&arrayValues, id); m.Op(m.Arg(m.Type(id), 0)) == grammar.OpTypeCooperativeMatrixKHR { // it has no constructor
+				return op{Form: printer.Core, Flags: printer.Statement}
+			}
 		}
 	case grammar.OpCopyLogical:
 		return w.logicalCopy(id)
@@ -143,6 +146,8 @@ func (w *writer) byClass(id ir.ID, code grammar.Op) (row op, found bool) {
 // Custom writes the instructions that no template can.
 func (w *writer) Custom(id ir.ID) printer.Prec {
 	switch code := w.m.Op(id); {
+	case (code == grammar.OpLoad || code == grammar.OpStore) && w.m.Width(w.m.Pointee(w.m.Type(w.m.Arg(id, 0)))) != 0:
+		w.accessComponent(id)
 	case code == grammar.OpLoad:
 		w.loadBlock(id)
 	case code == grammar.OpStore:
@@ -152,6 +157,8 @@ func (w *writer) Custom(id ir.ID) printer.Prec {
 		w.p.Write(".length()")
 	case code == grammar.OpExtInst && w.vulkan:
 		w.printfCall(id)
+	case code == grammar.OpExtInst && w.m.ExtSet(w.m.Arg(id, 0)).IsGLSL():
+		w.interpolateComponent(id)
 	case code == grammar.OpCooperativeMatrixLoadKHR || code == grammar.OpCooperativeMatrixStoreKHR:
 		w.moveMatrix(id)
 	case code.Info().Class == grammar.ClassAtomic:
@@ -177,6 +184,11 @@ func (w *writer) access(id ir.ID) op {
 			return custom(asIs, printer.Repeats)
 		}
 		return custom(asIs, printer.Repeats|printer.Statement)
+	case w.es && w.facesHost(class) && class == grammar.StorageClassOutput && w.isIndexedComponent(m.Arg(id, 0)):
+		if isLoad {
+			return custom(asIs, 0)
+		}
+		return custom(asIs, printer.Statement)
 	case isArray(m, typ) && w.isBlock(withoutArrays(m, typ)):
 		w.refuse(id, "a copy of a whole array of blocks")
 	case w.mistyped != nil && w.mistyped[w.p.Root(m.Arg(id, 0))] != asIs && m.IsInt(withoutArrays(m, typ)):
@@ -190,6 +202,26 @@ func (w *writer) access(id ir.ID) op {
 		return template("$0 = $1", sign)
 	}
 	return op{Form: printer.Core}
+}
+
+// isIndexedComponent reports whether a pointer into a scalar or vector variable picks a component at run time.
+func (w *writer) isIndexedComponent(pointer ir.ID) bool {
+	_, indexes := offsets.Path(w.m, pointer)
+	return len(indexes) == 1 && !ir.IsConstant(w.m.Op(indexes[0]))
+}
+
+// accessComponent goes through a copy, since glslang lets ES index no fragment output at run time.
+func (w *writer) accessComponent(id ir.ID) {
+	p := w.p
+	root, indexes := offsets.Path(w.m, w.m.Arg(id, 0))
+	typ := w.m.Pointee(w.m.Type(root))
+	if w.m.Op(id) == grammar.OpLoad {
+		p.Format("$T($0)[$1]", typ, root, indexes[0])
+		return
+	}
+	p.Indent()
+	p.Format(strings.ReplaceAll("$T # = $0; #[$1] = $2; $0 = #", "#", p.Temporary()), typ, root, indexes[0], w.m.Arg(id, 1))
+	p.End()
 }
 
 // componentwise returns a row that applies a scalar's template to each component. # stands for the selector.

@@ -29,8 +29,8 @@ func (w *writer) legalize(ctx context.Context) error {
 		{true, w.freeze},
 		{true, func() error { return legalize.StoreInitializers(m, w.cannotInitialize) }},
 		{!w.vulkan, func() error { legalize.InitializeWorkgroup(m); legalize.RelaxAtomics(m); return nil }},
+		{!w.vulkan, w.expandIndexing},
 		{!w.vulkan, w.combineSamplers},
-		{!w.vulkan && (!w.has(&indexedResources) || hasNonUniform(m)), func() error { return legalize.ExpandResourceIndexing(m) }},
 		{!w.vulkan, func() error { w.history.pushed = legalize.PushConstantsToBuffer(m, pushConstantSet, 0); return nil }},
 		{!w.vulkan, w.lowerWidths},
 		{w.has(&uniformBlocks), w.misfitsToWords},
@@ -114,6 +114,16 @@ func (w *writer) cannotInitialize(variable ir.ID) bool {
 		return !w.has(&arrayValues) && legalize.HoldsArray(w.m, w.m.Pointee(typ))
 	}
 	return false
+}
+
+// expandIndexing turns an index into an array of resources into a switch, where OpenGL cannot take it as it is.
+func (w *writer) expandIndexing() error {
+	m := w.m
+	isSamplerArray := func(id ir.ID) bool { return isArray(m, id) && m.Op(m.Arg(id, 0)) == grammar.OpTypeSampler }
+	if !w.has(&indexedStorage) && (w.es || !w.has(&indexedResources)) || hasNonUniform(m) || slices.ContainsFunc(m.Sections[ir.Globals], isSamplerArray) {
+		return legalize.ExpandResourceIndexing(m)
+	}
+	return nil
 }
 
 func (w *writer) combineSamplers() (err error) {

@@ -70,7 +70,7 @@ func (w *writer) sample(id ir.ID, how sampling, texel func()) {
 	}
 	switch {
 	case l.zeroGradients:
-		zero := ", vec" + itoa(l.axes()) + "(0.0)"
+		zero := ", vec" + itoa(max(l.axes(), 2)) + "(0.0)"
 		p.Write(zero, zero)
 	case l.fetches && l.Lod == 0 && l.hasLevels():
 		p.Write(", 0")
@@ -125,13 +125,13 @@ func (w *writer) needLookup(l *lookup) {
 	if l.Mask&^known != 0 || l.gathers && max(l.Lod, l.Bias) != 0 || l.sparse && l.projects {
 		w.refuse(l.id, "this combination of image operands")
 	}
-	isArray2D, isCube := l.arrayed && l.dim == grammar.Dim2D, l.dim == grammar.DimCube
+	isArray2D, isCube := l.arrayed && (l.dim == grammar.Dim2D || w.isWidened(l.shape)), l.dim == grammar.DimCube
 	if l.compares && !l.gathers {
 		level, known := w.m.ConstBits(l.Lod)
 		switch {
 		case l.Lod != 0 && known && level == 0 && isArray2D != isCube && !(isCube && l.arrayed) && !w.vulkan:
 			l.zeroGradients = true
-		case l.Lod != 0 && (isArray2D || isCube), l.Bias != 0 && l.arrayed && l.dim != grammar.Dim1D,
+		case l.Lod != 0 && (isArray2D || isCube), l.Bias != 0 && (isArray2D || isCube && l.arrayed),
 			l.offset != 0 && isArray2D && l.GradX == 0 && (w.es || w.version < 430):
 			w.need(&shadowLods, l.id)
 		case l.GradX != 0 && isCube && l.arrayed:

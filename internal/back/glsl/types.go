@@ -78,7 +78,7 @@ func (w *writer) TypeName(typ ir.ID) string {
 	case grammar.OpTypeBool, grammar.OpTypeInt, grammar.OpTypeFloat:
 		return numbers[w.scalar(typ)].name
 	case grammar.OpTypeVector:
-		if count := m.Components(typ); count <= 4 {
+		if count := m.Components(typ); count >= 2 && count <= 4 {
 			return numbers[w.scalar(typ)].prefix + "vec" + strconv.Itoa(count)
 		}
 		w.need(&longVectors, typ)

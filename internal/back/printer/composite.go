@@ -218,7 +218,9 @@ func (p *Printer) shuffle(id ir.ID) {
 func (p *Printer) brackets(typ ir.ID) (closing byte) {
 	form := TypedParens
 	if isAggregate(p.m, typ) {
-		form = p.syntax.Aggregates
+		if form = p.syntax.Aggregates; p.syntax.InitializerLists && p.constants.expanding != 0 {
+			form = BareBraces
+		}
 	}
 	if form != BareBraces {
 		p.text(p.TypeName(typ))
@@ -235,6 +237,10 @@ func (p *Printer) brackets(typ ir.ID) (closing byte) {
 func (p *Printer) construct(id ir.ID) {
 	m := p.m
 	isVector := m.Op(m.Type(id)) == grammar.OpTypeVector
+	if len(m.Args(id)) == 0 {
+		p.zero(m.Type(id))
+		return
+	}
 	closing := p.brackets(m.Type(id))
 	for parts := m.Args(id); len(parts) > 0; {
 		lanes, source := make([]ir.Word, 0, 4), m.Arg(parts[0], 0)

@@ -115,6 +115,9 @@ func (p *Printer) spellConstant(id, typ ir.ID) Prec {
 	case grammar.OpConstantCompositeReplicateEXT, grammar.OpSpecConstantCompositeReplicateEXT:
 		return p.replicate(typ, parts[0])
 	case grammar.OpConstantComposite, grammar.OpSpecConstantComposite:
+		if len(parts) == 0 {
+			return p.zero(typ)
+		}
 	default:
 		p.Refuse(id, "the instruction "+op.String(), "")
 	}

@@ -53,6 +53,8 @@ type Syntax struct {
 
 	// Aggregates says how arrays and structs are built from their parts.
 	Aggregates Aggregates
+	// InitializerLists asks for bare braces in an Initializer, whatever Aggregates says.
+	InitializerLists bool
 	// Zero is a template for the zero value of an array or a struct, such as "$T()". Empty spells out the parts.
 	Zero string
 	// Splat is a template for a vector whose components are all $0. Empty is "$T($0)".
