@@ -116,8 +116,10 @@ func (d *debugInfo) takeBlock(f *ir.Function, block *ir.Block) {
 		case !isDebug || op == grammar.ShaderDebugDeclare || op == grammar.ShaderDebugValue:
 			d.setPlace(id, at)
 			code = append(code, id)
-		case op == grammar.ShaderDebugScope || op == grammar.ShaderDebugNoScope:
+		case op == grammar.ShaderDebugScope:
 			at.scope, at.inlinedAt = m.Arg(id, 2), m.Arg(id, 3)
+		case op == grammar.ShaderDebugNoScope:
+			at.scope, at.inlinedAt = 0, 0
 		case op == grammar.ShaderDebugNoLine:
 			at.line = 0
 		case op == grammar.ShaderDebugLine:

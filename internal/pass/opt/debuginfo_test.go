@@ -1,18 +1,24 @@
 package opt_test
 
 import (
+	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/dev/randglsl"
 	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass/opt"
+	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 // described is main calling "outer" on line 3, which calls "inner" on line 7. There, the variable t
@@ -133,23 +139,48 @@ func TestPartsAndParametersKeepTheirNames(t *testing.T) {
 
 // opcodes lists a module's capabilities, variables and code.
 func opcodes(m *ir.Module) (ops []grammar.Op) {
+	inCode := false
 	for id := range m.All() {
-		if op := m.Op(id); op == grammar.OpCapability || op == grammar.OpVariable || slices.Contains(ops, grammar.OpFunction) && !m.IsDebugInfo(id) || op == grammar.OpFunction {
+		op := m.Op(id)
+		if inCode = inCode || op == grammar.OpFunction; op == grammar.OpCapability || op == grammar.OpVariable || inCode && !m.IsDebugInfo(id) {
 			ops = append(ops, op)
 		}
 	}
 	return ops
 }
 
+func withGoshade(t *testing.T, source string) *ir.Module {
+	t.Helper()
+	result, err := goshade.Compile(t.Context(), "test.comp", []byte(source), &goshade.Options{DebugInfo: goshade.DebugInfoWithSource})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return (*ir.Handle)(result.Module).Module()
+}
+
+// optimizeAlike optimizes a module with its debug information and without, and compares the code.
+func optimizeAlike(t *testing.T, m *ir.Module, goal opt.Goal) {
+	t.Helper()
+	bare := m.Clone()
+	err := errors.Join(new(opt.Optimizer).Run(t.Context(), bare, opt.Options{Goal: goal, Strip: true}),
+		new(opt.Optimizer).Run(t.Context(), m, opt.Options{Goal: goal}), validate.Module(m, validate.Permissive(target.Any)))
+	if err != nil || !slices.Equal(opcodes(m), opcodes(bare)) {
+		t.Errorf("the code differs, or is invalid: %v", err)
+	}
+}
+
 func TestDebugInformationChangesNoCode(t *testing.T) {
-	for seed := range uint64(4) {
-		m, options := withGlslang(t, randglsl.Program(seed)), opt.Options{Goal: opt.Speed + opt.Goal(seed%2)}
-		bare := m.Clone()
-		optimize(t, m, options)
-		options.Strip = true
-		if optimize(t, bare, options); !slices.Equal(opcodes(m), opcodes(bare)) {
-			t.Errorf("seed %d: the code differs", seed)
-		}
+	for seed := range uint64(12) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			optimizeAlike(t, withGoshade(t, randglsl.Program(seed)), opt.Speed+opt.Goal(seed%2))
+		})
+	}
+}
+
+func TestSpirvValAcceptsOptimizedDebugInformation(t *testing.T) {
+	for seed := range uint64(2) {
+		m := withGlslang(t, randglsl.Program(seed))
+		optimizeAlike(t, m, opt.Speed+opt.Goal(seed%2))
 		binary, _ := m.Encode()
 		testenv.RunPeer(t, binary, "spirv-val", "--target-env", "vulkan1.2", "-")
 	}
@@ -160,8 +191,42 @@ func TestDebugInformationHasItsOwnBudget(t *testing.T) {
 	for level := range 40 {
 		calls += fmt.Sprintf("void f%d(float a) { f%d(a); f%[2]d(a); }\n", level+1, level)
 	}
-	m := withGlslang(t, shader(calls+"--\nf40(u);"))
+	m := withGoshade(t, shader(calls+"--\nf40(u);"))
 	if err := new(opt.Optimizer).Run(t.Context(), m, speed); err != nil || m.Len() > 1<<20 {
 		t.Errorf("%d instructions were made: %v", m.Len(), err)
+	}
+}
+
+func TestDamagedDebugInformationIsRefusedOrHarmless(t *testing.T) {
+	var validator validate.Validator
+	var optimizer opt.Optimizer
+	random, rules, accepted := rand.New(rand.NewPCG(1, 7)), validate.Permissive(target.Any), 0
+	for _, passes := range []opt.Pass{0, opt.Inline | opt.Promote} {
+		original := foreign(described)
+		if passes != 0 {
+			opt.Apply(original, passes)
+		}
+		results := slices.DeleteFunc(slices.Collect(original.All()), func(id ir.ID) bool { return !original.Op(id).Info().HasResult })
+		debug := slices.DeleteFunc(slices.Clone(results), func(id ir.ID) bool { return !original.IsDebugInfo(id) })
+		for range 1500 {
+			m, id := original.Clone(), debug[random.IntN(len(debug))]
+			args := slices.Clone(m.Args(id))
+			if n := 1 + random.IntN(len(args)-1); n == 1 {
+				args[1] = m.Arg(debug[random.IntN(len(debug))], 1)
+			} else {
+				args[n] = results[random.IntN(len(results))]
+			}
+			if m.Define(id, grammar.OpExtInst, m.Type(id), args...); validator.Validate(m, rules) != nil {
+				continue
+			}
+			accepted++
+			damage := asm.Format(m, id)
+			if err := errors.Join(optimizer.Run(t.Context(), m, speed), validator.Validate(m, rules)); err != nil {
+				t.Fatalf("%s: %v", damage, err)
+			}
+		}
+	}
+	if accepted < 100 {
+		t.Errorf("only %d mutants were optimized", accepted)
 	}
 }

@@ -37,7 +37,7 @@ func (mt *matcher) applyRules(id ir.ID) ir.ID {
 		if *state = (match{forbids: pinned}); r.Domain == rules.FiniteFloats {
 			state.forbids |= precise
 		}
-		if mt.matchInstruction(r.Pattern, id) {
+		if mt.matchInstruction(r.Pattern, id) && (r.Domain != rules.FiniteFloats || !mt.testsForNaN()) {
 			value := mt.build(r.Result, id)
 			if value == id {
 				mt.flags.Set(id, mt.flags.Get(id)&^state.loses|state.gains)
@@ -60,8 +60,11 @@ func (mt *matcher) match(t *rules.Term, id ir.ID) bool {
 			return false
 		}
 		bits, splat := mt.splatBits(id)
+		if !splat || (bits == 0) != (t.Value == 0) { // which settles most, before the type is looked at
+			return false
+		}
 		want, ok := mt.literalBits(t, m.Type(id))
-		return splat && ok && bits == want
+		return ok && bits == want
 	case rules.AnyConstant:
 		if !mt.isConstant(id) {
 			return false

@@ -21,14 +21,15 @@ type module struct {
 
 // traits are the properties of a whole module that limit the passes.
 type traits struct {
-	used             flags // by any instruction
-	int8, int16      bool  // these types can do more than be loaded, stored and converted
-	float16          bool
-	inputs16         bool // inputs may hold 16-bit types
-	floatControls    bool // rounding, subnormals or signed zeros are prescribed
-	invariant        bool // other shaders must compute the same bits
-	rayTracing       bool
-	workgroupAliases bool
+	used                    flags // by any instruction
+	int8, int16             bool  // these types can do more than be loaded, stored and converted
+	float16                 bool
+	inputs16                bool // inputs may hold 16-bit types
+	floatControls           bool // rounding, subnormals or signed zeros are prescribed
+	invariant               bool // other shaders must compute the same bits
+	rayTracing              bool
+	workgroupAliases        bool
+	nanTests, nanTestsKnown bool // see testsForNaN
 }
 
 // read starts on m. It reports false for a module that uses LongCompositesINTEL or
@@ -62,6 +63,18 @@ func (mod *module) read(m *ir.Module) bool {
 	return true
 }
 
+// testsForNaN reports whether the module asks if a value is a NaN or infinite. Its author then
+// expects such values to come through arithmetic, though Vulkan does not promise that.
+func (mod *module) testsForNaN() bool {
+	if t := &mod.traits; !t.nanTestsKnown {
+		t.nanTestsKnown = true
+		for id := range ir.ID(mod.m.Len()) {
+			t.nanTests = t.nanTests || mod.m.Op(id) == grammar.OpIsNan || mod.m.Op(id) == grammar.OpIsInf
+		}
+	}
+	return mod.traits.nanTests
+}
+
 // inst makes an instruction with the source position of another.
 func (mod *module) inst(like ir.ID, op grammar.Op, typ ir.ID, args ...ir.Word) ir.ID {
 	id := mod.m.NewInst(op, typ, args...)
@@ -82,7 +95,7 @@ func (mod *module) newVariable(like, typ ir.ID, initial ...ir.ID) ir.ID {
 	const class = grammar.StorageClassFunction
 	args := append(append(make([]ir.Word, 0, 2), ir.Word(class)), initial...)
 	id := mod.inst(like, grammar.OpVariable, mod.m.Pointer(class, typ), args...)
-	mod.set(id, mod.flags.Get(like)&relaxed)
+	mod.set(id, mod.flags.Get(like)&(relaxed|nonUniform))
 	if mod.m.Op(typ) == grammar.OpTypePointer {
 		mod.m.Decorate(id, grammar.DecorationAliasedPointer)
 		mod.set(id, pinned)

@@ -131,6 +131,8 @@ func TestMeaningIsKept(t *testing.T) {
 	checkExamples(t, "comp", speed, []example{
 		{"precise", "float z = 0.0; precise float a = u + z, b = w * z; x = a; y = b;", "OpFAdd=1 OpFMul=1 NoContraction=2"},
 		{"precise through inlining", "float f(float a) { precise float r = a * u; return r; }--\nx = f(w); y = f(k.x);", "NoContraction=2"},
+		{"precise built-in", "precise float a = mix(1.0, u, 0.0); x = a;", "FMix=1"},
+		{"a shader that looks for NaN", "float z = 0.0; i = int(isnan(u * z));", "OpFMul=1"},
 		{"float grouping", "x = (u + 12582912.0) - 12582912.0;", "OpFAdd=1 OpFSub=1"},
 		{"buffers may alias", "x = u; other = w; y = x;", "OpLoad=3"},
 		{"elements may alias", "list[i] = u; list[j] = w; x = list[n];", "OpStore=3 OpLoad=6"},

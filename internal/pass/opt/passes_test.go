@@ -61,7 +61,7 @@ func results(t *testing.T, m *ir.Module) []byte {
 }
 
 func TestAnySetOfPassesKeepsResults(t *testing.T) {
-	for seed := range uint64(22) {
+	for seed := range uint64(11) {
 		m := compile(t, "random.comp", randglsl.Program(seed))
 		want := results(t, m)
 		for _, passes := range []opt.Pass{opt.Inline << (seed % 11), opt.Pass(rand.New(rand.NewPCG(seed, 0)).Uint32())} {

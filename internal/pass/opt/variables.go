@@ -85,10 +85,11 @@ func (s *variableScan) scan() []variable {
 }
 
 func (s *variableScan) scanUses() {
-	m, list := s.m, s.list
+	m, list, slots := s.m, s.list, &s.slot
 	for b := range int32(len(s.editor.f.Blocks)) {
 		for _, id := range s.editor.f.Blocks[b].Insts {
-			args, from := m.Args(id), 1
+			args, kinds := m.Operands(id)
+			from := 1
 			switch op := m.Op(id); {
 			case op == grammar.OpLoad || op == grammar.OpStore:
 				s.scanAccess(id, b)
@@ -103,9 +104,9 @@ func (s *variableScan) scanUses() {
 			default:
 				from = 0
 			}
-			for i, kind := range m.Kinds(id)[from:] {
-				if kind.IsID() && s.of(args[from+i]) != nil {
-					s.of(args[from+i]).escapes = true
+			for i := from; i < len(kinds); i++ {
+				if slot := slots.Get(args[i]); slot != 0 && kinds[i].IsID() {
+					list[slot-1].escapes = true
 				}
 			}
 		}
