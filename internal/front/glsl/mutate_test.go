@@ -27,8 +27,10 @@ func FuzzCompile(f *testing.F) {
 	for _, m := range meanings {
 		f.Add(kernelHead+m.globals+"\nvoid main() {"+m.body+"}", uint8(1), uint8(0))
 	}
-	for _, m := range slices.Concat(mistakes, mistakesInOpenGL) {
-		f.Add(strings.Replace(complete(m.source), "@", "", 1), uint8(slices.Index(stages, m.stage)), uint8(3))
+	for _, line := range strings.Split(testenv.Contents(f, "check/testdata/common.txt"), "\n") {
+		if parts := strings.Split(line, " :: "); len(parts) == 3 {
+			f.Add(complete(strings.Replace(parts[1], "@", "", 1)), uint8(slices.Index(stages, strings.Fields(parts[0])[0])), uint8(3))
+		}
 	}
 	for _, m := range modules {
 		f.Add(complete(m.source), uint8(slices.Index(stages, m.stage)), uint8(1))

@@ -54,6 +54,9 @@ func (c *Checker) initializeConstant(v *program.Variable) {
 	if v.Layout.Has(types.ConstantID) {
 		v.Init = c.defaultValue(v.Init)
 	}
+	if v.Flags.Has(types.Const) && v.Init.Kind == program.Constant {
+		v.Init = c.rounded(v.Init)
+	}
 	if v.Flags.Has(types.Const) && (v.Init.IsSpec() || v.Layout.Has(types.ConstantID)) {
 		c.noteSpecConstant(v)
 	}

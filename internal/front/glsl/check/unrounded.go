@@ -13,7 +13,7 @@ import (
 // As in glslc, a constant float keeps the digits of a double while constant expressions are
 // computed from it, so "double d = 1.0 / 3.0" is as exact as a double can be. Values has the float,
 // and unrounded has the double, or zero if the two are equal. Comparisons and functions of a
-// float's bits see the float, and so does what is converted to float.
+// float's bits see the float, and so does what is converted to float. A variable holds only the float.
 
 // floatConstant returns the float nearest to a number, given both ways.
 func (c *Checker) floatConstant(pos diag.Pos, rounded float32, value float64) expr {
@@ -27,6 +27,16 @@ func (c *Checker) floatConstant(pos diag.Pos, rounded float32, value float64) ex
 func (c *Checker) keepUnrounded(index uint32, value float64) {
 	c.coverValues()
 	c.unrounded[index] = math.Float64bits(value)
+}
+
+// rounded returns a constant without the digits that its floats cannot hold.
+func (c *Checker) rounded(e expr) expr {
+	first := min(int(e.Ref), len(c.unrounded))
+	values := c.Value(&e)
+	if slices.ContainsFunc(c.unrounded[first:min(first+len(values), len(c.unrounded))], func(bits uint64) bool { return bits != 0 }) {
+		e.Ref, c.Values = uint32(len(c.Values)), append(c.Values, values...)
+	}
+	return e
 }
 
 func (c *Checker) coverValues() {
