@@ -10,8 +10,11 @@ import (
 
 	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 const lighting = `#version 450
@@ -244,5 +247,24 @@ func TestDebugInfoChangesNoCodeAndNoCapability(t *testing.T) {
 		if without, _ := result.Module.Encode(); !slices.Equal(outline(with), outline(without)) {
 			t.Errorf("the code differs for\n%s", m.source)
 		}
+	}
+}
+
+func TestValuesAreNamedOnRequest(t *testing.T) {
+	const source = "#version 450\nfloat f(float x) { float square = x * x, copy = square, same = x, one = 1.0; return copy + same + one; } void main() { f(1.0); }"
+	var compiler driver.Compiler
+	result, err := compiler.Compile(t.Context(), &driver.Options{Options: front.Options{Target: target.Env{API: target.Vulkan, SPIRV: grammar.V1_0}, NameValues: true}}, driver.Text("a.frag", []byte(source)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var names []string
+	m := result.Modules[0]
+	for id := range m.All() {
+		if m.Op(id) == grammar.OpName {
+			names = append(names, m.Text(id, 1))
+		}
+	}
+	if want := []string{"main", "f", "x", "square"}; !slices.Equal(names, want) {
+		t.Errorf("got %v, want %v", names, want)
 	}
 }

@@ -111,7 +111,7 @@ func (f *Frontend) Emit(ctx context.Context, unit *front.Unit) *ir.Module {
 		debug = emit.DebugSource{Files: unit.Positions, Main: unit.Name, WithText: common.Debug == front.DebugInfoWithSource}
 	}
 	m := f.emitter.Run(ctx, &f.checker.Program, emit.Options{
-		Target: common.Target, Library: common.Library, KeepVariables: common.Debug == front.DebugLines, Debug: debug,
+		Target: common.Target, Library: common.Library, KeepVariables: common.Debug == front.DebugLines, NameValues: common.NameValues, Debug: debug,
 		EntryPoint: o.EntryPoint, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations, DiscardTerminates: o.DiscardTerminates,
 		PreserveBindings: o.PreserveBindings, BindingBase: f.bindingBase, CombineSamplers: o.CombineSamplers,
 		FirstUniformLocation: o.FirstUniformLocation, UniformLocations: o.UniformLocations, KeepUncalled: o.KeepUncalled,

@@ -53,7 +53,9 @@ type Options struct {
 	CombineSamplers bool
 	// KeepVariables makes no variable a mere value, for a debugger that has only names and lines to go by.
 	KeepVariables bool
-	Debug         DebugSource
+	// NameValues gives a local's name to its value, if it gets no variable.
+	NameValues bool
+	Debug      DebugSource
 	// PreserveBindings gives an automatic binding to a resource that nothing uses, too.
 	PreserveBindings bool
 	// BindingBase returns what is added to a resource's binding. It may be nil.

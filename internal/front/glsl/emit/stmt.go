@@ -65,7 +65,11 @@ func (e *Emitter) declare(v *program.Variable) {
 	case v.IsConstant():
 		e.describeLocal(v)
 	case v.Init.Kind != program.NoExpr && e.staysValue(v):
+		first := ir.ID(e.Len())
 		value := e.value(&v.Init)
+		if e.options.NameValues && value >= first && !e.isConstant(value) { // an earlier value is another's
+			e.Name(value, v.Name)
+		}
 		e.variables[v.Index] = variable{id: value, isValue: true}
 		e.describeLocal(v)
 	case v.Init.Kind != program.NoExpr:
