@@ -253,7 +253,8 @@ func TestDebugInfoChangesNoCodeAndNoCapability(t *testing.T) {
 func TestValuesAreNamedOnRequest(t *testing.T) {
 	const source = "#version 450\nfloat f(float x) { float square = x * x, copy = square, same = x, one = 1.0; return copy + same + one; } void main() { f(1.0); }"
 	var compiler driver.Compiler
-	result, err := compiler.Compile(t.Context(), &driver.Options{Options: front.Options{Target: target.Env{API: target.Vulkan, SPIRV: grammar.V1_0}, NameValues: true}}, driver.Text("a.frag", []byte(source)))
+	env, _ := target.Parse("vulkan1.0")
+	result, err := compiler.Compile(t.Context(), &driver.Options{Options: front.Options{Target: env, NameValues: true}}, driver.Text("a.frag", []byte(source)))
 	if err != nil {
 		t.Fatal(err)
 	}
