@@ -12,7 +12,7 @@ type Contents struct {
 	Sampling  Sampling
 }
 
-// ContentsOf returns those of an image or a texture of this package, and reports whether it is one.
+// ContentsOf returns those of an image, a texture or a sampler of this package, and reports whether it is one.
 func ContentsOf(resource any) (Contents, bool) {
 	switch r := resource.(type) {
 	case Image2D:
@@ -34,6 +34,18 @@ func ContentsOf(resource any) (Contents, bool) {
 		return r.texture.contents(false), true
 	case SamplerCube:
 		return r.texture.contents(false), true
+	case Texture2D:
+		return r.texture.contents(true), true
+	case Texture2DArray:
+		return r.texture.contents(false), true
+	case Texture2DShadow:
+		return r.texture.contents(false), true
+	case Texture3D:
+		return r.texture.contents(false), true
+	case TextureCube:
+		return r.texture.contents(false), true
+	case Sampler:
+		return Contents{Sampling: r.sampling}, true
 	}
 	return Contents{}, false
 }

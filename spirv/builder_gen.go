@@ -4481,6 +4481,91 @@ func (s *GLSLSet) NClamp(resultType, x, minVal, maxVal Value) Value {
 	return s.emitValues(81, resultType, x, minVal, maxVal)
 }
 
+// The instructions of GLSL.std.450.
+const (
+	GLSLRound                 GLSLOp = 1
+	GLSLRoundEven             GLSLOp = 2
+	GLSLTrunc                 GLSLOp = 3
+	GLSLFAbs                  GLSLOp = 4
+	GLSLSAbs                  GLSLOp = 5
+	GLSLFSign                 GLSLOp = 6
+	GLSLSSign                 GLSLOp = 7
+	GLSLFloor                 GLSLOp = 8
+	GLSLCeil                  GLSLOp = 9
+	GLSLFract                 GLSLOp = 10
+	GLSLRadians               GLSLOp = 11
+	GLSLDegrees               GLSLOp = 12
+	GLSLSin                   GLSLOp = 13
+	GLSLCos                   GLSLOp = 14
+	GLSLTan                   GLSLOp = 15
+	GLSLAsin                  GLSLOp = 16
+	GLSLAcos                  GLSLOp = 17
+	GLSLAtan                  GLSLOp = 18
+	GLSLSinh                  GLSLOp = 19
+	GLSLCosh                  GLSLOp = 20
+	GLSLTanh                  GLSLOp = 21
+	GLSLAsinh                 GLSLOp = 22
+	GLSLAcosh                 GLSLOp = 23
+	GLSLAtanh                 GLSLOp = 24
+	GLSLAtan2                 GLSLOp = 25
+	GLSLPow                   GLSLOp = 26
+	GLSLExp                   GLSLOp = 27
+	GLSLLog                   GLSLOp = 28
+	GLSLExp2                  GLSLOp = 29
+	GLSLLog2                  GLSLOp = 30
+	GLSLSqrt                  GLSLOp = 31
+	GLSLInverseSqrt           GLSLOp = 32
+	GLSLDeterminant           GLSLOp = 33
+	GLSLMatrixInverse         GLSLOp = 34
+	GLSLModf                  GLSLOp = 35
+	GLSLModfStruct            GLSLOp = 36
+	GLSLFMin                  GLSLOp = 37
+	GLSLUMin                  GLSLOp = 38
+	GLSLSMin                  GLSLOp = 39
+	GLSLFMax                  GLSLOp = 40
+	GLSLUMax                  GLSLOp = 41
+	GLSLSMax                  GLSLOp = 42
+	GLSLFClamp                GLSLOp = 43
+	GLSLUClamp                GLSLOp = 44
+	GLSLSClamp                GLSLOp = 45
+	GLSLFMix                  GLSLOp = 46
+	GLSLIMix                  GLSLOp = 47
+	GLSLStep                  GLSLOp = 48
+	GLSLSmoothStep            GLSLOp = 49
+	GLSLFma                   GLSLOp = 50
+	GLSLFrexp                 GLSLOp = 51
+	GLSLFrexpStruct           GLSLOp = 52
+	GLSLLdexp                 GLSLOp = 53
+	GLSLPackSnorm4x8          GLSLOp = 54
+	GLSLPackUnorm4x8          GLSLOp = 55
+	GLSLPackSnorm2x16         GLSLOp = 56
+	GLSLPackUnorm2x16         GLSLOp = 57
+	GLSLPackHalf2x16          GLSLOp = 58
+	GLSLPackDouble2x32        GLSLOp = 59
+	GLSLUnpackSnorm2x16       GLSLOp = 60
+	GLSLUnpackUnorm2x16       GLSLOp = 61
+	GLSLUnpackHalf2x16        GLSLOp = 62
+	GLSLUnpackSnorm4x8        GLSLOp = 63
+	GLSLUnpackUnorm4x8        GLSLOp = 64
+	GLSLUnpackDouble2x32      GLSLOp = 65
+	GLSLLength                GLSLOp = 66
+	GLSLDistance              GLSLOp = 67
+	GLSLCross                 GLSLOp = 68
+	GLSLNormalize             GLSLOp = 69
+	GLSLFaceForward           GLSLOp = 70
+	GLSLReflect               GLSLOp = 71
+	GLSLRefract               GLSLOp = 72
+	GLSLFindILsb              GLSLOp = 73
+	GLSLFindSMsb              GLSLOp = 74
+	GLSLFindUMsb              GLSLOp = 75
+	GLSLInterpolateAtCentroid GLSLOp = 76
+	GLSLInterpolateAtSample   GLSLOp = 77
+	GLSLInterpolateAtOffset   GLSLOp = 78
+	GLSLNMin                  GLSLOp = 79
+	GLSLNMax                  GLSLOp = 80
+	GLSLNClamp                GLSLOp = 81
+)
+
 // Acos adds the instruction acos.
 func (s *OpenCLSet) Acos(resultType, x Value) Value { return s.emitValues(0, resultType, x) }
 

@@ -113,6 +113,17 @@ func (v Value) Text() string {
 	return ""
 }
 
+// GLSLOp is an instruction of GLSL.std.450.
+type GLSLOp uint32
+
+// GLSLOp returns which instruction of GLSL.std.450 the value is, or zero if it is none.
+func (v Value) GLSLOp() GLSLOp {
+	if v.Op() != OpExtInst || v.Operands()[0].Text() != grammar.SetGLSL {
+		return 0
+	}
+	return GLSLOp(v.b.m.Arg(v.resolved(), 1))
+}
+
 // positions returns where the ids, or the other words, are among the operand words.
 func (v Value) positions(ids bool) (positions []int) {
 	if v.b == nil {
@@ -242,6 +253,25 @@ func (b *Builder) Before(instruction Value) *Builder { return b.moveTo(instructi
 // After moves the cursor to just after an instruction of a function.
 func (b *Builder) After(instruction Value) *Builder {
 	return b.moveTo(instruction, OpFunctionEnd, true)
+}
+
+// AtStart moves the cursor to the first place in a block where code may stand: after its phis and
+// variables. Given a function, it takes the first block.
+func (b *Builder) AtStart(block Value) *Builder {
+	if blocks := block.Blocks(); block.Op() == OpFunction && len(blocks) > 0 {
+		block = blocks[0]
+	}
+	if block.Op() != OpLabel {
+		b.failf("it needs a block's label, or a function that has a body")
+		return b
+	}
+	last := block
+	for _, v := range block.Instructions() {
+		if op := v.Op(); op == OpPhi || op == OpVariable || op == OpUntypedVariableKHR {
+			last = v
+		}
+	}
+	return b.After(last)
 }
 
 func (b *Builder) moveTo(v Value, outside Op, after bool) *Builder {

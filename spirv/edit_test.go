@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -132,6 +133,24 @@ func TestRemovalTakesAnnotationsAndInterfaceAlong(t *testing.T) {
 		t.Errorf("a trace is left:\n%s", text)
 	}
 	wantValid(t, module, "spv1.4")
+}
+
+func TestCodeAtTheStartOfABlockFollowsItsPhis(t *testing.T) {
+	b := spirv.Edit(assemble(t, editable))
+	for _, block := range b.Functions()[0].Blocks() {
+		b.AtStart(block).GLSL().SAbs(b.TypeInt(32, 1), b.Int(-1))
+		code := slices.DeleteFunc(block.Instructions(), func(v spirv.Value) bool { return v.Op() == spirv.OpPhi })
+		if code[0].GLSLOp() != spirv.GLSLSAbs || code[1].GLSLOp() != 0 {
+			t.Errorf("the block starts with %v", code)
+		}
+	}
+	module, err := b.Finish()
+	if err == nil {
+		err = module.Validate(nil)
+	}
+	if err != nil {
+		t.Error(err)
+	}
 }
 
 // Every method is called with values from anywhere, on builders in any state.

@@ -82,10 +82,9 @@ func rebind(module *spirv.Module, from, to uint32) (*spirv.Module, error) {
 
 // fasterRoots replaces each sqrt(x) by x * inversesqrt(x).
 func fasterRoots(module *spirv.Module) (*spirv.Module, error) {
-	const sqrt = 31 // its number in GLSL.std.450
 	b := spirv.Edit(module)
 	for _, v := range b.Instructions() {
-		if v.Op() == spirv.OpExtInst && v.Operands()[0].Text() == "GLSL.std.450" && v.Literals()[0] == sqrt {
+		if v.GLSLOp() == spirv.GLSLSqrt {
 			x := v.Operands()[1]
 			v.ReplaceUses(b.Before(v).FMul(v.Type(), x, b.GLSL().InverseSqrt(v.Type(), x)))
 			v.Remove()

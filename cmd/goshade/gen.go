@@ -11,7 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goshade/goshade/internal/back"
+	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/inspect/bindings"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 var genCommand = command{
@@ -25,6 +28,8 @@ var genCommand = command{
 type genAction struct {
 	source              sourceSettings
 	output, packageName string
+	targets             []translation.Target
+	translator          translateAction
 }
 
 func (a *genAction) flags() []flag {
@@ -33,7 +38,35 @@ func (a *genAction) flags() []flag {
 		outputFlag(&a.output),
 		stringFlag("--package", "NAME", "the file's package; the default is that of its folder", &a.packageName),
 		stringFlag("--entry", "NAME", "of a Go package's entry points, compile only this one", &o.Entry),
-	}, debugFlags(&o.Debug), rewriteFlags(&o.Optimize, &o.Lower), a.source.flags())
+		{"--to", "TARGETS", "embed each entry point in these languages too, with its names and slots; see translate", a.addTargets},
+	}, a.translator.hostFlags(), debugFlags(&o.Debug), rewriteFlags(&o.Optimize, &o.Lower), a.source.flags())
+}
+
+func (a *genAction) addTargets(names string) error {
+	for name := range strings.SplitSeq(names, ",") {
+		target, err := back.FindTarget(name)
+		if err != nil {
+			return err
+		}
+		if !slices.Contains(a.targets, target) {
+			a.targets = append(a.targets, target)
+		}
+	}
+	return nil
+}
+
+func (a *genAction) translations(c *console, path string, module *ir.Module) (all []bindings.Translation, err error) {
+	for _, target := range a.targets {
+		for _, entry := range module.Sections[ir.EntryPoints] {
+			a.translator.options.Target, a.translator.options.Entry = target, module.Text(entry, 2)
+			result, err := a.translator.translate(c, path, module.Clone())
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, bindings.Translation(result))
+		}
+	}
+	return all, nil
 }
 
 func (a *genAction) run(c *console, operands []string) error {
@@ -51,6 +84,9 @@ func (a *genAction) run(c *console, operands []string) error {
 	shaders := make([]bindings.Shader, len(modules))
 	for i, module := range modules {
 		shaders[i] = bindings.Shader{Name: stemOf(operands[i]), Module: module}
+		if shaders[i].Translations, err = a.translations(c, operands[i], module); err != nil {
+			return err
+		}
 	}
 	source, err := bindings.Generate(packageName, shaders)
 	if refused, ok := errors.AsType[*bindings.Error](err); ok {

@@ -45,12 +45,18 @@ func (a *translateAction) flags() []flag {
 		stringFlag("--rename-entry", "NAME", "its name in the text, in place of main or main0", &o.RenameEntry),
 		stringFlag("--map", "FILE", "write as JSON the name and slot that everything got", &a.json),
 		{"--remap", "FROM=TO", "move SET.BINDING, or push, to [GROUP.]INDEX; add ,[GROUP.]INDEX for its sampler", a.addRemap},
+		boolFlag("-g", "mark the source's lines in the text", &o.Lines),
+	}, a.hostFlags(), rewriteFlags(&a.source.options.Optimize, &a.source.options.Lower), a.source.flags())
+}
+
+// hostFlags are those that suit a translation to its host, whatever the shader.
+func (a *translateAction) hostFlags() []flag {
+	return []flag{
 		{"--slots", "ORDER", "sdl numbers resources as SDL3's GPU API expects", a.setSlots},
-		boolFlag("--flip-y", "negate the position's y", &o.FlipY),
+		boolFlag("--flip-y", "negate the position's y", &a.options.FlipY),
 		boolFlag("--depth-range", "convert the position's z: to -1..1 for OpenGL, and otherwise from that to 0..1", &a.convertDepth),
 		{"--depth-range=", "RANGE", "convert it to -1..1 or to 0..1, whatever the target", a.setDepthRange},
-		boolFlag("-g", "mark the source's lines in the text", &o.Lines),
-	}, rewriteFlags(&a.source.options.Optimize, &a.source.options.Lower), a.source.flags())
+	}
 }
 
 func (a *translateAction) setTarget(name string) (err error) {

@@ -35,6 +35,11 @@ func (w *writer) methods() {
 		w.linef("func (b *Builder) %s(%s) %s { return b.%s(%s%s) }\n", in.Name[2:], parameters, returns, core+variant(operands), in.Name, arguments)
 	}
 	w.extendedSet("GLSLSet", grammar.SetGLSL)
+	w.linef("// The instructions of GLSL.std.450.\nconst (")
+	for _, in := range grammar.FindExtSet(grammar.SetGLSL).Instructions {
+		w.linef("GLSL%s GLSLOp = %d", join(words(in.Name)), in.Op)
+	}
+	w.linef(")\n")
 	w.extendedSet("OpenCLSet", grammar.SetOpenCL)
 }
 

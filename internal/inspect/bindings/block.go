@@ -17,17 +17,26 @@ func (g *generator) block(wanted string, t *analysis.Type) {
 		doc += fmt.Sprintf(" up to byte %d,\n// where its runtime array of %s starts", tail.DeclaredOffset.Value, element.text)
 	}
 	name := g.declareStruct(wanted, doc, g.appendMembers(nil, "", members, 0, unbounded), 0).text
-	if method := name + ".Bytes"; g.names.claim(method) != method {
-		return // several variables have this block
-	}
+	own := g.ownName(name)
 	if tail == nil {
-		g.printf(fixedBlock, name)
+		if g.isFirst(name + ".Bytes") {
+			g.printf(fixedBlock, name)
+		}
 		return
 	}
-	array := name + exported(tail.Name, "Array")
-	g.printf(growingBlock, name, element.text, g.names.claim(array+"Offset"), tail.DeclaredOffset.Value,
-		g.names.claim(array+"Stride"), element.Size, g.names.claim(name+"Size"))
+	if !g.isFirst(own + ".Size") { // several variables have this block
+		return
+	}
+	array := own + exported(tail.Name, "Array")
+	offset, size := g.names.claim(array+"Offset"), g.names.claim(own+"Size")
+	g.printf(growingBlock, own, offset, tail.DeclaredOffset.Value, g.names.claim(array+"Stride"), element.Size, size)
+	if g.isFirst(name + ".Bytes") {
+		g.printf(growingBlockBytes, name, element.text, offset, size)
+	}
 }
+
+// isFirst reports whether a method or a function has yet to be declared.
+func (g *generator) isFirst(name string) bool { return g.names.claim(name) == name }
 
 const fixedBlock = `
 // Bytes returns the block's own memory, to upload from or to read back into.
@@ -37,16 +46,18 @@ func (b *%s) Bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(b)), un
 const growingBlock = `
 // Where the runtime array of %[1]s starts, and how far apart its elements are, in bytes.
 const (
-	%[3]s = %[4]d
-	%[5]s = %[6]d
+	%[2]s = %[3]d
+	%[4]s = %[5]d
 )
 
-// %[7]s returns the size in bytes of a buffer whose runtime array has n elements.
-func %[7]s(n int) int { return %[3]s + n*%[5]s }
+// %[6]s returns the size in bytes of a buffer whose runtime array has n elements.
+func %[6]s(n int) int { return %[2]s + n*%[4]s }
+`
 
+const growingBlockBytes = `
 // Bytes returns the contents of a buffer that holds b and those elements.
 func (b *%[1]s) Bytes(elements []%[2]s) []byte {
-	data := make([]byte, %[7]s(len(elements)))
+	data := make([]byte, %[4]s(len(elements)))
 	copy(data, unsafe.Slice((*byte)(unsafe.Pointer(b)), unsafe.Sizeof(*b)))
 	if array := data[%[3]s:]; len(array) > 0 {
 		copy(array, unsafe.Slice((*byte)(unsafe.Pointer(&elements[0])), len(array)))

@@ -130,13 +130,23 @@ func (g *generator) markLayout(name string) {
 }
 
 // declare returns the name of a type, which is new unless one has asked for that name with that definition.
+// A type that an earlier shader declared gets an alias, so that each has all its names.
 func (g *generator) declare(wanted, definition string) (name string, isNew bool) {
-	key := g.prefix + wanted + " " + definition
+	key := wanted + " " + definition
 	if isNew = g.declared[key] == ""; isNew {
 		g.declared[key] = g.names.claim(g.prefix + wanted)
+		g.aliases[[2]string{g.prefix, g.declared[key]}] = g.declared[key]
 	}
-	return g.declared[key], isNew
+	if name = g.declared[key]; g.ownName(name) == "" {
+		alias := g.names.claim(g.prefix + wanted)
+		g.aliases[[2]string{g.prefix, name}] = alias
+		g.printf("\n// %s is the same type in another shader.\ntype %[1]s = %[2]s\n", alias, name)
+	}
+	return name, isNew
 }
+
+// ownName returns what the shader in hand calls a declared type.
+func (g *generator) ownName(name string) string { return g.aliases[[2]string{g.prefix, name}] }
 
 // structure returns a struct, padded to size unless that is zero.
 func (g *generator) structure(t *analysis.Type, size uint64) goType {

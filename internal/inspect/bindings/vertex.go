@@ -53,6 +53,7 @@ func (g *generator) vertexLayout(prefix string, inputs []reflection.Variable) {
 		end = each.offset
 	}
 	vertex := g.declareStruct(strings.TrimPrefix(prefix, g.prefix)+"Vertex", "holds one vertex, with its inputs interleaved", fields, 0)
+	vertex.text = g.ownName(vertex.text)
 	g.printf("\n// %[1]s is the size of a %[2]s in bytes.\nconst %[1]s = %[3]d\n", g.names.claim(vertex.text+"Stride"), vertex.text, vertex.Size)
 	g.printf("\n// %[1]s describes a %[2]s. Format is a VkFormat.\nvar %[1]s = []struct{ Location, Format, Offset uint32 }{\n",
 		g.names.claim(vertex.text+"Attributes"), vertex.text)
