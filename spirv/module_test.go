@@ -77,6 +77,23 @@ func TestDamageIsLocatedAndTheRestShown(t *testing.T) {
 	}
 }
 
+func TestGraphOfALargeFunctionHasANodeForEachBlock(t *testing.T) {
+	b := spirv.NewBuilder(spirv.Version1_0)
+	b.Func(b.TypeVoid()).Define(func([]spirv.Value) {
+		x := b.Int(1)
+		b.If(b.Bool(true), func() {
+			for range 500 {
+				x = b.IAdd(x.Type(), x, x)
+			}
+		})
+	})
+	module, _ := b.Finish()
+	text, err := module.Graph(nil)
+	if err != nil || strings.Count(text, "[label=") != 3 || strings.Count(text, "->") != 4 || strings.Count(text, "OpIAdd") != 500 {
+		t.Errorf("%v\n%s", err, text)
+	}
+}
+
 func TestGraphKeepsNamesAsText(t *testing.T) {
 	b := compute(func(b *spirv.Builder) {
 		b.If(b.LogicalNot(b.TypeBool(), b.Bool(true)).Named("flag"), func() { b.Return() })

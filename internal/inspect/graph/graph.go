@@ -61,6 +61,7 @@ type drawing struct {
 	strings.Builder
 	m        *ir.Module
 	printer  *asm.Printer
+	isListed bool    // the function is too large for a node for each instruction
 	drawn    []bool  // by ID: it has a node
 	lastUser []ir.ID // by ID: where its latest edge went
 }
@@ -71,11 +72,18 @@ func (d *drawing) function(f *ir.Function) {
 	d.linef("digraph {\n  label=%s; labelloc=t; fontname=Helvetica; ranksep=0.25; nodesep=0.3;", quote(d.printer.Instruction(f.ID)))
 	d.linef(`  node [shape=box, style="filled,rounded", penwidth=0.5, fontname=Helvetica, fontsize=10, height=0.25, margin="0.08,0.03"];`)
 	d.linef("  edge [arrowsize=0.6, fontname=Helvetica, fontsize=9];")
+	if d.isListed = countInstructions(d.m, f) > maxNodes; d.isListed {
+		d.linef("  nslimit=4; nslimit1=4; mclimit=0.25;") // which bound the layout's searches
+	}
 	for _, id := range f.Params {
 		d.node(id, valueStyle)
 	}
 	for i := range f.Blocks {
-		d.block(&f.Blocks[i])
+		if d.isListed {
+			d.listing(&f.Blocks[i])
+		} else {
+			d.block(&f.Blocks[i])
+		}
 	}
 	var cfg ir.CFG
 	cfg.Build(d.m, f)
@@ -84,6 +92,36 @@ func (d *drawing) function(f *ir.Function) {
 		d.controlFlow(&cfg, f, int32(i))
 	}
 	d.linef("}")
+}
+
+// maxNodes is the most instructions that get a node each. Graphviz's time grows much faster than their number.
+const maxNodes = 160
+
+func countInstructions(m *ir.Module, f *ir.Function) (count int) {
+	for _, b := range f.Blocks {
+		for _, id := range b.Insts {
+			if !ir.IsLine(m.Op(id)) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// listing draws a block as one node that holds its text.
+func (d *drawing) listing(b *ir.Block) {
+	const longest = 2000 // lines; Graphviz refuses a much taller node
+	lines := []string{quote(d.printer.Ref(b.Label) + ":")}
+	for i, id := range b.Insts {
+		switch {
+		case ir.IsLine(d.m.Op(id)):
+		case i < longest || id == b.Terminator():
+			lines = append(lines, quote(d.printer.Instruction(id)))
+		case i == longest:
+			lines = append(lines, quote("..."))
+		}
+	}
+	d.linef(`  n%d [label=%s + "\l", %s];`, b.Label, strings.Join(lines, ` + "\l" +`+"\n    "), valueStyle)
 }
 
 func (d *drawing) node(id ir.ID, style string) {
@@ -134,16 +172,20 @@ func (d *drawing) dataFlow(b *ir.Block) {
 
 func (d *drawing) controlFlow(cfg *ir.CFG, f *ir.Function, from int32) {
 	m, end := d.m, f.Blocks[from].Terminator()
+	tail := end
+	if d.isListed {
+		tail = f.Blocks[from].Label
+	}
 	for _, to := range cfg.Succs(from) {
 		label, text := f.Blocks[to].Label, ""
 		if m.Op(end) == grammar.OpBranchConditional && m.Arg(end, 1) != m.Arg(end, 2) {
 			text = fmt.Sprint(" ", label == m.Arg(end, 1))
 		}
-		d.linef("  n%d -> n%d [%s, label=%q, constraint=%t];", end, label, branchEdge, text, to > from)
+		d.linef("  n%d -> n%d [%s, label=%q, constraint=%t];", tail, label, branchEdge, text, to > from)
 	}
 	for i, label := range m.Refs(m.Merge(&f.Blocks[from])) {
 		if cfg.Index(label) != ir.NoNode && i < 2 {
-			d.linef("  n%d -> n%d [%s, label=%q];", end, label, structureEdge, [...]string{" merge", " continue"}[i])
+			d.linef("  n%d -> n%d [%s, label=%q];", tail, label, structureEdge, [...]string{" merge", " continue"}[i])
 		}
 	}
 }
