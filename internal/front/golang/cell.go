@@ -21,7 +21,8 @@ type cell struct {
 	pos      span // where it got its shape
 
 	region         int
-	born, lastRead int // by the clock of regions
+	pinned         bool // code outside its region can reach it, and must see one shape however the region ends
+	born, lastRead int  // by the clock of regions
 }
 
 // fetch returns a reference that may still be in its variable. It leaves any other value alone.
@@ -49,7 +50,7 @@ func (f *function) repoint(r *root, v value, pos span) {
 	mayBeNil := present != f.truth(true)
 	v.present = 0
 	switch v = f.windowed(v); {
-	case c.region == f.region:
+	case c.region == f.region && !c.pinned:
 		if c.nullable = mayBeNil; !f.sameShape(c.value, v) {
 			f.reshapeCell(c, v, pos)
 		}
@@ -57,6 +58,7 @@ func (f *function) repoint(r *root, v value, pos span) {
 	case c.value.isNil():
 		f.requireSeenInTime(r, v, pos)
 		f.reshapeCell(c, v, pos)
+		f.pin(v, c.region)
 	case !f.sameShape(c.value, v):
 		f.refuseChoice(r.name, c.value, c.pos, v, pos)
 	}
@@ -68,6 +70,21 @@ func (f *function) repoint(r *root, v value, pos span) {
 		f.fail(pos, "whether %s is nil must be known at compile time, because its elements hold references", r.name)
 	}
 	f.storeLeaves(c, v, present)
+}
+
+// pin marks the cells that a value leads to, and that were made in regions after the given one.
+func (f *function) pin(v value, after int) {
+	v.eachPlace(func(p *place) {
+		if !p.root.isLocal() {
+			return
+		}
+		f.eachRoot(p.root.whole().contents(p.root.t), func(r *root) {
+			if c := r.cell; c != nil && c.region > after && !c.pinned {
+				c.pinned = true
+				f.pin(c.value, after)
+			}
+		})
+	})
 }
 
 func (f *function) reshapeCell(c *cell, v value, pos span) {

@@ -93,6 +93,8 @@ func TestStatementsOutsideTheSubsetAreRefused(t *testing.T) {
 		{`h := [2]holder{{io.Out}, {io.Out[1:]}}; h[x].s = nil`, "use a constant index"},
 		{`h := [2]holder{{io.Out}, {io.Out[1:]}}; _ = &h[x]`, "cannot point into"},
 		{`h := []holder{{io.Out}, {io.Out[1:]}}; _ = h[x:]`, "bounds must be constants"},
+		{`func() *holder { h := &holder{io.In}; if x > 0 { return h }; h.s = io.Out; return h }()`, "would refer to In or to Out"},
+		{`var p *holder; switch { default: h := &holder{io.In}; if p = h; x > 0 { break }; h.s = io.Out }; _ = p`, "would refer to In or to Out"},
 		{`s := "a"; s += "b"`, "joining strings"},
 		{`_ = string(rune(x))`, "making a string"},
 		{`_ = []byte("abc"[x:])`, "needs allocation"},

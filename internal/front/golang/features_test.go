@@ -2,6 +2,7 @@ package golang_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -126,6 +127,25 @@ func TestMessagesMarkTheTextAtFault(t *testing.T) {
 			t.Errorf("%s: got column %d and length %d, want %q", statement, at.Column, at.Length, want)
 		}
 	}
+}
+
+func TestHostCodeMayUseCgo(t *testing.T) {
+	compile(t, `package main
+import ("C"; "github.com/goshade/goshade/gpu")
+var table, handle = [2]float32{1, 2}, C.open()
+func init() { C.flags[0] = C.int(table[0]); for i := range C.list { C.use(C.list[i:], func(C.int) {}) } }
+func main() { C.state.x++; *C.p = handle }
+//gpu:fragment
+func F(gpu.Fragment) float32 { return table[1] }`, nil)
+}
+
+func TestInliningIsBounded(t *testing.T) {
+	source := "func f0(p *int) *int { return p }\n"
+	for i := 1; i < 40; i++ {
+		source += fmt.Sprintf("func f%d(p *int) *int { return f%d(f%[2]d(p)) }\n", i, i-1)
+	}
+	_, err := gosource.Compile(t.Context(), "shader.go", shader(source+"//gpu:compute size=1\nfunc K(gpu.Compute) { f39(new(int)) }"), nil)
+	wantText(t, err.Error(), "more than 262144 statements")
 }
 
 func TestADirectiveWithASpaceGetsAHint(t *testing.T) {

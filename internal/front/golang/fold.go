@@ -37,6 +37,9 @@ func (f *folder) fold(declared *types.Func, typeArgs []types.Type, args []initia
 	}
 	values := map[ir.ID][]uint64{}
 	for i, param := range code.params {
+		if param.t.kind == kindInt && !f.fits(args[i].Bits, param.t) {
+			return nil, false
+		}
 		values[param.id] = f.flatten(nil, &args[i], param.t)
 	}
 	for _, id := range code.code {

@@ -60,9 +60,10 @@ func (f *function) inline(target *callee, args []value, pos span) (results []val
 			return
 		}
 		var held []value
+		outside := f.regionCount
 		f.once(func(leave func()) {
 			f.onReturn = func(values []value, pos span) {
-				held = f.hold(held, values, pos)
+				held = f.hold(held, values, outside, pos)
 				leave()
 			}
 			body()
@@ -79,12 +80,14 @@ func (f *function) inline(target *callee, args []value, pos span) (results []val
 }
 
 // hold stores a function's results in variables, which it makes if there are none yet.
-func (f *function) hold(held, values []value, pos span) []value {
+// They leave the regions after outside.
+func (f *function) hold(held, values []value, outside int, pos span) []value {
 	for i, v := range values {
 		if i == len(held) {
 			held = append(held, f.local(v.t, "the result", pos))
 		}
 		f.assign(held[i], v, pos)
+		f.pin(v, outside)
 	}
 	return held
 }

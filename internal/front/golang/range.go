@@ -177,8 +177,9 @@ func (y *yieldedBody) postponeJumps(endTurn func()) {
 		}
 	}
 	y.breakables = append(y.breakables, breakable{y.label, postponed(nil), endTurn})
+	outside := y.region - 1
 	y.onReturn = func(values []value, pos span) {
-		held := y.hold(nil, values, pos)
+		held := y.hold(nil, values, outside, pos)
 		postponed(func() {
 			for i := range held {
 				if result := y.source.signature.Results().At(i); y.isShared(result) { // the iterator may have changed it since

@@ -81,7 +81,7 @@ func (f *frame) holds(e ast.Expr) bool {
 }
 
 func (f *frame) typeOf(e ast.Expr) types.Type {
-	return f.bindings.Apply(types.Default(f.Info.TypeOf(e)))
+	return f.bindings.Apply(types.Default(f.staticType(e)))
 }
 
 func (f *frame) basicOf(e ast.Expr) *types.Basic {

@@ -27,6 +27,11 @@ type Program struct {
 	Fold func(fn *types.Func, typeArgs []types.Type, args []Value) ([]Value, bool)
 }
 
+// staticType returns the type of an expression. One that involves cgo may have only the invalid type.
+func (p *Program) staticType(e ast.Expr) types.Type {
+	return cmp.Or(p.Info.TypeOf(e), types.Type(types.Typ[types.Invalid]))
+}
+
 // Package is one package's files, and its variables' initializers in the order that Go runs them.
 type Package struct {
 	Types        *types.Package

@@ -8,7 +8,7 @@ import (
 
 // sources returns the holders of the references that an expression's value may have in it.
 func (w *writes) sources(e ast.Expr) (from []holder) {
-	if t := w.Info.TypeOf(e); t == nil || !refers(t) {
+	if !refers(w.staticType(e)) {
 		return nil
 	}
 	switch e := e.(type) {
@@ -75,7 +75,7 @@ func (w *writes) memoryOf(e ast.Expr) []holder {
 
 // elementsOf is memoryOf for the elements of an array, a slice or a map.
 func (w *writes) elementsOf(e ast.Expr) []holder {
-	switch w.Info.TypeOf(e).Underlying().(type) {
+	switch w.staticType(e).Underlying().(type) {
 	case *types.Array:
 		return w.memoryOf(e)
 	case *types.Interface: // of a type parameter
@@ -85,7 +85,7 @@ func (w *writes) elementsOf(e ast.Expr) []holder {
 }
 
 func (w *writes) receiverOf(e *ast.SelectorExpr) []holder {
-	_, isPointer := w.Info.TypeOf(e.X).Underlying().(*types.Pointer)
+	_, isPointer := w.staticType(e.X).Underlying().(*types.Pointer)
 	if wantsPointer(w.Info.Selections[e].Obj().(*types.Func)) && !isPointer {
 		return append(w.memoryOf(e.X), w.sources(e.X)...)
 	}
@@ -96,7 +96,7 @@ func (w *writes) receiverOf(e *ast.SelectorExpr) []holder {
 func (w *writes) argumentsOf(e *ast.CallExpr) (args [][]holder) {
 	for _, arg := range e.Args {
 		count := 1
-		if tuple, ok := w.Info.TypeOf(arg).(*types.Tuple); ok {
+		if tuple, ok := w.staticType(arg).(*types.Tuple); ok {
 			count = tuple.Len()
 		}
 		args = append(args, slices.Repeat([][]holder{w.sources(arg)}, count)...)

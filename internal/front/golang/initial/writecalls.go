@@ -27,7 +27,7 @@ func (w *writes) isFollowed(fn *types.Func) bool {
 
 func (w *writes) scanCall(e *ast.CallExpr) {
 	if w.Info.Types[e.Fun].IsType() {
-		if types.Identical(w.Info.TypeOf(e).Underlying(), types.Typ[types.UnsafePointer]) {
+		if types.Identical(w.staticType(e).Underlying(), types.Typ[types.UnsafePointer]) {
 			w.escape(w.sources(e.Args[0]), e)
 		}
 		return
@@ -57,7 +57,7 @@ func (w *writes) scanCall(e *ast.CallExpr) {
 		w.flow([]holder{{kind: result, code: w.Funcs[fn]}}, own, outOfCall)
 	default:
 		last := len(args) - 1
-		if signature, ok := w.Info.TypeOf(e.Fun).Underlying().(*types.Signature); ok {
+		if signature, ok := w.staticType(e.Fun).Underlying().(*types.Signature); ok {
 			last = signature.Params().Len() - 1
 		}
 		for i, arg := range args {
@@ -72,7 +72,7 @@ func (w *writes) scanPredeclared(name string, e *ast.CallExpr, args [][]holder) 
 		return
 	}
 	var elem types.Type
-	if slice, ok := w.Info.TypeOf(e.Args[0]).Underlying().(*types.Slice); ok {
+	if slice, ok := w.staticType(e.Args[0]).Underlying().(*types.Slice); ok {
 		elem = slice.Elem()
 	}
 	if w.storeThrough(args[0], e, elem); elem == nil || refers(elem) {

@@ -161,7 +161,7 @@ func (w *writes) declareFunction(function ast.Node) {
 	own := holder{kind: result, code: function}
 	switch fn := function.(type) {
 	case *ast.FuncLit:
-		signature = w.Info.TypeOf(fn).Underlying().(*types.Signature)
+		signature = w.staticType(fn).Underlying().(*types.Signature)
 		w.flow([]holder{own}, holder{kind: returned}, within)
 		w.takeArguments(slices.Collect(signature.Params().Variables()))
 	case *ast.FuncDecl:
@@ -195,7 +195,7 @@ func (w *writes) useAsValue(fn *types.Func, at ast.Node) {
 func (w *writes) scanRange(s *ast.RangeStmt) {
 	for i, target := range [...]ast.Expr{s.Key, s.Value} {
 		from := w.sources(s.X)
-		if _, isFunction := w.Info.TypeOf(s.X).Underlying().(*types.Signature); isFunction {
+		if _, isFunction := w.staticType(s.X).Underlying().(*types.Signature); isFunction {
 			from = append(from, holder{kind: argument, index: i})
 		}
 		if target != nil {
@@ -213,8 +213,8 @@ func (w *writes) assign(target ast.Expr, from []holder) {
 		}
 		return
 	}
-	t := w.Info.TypeOf(target)
-	if t == nil || !refers(t) {
+	t := w.staticType(target)
+	if !refers(t) {
 		from = nil
 	}
 	for _, memory := range w.memoryOf(target) {
