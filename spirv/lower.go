@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/goshade/goshade/internal/pass"
-	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -16,10 +15,11 @@ import (
 // "packing", "integer", "exponent" and "integerFunctions2"; or "all". The names
 // "useBitfieldInsert" and "useBitfieldExtract" let lowered packing use those instructions.
 // "int8", "int16" and "int64" do that arithmetic in 32 bits, and keep the layouts of buffers.
+// "splitSamplers", "combineSamplers" and "pushConstantsToBuffer" change what a host binds.
 //
 // Lower refuses an invalid module with a [*ValidationError]. After any error the module is as it was.
 func (m *Module) Lower(names ...string) error {
-	var set lower.Set
+	var set pass.Lowerings
 	for _, name := range names {
 		if err := set.Add(name); err != nil {
 			return err

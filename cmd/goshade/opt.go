@@ -10,7 +10,6 @@ import (
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass"
 	"github.com/goshade/goshade/internal/pass/link"
-	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -42,7 +41,7 @@ type passTime struct {
 }
 
 // rewriteFlags are those that compile has too.
-func rewriteFlags(options *opt.Options, lowerings *lower.Set) []flag {
+func rewriteFlags(options *opt.Options, lowerings *pass.Lowerings) []flag {
 	return []flag{
 		constFlag("-O", "optimize for speed", &options.Goal, opt.Speed),
 		constFlag("-Os", "optimize for size", &options.Goal, opt.Size),

@@ -8,7 +8,6 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/back/translation"
-	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -141,7 +140,7 @@ func (a *crossAction) targetName(m *ir.Module) string {
 // chooseEntry takes the first that matches, under its new name. Only MSL's keeps that name in the text.
 func (a *crossAction) chooseEntry(m *ir.Module) error {
 	for _, e := range analysis.EntryPoints(m) {
-		name, stage := e.Name, legalize.Entry{Model: e.Model}.Stage()
+		name, stage := e.Name, e.Stage()
 		for _, rename := range a.renames {
 			if rename[0] == name && rename[2] == stage {
 				name = rename[1]

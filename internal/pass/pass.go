@@ -5,7 +5,6 @@ package pass
 import (
 	"context"
 
-	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/pass/marks"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -13,7 +12,7 @@ import (
 
 // Rewrites says what to do to a module.
 type Rewrites struct {
-	Lower    lower.Set
+	Lower    Lowerings
 	Optimize opt.Options
 }
 
@@ -23,7 +22,7 @@ func (r *Rewrites) Any() bool { return !r.Lower.Empty() || r.Optimize.Rewrites()
 // Run lowers a valid module and then optimizes it. Last it settles NonUniform and the capabilities
 // for that, since either step may make new accesses. After an error the module is of no use.
 func (r *Rewrites) Run(ctx context.Context, m *ir.Module, optimizer *opt.Optimizer) error {
-	if err := lower.Run(m, r.Lower); err != nil {
+	if err := r.Lower.run(m); err != nil {
 		return err
 	}
 	if err := optimizer.Run(ctx, m, r.Optimize); err != nil {

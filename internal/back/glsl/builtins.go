@@ -221,7 +221,7 @@ func (w *writer) declareBuiltIn(v *analysis.Variable) {
 	if w.isArrayed(v) && (id <= grammar.BuiltInCullDistance || w.entry.Model == grammar.ExecutionModelMeshEXT && id < grammar.BuiltInPrimitivePointIndicesEXT) {
 		w.refuse(w.usage.first[v.ID], "an array of the built-in "+id.String()+" that is not in a block")
 	}
-	if _, isEarly := analysis.EntryPoints(m)[0].Mode(m, grammar.ExecutionModeEarlyFragmentTests); isEarly && w.es && id == grammar.BuiltInFragDepth {
+	if _, isEarly := w.entry.Mode(m, grammar.ExecutionModeEarlyFragmentTests); isEarly && w.es && id == grammar.BuiltInFragDepth {
 		w.declare(v.ID, func() { w.p.Line("float ", w.p.Name(v.ID), ";") }) // it has no effect, and ES forbids it
 		return
 	}

@@ -23,7 +23,7 @@ type writer struct {
 	index   *ir.Index
 	p       *printer.Printer
 	options *translation.Options
-	entry   legalize.Entry
+	entry   analysis.EntryPoint
 	history history
 	usage   usage
 	types   types

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -153,7 +152,7 @@ func (w *writer) entryAttributes() (text string) {
 
 // workgroupSize returns the qualifiers that state it. A specialization constant that they declare goes by gl_WorkGroupSize.
 func (w *writer) workgroupSize() (qualifiers []string) {
-	size, found := w.info.WorkgroupSize(analysis.EntryPoints(w.m)[0])
+	size, found := w.info.WorkgroupSize(w.entry)
 	if !found {
 		return nil
 	}

@@ -20,11 +20,14 @@ type history struct {
 // legalize removes from the module what the dialect lacks. Vulkan's GLSL lacks very little.
 func (w *writer) legalize(ctx context.Context) error {
 	m := w.m
+	if w.vulkan {
+		legalize.HoldInterface(m)
+	}
 	steps := [...]struct {
 		applies bool
 		run     func() error
 	}{
-		{true, func() error { return legalize.SeparateArguments(ctx, m) }},
+		{true, func() error { return legalize.SeparateArguments(m) }},
 		{true, w.specializeCalls},
 		{true, w.freeze},
 		{true, func() error { return legalize.StoreInitializers(m, w.cannotInitialize) }},
@@ -192,7 +195,7 @@ var polyfills = [...]struct {
 // polyfill repeats while the formulas use other functions that are missing.
 func (w *writer) polyfill() error {
 	names, needed := w.missingFunctions()
-	if w.vulkan && !needed { // the pass would drop unused resources
+	if w.vulkan && !needed {
 		return nil
 	}
 	for _, row := range &polyfills {

@@ -277,7 +277,7 @@ func (w *writer) stageQualifiers(v *analysis.Variable, list decorations, located
 }
 
 func (w *writer) captures() bool {
-	_, found := analysis.EntryPoints(w.m)[0].Mode(w.m, grammar.ExecutionModeXfb)
+	_, found := w.entry.Mode(w.m, grammar.ExecutionModeXfb)
 	return found
 }
 

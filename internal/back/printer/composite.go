@@ -164,6 +164,14 @@ func (p *Printer) parts(typ ir.ID, indexes []ir.Word) {
 // Swizzle writes some components of a vector, or the vector itself if they are all of it in order.
 // A scalar counts as a vector of one component, which must be the only one asked for.
 func (p *Printer) Swizzle(vector ir.ID, sign Sign, lanes ...ir.Word) {
+	if m := p.m; m.Op(vector) == grammar.OpVectorShuffle && m.Arg(vector, 1) == 0 && p.IsInline(vector) && p.op(vector).Form == Core {
+		inner := make([]ir.Word, len(lanes))
+		for i, lane := range lanes {
+			inner[i] = m.Arg(vector, 2+int(lane))
+		}
+		p.Swizzle(m.Arg(vector, 0), sign, inner...)
+		return
+	}
 	whole := len(lanes) == p.m.Components(p.m.Type(vector))
 	for i, lane := range lanes {
 		whole = whole && int(lane) == i

@@ -1,7 +1,6 @@
 package legalize
 
 import (
-	"context"
 	"slices"
 
 	"github.com/goshade/goshade/internal/pass/offsets"
@@ -12,13 +11,11 @@ import (
 
 // SeparateArguments leaves no call that passes two pointers which may overlap, for the languages whose
 // parameters are copied in and out. Such calls are rare, so it simply has the optimizer inline them all.
-func SeparateArguments(ctx context.Context, m *ir.Module) error {
+func SeparateArguments(m *ir.Module) error {
 	if aliasingCall(m) == 0 {
 		return nil
 	}
-	if err := new(opt.Optimizer).Run(ctx, m, opt.Options{Goal: opt.Speed}); err != nil {
-		return err
-	}
+	opt.Apply(m, opt.Inline)
 	Prune(m, false)
 	if call := aliasingCall(m); call != 0 {
 		return Refuse(m, call, "a call that passes two pointers to the same variable", "")

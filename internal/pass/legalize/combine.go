@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,10 +23,7 @@ type CombinedSampler struct {
 // together. The first for a texture has its name, and the others also their sampler's. An array of textures
 // becomes an array of combined samplers. No function may take a texture or a sampler; see SpecializeCalls.
 func CombineSamplers(m *ir.Module) (map[ir.ID]CombinedSampler, error) {
-	isSeparate := func(id ir.ID) bool {
-		typ := withoutArrays(m, m.Pointee(m.Type(id)))
-		return m.Op(id) == grammar.OpVariable && (isSeparateTexture(m, typ) || m.Op(typ) == grammar.OpTypeSampler)
-	}
+	isSeparate := func(id ir.ID) bool { return m.Op(id) == grammar.OpVariable && IsSeparateHandle(m, m.Type(id)) }
 	if !slices.ContainsFunc(m.Sections[ir.Globals], isSeparate) {
 		return nil, nil
 	}
@@ -39,6 +37,12 @@ func CombineSamplers(m *ir.Module) (map[ir.ID]CombinedSampler, error) {
 	c.rewrite(func(id ir.ID) bool { return !c.isLeftOver(id) })
 	c.finish()
 	return c.made, nil
+}
+
+// IsSeparateHandle reports whether a type is a sampler or a texture that has none, or an array of those, or a pointer to either.
+func IsSeparateHandle(m *ir.Module, typ ir.ID) bool {
+	typ = withoutArrays(m, cmp.Or(m.Pointee(typ), typ))
+	return m.Op(typ) == grammar.OpTypeSampler || isSeparateTexture(m, typ)
 }
 
 func isSeparateTexture(m *ir.Module, typ ir.ID) bool {
@@ -121,17 +125,11 @@ func (c *combiner) detach(id ir.ID) (keep bool) {
 
 // isLeftOver reports whether an instruction only leads to a separate texture or sampler, which nothing needs now.
 func (c *combiner) isLeftOver(id ir.ID) bool {
-	typ := c.Type(id)
-	if pointee := c.Pointee(typ); pointee != 0 {
-		typ = pointee
-	}
-	if op := c.Op(id); op == grammar.OpCopyObject && c.Op(typ) == grammar.OpTypeSampledImage {
+	op := c.Op(id)
+	if op == grammar.OpCopyObject && c.Op(c.Type(id)) == grammar.OpTypeSampledImage {
 		c.SetType(id, c.Type(c.Arg(id, 0)))
-	} else if op == grammar.OpLoad || op == grammar.OpCopyObject || offsets.IsChain(op) {
-		typ = withoutArrays(c.Module, typ)
-		return c.Op(typ) == grammar.OpTypeSampler || isSeparateTexture(c.Module, typ)
 	}
-	return false
+	return (op == grammar.OpLoad || op == grammar.OpCopyObject || offsets.IsChain(op)) && IsSeparateHandle(c.Module, c.Type(id))
 }
 
 func (c *combiner) isShadow(variable ir.ID) bool {

@@ -199,8 +199,7 @@ func (e *editor) finish() {
 		return e.Op(id) == grammar.OpVariable
 	})
 	e.Sections[ir.Globals] = append(e.Sections[ir.Globals], variables...)
-	entry := EntryOf(e.Module)
-	entry.SetInterface(e.Module, slices.DeleteFunc(variables, func(id ir.ID) bool { return !isStageVariable(e.Module, id) }))
+	setInterface(e.Module, EntryOf(e.Module), slices.DeleteFunc(variables, func(id ir.ID) bool { return !isStageVariable(e.Module, id) }))
 	Prune(e.Module, false)
 	features.Declare(e.Module)
 }

@@ -25,6 +25,10 @@ func TestPolyfillsComputeWhatTheInstructionsDo(t *testing.T) {
 		{"modf", "Modf ModfStruct", "modf(a, whole) * 10.0 + whole"},
 		{"radians degrees", "Radians Degrees", "radians(a) + degrees(c)"},
 		{"asinh acosh atanh", "Asinh Acosh Atanh", "asinh(a) + 3.0 * acosh(abs(b) + 1.0) + 7.0 * atanh(c)"},
+		{"trunc round", "Trunc Round RoundEven", "trunc(a) + 10.0 * roundEven(b) + 100.0 * roundEven(a + vec4(0, -0.25, 2.125, 0.5)) + 1000.0 * round(a * 1.1)"},
+		{"sinh cosh tanh", "Sinh Cosh Tanh", "sinh(a) + cosh(b) + 100.0 * tanh(a * vec4(1, 1, 1, 100))"},
+		{"integerMinMax", "SAbs SSign SMin SMax SClamp UMin UMax UClamp", "vec4(abs(i) + 3 * sign(j) + 5 * min(i, j) + 7 * max(i, j) + 11 * clamp(i, -2, 3)) + " +
+			"vec4(min(uvec4(i), 9u) + max(uvec4(i), uvec4(j)) % 100u + 13u * clamp(uvec4(j), 2u, 5u))"},
 		{"isnan isinf", "OpIsNan OpIsInf", "vec4(isnan(odd)) + 2.0 * vec4(isinf(odd))"},
 		{"classifyDouble", "OpIsNan OpIsInf", "vec4(isnan(dvec4(odd))) + 2.0 * vec4(isinf(dvec4(odd)))"},
 		{"faceforward", "FaceForward", "faceforward(a, b, c) + 2.0 * faceforward(a, b, vec4(0))"},

@@ -1,6 +1,7 @@
 package legalize
 
 import (
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -51,7 +52,7 @@ func ConvertPosition(m *ir.Module, flipY bool, depth DepthRange) error {
 }
 
 // findPosition returns the output that is or holds the position, and the member if it is a block.
-func findPosition(m *ir.Module, entry Entry) (variable ir.ID, member int) {
+func findPosition(m *ir.Module, entry analysis.EntryPoint) (variable ir.ID, member int) {
 	index := ir.NewIndex(m)
 	for _, id := range entry.Interface {
 		if m.StorageClass(m.Type(id)) != grammar.StorageClassOutput {

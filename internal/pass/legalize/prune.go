@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -20,8 +21,8 @@ func Prune(m *ir.Module, keepUnused bool) {
 	for _, id := range m.Sections[ir.ExecutionModes] {
 		p.useOperands(id)
 	}
-	for _, id := range m.Sections[ir.EntryPoints] {
-		for _, variable := range describeEntry(m, id).Interface {
+	for _, entry := range analysis.EntryPoints(m) {
+		for _, variable := range entry.Interface {
 			if class := m.StorageClass(m.Type(variable)); class == grammar.StorageClassInput || class == grammar.StorageClassOutput {
 				p.used[variable] = true
 			}
@@ -48,55 +49,26 @@ func (p *pruner) useOperands(id ir.ID) {
 	}
 }
 
-// useFunctions walks the call graph, and lists the functions in postorder.
 func (p *pruner) useFunctions() {
 	m := p.m
-	waiting := make(map[ir.ID]*ir.Function, len(m.Functions))
-	for _, f := range m.Functions {
-		waiting[f.ID] = f
-	}
-	type visit struct {
-		function ir.ID
-		finished *ir.Function // set for the step that follows its callees
-	}
-	var stack []visit
-	for _, id := range m.Sections[ir.EntryPoints] {
-		stack = append(stack, visit{function: m.Arg(id, 1)})
-	}
-	m.Functions = m.Functions[:0]
-	for len(stack) > 0 {
-		top := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if top.finished != nil {
-			m.Functions = append(m.Functions, top.finished)
-		} else if f := waiting[top.function]; f != nil {
-			delete(waiting, f.ID)
-			stack = append(stack, visit{finished: f})
-			first := len(stack)
-			p.useBody(f, func(callee ir.ID) { stack = append(stack, visit{function: callee}) })
-			slices.Reverse(stack[first:])
+	if len(m.Functions) > 1 {
+		var calls analysis.CallGraph
+		var roots []ir.ID
+		for _, entry := range analysis.EntryPoints(m) {
+			roots = append(roots, entry.Function)
 		}
+		calls.Build(m)
+		m.Functions = calls.CalleesFirst(roots...)
 	}
-}
-
-func (p *pruner) useBody(f *ir.Function, call func(ir.ID)) {
-	m := p.m
-	p.useOperands(f.ID)
-	for _, param := range f.Params {
-		p.useOperands(param)
-	}
-	for b := range f.Blocks {
-		p.used[f.Blocks[b].Label] = true
-		for _, id := range f.Blocks[b].Insts {
-			p.useOperands(id)
-			if op := m.Op(id); op == grammar.OpFunctionCall {
-				call(m.Arg(id, 0))
-			} else if op > grammar.OpPtrDiff { // extensions' instructions may take a callback
-				for _, operand := range m.Refs(id) {
-					if m.Op(operand) == grammar.OpFunction {
-						call(operand)
-					}
-				}
+	for _, f := range m.Functions {
+		p.useOperands(f.ID)
+		for _, param := range f.Params {
+			p.useOperands(param)
+		}
+		for b := range f.Blocks {
+			p.used[f.Blocks[b].Label] = true
+			for _, id := range f.Blocks[b].Insts {
+				p.useOperands(id)
 			}
 		}
 	}
@@ -156,9 +128,23 @@ func (p *pruner) sweep() {
 		}
 		return unused(id)
 	})
-	for _, id := range m.Sections[ir.EntryPoints] {
-		if entry := describeEntry(m, id); slices.ContainsFunc(entry.Interface, unused) {
-			entry.SetInterface(m, slices.DeleteFunc(entry.Interface, unused))
+	for _, entry := range analysis.EntryPoints(m) {
+		if slices.ContainsFunc(entry.Interface, unused) {
+			setInterface(m, entry, slices.DeleteFunc(entry.Interface, unused))
 		}
 	}
+}
+
+// HoldInterface has the entry point name each resource and specialization constant in an instruction
+// that does nothing, so that no pass prunes them.
+func HoldInterface(m *ir.Module) {
+	e := &editor{}
+	e.Attach(m)
+	e.atStart(entryFunction(m), func() {
+		for _, id := range m.Sections[ir.Annotations] {
+			if kind := grammar.Decoration(m.Arg(id, 1)); m.Op(id) == grammar.OpDecorate && (kind == grammar.DecorationBinding || kind == grammar.DecorationSpecId) {
+				e.Emit(grammar.OpCopyObject, m.Type(m.Arg(id, 0)), m.Arg(id, 0))
+			}
+		}
+	})
 }

@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -26,4 +27,25 @@ func PushConstantsToBuffer(m *ir.Module, set, binding uint32) (variable ir.ID) {
 	}
 	m.Reintern()
 	return variable
+}
+
+// FitsUniformBuffer reports whether every Vulkan device takes a layout in a uniform buffer: each array, matrix
+// and struct starts a row of 16 bytes and has its last row to itself.
+func FitsUniformBuffer(t *analysis.Type) bool {
+	const row = 16
+	if t.Kind == analysis.Array || t.Kind == analysis.Matrix {
+		return t.Declared.Stride%row == 0 && FitsUniformBuffer(t.Elem)
+	}
+	end := 0
+	for _, i := range byOffset(t) {
+		member := t.Members[i]
+		isComposite := member.Kind != analysis.Number && member.Kind != analysis.Vector && member.Kind != analysis.Pointer
+		if member.Offset < end || isComposite && member.Offset%row != 0 || !FitsUniformBuffer(member.Type) {
+			return false
+		}
+		if isComposite {
+			end = roundUp(member.Offset+member.Size, row)
+		}
+	}
+	return true
 }

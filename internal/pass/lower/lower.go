@@ -107,7 +107,8 @@ func Names() []string {
 }
 
 // Add adds the lowerings, groups and options in a list that commas separate. Case does not matter.
-func (s *Set) Add(list string) error {
+// A message about an unknown name also offers the others, which are the caller's.
+func (s *Set) Add(list string, others ...string) error {
 	for name := range strings.SplitSeq(list, ",") {
 		is := func(known string) bool { return strings.EqualFold(strings.TrimSpace(name), known) }
 		named := Set{insert: is(useInsert), extract: is(useExtract)}
@@ -122,10 +123,11 @@ func (s *Set) Add(list string) error {
 			}
 		}
 		if named == (Set{}) {
-			if closest := diag.Closest(name, slices.Values(Names())); closest != "" {
+			names := append(Names(), others...)
+			if closest := diag.Closest(name, slices.Values(names)); closest != "" {
 				return fmt.Errorf("unknown lowering %q; did you mean %s?", name, closest)
 			}
-			return fmt.Errorf("unknown lowering %q; the names are %s", name, strings.Join(Names(), ", "))
+			return fmt.Errorf("unknown lowering %q; the names are %s", name, strings.Join(names, ", "))
 		}
 		*s = Set{s.rows | named.rows, s.widths | named.widths, s.insert || named.insert, s.extract || named.extract}
 	}

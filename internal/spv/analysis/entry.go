@@ -31,11 +31,12 @@ func EntryPoints(m *ir.Module) (list []EntryPoint) {
 }
 
 // FindEntryPoint returns the one entry point of that name, which may be empty if the module has only one.
+// A suffix, as in "main:frag", tells apart those of one name.
 func FindEntryPoint(m *ir.Module, name string) (EntryPoint, error) {
 	var names []string
 	var found []EntryPoint
 	for _, e := range EntryPoints(m) {
-		if names = append(names, e.Name); name == "" || name == e.Name {
+		if names = append(names, e.Name); name == "" || name == e.Name || name == e.Name+":"+e.Stage() {
 			found = append(found, e)
 		}
 	}
@@ -49,7 +50,22 @@ func FindEntryPoint(m *ir.Module, name string) (EntryPoint, error) {
 	case name == "":
 		return EntryPoint{}, fmt.Errorf("name one of the module's entry points: %s", strings.Join(names, ", "))
 	}
-	return EntryPoint{}, fmt.Errorf("the module has entry points named %q for several stages", name)
+	return EntryPoint{}, fmt.Errorf("the module has entry points named %q for several stages; add one, as in %s:%s", name, name, found[0].Stage())
+}
+
+// Stage returns the file suffix of the entry point's stage.
+func (e EntryPoint) Stage() string {
+	switch model := e.Model; {
+	case model <= grammar.ExecutionModelGLCompute:
+		return [...]string{"vert", "tesc", "tese", "geom", "frag", "comp"}[model]
+	case model >= grammar.ExecutionModelRayGenerationKHR && model <= grammar.ExecutionModelCallableKHR:
+		return [...]string{"rgen", "rint", "rahit", "rchit", "rmiss", "rcall"}[model-grammar.ExecutionModelRayGenerationKHR]
+	case model == grammar.ExecutionModelTaskEXT, model == grammar.ExecutionModelTaskNV:
+		return "task"
+	case model == grammar.ExecutionModelMeshEXT, model == grammar.ExecutionModelMeshNV:
+		return "mesh"
+	}
+	return "kernel"
 }
 
 // Mode returns the operands of one of the entry point's execution modes.
