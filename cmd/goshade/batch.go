@@ -27,6 +27,9 @@ type batch struct {
 	workers int
 	style   messageStyle
 	watch   bool
+
+	// compilesAhead says that the task compiles each job's one input, and takes the result from workspace.compiled if it is there.
+	compilesAhead bool
 }
 
 func (b *batch) flags() []flag {
@@ -87,9 +90,10 @@ type task func(c *console, w *workspace, named []input, opened []driver.Input) (
 // workspace is the memory that one job after another reuses.
 type workspace struct {
 	driver.Compiler
-	opened  []driver.Input
-	encoder ir.Encoder
-	output  []byte
+	opened   []driver.Input
+	compiled []driver.Outcome // for the next jobs, in order
+	encoder  ir.Encoder
+	output   []byte
 }
 
 // run does the jobs, and with --watch goes on redoing them.
@@ -155,6 +159,7 @@ type worker struct {
 	console   console // the model of each job's own
 	workspace workspace
 	spool     spool
+	outcomes  [compiledTogether]driver.Outcome
 }
 
 // attemptSome reads for the first jobs, then does them, then writes for them. A job that
@@ -169,6 +174,9 @@ func (b *batch) attemptSome(w *worker, jobs []*job, do task) []transcript {
 	}
 	transcripts := make([]transcript, len(jobs))
 	for i, j := range jobs {
+		if b.compilesAhead && len(w.workspace.compiled) == 0 && len(jobs)-i > 1 {
+			b.compileAhead(w, jobs[i:min(i+compiledTogether, len(jobs))])
+		}
 		t := &transcripts[i]
 		t.console = w.console
 		t.console.stdout, t.console.stderr, t.console.spool = &t.stdout, &t.stderr, &w.spool
@@ -184,6 +192,21 @@ func (b *batch) attemptSome(w *worker, jobs []*job, do task) []transcript {
 	return transcripts
 }
 
+// compiledTogether is the best number for driver.CompileEach: with more, the shaders' data leaves the cache.
+const compiledTogether = 4
+
+// compileAhead compiles jobs whose inputs are in the spool.
+func (b *batch) compileAhead(w *worker, jobs []*job) {
+	var room [compiledTogether]driver.Input
+	inputs := room[:len(jobs)]
+	for i, j := range jobs {
+		inputs[i] = j.inputs[0].named(b.source.stage)
+		inputs[i].Origin = driver.InMemory
+		inputs[i].Text, _ = w.spool.input(j.inputs[0].path)
+	}
+	w.workspace.compiled = w.workspace.CompileEach(w.console.context(), &b.source.options, w.outcomes[:0], inputs...)
+}
+
 // attempt does one job and prints its messages. What it returns is only for the exit status.
 func (b *batch) attempt(c *console, j *job, w *workspace, do task) (err error) {
 	defer func() {
@@ -196,8 +219,8 @@ func (b *batch) attempt(c *console, j *job, w *workspace, do task) (err error) {
 		}
 	}()
 	w.opened = w.opened[:0]
-	for _, in := range j.inputs {
-		opened, err := c.open(in, b.source.stage)
+	for i := 0; i < len(j.inputs) && len(w.compiled) == 0; i++ {
+		opened, err := c.open(j.inputs[i], b.source.stage)
 		if err != nil {
 			return err
 		}

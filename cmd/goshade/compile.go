@@ -100,6 +100,7 @@ func (a *compileAction) run(c *console, _ []string) error {
 	if a.together {
 		return a.batch.run(c, []job{{inputs: a.inputs}}, a.compileJob)
 	}
+	a.compilesAhead = !a.source.options.GLSL.Relaxed
 	return a.batch.run(c, a.pipelineJobs(), a.compileJob)
 }
 
@@ -170,15 +171,23 @@ func (a *compileAction) objectOf(in input) string {
 }
 
 func (a *compileAction) compileJob(c *console, w *workspace, named []input, opened []driver.Input) (driver.Result, error) {
-	compile := w.Compile
-	if a.together {
-		compile = w.CompileStages
-	}
-	result, err := c.accept(compile(c.context(), &a.source.options, opened...))
+	result, err := c.accept(a.compile(c, w, opened))
 	for i := 0; i < len(named) && err == nil; i++ {
 		err = a.writeModule(c, w, named[i], result.Modules[i], result.Read)
 	}
 	return result, err
+}
+
+func (a *compileAction) compile(c *console, w *workspace, inputs []driver.Input) (driver.Result, error) {
+	switch {
+	case len(w.compiled) > 0:
+		next := w.compiled[0]
+		w.compiled = w.compiled[1:]
+		return next.Result, next.Err
+	case a.together:
+		return w.CompileStages(c.context(), &a.source.options, inputs...)
+	}
+	return w.Compile(c.context(), &a.source.options, inputs...)
 }
 
 func (a *compileAction) scanJob(c *console, w *workspace, named []input, opened []driver.Input) (driver.Result, error) {

@@ -13,7 +13,7 @@ import (
 type spool struct {
 	memory          []byte
 	inputs, outputs []spooledFile
-	taken           int // inputs are asked for in order
+	taken           int // inputs are mostly asked for in order
 }
 
 type spooledFile struct {
@@ -58,7 +58,8 @@ func (s *spool) input(path string) (data []byte, found bool) {
 	if s == nil {
 		return nil, false
 	}
-	for i := s.taken; i < len(s.inputs); i++ {
+	for n := range s.inputs {
+		i := (s.taken + n) % len(s.inputs)
 		if in := &s.inputs[i]; in.path == path {
 			s.taken = i + 1
 			return in.data, true

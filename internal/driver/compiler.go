@@ -62,12 +62,14 @@ func load(units []*unit) error {
 
 // Compile is Load, but it links, rewrites and validates binaries and assembly text too.
 func (c *Compiler) Compile(ctx context.Context, o *Options, inputs ...Input) (Result, error) {
-	return c.run(ctx, o, inputs, func(units []*unit) error {
-		if err := emitAll(units); err != nil {
-			return err
-		}
-		return finishAll(units)
-	})
+	return c.run(ctx, o, inputs, compile)
+}
+
+func compile(units []*unit) error {
+	if err := emitAll(units); err != nil {
+		return err
+	}
+	return finishAll(units)
 }
 
 // CompileStages is Compile for the stages of one pipeline, which must fit together.
@@ -151,38 +153,89 @@ func (c *Compiler) Scan(ctx context.Context, o *Options, inputs ...Input) (Resul
 	})
 }
 
+// Outcome is what Compile returns.
+type Outcome struct {
+	Result
+	Err error
+}
+
+// CompileEach is Compile for inputs that have nothing to do with each other, and appends an outcome for
+// each. It takes all of them through one step before the next, so that the step's code stays in the
+// processor's cache. For a few small shaders at a time, that saves a tenth.
+//
+// After a fault it appends nothing. Compiling the inputs one by one then shows which is the cause.
+func (c *Compiler) CompileEach(ctx context.Context, o *Options, outcomes []Outcome, inputs ...Input) []Outcome {
+	units := c.start(ctx, o, inputs)
+	for _, u := range units {
+		u.independent = true
+	}
+	if c.work(units, compile) != nil {
+		return outcomes
+	}
+	for i, u := range units {
+		outcomes = append(outcomes, Outcome{gather(units[i : i+1]), u.failure})
+	}
+	return outcomes
+}
+
 // run reads the inputs, does the work, and gathers the result.
-func (c *Compiler) run(ctx context.Context, o *Options, inputs []Input, work func([]*unit) error) (result Result, err error) {
+func (c *Compiler) run(ctx context.Context, o *Options, inputs []Input, work func([]*unit) error) (Result, error) {
+	units := c.start(ctx, o, inputs)
+	err := c.work(units, work)
+	return gather(units), err
+}
+
+func (c *Compiler) start(ctx context.Context, o *Options, inputs []Input) []*unit {
 	for len(c.units) < len(inputs) {
 		c.units = append(c.units, new(unit))
 	}
-	units := c.units[:len(inputs)]
+	for i, in := range inputs {
+		c.units[i].reset(ctx, o, in)
+	}
+	return c.units[:len(inputs)]
+}
+
+func (c *Compiler) work(units []*unit, work func([]*unit) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.units, err = nil, &Fault{inputs[0].Name, cause} // the units may be in any state
-			result.Read = filesRead(units, o.Libraries)
+			c.units, err = nil, &Fault{units[0].Name, cause} // the units may be in any state
+			for _, u := range units {
+				u.module, u.reported = nil, nil
+			}
 		}
 	}()
-	for i, u := range units {
-		u.reset(ctx, o, inputs[i])
-	}
 	if err = each(units, (*unit).read); err == nil {
 		err = work(units)
 	}
-	result.Read = filesRead(units, o.Libraries)
 	for _, u := range units {
-		result.Modules, result.Reports = append(result.Modules, u.module), append(result.Reports, u.reports()...)
-		result.Forms, result.Missed = append(result.Forms, u.form), append(result.Missed, u.files.missed...)
+		u.resolveMessages()
 	}
-	return result, err
+	return err
 }
 
-// each does a step for every unit, so that all their errors are found in one run.
+func gather(units []*unit) (result Result) {
+	result.Read = filesRead(units)
+	for _, u := range units {
+		result.Modules, result.Reports = append(result.Modules, u.module), append(result.Reports, u.reported...)
+		result.Forms, result.Missed = append(result.Forms, u.form), append(result.Missed, u.files.missed...)
+	}
+	return result
+}
+
+// each does a step for every unit, so that all their errors are found in one run. An independent
+// unit keeps its error to itself, and takes no further step.
 func each(units []*unit, step func(*unit) error) (refused error) {
 	for _, u := range units {
-		if err := step(u); errors.Is(err, ErrRefused) {
+		if u.failure != nil {
+			continue
+		}
+		switch err := step(u); {
+		case err == nil:
+		case u.independent:
+			u.failure = err
+		case errors.Is(err, ErrRefused):
 			refused = err
-		} else if err != nil {
+		default:
 			return err
 		}
 	}

@@ -122,7 +122,7 @@ func (f *files) remember(source front.Source) int {
 func (f *files) Record(path string) { f.read = append(f.read, front.Source{Name: path}) }
 
 // filesRead lists what the units and their libraries were made from, each path once.
-func filesRead(units []*unit, libraries []Library) (paths []string) {
+func filesRead(units []*unit) (paths []string) {
 	seen := map[string]bool{}
 	list := func(path string) {
 		if !seen[path] {
@@ -134,7 +134,7 @@ func filesRead(units []*unit, libraries []Library) (paths []string) {
 			list(source.Name)
 		}
 	}
-	for _, library := range libraries {
+	for _, library := range units[0].options.Libraries {
 		for _, path := range library.Read {
 			list(path)
 		}

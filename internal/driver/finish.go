@@ -2,6 +2,7 @@ package driver
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
@@ -38,20 +39,21 @@ var steps = [...]step{
 // finishAll links, lowers, optimizes and validates the units' modules, as far as the options ask.
 func finishAll(units []*unit) error {
 	for _, step := range &steps {
-		err := each(units, func(u *unit) error {
-			if !step.wanted(u) {
-				return nil
-			}
-			if err := u.ctx.Err(); err != nil {
-				return err
-			}
-			return step.run(u)
-		})
-		if err != nil {
+		if !slices.ContainsFunc(units, step.wanted) {
+			continue
+		}
+		if err := each(units, step.apply); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (s step) apply(u *unit) error {
+	if err := u.ctx.Err(); err != nil || !s.wanted(u) {
+		return err
+	}
+	return s.run(u)
 }
 
 func (u *unit) isRewritten() bool {

@@ -24,7 +24,7 @@ func (u *unit) refuse(err error) error {
 
 // reportAt reports an error at a place that has no position in the unit: in assembly text, or in a library.
 func (u *unit) reportAt(place diag.Location, text string) {
-	u.located = append(u.located, diag.Report{Severity: diag.Error, Location: place, Text: text})
+	u.reported = append(u.reported, diag.Report{Severity: diag.Error, Location: place, Text: text})
 }
 
 // outcome says whether the compilation can go on.
@@ -41,11 +41,12 @@ func (u *unit) outcome() error {
 
 func (u *unit) promotesWarnings() bool { return u.options.WarningsAreErrors && !u.options.NoWarnings }
 
-// reports returns the unit's messages, in the order of the source.
-func (u *unit) reports() (reports []diag.Report) {
+// resolveMessages adds the front end's messages to those reported, in the order of the source.
+func (u *unit) resolveMessages() {
 	if len(u.Messages.Messages) == 0 {
-		return u.located
+		return
 	}
+	var reports []diag.Report
 	for _, report := range cmp.Or(u.Positions, new(diag.Files)).Reports(u.Messages.Messages, u.Name) {
 		if report.Severity == diag.Warning && u.promotesWarnings() {
 			report.Severity = diag.Error
@@ -60,5 +61,5 @@ func (u *unit) reports() (reports []diag.Report) {
 			Text: fmt.Sprintf("stopped at the limit of %d errors", diag.MaxErrors),
 		})
 	}
-	return append(reports, u.located...)
+	u.reported = append(reports, u.reported...)
 }

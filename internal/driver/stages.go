@@ -23,7 +23,7 @@ func emitAll(units []*unit) error {
 	if err != nil {
 		return err
 	}
-	if len(units) > 1 {
+	if len(units) > 1 && !units[0].independent {
 		if err := matchPipelines(units); err != nil {
 			return err
 		}

@@ -31,7 +31,10 @@ type unit struct {
 	pipeline []*unit // the stages that it was matched with, itself included; nil if it stands alone
 	slots    *link.Slots
 	module   *ir.Module
-	located  []diag.Report // messages that have no position
+	reported []diag.Report // the messages that have no position, and in the end all
+
+	independent bool  // of the other units in its call
+	failure     error // of an independent unit
 
 	// These keep their memory from one input to the next.
 	glsl      glsl.Frontend
@@ -44,7 +47,8 @@ func (u *unit) reset(ctx context.Context, o *Options, in Input) {
 	u.files.reset(o)
 	u.Unit = front.Unit{Input: in.Input, Options: &o.Options, Files: &u.files, Messages: u.Messages}
 	u.ctx, u.options, u.origin, u.glsl.Options = ctx, o, in.Origin, &o.GLSL
-	u.frontEnd, u.pipeline, u.slots, u.module, u.located = nil, nil, nil, nil, nil
+	u.frontEnd, u.pipeline, u.slots, u.module, u.reported = nil, nil, nil, nil, nil
+	u.independent, u.failure = false, nil
 }
 
 // read gets the input's contents, and finds out what they are.

@@ -65,8 +65,10 @@ func FindStage(name string) Stage {
 // StageOfFile returns the stage that a name such as "x.frag" or "x.frag.glsl" implies, or NoStage.
 func StageOfFile(path string) Stage {
 	suffix := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(path, ".glsl")), ".")
-	if s := FindStage(suffix); s.Suffix() == suffix {
-		return s
+	for s := Vertex; s < NumStages; s++ {
+		if suffix == stages[s].suffix {
+			return s
+		}
 	}
 	return NoStage
 }

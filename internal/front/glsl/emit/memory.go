@@ -61,14 +61,16 @@ func (e *Emitter) loadStored(p *place) ir.ID {
 			return value
 		}
 	}
-	var room [4]ir.Word
 	pointer := e.pointer(p)
-	return e.Emit(grammar.OpLoad, e.typeIn(p.typ, p.form), e.memoryOperands(append(room[:0], pointer), p, false)...)
+	if p.isPlain() {
+		return e.Emit(grammar.OpLoad, e.typeIn(p.typ, p.form), pointer)
+	}
+	return e.Emit(grammar.OpLoad, e.typeIn(p.typ, p.form), e.memoryOperands([]ir.Word{pointer}, p, false)...)
 }
 
 func (e *Emitter) memoryOperands(words []ir.Word, p *place, write bool) []ir.Word {
 	switch {
-	case p.align == 0 && !p.flags.Has(types.Memory):
+	case p.isPlain():
 	case p.class == grammar.StorageClassWorkgroup && p.flags.Has(types.Volatile) && !e.memoryModel: // it takes no decoration
 		return append(words, ir.Word(grammar.MemoryAccessVolatile))
 	case isShared(p.class):
@@ -79,6 +81,9 @@ func (e *Emitter) memoryOperands(words []ir.Word, p *place, write bool) []ir.Wor
 	}
 	return words
 }
+
+// isPlain reports whether an access has no memory operands, as most have not. Gathering those allocates.
+func (p *place) isPlain() bool { return p.align == 0 && !p.flags.Has(types.Memory) }
 
 func (e *Emitter) access(p *place) builtin.Access {
 	access := builtin.Access{Flags: p.flags & types.Memory, Align: p.align & -p.align}
@@ -138,8 +143,11 @@ func (e *Emitter) store(p *place, value ir.ID) {
 	default:
 		value = e.reform(value, p.typ, form{}, p.form)
 	}
-	var room [5]ir.Word
-	e.Emit(grammar.OpStore, 0, e.memoryOperands(append(room[:0], e.pointer(p), value), p, true)...)
+	if pointer := e.pointer(p); p.isPlain() {
+		e.Emit(grammar.OpStore, 0, pointer, value)
+	} else {
+		e.Emit(grammar.OpStore, 0, e.memoryOperands([]ir.Word{pointer, value}, p, true)...)
+	}
 }
 
 func (e *Emitter) copiesLogically(typ types.Type) bool {
