@@ -12,7 +12,7 @@ import (
 type Rewriter struct {
 	Tree
 	// Copied, if set, is told of each instruction that is repeated, to carry decorations over.
-	Copied func(original, twin ir.ID)
+	Copied func(original, clone ir.ID)
 	// SwitchStopsContinue makes Legalize treat a continue inside a switch as an exit from two levels.
 	SwitchStopsContinue bool
 

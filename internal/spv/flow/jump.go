@@ -24,7 +24,7 @@ func (t *Nesting) Jump(from, to int32) Jump {
 	continuing := source.Continuing && source.Kind != Loop
 	switch owner := target.Owner; {
 	case target.Rank <= source.Rank:
-		return when(to == construct && to == loop && (continuing || from == to && target.Continue == to), Repeat)
+		return when(to == loop && construct == loop && (continuing || from == to && target.Continue == to), Repeat)
 	case loop != None && t.Nodes[loop].Latch == from && to != t.Nodes[loop].Merge:
 		return Unstructured
 	case owner == None && target.Parent != construct:

@@ -71,7 +71,7 @@ type Nesting struct {
 // Analyze describes f, in linear time, and does not change it. The function need not be
 // structured, but its branches and merge instructions must name its own blocks.
 func (t *Nesting) Analyze(m *ir.Module, f *ir.Function) {
-	t.CFG.Build(m, f)
+	t.Build(m, f)
 	t.findOrder(m, f)
 	t.resetNodes(len(f.Blocks))
 	for _, b := range t.Order[1:] {
