@@ -2,10 +2,12 @@ package interp
 
 import (
 	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/simd"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // maxSteps bounds the work of inlining, and the size of its result.
@@ -71,7 +73,7 @@ func compile(j *job.Job, places *places) (p *program, err error) {
 		}
 	}()
 	c.checkFloatControls()
-	c.width = min(places.size, maxLanes)
+	c.width = int(layout.RoundUp(uint64(min(places.size, maxLanes)), simd.Chunk))
 	c.calls = []site{{}}
 	c.start(&label{})
 	c.declareMemory()
@@ -83,6 +85,7 @@ func compile(j *job.Job, places *places) (p *program, err error) {
 	}
 	c.flush()
 	c.tidy()
+	c.vectorize()
 	c.shareHistories()
 	return &c.program, nil
 }
@@ -180,7 +183,7 @@ func (c *compiler) emit(s step) {
 	*last = append(*last, s)
 }
 
-// call adds a step of kind derive or act, and returns its outputs.
+// call adds a step of kind guard, derive or act, and returns its outputs.
 func (c *compiler) call(kind stepKind, outputs int, f effect, in ...reg) []reg {
 	out := c.newRegisters(temporary, outputs)
 	// The step gets lists of its own, because allocation renames them in place.

@@ -156,7 +156,7 @@ func (c *compiler) undefinedWhere(condition, value reg) reg {
 	if bits, known := c.known(condition); known && bits == 0 {
 		return value
 	}
-	return c.call(derive, 1, func(w *wave, s *step) {
+	return c.call(guard, 1, func(w *wave, s *step) {
 		copy(w.row(s.out[0])[w.low:w.high], w.row(s.in[1])[w.low:w.high])
 		w.mark(s.out[0], 0, w.where(s.in[0])&^w.undefined[s.out[0]], s.inst)
 	}, condition, value)[0]

@@ -44,8 +44,9 @@ type operand struct {
 // lookup is a decoded image instruction. Its first input is the handle.
 type lookup struct {
 	analysis.ImageType
-	axes int
-	in   []reg
+	axes  int
+	in    []reg
+	plain bool // samplePlain may do it
 
 	coordinate, extra                           operand // extra is a depth, a component or a texel
 	bias, lod, dx, dy, offset, sample, leastLod operand
@@ -149,6 +150,9 @@ func (c *compiler) eachLookup(kind stepKind, l *lookup, f func(r *request) ([4]u
 	}
 	result := t.Component()
 	return append(residency, c.call(kind, t.Slots, func(w *wave, s *step) {
+		if l.plain && l.samplePlain(w, s) {
+			return
+		}
 		r := &w.request
 		*r = request{lookup: l, w: w, s: s}
 		for r.lane = range w.mask.all {
@@ -196,9 +200,7 @@ func (c *compiler) image(op grammar.Op, args []ir.Word) []reg {
 		c.lack(op)
 	}
 	l := c.decodeLookup(args)
-	if l.isPlain(how) {
-		return c.eachLookup(derive, l, (*request).bilinear)
-	}
+	l.plain = l.isPlain(how, c.TypeOf(c.inst))
 	return c.eachLookup(derive, l, how.sample)
 }
 

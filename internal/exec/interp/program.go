@@ -4,6 +4,7 @@
 // that the job fixes (specialization constants, uniforms, buffer sizes) is folded. The
 // result is a list of blocks of steps over registers. A register is a row with one number
 // for each invocation of a wave, so the cost of dispatching a step is shared by 64 of them.
+// Where the processor allows, package simd does whole runs of steps with vector instructions.
 //
 // Blocks are in structured order, and a wave always runs the first block that has lanes
 // waiting. That alone makes diverged lanes meet again at each merge block.
@@ -42,6 +43,7 @@ const (
 	arithmetic stepKind = iota // runs a kernel
 	read                       // copies a cell to a temporary
 	assign                     // copies the active lanes to a cell
+	guard                      // copies its second input, which is undefined where the first is true
 	derive                     // calls a function that only computes its outputs
 	act                        // calls a function that does more
 )
@@ -49,6 +51,7 @@ const (
 type step struct {
 	kind stepKind
 	site
+	run        *vectorRun // that starts here, if any
 	loop       eval.Loop
 	d, a, b, c int // where the rows of an arithmetic step start in a wave's file
 
@@ -70,10 +73,11 @@ type label struct {
 
 // program is a compiled job.
 type program struct {
-	blocks [][]step
-	fixed  []register // the first rows: constants, unwritten registers and cells
-	rows   int
-	width  int // lanes in a row
+	blocks  [][]step
+	fixed   []register // the first rows: constants, unwritten registers and cells
+	rows    int
+	width   int  // lanes in a row
+	vectors bool // package simd can be used
 
 	calls    []site // that were inlined; the first stands for none
 	regions  []region

@@ -75,10 +75,7 @@ func (how sampling) sample(r *request) ([4]uint64, eval.Scalar) {
 		return p.gather(), r.image.Format.Component()
 	}
 	lod := p.levelOfDetail(point)
-	level := min(max(lod, 0), float64(r.image.Levels-1))
-	if !r.sampler.LinearMipmaps {
-		level = math.Ceil(level+0.5) - 1
-	}
+	level := p.level(lod)
 	if how.queries {
 		return [4]uint64{eval.Float32.FromFloat(level), eval.Float32.FromFloat(lod)}, eval.Float32
 	}
@@ -87,6 +84,15 @@ func (how sampling) sample(r *request) ([4]uint64, eval.Scalar) {
 		texel = blend(texel, p.filter(int(level)+1), fraction)
 	}
 	return texel, r.image.Format.Component()
+}
+
+// level returns the mipmap level for a level of detail. Its fraction is the share of the next.
+func (p *probe) level(lod float64) float64 {
+	level := min(max(lod, 0), float64(p.image.Levels-1))
+	if !p.sampler.LinearMipmaps {
+		return math.Ceil(level+0.5) - 1
+	}
+	return level
 }
 
 // clampInt converts to an integer between zero and limit. NaN gives zero.

@@ -3,6 +3,8 @@ package interp
 import (
 	"math/bits"
 
+	"github.com/goshade/goshade/internal/exec/job"
+	"github.com/goshade/goshade/internal/exec/simd"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -35,6 +37,8 @@ type wave struct {
 	next    int      // no block before this one has
 	barrier *step    // where it has stopped, if it has
 	request request  // the image lookup in progress, kept here so that it is not allocated
+	planned *job.Image
+	planes  []plane // its levels
 
 	// The checks' state: by row, the undefined lanes and what to blame for them.
 	undefined []lanes
@@ -80,6 +84,9 @@ func (w *wave) real() lanes { return w.mask &^ w.helpers }
 
 // where returns the active lanes in which a Boolean is true.
 func (w *wave) where(r reg) lanes {
+	if w.vectors {
+		return lanes(simd.Where(w.row(r))) & w.mask
+	}
 	var set uint64
 	row := w.row(r)[w.low:w.high]
 	for i := len(row) - 1; i >= 0; i-- {
@@ -121,8 +128,14 @@ func (w *wave) resume() {
 
 func (w *wave) execute(block []step) {
 	file, n := w.file[w.low:], w.high-w.low
-	for i := range block {
+	for i := 0; i < len(block); i++ {
 		s := &block[i]
+		if s.run != nil {
+			if done := w.runVectors(s.run); done > 0 {
+				i += done - 1
+				continue
+			}
+		}
 		if !w.Unchecked {
 			w.spread(s)
 		}

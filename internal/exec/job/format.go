@@ -79,8 +79,9 @@ var formats = [...]formatInfo{
 
 // The formats that are treated specially.
 const (
-	RGBA8 Format = 0
-	Depth        = Format(len(formats) - 1) // of images that are compared with
+	RGBA8   Format = 0
+	RGBA32F Format = 1
+	Depth          = Format(len(formats) - 1) // of images that are compared with
 )
 
 // FormatNamed finds a format by its name in GLSL, or "d32f".

@@ -29,6 +29,9 @@ type Loop func(d, a, b, c []uint64)
 // Arity returns the number of operands.
 func (k Kernel) Arity() int { return int(k.p.arity) }
 
+// Types returns those of the operands and of the result.
+func (k Kernel) Types() (operands, result Scalar) { return k.in, k.out }
+
 // Is reports whether the kernel is that of a component-wise core instruction.
 func (k Kernel) Is(op grammar.Op) bool { return int(op) < len(core) && k.p == &core[op] }
 

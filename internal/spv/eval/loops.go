@@ -63,6 +63,32 @@ func subInt32(d, a, b, _ []uint64) { walk2(d, a, b, func(x, y uint64) uint64 { r
 
 func mulInt32(d, a, b, _ []uint64) { walk2(d, a, b, func(x, y uint64) uint64 { return low32(x * y) }) }
 
+func divUint32(d, a, b, _ []uint64) {
+	walk2(d, a, b, func(x, y uint64) uint64 { return low32(unsignedQuotient(Uint32, Uint32, x, y, 0)) })
+}
+
+func modUint32(d, a, b, _ []uint64) {
+	walk2(d, a, b, func(x, y uint64) uint64 { return low32(unsignedRemainder(Uint32, Uint32, x, y, 0)) })
+}
+
+func divInt32(d, a, b, _ []uint64) {
+	walk2(d, a, b, func(x, y uint64) uint64 {
+		if int32(y) == 0 {
+			return low32(undefinedQuotient)
+		}
+		return low32(uint64(int32(x) / int32(y)))
+	})
+}
+
+func modInt32(d, a, b, _ []uint64) {
+	walk2(d, a, b, func(x, y uint64) uint64 {
+		if int32(x) < 0 || int32(y) <= 0 {
+			return low32(signedModulus(Int32, Int32, x, y, 0))
+		}
+		return uint64(uint32(x) % uint32(y))
+	})
+}
+
 func shiftLeft32(d, a, b, _ []uint64) {
 	walk2(d, a, b, func(x, y uint64) uint64 { return low32(x << (y & 31)) })
 }
