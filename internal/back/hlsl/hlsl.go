@@ -43,7 +43,10 @@ const maxDepth = 200
 // Translate is the back end.
 func Translate(ctx context.Context, m *ir.Module, options *translation.Options) (translation.Result, error) {
 	w := &writer{m: m, fxc: options.Target.Version < 60, model: options.Target.Version, resources: map[ir.ID]resource{}}
-	var err error
+	err := checkAddresses(m)
+	if err != nil {
+		return translation.Result{}, err
+	}
 	if w.stage, err = stage.Legalize(m, options, limits(m, options)); err != nil {
 		return translation.Result{}, err
 	}

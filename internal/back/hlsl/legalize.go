@@ -70,3 +70,12 @@ func mendControlFlow(m *ir.Module) {
 		}
 	}
 }
+
+func checkAddresses(m *ir.Module) error {
+	for _, id := range m.Sections[ir.Globals] {
+		if m.Op(id) == grammar.OpTypePointer && m.StorageClass(id) == grammar.StorageClassPhysicalStorageBuffer {
+			return legalize.Refuse(m, stage.FirstOfType(m, id), "a buffer reference", "msl")
+		}
+	}
+	return nil
+}

@@ -15,9 +15,6 @@ import (
 
 func (w *writer) inStorageBuffer(pointer ir.ID) bool {
 	class := w.m.StorageClass(w.m.Type(pointer))
-	if class == grammar.StorageClassPhysicalStorageBuffer {
-		w.Refuse(pointer, "a buffer reference", "msl")
-	}
 	if class != grammar.StorageClassUniform && class != grammar.StorageClassStorageBuffer {
 		return false
 	}

@@ -209,8 +209,6 @@ func (w *writer) bitcastRow(id ir.ID) printer.Op {
 	}
 	name := "asuint"
 	switch {
-	case m.Width(typ) == 0 || m.Width(m.Type(m.Arg(id, 0))) == 0:
-		return printer.Op{}
 	case m.IsFloat(typ):
 		name = "asfloat"
 	case m.IsSigned(typ):

@@ -29,9 +29,7 @@ func (w *writer) spellType(typ ir.ID) string {
 	case grammar.OpTypeInt, grammar.OpTypeFloat:
 		return w.numberType(typ)
 	case grammar.OpTypeVector:
-		if m.Components(typ) <= 4 {
-			return w.TypeName(m.Arg(typ, 0)) + strconv.Itoa(m.Components(typ))
-		}
+		return w.TypeName(m.Arg(typ, 0)) + strconv.Itoa(m.Components(typ))
 	case grammar.OpTypeMatrix:
 		return w.TypeName(m.Scalar(typ)) + strconv.Itoa(int(m.Arg(typ, 1))) + "x" + strconv.Itoa(m.Components(m.Arg(typ, 0)))
 	case grammar.OpTypeArray:
@@ -46,25 +44,20 @@ func (w *writer) spellType(typ ir.ID) string {
 	case grammar.OpTypeRayQueryKHR:
 		w.needs(65, typ, "ray queries")
 		return "RayQuery<RAY_FLAG_NONE>"
-	case grammar.OpTypePointer:
-		w.Refuse(stage.FirstOfType(w.m, typ), "a pointer as a value, such as a buffer reference", "msl")
 	}
-	w.Refuse(stage.FirstOfType(w.m, typ), "this type, an "+w.m.Op(typ).String(), "glsl")
+	w.Refuse(stage.FirstOfType(w.m, typ), "a variable that holds an "+w.m.Op(typ).String(), "")
 	return ""
 }
 
 func (w *writer) numberType(typ ir.ID) string {
 	scalar := w.stage.Info.Type(typ).Scalar
-	if bits := scalar.Bits(); bits == 16 && !scalar.IsEncoded() {
+	if scalar.Bits() == 16 {
 		w.needs(62, stage.FirstOfType(w.m, typ), "16-bit floats")
 		w.result.Entry.Extensions = []string{"-enable-16bit-types"}
 	}
 	names := [...]string{
 		eval.Int16: "int16_t", eval.Uint16: "uint16_t", eval.Int32: "int", eval.Uint32: "uint", eval.Int64: "int64_t", eval.Uint64: "uint64_t",
 		eval.Float16: "half", eval.Float32: "float", eval.Float64: "double",
-	}
-	if int(scalar) >= len(names) || names[scalar] == "" {
-		w.Refuse(stage.FirstOfType(w.m, typ), "floats of an encoding other than IEEE 754's", "glsl")
 	}
 	return names[scalar]
 }

@@ -38,14 +38,14 @@ func (w *writer) spellType(typ ir.ID) string {
 	case w.m.Op(typ) == grammar.OpTypeVoid:
 		return "void"
 	case t.Kind == analysis.Number:
-		if int(t.Scalar) >= len(numberNames) || numberNames[t.Scalar] == "" {
-			w.Refuse(stage.FirstOfType(w.m, typ), strconv.Itoa(t.Scalar.Bits())+"-bit floats of this kind", "glsl")
+		if t.Scalar == eval.Float64 {
+			w.Refuse(stage.FirstOfType(w.m, typ), "64-bit floats", "hlsl50")
 		}
 		if t.Scalar.Bits() == 64 {
 			w.needs(23)
 		}
 		return numberNames[t.Scalar]
-	case t.Kind == analysis.Vector && t.Len <= 4:
+	case t.Kind == analysis.Vector:
 		return w.TypeName(t.Elem.ID) + strconv.Itoa(t.Len)
 	case t.Kind == analysis.Matrix:
 		return w.TypeName(t.Elem.Elem.ID) + strconv.Itoa(t.Len) + "x" + strconv.Itoa(t.Elem.Len)
@@ -62,8 +62,10 @@ func (w *writer) spellType(typ ir.ID) string {
 		return "sampler"
 	case isAddress(w.m, typ):
 		return "device " + w.pointee(w.layouts.behind(w.stage.Info, typ)) + "*"
+	case t.Kind == analysis.AccelerationStructure || w.m.Op(typ) == grammar.OpTypeRayQueryKHR:
+		w.Refuse(stage.FirstOfType(w.m, typ), "ray queries", "hlsl60")
 	}
-	w.Refuse(stage.FirstOfType(w.m, typ), "this type, an "+w.m.Op(typ).String(), "glsl")
+	w.Refuse(stage.FirstOfType(w.m, typ), "a variable that holds an "+w.m.Op(typ).String(), "")
 	return ""
 }
 

@@ -49,7 +49,7 @@ func Legalize(m *ir.Module, options *translation.Options, limits Limits) (*Stage
 		return m.Op(typ) == grammar.OpTypePointer && slices.Contains(limits.Pointers, m.StorageClass(typ))
 	}
 	passes := []func(*ir.Module) error{
-		Always(dropNonSemantic),
+		Always(dropHints),
 		Always(legalize.InitializeWorkgroup),
 		legalize.SinkSpecConstants,
 		s.splitSamplers,
@@ -98,59 +98,18 @@ func (s *Stage) splitSamplers(m *ir.Module) error {
 	return err
 }
 
-// dropNonSemantic removes what a consumer may ignore, such as debugPrintfEXT, which only Vulkan's layers print.
-func dropNonSemantic(m *ir.Module) {
-	if !slices.ContainsFunc(m.Sections[ir.Imports], func(id ir.ID) bool { return grammar.IsNonSemantic(m.Text(id, 0)) }) {
-		return
+// dropHints removes what a consumer may ignore: assumptions, and such as debugPrintfEXT, which only Vulkan's layers print.
+func dropHints(m *ir.Module) {
+	isHint := func(id ir.ID) bool {
+		if m.Op(id) == grammar.OpExpectKHR {
+			m.Define(id, grammar.OpCopyObject, m.Type(id), m.Arg(id, 0))
+		}
+		return m.Op(id) == grammar.OpAssumeTrueKHR ||
+			m.Op(id) == grammar.OpExtInst && !m.ExtSet(m.Arg(id, 0)).IsGLSL() && grammar.IsNonSemantic(m.Text(m.Arg(id, 0), 0))
 	}
 	for _, f := range m.Functions {
 		for b := range f.Blocks {
-			f.Blocks[b].Insts = slices.DeleteFunc(f.Blocks[b].Insts, func(id ir.ID) bool {
-				return m.Op(id) == grammar.OpExtInst && grammar.IsNonSemantic(m.Text(m.Arg(id, 0), 0))
-			})
+			f.Blocks[b].Insts = slices.DeleteFunc(f.Blocks[b].Insts, isHint)
 		}
 	}
-}
-
-// harmlessModes are the execution modes that the back ends spell, or that ask for nothing beyond what both APIs do.
-var harmlessModes = [...]grammar.ExecutionMode{
-	grammar.ExecutionModeOriginUpperLeft, grammar.ExecutionModeEarlyFragmentTests, grammar.ExecutionModeDepthReplacing,
-	grammar.ExecutionModeDepthGreater, grammar.ExecutionModeDepthLess, grammar.ExecutionModeDepthUnchanged,
-	grammar.ExecutionModeLocalSize, grammar.ExecutionModeLocalSizeId, grammar.ExecutionModeStencilRefReplacingEXT,
-	grammar.ExecutionModePixelInterlockOrderedEXT, grammar.ExecutionModePixelInterlockUnorderedEXT,
-	grammar.ExecutionModeSampleInterlockOrderedEXT, grammar.ExecutionModeSampleInterlockUnorderedEXT,
-	grammar.ExecutionModeSubgroupUniformControlFlowKHR, grammar.ExecutionModeMaximallyReconvergesKHR,
-	grammar.ExecutionModeSignedZeroInfNanPreserve, grammar.ExecutionModeRoundingModeRTE, grammar.ExecutionModeXfb,
-	grammar.ExecutionModePostDepthCoverage, grammar.ExecutionModeDerivativeGroupQuadsKHR, grammar.ExecutionModeDerivativeGroupLinearKHR,
-}
-
-func check(info *analysis.Info, entry analysis.EntryPoint) error {
-	m := info.Module
-	if model := entry.Model; model != grammar.ExecutionModelVertex && model != grammar.ExecutionModelFragment && model != grammar.ExecutionModelGLCompute {
-		return legalize.Refuse(m, 0, "a "+model.String()+" shader", "glsl")
-	}
-	for _, id := range m.Sections[ir.ExecutionModes] {
-		if mode := grammar.ExecutionMode(m.Arg(id, 1)); !slices.Contains(harmlessModes[:], mode) {
-			return legalize.Refuse(m, id, "the execution mode "+mode.String(), "glsl")
-		}
-	}
-	blocks := 0
-	for _, id := range m.Sections[ir.Globals] {
-		if !analysis.IsGlobalVariable(m, id) {
-			continue
-		}
-		switch v := info.Variable(id); {
-		case m.Op(id) != grammar.OpVariable:
-			return legalize.Refuse(m, id, "an untyped variable", "")
-		case v.Class == grammar.StorageClassWorkgroup && info.Index.Has(v.Type.ID, grammar.DecorationBlock):
-			if blocks++; blocks > 1 {
-				return legalize.Refuse(m, id, "blocks of shared memory that overlap", "glsl")
-			}
-		case v.IsResource && v.Descriptor != analysis.DescriptorTensor:
-		case v.Class != grammar.StorageClassInput && v.Class != grammar.StorageClassOutput &&
-			v.Class != grammar.StorageClassPrivate && v.Class != grammar.StorageClassWorkgroup:
-			return legalize.Refuse(m, id, "this "+v.Class.String()+" variable", "glsl")
-		}
-	}
-	return nil
 }
