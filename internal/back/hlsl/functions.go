@@ -150,6 +150,8 @@ func (w *writer) waveRow(id ir.ID) printer.Op {
 	case op == grammar.OpGroupNonUniformQuadSwap:
 		direction, _ := m.ConstBits(m.Arg(id, 2))
 		text = [...]string{"QuadReadAcrossX($1)", "QuadReadAcrossY($1)", "QuadReadAcrossDiagonal($1)"}[direction%3]
+	case op >= grammar.OpGroupNonUniformBitwiseAnd && op <= grammar.OpGroupNonUniformBitwiseXor && kind == grammar.GroupOperationReduce && m.Width(m.Type(id)) == 16:
+		text = strings.Replace(text, "$u2", w.TypeName(m.Vector(m.Int(32, false), m.Components(m.Type(id))))+"($2)", 1)
 	case op < grammar.OpGroupNonUniformIAdd || op > grammar.OpGroupNonUniformLogicalXor || kind == grammar.GroupOperationReduce:
 	case kind == grammar.GroupOperationExclusiveScan:
 		text = strings.Replace(text, "Active", "Prefix", 1)

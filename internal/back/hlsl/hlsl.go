@@ -37,8 +37,10 @@ type language struct{ *writer }
 
 func (l language) TypeName(typ ir.ID) string { return l.spellType(typ) }
 
-// maxDepth is under DXC's limit of 256 on nested brackets.
-const maxDepth = 200
+const (
+	maxDepth    = 200 // under DXC's limit of 256 on nested brackets
+	maxDepthFXC = 64  // shader model 5.0's limit on nested flow control
+)
 
 // Translate is the back end.
 func Translate(ctx context.Context, m *ir.Module, options *translation.Options) (translation.Result, error) {
@@ -54,7 +56,9 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 		Keywords: keywords, Builtins: intrinsics, Reserved: isReserved,
 		Precise: true, Aggregates: printer.BareBraces, Zero: "($T)0", Splat: "($T)$p0", MaxDepth: maxDepth,
 	}
-	if !w.fxc {
+	if w.fxc {
+		syntax.MaxDepth = maxDepthFXC
+	} else {
 		syntax.NonUniform = "NonUniformResourceIndex"
 	}
 	if options.Lines {

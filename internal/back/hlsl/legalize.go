@@ -44,10 +44,10 @@ func limits(m *ir.Module, options *translation.Options) stage.Limits {
 
 // splitStorageAccess leaves the loads and stores that are one method of a ByteAddressBuffer.
 func splitStorageAccess(m *ir.Module) error {
-	info := analysis.New(m)
-	return legalize.SplitBufferAccess(m, info, func(root ir.ID, _ []ir.ID, t *analysis.Type) bool {
+	info := stage.NewMemory(m)
+	return legalize.SplitBufferAccess(m, info.Info, func(root ir.ID, _ []ir.ID, t *analysis.Type) bool {
 		bytes := m.Width(t.ID) / 8
-		return !stage.IsStorageBuffer(info, m.Type(root)) || t.Kind == analysis.Vector && t.Stride == bytes && bytes <= 4
+		return !info.IsStorage(m.Type(root)) || t.Kind == analysis.Vector && t.Stride == bytes && bytes <= 4
 	})
 }
 

@@ -88,10 +88,10 @@ func place(t *analysis.Type, size, end int) int {
 	return roundUp(end, registerBytes)
 }
 
-func constantBuffers(info *analysis.Info) (list []analysis.Variable) {
+func constantBuffers(info *stage.Memory) (list []analysis.Variable) {
 	for _, id := range info.Module.Sections[ir.Globals] {
 		if class := grammar.StorageClass(info.Module.Arg(id, 0)); info.Module.Op(id) == grammar.OpVariable &&
-			(class == grammar.StorageClassUniform || class == grammar.StorageClassPushConstant) && !stage.IsStorageBuffer(info, info.Module.Type(id)) {
+			(class == grammar.StorageClassUniform || class == grammar.StorageClassPushConstant) && !info.IsStorage(info.Module.Type(id)) {
 			list = append(list, info.Variable(id))
 		}
 	}
@@ -107,7 +107,7 @@ func packConstantBuffers(m *ir.Module) error {
 	slotOf := func(v analysis.Variable) [3]analysis.Optional {
 		return [...]analysis.Optional{v.Set, v.Binding, {Value: uint32(v.Count.Value), Set: v.Arrayed}}
 	}
-	buffers := constantBuffers(analysis.New(m))
+	buffers := constantBuffers(stage.NewMemory(m))
 	for _, v := range buffers {
 		if v.Type.Size > maxRegisters*registerBytes {
 			return legalize.Refuse(m, v.ID, "a uniform buffer of more than 64 KiB", "")

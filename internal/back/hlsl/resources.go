@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/slots"
-	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -155,7 +154,7 @@ func (w *writer) writableView(b *slots.Binding) view {
 		return ordered
 	}
 	for _, id := range b.Views {
-		if stage.IsCoherent(w.stage.Info, id) {
+		if w.stage.Info.IsCoherent(id) {
 			w.Write("globallycoherent ")
 			break
 		}

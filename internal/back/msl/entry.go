@@ -20,6 +20,8 @@ type entry struct {
 	arguments          []member
 	prologue, epilogue []string // statements
 	sizes              string   // the name of the buffer of sizes
+	sample             string   // the name of the sample's index
+	sampleGlobal       int
 	interpolants       map[ir.ID]string
 }
 
@@ -163,20 +165,21 @@ func (w *writer) interpolation(v analysis.Variable, m *member) (method string) {
 	}
 	w.needs(23)
 	m.typ, w.entry.interpolants[v.ID] = "interpolant<"+m.typ+", interpolation::"+how+">", w.entry.input.name+"."+m.name
-	if where == "sample" { // the index travels with the inputs, so that every function that has those has it
-		return ".interpolate_at_sample(" + w.sampleIndex() + ")"
+	if where == "sample" {
+		name := w.sampleIndex()
+		w.globals.need(w.entry.sampleGlobal, v.ID)
+		return ".interpolate_at_sample(" + name + ")"
 	}
 	return ".interpolate_at_" + where + "()"
 }
 
-// sampleIndex returns the place of the sample's index, which is a member of the inputs.
+// sampleIndex names the argument that has the sample's index, which several inputs may need.
 func (w *writer) sampleIndex() string {
-	for _, m := range w.entry.input.members {
-		if m.attribute == "sample_id" {
-			return w.entry.input.name + "." + m.name
-		}
+	if e := &w.entry; e.sample == "" {
+		e.sample = w.Unique("sample_index")
+		e.arguments, e.sampleGlobal = append(e.arguments, member{"uint", e.sample, "sample_id"}), w.globals.share("uint", e.sample)
 	}
-	return w.entry.input.add(member{"uint", w.Unique("sample_index"), "sample_id"})
+	return w.entry.sample
 }
 
 // interpolate writes an interpolation function. Metal's offsets start at the pixel's corner.

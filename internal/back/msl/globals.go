@@ -11,38 +11,33 @@ import (
 // globals says what the entry point passes to each function.
 type globals struct {
 	list []global
-	of   map[ir.ID]int   // by variable: its index in list, plus one
+	of   map[ir.ID][]int // by variable, or by a function that reads the sizes of buffers: the indexes in list of what it needs
 	sets map[ir.ID][]int // by function: the indexes of what it is passed, in order
 }
 
 // global is a name in the entry point, and the type of a parameter that takes it.
 type global struct{ typ, name string }
 
-// share makes the variables available to functions through one parameter.
-func (g *globals) share(typ, name string, variables ...ir.ID) {
-	if g.of == nil {
-		g.of = map[ir.ID]int{}
-	}
+// share makes variables available to functions through one parameter, and returns its index.
+func (g *globals) share(typ, name string, variables ...ir.ID) int {
 	g.list = append(g.list, global{typ, name})
+	g.need(len(g.list)-1, variables...)
+	return len(g.list) - 1
+}
+
+// need says that what uses the variables must be passed a global.
+func (g *globals) need(index int, variables ...ir.ID) {
 	for _, id := range variables {
-		g.of[id] = len(g.list)
+		g.of[id] = append(g.of[id], index)
 	}
 }
 
 // captureIn works out what a function must be passed. Its callees have been through this.
 func (w *writer) captureIn(f *ir.Function) []int {
 	g := &w.globals
-	if g.sets == nil {
-		g.sets = map[ir.ID][]int{}
-	}
-	var set []int
+	set := slices.Clone(g.of[f.ID])
 	for _, id := range w.stage.Calls.Uses(f.ID) {
-		if set = append(set, g.sets[id]...); g.of[id] != 0 {
-			set = append(set, g.of[id]-1)
-		}
-	}
-	if g.of[f.ID] != 0 { // it reads the sizes of buffers
-		set = append(set, g.of[f.ID]-1)
+		set = append(append(set, g.sets[id]...), g.of[id]...)
 	}
 	slices.Sort(set)
 	g.sets[f.ID] = slices.Compact(set)

@@ -49,16 +49,16 @@ const (
 )
 
 // behind returns how the block behind a pointer type is stored. A buffer reference promises little alignment.
-func (l *layouts) behind(info *analysis.Info, pointer ir.ID) *stored {
+func (l *layouts) behind(info *stage.Memory, pointer ir.ID) *stored {
 	t := info.Type(pointer).Elem
 	if isAddress(info.Module, pointer) {
 		return l.within(capped{t, 1, true})
 	}
-	return l.within(capped{t.Innermost(), maxAlign, stage.IsStorageBuffer(info, pointer)})
+	return l.within(capped{t.Innermost(), maxAlign, info.IsStorage(pointer)})
 }
 
 // follow returns how what some indexes lead to is stored. For a column of a row-major matrix, that is the matrix.
-func (l *layouts) follow(info *analysis.Info, root ir.ID, indexes []ir.ID) (s *stored, isRow bool) {
+func (l *layouts) follow(info *stage.Memory, root ir.ID, indexes []ir.ID) (s *stored, isRow bool) {
 	pointer := info.Module.Type(root)
 	if !isAddress(info.Module, pointer) && info.Type(pointer).Elem.Kind == analysis.Array {
 		indexes = indexes[min(1, len(indexes)):]

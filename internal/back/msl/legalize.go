@@ -33,7 +33,7 @@ func limits() stage.Limits {
 func declareAsWords(m *ir.Module) error {
 	var l layouts
 	var raw []ir.ID
-	info := analysis.New(m)
+	info := stage.NewMemory(m)
 	for _, id := range m.Sections[ir.Globals] {
 		if m.Op(id) == grammar.OpVariable && legalize.IsBufferClass(m.StorageClass(m.Type(id))) && l.behind(info, m.Type(id)).overlaps {
 			raw = append(raw, id)
@@ -45,13 +45,13 @@ func declareAsWords(m *ir.Module) error {
 // splitAccess leaves the loads and stores of what is stored as a value of Metal's, or converts to one.
 func splitAccess(m *ir.Module) error {
 	var l layouts
-	info := analysis.New(m)
-	return legalize.SplitBufferAccess(m, info, func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool {
+	info := stage.NewMemory(m)
+	return legalize.SplitBufferAccess(m, info.Info, func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool {
 		s, isRow := l.follow(info, root, indexes)
 		if t.Kind == analysis.Vector {
 			return !isRow && !(s.packed && isVolatile(info, root))
 		}
-		if isVolatile(info, root) || s.holes && isDevice(info, root) { // a copy would write the holes too
+		if isVolatile(info, root) || s.holes && info.IsStorage(m.Type(root)) { // a copy would write the holes too
 			return false
 		}
 		return s.natural || t.Kind == analysis.Matrix && s.element == nil
@@ -59,13 +59,8 @@ func splitAccess(m *ir.Module) error {
 }
 
 // isVolatile reports whether a buffer's accesses must reach memory. Metal's structs, matrices and packed vectors cannot be volatile.
-func isVolatile(info *analysis.Info, root ir.ID) bool {
-	return isDevice(info, root) && stage.IsCoherent(info, root)
-}
-
-func isDevice(info *analysis.Info, root ir.ID) bool {
-	typ := info.Module.Type(root)
-	return isAddress(info.Module, typ) || stage.IsStorageBuffer(info, typ)
+func isVolatile(info *stage.Memory, root ir.ID) bool {
+	return info.IsStorage(info.Module.Type(root)) && info.IsCoherent(root)
 }
 
 // checkAddresses refuses an access chain through a buffer reference that is kept as a value, since chains are written as places.

@@ -50,6 +50,7 @@ const (
 // Translate is the back end.
 func Translate(ctx context.Context, m *ir.Module, options *translation.Options) (translation.Result, error) {
 	w := &writer{m: m, version: firstVersion, resources: map[ir.ID]*resource{}}
+	w.globals = globals{of: map[ir.ID][]int{}, sets: map[ir.ID][]int{}}
 	var err error
 	if w.stage, err = stage.Legalize(m, options, limits()); err != nil {
 		return translation.Result{}, err

@@ -21,14 +21,15 @@ var operations = [...]printer.Op{
 	grammar.OpImageQueryLevels:  {Text: "$T($p0.get_num_mip_levels())", Form: printer.Template},
 	grammar.OpImageQuerySamples: {Text: "$T($p0.get_num_samples())", Form: printer.Template},
 
-	grammar.OpFRem:             {Text: "fmod"},
-	grammar.OpIsNan:            {Text: "isnan"},
-	grammar.OpIsInf:            {Text: "isinf"},
-	grammar.OpBitFieldInsert:   {Text: "insert_bits($0, $1, uint($a2), uint($a3))", Form: printer.Template},
-	grammar.OpBitFieldSExtract: {Text: "extract_bits($0, uint($a1), uint($a2))", Form: printer.Template, Sign: printer.Signed},
-	grammar.OpBitFieldUExtract: {Text: "extract_bits($0, uint($a1), uint($a2))", Form: printer.Template, Sign: printer.Unsigned},
-	grammar.OpBitReverse:       {Text: "reverse_bits"},
-	grammar.OpBitCount:         {Text: "$T(popcount($0))", Form: printer.Template},
+	grammar.OpMatrixTimesScalar: {Text: "*", Form: printer.Infix, Prec: printer.Multiplicative}, // with no *=, which needs a thread matrix
+	grammar.OpFRem:              {Text: "fmod"},
+	grammar.OpIsNan:             {Text: "isnan"},
+	grammar.OpIsInf:             {Text: "isinf"},
+	grammar.OpBitFieldInsert:    {Text: "insert_bits($0, $1, uint($a2), uint($a3))", Form: printer.Template},
+	grammar.OpBitFieldSExtract:  {Text: "extract_bits($0, uint($a1), uint($a2))", Form: printer.Template, Sign: printer.Signed},
+	grammar.OpBitFieldUExtract:  {Text: "extract_bits($0, uint($a1), uint($a2))", Form: printer.Template, Sign: printer.Unsigned},
+	grammar.OpBitReverse:        {Text: "reverse_bits"},
+	grammar.OpBitCount:          {Text: "$T(popcount($0))", Form: printer.Template},
 }
 
 // Op returns an instruction's row.

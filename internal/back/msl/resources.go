@@ -115,7 +115,7 @@ func (w *writer) argument(typ, name, class string, index uint32, writable bool) 
 // indirect returns the type of an argument buffer that holds an array of resources.
 func (w *writer) indirect(element string) string {
 	w.needs(30)
-	return "const device " + w.template("descriptor", "typename T", "T value;") + "<" + element + ">*"
+	return "const device " + w.template("Descriptor", "typename T", "T value;") + "<" + element + ">*"
 }
 
 func (w *writer) declareHandle(b *slots.Binding, t *analysis.Type) {

@@ -118,7 +118,7 @@ func (w *writer) storedType(s *stored) string {
 func (w *writer) elementType(array *stored) string {
 	name := w.storedType(array.element)
 	if array.padding > 0 {
-		return w.template("padded", "typename T, int N", "T value; char padding[N];") + "<" + name + ", " + strconv.Itoa(array.padding) + ">"
+		return w.template("Padded", "typename T, int N", "T value; char padding[N];") + "<" + name + ", " + strconv.Itoa(array.padding) + ">"
 	}
 	return name
 }

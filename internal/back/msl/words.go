@@ -2,7 +2,7 @@ package msl
 
 import "strings"
 
-const keywords = `alignas alignof and and_eq asm assert auto bitand bitor break case catch char16_t char32_t char8_t class coherent compl concept const
+const keywords = `alignas alignof and and_eq array asm assert auto bitand bitor break case catch char16_t char32_t char8_t class coherent compl concept const
 	const_cast constant consteval constexpr constinit continue decltype default defined delete device do dynamic_cast else enum explicit export extern
 	false final for fragment friend goto if inline kernel main mutable namespace new noexcept not not_eq nullptr object_data operator or or_eq override
 	private protected public ray_data register reinterpret_cast requires restrict return signed sizeof static static_assert static_cast struct switch
@@ -10,7 +10,7 @@ const keywords = `alignas alignof and and_eq asm assert auto bitand bitor break 
 	virtual void volatile wchar_t while xor xor_eq NULL INFINITY NAN MAXFLOAT MAXHALF MAXBFLOAT offsetof`
 
 // library has the names in the namespace metal, which a global would clash with.
-const library = `abs absdiff access acos acosh addsat address all any array array_ref as_type asin asinh atan atan2 atanh atomic bias bool_constant
+const library = `abs absdiff access acos acosh addsat address all any array_ref as_type asin asinh atan atan2 atanh atomic bias bool_constant
 	border_color ceil clamp clz compare_func component conditional coord copysign cos cosh cospi cross ctz declval determinant dfdx dfdy discard_fragment
 	distance distance_squared divide dot enable_if exp exp10 exp2 extract_bits fabs faceforward false_type fast fdim filter floor fma fmax fmax3 fmedian3
 	fmin fmin3 fmod fract frexp fwidth get_num_samples get_sample_position gradient2d gradient3d gradientcube hadd ilogb imageblock initializer_list

@@ -5,33 +5,9 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/back/printer"
-	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// IsStorageBuffer reports whether the pointer type of a variable is that of a storage buffer.
-func IsStorageBuffer(info *analysis.Info, pointer ir.ID) bool {
-	class := info.Module.StorageClass(pointer)
-	return class == grammar.StorageClassStorageBuffer ||
-		class == grammar.StorageClassUniform && info.Index.Has(info.Type(pointer).Elem.Innermost().ID, grammar.DecorationBufferBlock)
-}
-
-// IsCoherent reports whether other invocations must see what is written to a resource while they run.
-func IsCoherent(info *analysis.Info, variable ir.ID) bool {
-	m := info.Module
-	if grammar.MemoryModel(m.Arg(m.Sections[ir.MemoryModel][0], 1)) == grammar.MemoryModelVulkan { // it marks accesses instead
-		return true
-	}
-	for _, target := range [...]ir.ID{variable, info.TypeOf(variable).Elem.Innermost().ID} {
-		for d := range info.Index.Decorations(target) {
-			if d.Kind == grammar.DecorationCoherent || d.Kind == grammar.DecorationVolatile {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // Paragraphs joins the parts of a text, with one blank line between those that are not empty.
 func Paragraphs(parts ...[]byte) (text []byte) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
 	"github.com/goshade/goshade/internal/back/slots"
@@ -18,7 +19,7 @@ import (
 // Stage describes a legalized module.
 type Stage struct {
 	Module *ir.Module
-	Info   *analysis.Info
+	Info   *Memory
 	Entry  analysis.EntryPoint
 	Size   []uint32 // of a workgroup, by default
 	Calls  analysis.CallGraph
@@ -36,7 +37,7 @@ type Stage struct {
 
 func (s *Stage) describe() {
 	m := s.Module
-	s.Info, s.compared = analysis.New(m), analysis.DepthCompared(m, m.Functions)
+	s.Info, s.compared = NewMemory(m), analysis.DepthCompared(m, m.Functions)
 	s.Calls.Build(m)
 	s.Calls.Reach(s.Entry.Function)
 	for _, b := range s.Slots.Bindings {
@@ -109,13 +110,33 @@ func (s *Stage) IsZero(id ir.ID) bool {
 	return ir.IsConstant(s.Module.Op(id)) && !slices.ContainsFunc(s.Info.Value(id), func(bits uint64) bool { return bits != 0 })
 }
 
-// NewMap starts the map, and claims the entry point's name in the text.
+// NewMap starts the map, and claims the names that others must avoid: the entry point's, and see claimMembers.
 func (s *Stage) NewMap(p *printer.Printer, options *translation.Options, usualName string) (host.Map, error) {
 	name := cmp.Or(options.RenameEntry, usualName)
 	if !p.IsIdentifier(name) || !p.Claim(name) {
 		return host.Map{}, fmt.Errorf("%q cannot be the name of an entry point in %s", name, options.Target.Name)
 	}
+	s.claimMembers(p)
 	return host.Map{Entry: host.Entry{Name: name, WorkgroupSize: s.Size}}, nil
+}
+
+// claimMembers keeps structs from having the name of a member, which in C++ would hide the type from the members after it.
+func (s *Stage) claimMembers(p *printer.Printer) {
+	var structs []ir.ID
+	stems := map[string]bool{}
+	stem := func(name string) string { return strings.TrimRight(name, "_0123456789") }
+	for _, id := range s.Module.Sections[ir.Globals] {
+		if s.Module.Op(id) == grammar.OpTypeStruct {
+			structs, stems[stem(cmp.Or(s.Info.Index.Name(id), "Struct"))] = append(structs, id), true
+		}
+	}
+	for _, id := range structs {
+		for i := range s.Module.Args(id) {
+			if name := p.Member(id, i); stems[stem(name)] {
+				p.Claim(name)
+			}
+		}
+	}
 }
 
 // Constants describes the specialization constants for the map. It has declare write each that is still open.

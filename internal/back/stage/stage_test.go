@@ -42,7 +42,7 @@ func fromFile(t *testing.T, target, name string, options *translate.Options) *tr
 }
 
 func TestTheTextIsAsRecorded(t *testing.T) {
-	for _, name := range []string{"layouts.comp", "integers.comp", "interface.vert", "interface.frag"} {
+	for _, name := range []string{"layouts.comp", "integers.comp", "names.comp", "interface.vert", "interface.frag"} {
 		for _, target := range targets {
 			testenv.Golden(t, filepath.Join("testdata", target, name+".txt"), fromFile(t, target, name, nil).Text)
 		}
