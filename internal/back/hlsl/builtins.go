@@ -196,9 +196,10 @@ func (e *entry) declareExtras() {
 	e.Write("cbuffer ", name, e.register("b", slot), " {")
 	for i, kind := range e.extras.kinds {
 		typ, place, offset := "int", "c0", uint32(0)
-		if kind == host.WorkgroupCount {
+		switch kind {
+		case host.WorkgroupCount:
 			typ = "uint3"
-		} else if kind == host.BaseInstance {
+		case host.BaseInstance:
 			place, offset = "c0.y", 4
 		}
 		e.Write(" ", typ, " ", e.extras.names[i], " : packoffset(", place, ");")

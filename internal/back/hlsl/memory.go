@@ -175,7 +175,7 @@ func (w *writer) atomic(id ir.ID) {
 	case m.IsFloat(typ) && inBuffer:
 		own, convert, row.operands = m.Int(32, false), "asfloat", strings.Replace(row.operands, "$3", "asuint($3)", 1)
 	}
-	old := ""
+	var old string
 	if op != grammar.OpAtomicStore && own == typ {
 		old = w.Name(id)
 	} else {

@@ -138,7 +138,7 @@ func (l *layouts) build(c capped) *stored {
 
 func vector(c capped, count int) *stored {
 	bytes := analysis.Bytes(c.typ.Component())
-	if size := bytes * (count + count%2); size <= c.align && !(c.writable && count == 3) {
+	if size := bytes * (count + count%2); size <= c.align && (!c.writable || count != 3) {
 		return &stored{typ: c.typ, size: size, align: size, natural: true, isVector: true, count: count}
 	}
 	return &stored{typ: c.typ, size: bytes * count, align: bytes, packed: true, isVector: true, count: count}

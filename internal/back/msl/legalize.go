@@ -49,7 +49,7 @@ func splitAccess(m *ir.Module) error {
 	return legalize.SplitBufferAccess(m, info.Info, func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool {
 		s, isRow := l.follow(info, root, indexes)
 		if t.Kind == analysis.Vector {
-			return !isRow && !(s.packed && isVolatile(info, root))
+			return !isRow && (!s.packed || !isVolatile(info, root))
 		}
 		if isVolatile(info, root) || s.holes && info.IsStorage(m.Type(root)) { // a copy would write the holes too
 			return false

@@ -119,7 +119,8 @@ func (w *writer) indirect(element string) string {
 }
 
 func (w *writer) declareHandle(b *slots.Binding, t *analysis.Type) {
-	id, typ := b.Views[0], ""
+	id := b.Views[0]
+	var typ string
 	if t.Kind == analysis.Image {
 		typ = w.textureType(t.ID, id, w.accessOf(w.resources[id], t))
 	} else {

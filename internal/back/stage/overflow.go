@@ -123,7 +123,8 @@ func staysInRange(m *ir.Module, comparison, step ir.ID) bool {
 	op := m.Op(comparison)
 	rises := op == grammar.OpSLessThan || op == grammar.OpSLessThanEqual
 	falls := op == grammar.OpSGreaterThan || op == grammar.OpSGreaterThanEqual
-	if m.Width(m.Type(step)) != 32 || !(rises && m.Op(step) == grammar.OpIAdd || falls && m.Op(step) == grammar.OpISub) {
+	towardsBound := rises && m.Op(step) == grammar.OpIAdd || falls && m.Op(step) == grammar.OpISub
+	if m.Width(m.Type(step)) != 32 || !towardsBound {
 		return false
 	}
 	by, knownStep := m.ConstBits(m.Arg(step, 1))
