@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/goshade/goshade/internal/base/helper"
 	"github.com/goshade/goshade/internal/driver"
 	jobs "github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/remote"
@@ -147,7 +148,7 @@ func openDevice(c *console, name string) (*run.Device, error) {
 	case name == "cpu":
 		return run.CPU(), nil
 	case kind == "vulkan":
-		path, err := remote.Find()
+		path, err := helper.Find(remote.Program)
 		return (*run.Device)(jobs.NewDevice(&remote.Backend{Path: path, Device: which, Output: c.stderr})), err
 	}
 	return nil, fmt.Errorf("unknown device %q; the devices are cpu, vulkan and vulkan:NAME", name)
@@ -155,7 +156,7 @@ func openDevice(c *console, name string) (*run.Device, error) {
 
 func listDevices(c *console) error {
 	fmt.Fprintln(c.stdout, "cpu      ", run.CPU().Name())
-	path, err := remote.Find()
+	path, err := helper.Find(remote.Program)
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"time"
 
 	"github.com/goshade/goshade/internal/exec/job"
@@ -37,20 +36,6 @@ type request struct {
 type reply struct {
 	Error string
 	Job   *job.Job
-}
-
-// Find returns the path of the program, which is beside this one or on PATH.
-func Find() (string, error) {
-	if own, err := os.Executable(); err == nil {
-		if path, err := exec.LookPath(filepath.Join(filepath.Dir(own), Program)); err == nil {
-			return path, nil
-		}
-	}
-	path, err := exec.LookPath(Program)
-	if err != nil {
-		return "", fmt.Errorf("%s is neither beside goshade nor on PATH; install it with: go install github.com/goshade/goshade/cmd/%[1]s@latest", Program)
-	}
-	return path, nil
 }
 
 // Backend is a Vulkan device in the other program.
