@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/base/fileio"
@@ -38,6 +39,7 @@ type unit struct {
 
 	// These keep their memory from one input to the next.
 	glsl      glsl.Frontend
+	kept      [len(builtIn)]front.FrontEnd
 	validator validate.Validator
 	optimizer opt.Optimizer
 }
@@ -70,13 +72,25 @@ func (u *unit) read() (err error) {
 	}
 	switch {
 	case u.form == OtherSource:
-		u.frontEnd = u.options.languageOf(&in).NewFrontEnd()
+		u.frontEnd = u.frontEndFor(u.options.languageOf(&in))
 	case u.form == GLSL && filepath.Ext(u.Name) == ".hlsl":
 		return u.refuse(ErrHLSL)
 	case u.form == GLSL:
 		u.frontEnd = &u.glsl
 	}
 	return nil
+}
+
+// frontEndFor keeps the front ends of the built-in languages, and so their memory, for later inputs.
+func (u *unit) frontEndFor(language front.Language) front.FrontEnd {
+	at := slices.Index(builtIn[:], language)
+	if at < 0 {
+		return language.NewFrontEnd()
+	}
+	if u.kept[at] == nil {
+		u.kept[at] = language.NewFrontEnd()
+	}
+	return u.kept[at]
 }
 
 func (u *unit) check() error {

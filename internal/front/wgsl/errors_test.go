@@ -170,6 +170,7 @@ var uniformityCases = []string{
 	"KERNEL { if i == 0 { return; } §SYNC }",
 	"KERNEL { if i == 0 { } SYNC }",
 	"KERNEL { return; if i == 0 { SYNC } }",
+	"KERNEL { loop { var a = i; let p: ptr<function, u32> = &a; *p = 0; if a == 0 { SYNC } break; } }",
 	"KERNEL { while i == 0 { } SYNC }",
 	"KERNEL { loop { §SYNC continuing { break if i == 0; } } }",
 	"KERNEL { loop { if i == 0 { return; } break; } §SYNC }",
@@ -304,7 +305,7 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"fn f() { if true {}" + strings.Repeat("else if true {}", many), "nested at most 1000"},
 		{"alias A0 = i32;" + numbered("alias A%[2]d = array<A%[1]d, 1>;", 300), "nested at most 255"},
 		{"alias A = array<mat4x4f, 1000000000>;", "the limit is"},
-		{strings.Repeat(" ", 17<<20), "at most 16 MiB"},
+		{strings.Repeat(" ", 16<<20+1), "at most 16 MiB"},
 		{pointerCalls + "fn f0(p: ptr<private, S0>) {} var<private> v: S26; @fragment fn main() { f26(&v); }", "too large"},
 	} {
 		result, _ := goshade.Compile(t.Context(), "test.wgsl", []byte(c[0]), nil)

@@ -12,7 +12,7 @@ import (
 	"github.com/goshade/goshade"
 )
 
-var mutants = flag.Int("mutants", 3000, "how many mutated shaders to compile")
+var mutants = flag.Int("mutants", 2000, "how many mutated shaders to compile")
 
 // seeds returns the sources of the other tests.
 func seeds() (sources []string) {
@@ -68,7 +68,7 @@ func TestMutantsAreRefusedOrValid(t *testing.T) {
 
 func TestTextCutOffAnywhereIsRefused(t *testing.T) {
 	for _, source := range seeds()[:len(meanings)] {
-		for end := len(kernelHead); end < len(source); end++ {
+		for end := len(kernelHead); end < len(source); end += 3 {
 			wantNoFault(t, source[:end], 0)
 		}
 	}

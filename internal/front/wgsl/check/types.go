@@ -191,24 +191,30 @@ var contentsRules = [...]struct {
 // checkContents checks that the type of something has none of the banned contents.
 func (c *Checker) checkContents(at syntax.ID, typ types.Type, banned types.Contents, subject string) bool {
 	found := c.Types.Contents(typ) & banned
+	if found != 0 {
+		c.refuseContents(at, typ, found, subject)
+	}
+	return found == 0
+}
+
+func (c *Checker) refuseContents(at syntax.ID, typ types.Type, found types.Contents, subject string) {
 	if found&types.NotPlain != 0 {
 		c.errorf(at, "%s cannot have the type '%s'", subject, typ)
-		return false
+		return
 	}
 	for _, rule := range contentsRules {
 		if found&rule.has == 0 {
 			continue
 		}
-		// The fault is most likely in the member, which is where other compilers report it.
+		// With bool, the fault is most likely in the member.
 		if member := c.memberWith(typ, rule.has); rule.has == types.HasBool && member != 0 {
 			c.errorf(member, "%s cannot hold %s%s", subject, rule.what, rule.hint)
 			c.notef(at, "'%s' is put there here", typ)
 		} else if c.errorf(at, "%s cannot hold %s%s", subject, rule.what, rule.hint); member != 0 {
 			c.notef(member, "'%s' has that in '%s'", typ, member)
 		}
-		return false
+		return
 	}
-	return true
 }
 
 // memberWith returns the innermost member of a type that has some contents, or zero.

@@ -37,7 +37,10 @@ func (p *Pool) Literal(text string, isFloat bool) (Operand, error) {
 func isHex(text string) bool { return len(text) > 2 && text[1]|0x20 == 'x' }
 
 func literalType(text string, isFloat bool) (typ types.Type, digits string) {
-	suffix := strings.IndexByte("iufh", text[len(text)-1])
+	suffix := -1
+	if last := text[len(text)-1]; last > '9' {
+		suffix = strings.IndexByte("iufh", last)
+	}
 	switch {
 	case suffix >= 0 && (suffix < 2 || !isHex(text) || strings.ContainsAny(text, "pP")):
 		return [...]types.Type{types.I32, types.U32, types.F32, types.F16}[suffix], text[:len(text)-1]
@@ -50,6 +53,9 @@ func literalType(text string, isFloat bool) (typ types.Type, digits string) {
 func parseInt(digits string) (int64, error) {
 	if isHex(digits) {
 		return strconv.ParseInt(digits[2:], 16, 64)
+	}
+	if len(digits) == 1 {
+		return int64(digits[0] - '0'), nil
 	}
 	return strconv.ParseInt(digits, 10, 64)
 }

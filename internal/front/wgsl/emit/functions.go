@@ -74,7 +74,7 @@ func (e *Emitter) once(key helperKey, create func() ir.ID) ir.ID {
 // isTooLarge stops the few things that can make a module grow faster than its source: instances,
 // and copies of deeply nested structs.
 func (e *Emitter) isTooLarge() bool {
-	const spare, perNode = 1 << 20, 32
+	const spare, perNode = 1 << 17, 32
 	if e.b.Len() < spare+perNode*len(e.Nodes) {
 		return false
 	}

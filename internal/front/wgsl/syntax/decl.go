@@ -158,7 +158,7 @@ func (p *Parser) value() ID {
 		kind = Override
 	}
 	id := p.keyword(kind)
-	if kind == Var {
+	if kind == Var && p.tok == tTemplateOpen {
 		qualifiers = p.templateList()
 	}
 	if p.name(id, "a name"); p.accept(tColon) {

@@ -189,16 +189,17 @@ func (p *Parser) literal(kind Kind) ID {
 func (p *Parser) identifier(what string) ID {
 	id := p.open(Ident)
 	p.name(id, what)
-	return p.close(id, p.templateList(), p.scopes.use(id), 0)
+	var arguments ID
+	if p.tok == tTemplateOpen {
+		arguments = p.templateList()
+	}
+	return p.close(id, arguments, p.scopes.use(id), 0)
 }
 
 func (p *Parser) typeName() ID { return p.identifier("a type") }
 
 func (p *Parser) templateList() ID {
-	if !p.accept(tTemplateOpen) {
-		return 0
-	}
-	if p.tok == tTemplateClose {
+	if p.advance(); p.tok == tTemplateClose {
 		p.expected("a template argument")
 	}
 	open := p.lastEnd() - 1

@@ -143,7 +143,9 @@ func (p *Parser) giveUp(id ID, start int) {
 		p.tree.Node(id).Flags |= Broken
 	}
 	for _, t := range p.scanner.tokens[start:p.next] {
-		p.tree.names.words[t.name].unread = true
+		if t.kind == tName {
+			p.tree.names.words[t.name].unread = true
+		}
 	}
 }
 
@@ -176,20 +178,24 @@ func (p *Parser) close(id, a, b, c ID) ID {
 
 // name reads the name of a node.
 func (p *Parser) name(id ID, what string) {
-	text := p.tree.Spelling(p.current().name)
-	switch {
-	case p.tok == tReserved:
-		p.messages.ErrorAt(p.currentRange(), "'%s' is a reserved word", text)
+	if p.tok == tName || p.refuseName(what) {
+		p.takeName(id)
+	}
+}
+
+// refuseName reports a token that is no name, and whether it can be taken for one.
+func (p *Parser) refuseName(what string) bool {
+	switch text := p.tree.Spelling(p.current().name); {
 	case p.tok >= tAlias:
 		p.fail("expected %s, but '%s' is a keyword", what, text)
-		return
-	case p.tok != tName:
+	case p.tok != tReserved:
 		p.expected(what)
-		return
-	case strings.HasPrefix(text, "__"):
+	case text[0] == '_':
 		p.messages.ErrorAt(p.currentRange(), "a name cannot start with two underscores")
+	default:
+		p.messages.ErrorAt(p.currentRange(), "'%s' is a reserved word", text)
 	}
-	p.takeName(id)
+	return !p.failed
 }
 
 func (p *Parser) takeName(id ID) {

@@ -58,7 +58,7 @@ func (s *scanner) scan() {
 		case c == '/' && (s.at(i+1) == '/' || s.at(i+1) == '*'):
 			i = s.comment(i)
 		case c < utf8.RuneSelf && punctuation[c] != 0:
-			i = s.operator(i)
+			i = s.punctuation(punctuation[c], i)
 		case s.messages.Full():
 			i = len(text)
 		default:
@@ -91,25 +91,25 @@ func (s *scanner) add(kind Token, start, end int) *token {
 	return t
 }
 
+// inWord has a bit for each ASCII letter and digit, and for the underscore.
+var inWord = [4]uint64{0x03ff_0000_0000_0000, 0x07ff_fffe_87ff_fffe}
+
 func (s *scanner) word(start int) int {
-	text, end := s.tree.text, start
-	for end < len(text) {
-		if c := text[end]; isLetter(c) || isDigit(c) {
-			end++
-		} else if c < utf8.RuneSelf {
-			break
-		} else if r, size := utf8.DecodeRuneInString(text[end:]); continuesName(r) {
-			end += size
-		} else {
-			break
-		}
+	text, names := s.tree.text, &s.tree.names
+	end, h := start, names.seed
+	for ; end < len(text) && inWord[text[end]/64]&(1<<(text[end]%64)) != 0; end++ {
+		h = h.add(text[end])
 	}
-	name := s.tree.names.intern(text[start:end])
-	s.add(s.tree.names.words[name].token, start, end).name = name
+	if end < len(text) && text[end] >= utf8.RuneSelf {
+		rest := text[end : len(text)-len(strings.TrimLeftFunc(text[end:], continuesName))]
+		end, h = end+len(rest), h.addAll(rest)
+	}
+	name := names.intern(text[start:end], h)
+	s.add(names.words[name].token, start, end).name = name
 	return end
 }
 
-// startsName and continuesName are Unicode's XID_Start and XID_Continue, outside ASCII.
+// startsName and continuesName are Unicode's XID_Start and XID_Continue.
 func startsName(r rune) bool {
 	return unicode.In(r, unicode.L, unicode.Nl, unicode.Other_ID_Start) && !unicode.Is(unicode.Pattern_Syntax, r)
 }
@@ -182,56 +182,18 @@ func (s *scanner) blockComment(start int) int {
 	return len(text)
 }
 
-func (s *scanner) skipDigits(i int, hex bool) int {
-	for isDigit(s.at(i)) || hex && isHexDigit(s.at(i)) {
-		i++
+// punctuation reads a token that starts with what is that kind by itself.
+func (s *scanner) punctuation(kind Token, start int) int {
+	if kind >= tAssign {
+		return s.operator(kind, start)
 	}
-	return i
+	s.discoverTemplates(kind)
+	s.add(kind, start, start+1)
+	return start + 1
 }
 
-func (s *scanner) number(start int) int {
-	hex := s.at(start) == '0' && s.at(start+1)|0x20 == 'x' &&
-		(isHexDigit(s.at(start+2)) || s.at(start+2) == '.' && isHexDigit(s.at(start+3)))
-	kind, digits, marker := tInt, start, byte('e')
-	if hex {
-		digits, marker = start+2, 'p'
-	}
-	end := s.skipDigits(digits, hex)
-	leadingZero := !hex && s.at(start) == '0' && end > start+1
-	if s.at(end) == '.' {
-		kind, end, leadingZero = tFloat, s.skipDigits(end+1, hex), false
-	}
-	exponent := end + 1
-	if s.at(exponent) == '+' || s.at(exponent) == '-' {
-		exponent++
-	}
-	hasExponent := s.at(end)|0x20 == marker && isDigit(s.at(exponent))
-	if hasExponent {
-		kind, end, leadingZero = tFloat, s.skipDigits(exponent, false), false
-	}
-	switch suffix := s.at(end); {
-	case (suffix == 'f' || suffix == 'h') && (!hex || hasExponent):
-		kind, end = tFloat, end+1
-	case (suffix == 'i' || suffix == 'u') && kind == tInt:
-		end++
-	}
-	rest := end
-	for isLetter(s.at(end)) || isDigit(s.at(end)) {
-		end++
-	}
-	if end > rest {
-		s.errorAt(start, end, "'%s' is not a number: the suffixes are i, u, f and h", s.tree.text[start:end])
-		kind = tInvalid
-	} else if leadingZero {
-		s.errorAt(start, end, "a whole number cannot start with 0; WGSL has no octal numbers")
-	}
-	s.add(kind, start, end)
-	return end
-}
-
-func (s *scanner) operator(start int) int {
-	c, end := s.at(start), start+1
-	kind, op := punctuation[c], Token(0)
+func (s *scanner) operator(kind Token, start int) int {
+	c, end, op := s.at(start), start+1, Token(0)
 	if top := len(s.pending) - 1; kind == Greater && top >= 0 && s.pending[top].depth == s.depth {
 		s.tokens[s.pending[top].token].kind, s.pending = tTemplateOpen, s.pending[:top]
 		s.add(tTemplateClose, start, end)

@@ -1,10 +1,6 @@
 package syntax
 
-import (
-	"slices"
-
-	"github.com/goshade/goshade/internal/base/diag"
-)
+import "github.com/goshade/goshade/internal/base/diag"
 
 // Token is a kind of token.
 type Token uint8
@@ -119,7 +115,7 @@ type token struct {
 	start, end diag.Pos
 }
 
-// reserved holds the words that no shader may use, sorted.
+// reserved holds the words that no shader may use.
 var reserved = [...]string{
 	"NULL", "Self", "abstract", "active", "alignas", "alignof", "as", "asm", "asm_fragment", "async", "attribute",
 	"auto", "await", "become", "cast", "catch", "class", "co_await", "co_return", "co_yield", "coherent", "column_major",
@@ -135,18 +131,4 @@ var reserved = [...]string{
 	"static", "static_assert", "static_cast", "std", "subroutine", "super", "target", "template", "this", "thread_local",
 	"throw", "trait", "try", "type", "typedef", "typeid", "typename", "typeof", "union", "unless", "unorm", "unsafe",
 	"unsized", "use", "using", "varying", "virtual", "volatile", "wgsl", "where", "with", "writeonly", "yield",
-}
-
-// classify returns the kind of token that a word is.
-func classify(word string) Token {
-	if i, found := slices.BinarySearch(Keywords(), word); found {
-		return tAlias + Token(i)
-	}
-	if _, found := slices.BinarySearch(reserved[:], word); found {
-		return tReserved
-	}
-	if word == "_" {
-		return tUnderscore
-	}
-	return tName
 }

@@ -115,8 +115,6 @@ func (a *Analyzer) sequence(control node, first syntax.ID) (after node, next boo
 			continuing = a.Node(s).A
 		} else if next {
 			control, next = a.statement(control, s), a.Info(s).Behavior&program.Next != 0
-		} else if a.Kind(s) == syntax.Var {
-			a.bindings[s] = a.flow.declare(0)
 		}
 	}
 	return control, next, continuing
@@ -228,7 +226,7 @@ func (a *Analyzer) openVariables(loop syntax.ID) (first node) {
 	for id := range a.Within(loop) {
 		info := a.Info(id)
 		assigned := info.Flags&program.Assigned != 0 && info.Space == types.Function
-		if outlivesTurn := info.Root < loop || info.Root == start; !outlivesTurn || !assigned && !a.pointsToLocal(id) {
+		if outlivesTurn := info.Root != 0 && (info.Root < loop || info.Root == start); !outlivesTurn || !assigned && !a.pointsToLocal(id) {
 			continue
 		}
 		if variable := &a.flow.state[a.slot(id)]; *variable < first {
