@@ -239,6 +239,14 @@ fn maybe(n: u32) { if n > 0 { sync(); } }
 	}
 }
 
+func TestUnusedLocalsAreAdvice(t *testing.T) {
+	source := []byte(inFunction("let used = 1; var unused = used;"))
+	result, err := goshade.Check(t.Context(), "test.WGSL", source, &goshade.Options{AllWarnings: true})
+	if err != nil || len(result.Diagnostics) != 1 || result.Diagnostics[0].Message != "'unused' is never used" {
+		t.Errorf("got %v and %v", err, result.Diagnostics)
+	}
+}
+
 func TestOneErrorDoesNotHideTheOthers(t *testing.T) {
 	var lines []int
 	for _, d := range diagnose(t, `struct S { a: i32 b: i32 }

@@ -10,6 +10,7 @@ package wgsl
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
@@ -35,7 +36,7 @@ func (Language) Name() string { return "wgsl" }
 
 // Claims implements [front.Language].
 func (Language) Claims(name string, isFolder bool) bool {
-	return !isFolder && strings.HasSuffix(name, ".wgsl")
+	return !isFolder && strings.EqualFold(filepath.Ext(name), ".wgsl")
 }
 
 // NewFrontEnd implements [front.Language].

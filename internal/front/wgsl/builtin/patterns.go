@@ -202,10 +202,12 @@ func (o *Overload) String() string {
 			scalars = append(scalars, s.String())
 		}
 	}
-	tail := text[len(o.Name):]
-	if strings.Contains(tail, "T") {
+	switch tail := text[len(o.Name):]; {
+	case strings.Contains(tail, "T"):
 		return text + ", where T is a scalar or vector of S: " + strings.Join(scalars, ", ")
-	} else if strings.Contains(tail, "S") {
+	case len(scalars) == 1:
+		return o.Name + strings.ReplaceAll(tail, "S", scalars[0])
+	case strings.Contains(tail, "S"):
 		return text + ", where S is one of: " + strings.Join(scalars, ", ")
 	}
 	return text

@@ -101,9 +101,8 @@ func (e *Emitter) isOrdered(low, high syntax.ID) bool {
 	return max(x.Phase, y.Phase) == program.Const && !e.Constants.AnyHolds(build.Greater, x.Operand(), y.Operand())
 }
 
-// saturate clamps floats to the range from zero to one. It takes a NaN to zero, as devices do.
 func (e *Emitter) saturate(x ir.ID, t types.Type) ir.ID {
-	return e.b.GLSL(grammar.GLSLNClamp, e.typeOf(t), x, e.filled(t, 0), e.filled(t, 1))
+	return build.Call(e.b, build.Clamp, x, e.filled(t, 0), e.filled(t, 1))
 }
 
 func (e *Emitter) smoothStep(t types.Type, edge0, edge1, x ir.ID) ir.ID {

@@ -91,7 +91,8 @@ func (e *Emitter) markCoherent() {
 	}
 }
 
-// blockType returns the struct of a buffer: its own type if that is a struct, or else one around it.
+// blockType returns the struct of a buffer: its own type if that is a struct, or else one around it,
+// which has the variable's name for itself and for its member, as in a Go shader.
 func (e *Emitter) blockType(r root) ir.ID {
 	decoration, name := grammar.DecorationBlock, e.NameOf(r.global)
 	if space := e.Info(r.global).Space; space == types.Storage && e.storageClass(space) == grammar.StorageClassUniform {
@@ -102,7 +103,7 @@ func (e *Emitter) blockType(r root) ir.ID {
 	case r.raw:
 		id = e.rawBlock(r)
 	case r.isWrapped():
-		id = e.declareStruct(name+"_block", []types.Member{{Name: name, Type: r.typ}}, r.view)
+		id = e.declareStruct(name, []types.Member{{Name: name, Type: r.typ}}, r.view)
 	default:
 		// Each buffer has a struct of its own, since one can be a Block and another a BufferBlock.
 		id = e.structType(r.typ, r.view)

@@ -117,7 +117,7 @@ func (e *Emitter) sample(c *invocation, args *roles) ir.ID {
 	case args[builtin.GradientX] != 0:
 		lookup.Operands.Add(grammar.ImageOperandsGrad, args[builtin.GradientX], args[builtin.GradientY])
 	case args[builtin.Bias] != 0:
-		bias := b.GLSL(grammar.GLSLNClamp, f32, args[builtin.Bias], e.filled(types.F32, leastBias), e.filled(types.F32, greatestBias))
+		bias := build.Call(b, build.Clamp, args[builtin.Bias], e.filled(types.F32, leastBias), e.filled(types.F32, greatestBias))
 		lookup.Operands.Add(grammar.ImageOperandsBias, bias)
 	}
 	if args[builtin.Offset] != 0 {
@@ -131,5 +131,5 @@ func (e *Emitter) sample(c *invocation, args *roles) ir.ID {
 func (e *Emitter) insideEdge(coordinates, size ir.ID) ir.ID {
 	t := types.Vector(types.F32, 2)
 	margin := build.Binary(e.b, build.Divide, e.filled(t, 0.5), build.Convert(e.b, size, e.typeOf(t)))
-	return e.b.GLSL(grammar.GLSLNClamp, e.typeOf(t), coordinates, margin, build.Binary(e.b, build.Subtract, e.filled(t, 1), margin))
+	return build.Call(e.b, build.Clamp, coordinates, margin, build.Binary(e.b, build.Subtract, e.filled(t, 1), margin))
 }
