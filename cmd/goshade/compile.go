@@ -88,6 +88,7 @@ func (a *compileAction) run(c *console, _ []string) error {
 	if err := errors.Join(a.checkModes(), a.checkOutputs(), a.depfile.check(len(a.inputs))); err != nil {
 		return err
 	}
+	go c.files.catchInterrupts() // which starts threads; a spare core does that before the first write waits for it
 	if a.depfile.only {
 		a.source.options.NoWarnings = true
 	}

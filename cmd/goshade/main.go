@@ -50,6 +50,7 @@ type action interface {
 }
 
 func main() {
+	reserveStack(0)
 	delayCollector()
 	os.Exit(execute(&console{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, files: &outputFiles{ownsProcess: true}}, os.Args))
 }

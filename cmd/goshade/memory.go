@@ -18,3 +18,16 @@ func delayCollector() {
 	debug.SetGCPercent(usualPercent * firstCollection / usualFirstCollection)
 	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usualPercent)
 }
+
+// reserveStack makes the stack grow in one step, while it has few frames to copy. Growing it again
+// and again from deep in the parser would take a twentieth of a small shader's time.
+//
+//go:noinline
+func reserveStack(index int) byte {
+	if index == 0 {
+		return 0 // the frame is reserved, and never touched
+	}
+	var room [48 << 10]byte
+	room[index] = 1
+	return room[index/2]
+}
