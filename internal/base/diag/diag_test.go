@@ -1,9 +1,11 @@
 package diag
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
 )
 
 func TestClosestProposesOnlyWhatIsNear(t *testing.T) {
@@ -18,12 +20,14 @@ func TestClosestProposesOnlyWhatIsNear(t *testing.T) {
 	}
 }
 
+func wordLength(text []byte) int { return len(text) - len(bytes.TrimLeftFunc(text, unicode.IsLetter)) }
+
 func rendered(files *Files, list *List) string {
 	return string(Render(nil, files.Reports(list.Messages, "main"), false))
 }
 
 func TestMessagesComeInSourceOrderWithTheirNotes(t *testing.T) {
-	var files Files
+	files := Files{TokenLength: wordLength}
 	var list List
 	main := files.Add("main", []byte("one\r\n#include\rthree\n"), 0)
 	header := files.Add("header", []byte("é = two;"), main.Base+5)
@@ -47,7 +51,7 @@ main: error: whole
 }
 
 func TestHostileSourceGivesShortSafeMessages(t *testing.T) {
-	var files Files
+	files := Files{TokenLength: wordLength}
 	var list List
 	long := strings.Repeat("\x1b[2J", 1<<16)
 	f := files.Add("main", []byte(long), 0)
@@ -65,7 +69,7 @@ func TestHostileSourceGivesShortSafeMessages(t *testing.T) {
 }
 
 func TestRangesAreUnderlinedAndFixesResolved(t *testing.T) {
-	var files Files
+	files := Files{TokenLength: wordLength}
 	var list List
 	f := files.Add("main", []byte("x = a + lenght(b);"), 0)
 	list.ErrorAt(Range{f.Base + 4, f.Base + 17}, "no such function")
@@ -85,7 +89,7 @@ note: aside
 }
 
 func TestARangeThatEndsInAMacroCoversItsName(t *testing.T) {
-	var files Files
+	files := Files{TokenLength: wordLength}
 	f := files.Add("main", []byte("#define ONE 1\nx + ONE;"), 0)
 	shift := files.Expand(f.Base+8, f.Base+12, f.Base+18)
 	if got := files.Span(Range{f.Base + 14, f.Base + 13 + shift}); got != (Span{"main", 14, 21}) {

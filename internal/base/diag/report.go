@@ -1,10 +1,6 @@
 package diag
 
-import (
-	"bytes"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Report is a message with its position worked out, which no longer needs the Files.
 type Report struct {
@@ -94,14 +90,11 @@ func (fs *Files) Span(r Range) Span {
 func (fs *Files) TokenEnd(pos Pos) Pos {
 	pos = fs.outermost(pos)
 	f := fs.FileAt(pos)
-	if f == nil {
+	if f == nil || fs.TokenLength == nil {
 		return pos
 	}
-	rest, measure := f.Text[pos-f.Base:], fs.TokenLength
-	if measure == nil {
-		measure = tokenLength
-	}
-	return pos + Pos(min(measure(rest), len(rest)))
+	rest := f.Text[pos-f.Base:]
+	return pos + Pos(min(fs.TokenLength(rest), len(rest)))
 }
 
 // macroChain shows the definitions that a position came through, outermost first.
@@ -140,23 +133,4 @@ func (fs *Files) shortChain(chain []Message) []Report {
 		reports = append(reports, fs.report(note))
 	}
 	return reports
-}
-
-// tokenLength guesses the extent of the token that starts text, to underline it.
-func tokenLength(text []byte) int {
-	const word = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_0123456789"
-	text = text[:min(len(text), excerptWidth)]
-	members := word
-	switch {
-	case len(text) == 0:
-		return 0
-	case text[0] == '"':
-		line, _, _ := bytes.Cut(text[1:], []byte("\n"))
-		return bytes.IndexByte(line, '"') + 2
-	case text[0] >= '0' && text[0] <= '9':
-		members = word + "."
-	case strings.IndexByte("+-*/%<>=!&|^#", text[0]) >= 0:
-		members = string(text[:1]) + "="
-	}
-	return max(len(text)-len(bytes.TrimLeft(text, members)), 1)
 }
