@@ -104,7 +104,7 @@ func TestResidentMisuseIsRefusedBeforeAnythingRuns(t *testing.T) {
 	type padded struct {
 		Position [3]float32
 		_        float32
-		velocity [3]float32
+		Velocity [3]float32
 		_        float32
 	}
 	devices.Each(t, func(t *testing.T, device *run.Device) {

@@ -100,13 +100,13 @@ func (r *Result) find(name string) (p place, err error) {
 	if t.Member != ir.NoMember {
 		p.Value = p.Part(t.Member)
 	} else if members := t.Type.Members; len(members) == 1 {
-		p.wrapped = members[0].Name == t.Variable.Name && t.Type.StructName == t.Variable.Name && r.job.Index.Name(t.Variable.ID) != ""
+		p.wrapped = members[0].Name == t.Variable.Name && t.Type.StructName == t.Variable.Name && r.job.Index.Name(t.ID) != ""
 	}
 	return p, nil
 }
 
 func (r *Result) output(t job.Target, name string, indexed bool) (p place, err error) {
-	data := r.job.Data[t.Variable.Index]
+	data := r.job.Data[t.Index]
 	if t.Class != grammar.StorageClassOutput || data == nil || indexed {
 		return p, fmt.Errorf("%s is not an output that this run wrote", name)
 	}

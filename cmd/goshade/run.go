@@ -16,6 +16,7 @@ import (
 	"github.com/goshade/goshade/internal/driver"
 	jobs "github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/remote"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/target"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
@@ -38,6 +39,7 @@ type runAction struct {
 	list    bool
 	timeout time.Duration
 	output  string
+	trace   *[3]int
 
 	binds, images, specs, saves []pair
 }
@@ -88,6 +90,7 @@ func (a *runAction) flags() []flag {
 		countsFlag("--size", "WxH", "the pixels of a fragment shader: 800x450 for a picture, and otherwise 1x1", 2, &j.Width, &j.Height),
 		countsFlag("--vertices", "N[,INSTANCES]", "the number of vertices, if not that of the inputs", 1, &j.Vertices, &j.Instances),
 		countsFlag("--subgroup-size", "N", "the invocations in a subgroup; the interpreter's default is 32", 1, &j.SubgroupSize),
+		{"--trace", "X[,Y[,Z]]", "print each line that one pixel, vertex or invocation runs, and its values", a.setTrace},
 		boolFlag("--unchecked", "skip the interpreter's checks", &j.Unchecked),
 		{"--timeout", "TIME", "give up after TIME, as in 90s; the default is 1m, and 0 is never", a.setTimeout},
 	}, a.source.flags()...)
@@ -110,6 +113,11 @@ func (a *runAction) run(c *console, operands []string) error {
 	path, err := oneInput(operands)
 	if err != nil {
 		return err
+	}
+	if a.trace != nil && (a.device != "cpu" || a.output != "" || len(a.saves) > 0) {
+		return errors.New("--trace runs one invocation on the interpreter, so it cannot go with --device, -o or --save")
+	} else if a.trace != nil && a.source.options.Debug == front.NoDebug { // so that every variable is one
+		a.source.options.Debug = front.DebugLines
 	}
 	outputs, err := a.outputs()
 	if err != nil {
@@ -139,6 +147,8 @@ func (a *runAction) run(c *console, operands []string) error {
 	result, err := a.execute(c, device)
 	if err != nil {
 		return runFailure(path, err)
+	} else if a.trace != nil {
+		return nil
 	}
 	return writeResults(c, path, outputs, result)
 }
@@ -174,6 +184,9 @@ func (a *runAction) execute(c *console, device *run.Device) (*run.Result, error)
 	if a.timeout > 0 {
 		ctx, stop = context.WithTimeoutCause(ctx, a.timeout, fmt.Errorf("the shader did not end within %v; if it has no endless loop, raise --timeout", a.timeout))
 		defer stop()
+	}
+	if a.trace != nil {
+		return nil, a.printTrace(ctx, c)
 	}
 	started, shown := time.Now(), false
 	if c.style != jsonMessages && isTerminal(c.stderr) {

@@ -172,6 +172,15 @@ func TestRunShowsAShadertoyOnePictureHoweverItIsBound(t *testing.T) {
 	}
 }
 
+func TestRunTracesOneInvocation(t *testing.T) {
+	inFolder(t, map[string]string{"scale.comp": scaleShader})
+	args := []string{"run", "scale.comp", "--bind", "values=[1,2]", "--bind", "factor=3", "--trace"}
+	if got := succeed(t, append(args, "1")...); got != "scale.comp:6: values = 6;\n" {
+		t.Errorf("got %q", got)
+	}
+	refuse(t, "there is no invocation (2, 0, 0)", append(args, "2")...)
+}
+
 func TestRunOnVulkanGoesThroughTheOtherProgram(t *testing.T) {
 	testenv.Lavapipe(t)
 	programs := t.TempDir()

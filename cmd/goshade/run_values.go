@@ -32,7 +32,7 @@ func (a *runAction) completeJob(c *console, outputs []output) error {
 			return err
 		}
 	}
-	if shader.Stage == grammar.ExecutionModelFragment && j.Width == 0 && slices.ContainsFunc(outputs, output.isPicture) {
+	if shader.Stage == grammar.ExecutionModelFragment && j.Width == 0 && (a.trace != nil || slices.ContainsFunc(outputs, output.isPicture)) {
 		j.Width, j.Height = defaultWidth, defaultHeight
 	}
 	bindings, err := a.gatherBindings(c, shader)

@@ -94,7 +94,7 @@ func (o *object) newImage(m *job.Image, usage uint32, cube bool) *image {
 		info.Flags = vk.ImageCreateCubeCompatible
 	}
 	var most vk.ImageFormatProperties
-	result := o.GetPhysicalDeviceImageFormatProperties(o.physical.handle, info.Format, info.ImageType, info.Tiling, info.Usage, info.Flags, &most)
+	result := o.GetPhysicalDeviceImageFormatProperties(o.handle, info.Format, info.ImageType, info.Tiling, info.Usage, info.Flags, &most)
 	if result != vk.Success || info.MipLevels > most.MaxMipLevels || info.ArrayLayers > most.MaxArrayLayers {
 		o.lack("%v images of the format %v with %d levels and %d layers, which %s needs", m.Dim, m.Format, m.Levels, m.Layers, m.Name)
 	}

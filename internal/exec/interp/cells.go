@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -11,6 +12,9 @@ import (
 func (c *compiler) declareCells(id ir.ID) *pointer {
 	t := c.TypeOf(id).Elem
 	c.pointers[id] = &pointer{space: inCells, typ: t, base: c.Constant(0), name: cmp.Or(c.Source.Name(id), "an array"), cells: c.newRegisters(cell, t.Slots)}
+	if !c.Index.Has(t.ID, grammar.DecorationBlock) {
+		c.pointers[id].title, c.pointers[id].whole = c.Source.Name(id), t
+	}
 	return c.pointers[id]
 }
 

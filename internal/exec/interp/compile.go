@@ -39,6 +39,7 @@ type compiler struct {
 
 	places           *places
 	watched          map[job.Range]bool // buffers that the race check is on for
+	tracer           tracer
 	watchesAllImages bool
 }
 

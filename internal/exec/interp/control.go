@@ -53,6 +53,7 @@ func (c *compiler) inline(f *ir.Function) []reg {
 			c.instruction(id)
 		}
 		c.inst = block.Terminator()
+		c.traceLine()
 		for _, edge := range fr.edges[block.Label] {
 			c.writeCells(c.phis[edge.phi], c.value(edge.value))
 		}
@@ -91,8 +92,16 @@ func (c *compiler) callFunction(args []ir.Word) []reg {
 	}
 	call := c.site
 	c.calls, c.caller = append(c.calls, call), uint32(len(c.calls))
+	for i := 0; c.Trace != nil && i < len(f.Params); i++ {
+		if c.inst = f.Params[i]; c.Source.Locate(c.inst).Line == 0 {
+			c.inst = f.ID
+		}
+		c.traceLine()
+		c.traceNamed(c.Source.Name(f.Params[i]), f.Params[i])
+	}
 	result := c.inline(f)
 	c.site = call
+	c.traceLine()
 	return result
 }
 

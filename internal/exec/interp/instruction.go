@@ -13,6 +13,7 @@ import (
 func (c *compiler) instruction(id ir.ID) {
 	c.inst = id
 	c.spend(1)
+	c.traceLine()
 	op, args, t := c.m.Op(id), c.m.Args(id), c.TypeOf(id)
 	if t != nil && t.Slots > maxSteps {
 		c.spend(t.Slots)
@@ -44,7 +45,9 @@ func (c *compiler) instruction(id ir.ID) {
 	case grammar.OpDemoteToHelperInvocation:
 		c.call(act, 0, func(w *wave, _ *step) { w.helpers |= w.mask })
 	default:
-		c.values[id] = c.result(op, args)
+		if c.values[id] = c.result(op, args); c.Trace != nil {
+			c.traceResult()
+		}
 	}
 }
 
@@ -117,7 +120,9 @@ func (c *compiler) extended(set string, op grammar.ExtOp, args []ir.Word) []reg 
 		c.printf(c.m.Text(args[0], 0), args[1:])
 		return nil
 	case c.m.IsDebugInfo(c.inst) && op == grammar.ShaderDebugValue && len(args) > 1:
-		c.nameValue(args[0], args[1])
+		if c.nameValue(args[0], args[1]); c.Trace != nil {
+			c.traceNamed(c.Source.Name(args[0]), args[1])
+		}
 		return nil
 	case grammar.IsNonSemantic(set):
 		return nil

@@ -86,7 +86,7 @@ func (c *compiler) declareShared(v *job.Variable) *pointer {
 	if c.m.Arg(v.ID, 1) != 0 { // the only initializer allowed is zero
 		r.unwritten = 0
 	}
-	return &pointer{typ: v.Type, base: c.Constant(regionAddress(index)), name: v.Name, variable: v}
+	return &pointer{typ: v.Type, base: c.Constant(regionAddress(index)), name: v.Name, title: v.Name, variable: v}
 }
 
 func (w *worker) allocateMemory() {

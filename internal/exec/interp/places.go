@@ -16,6 +16,7 @@ type places struct {
 	groups int64
 	size   int  // invocations in each
 	quads  bool // a workgroup's lanes go quad by quad
+	traced int  // the index in its group of the invocation that is traced
 
 	// These are for OpenGL's fragment shaders.
 	upwards bool    // y grows from the bottom of the picture
@@ -93,6 +94,29 @@ func (p *places) identify(group int64, index int) (id [3]int) {
 	return id
 }
 
+// find is the reverse of identify.
+func (p *places) find(id [3]int) (group int64, index int, err error) {
+	j := p.job
+	limits := [3]int64{int64(j.Width), int64(j.Height), 1}
+	switch j.Stage {
+	case grammar.ExecutionModelFragment:
+		group = int64(id[1]/tileSide)*int64(p.tilesAcross()) + int64(id[0]/tileSide)
+	case grammar.ExecutionModelVertex:
+		limits, group = [3]int64{int64(j.Vertices), int64(j.Instances), 1}, int64(id[1]*j.Vertices+id[0])/maxLanes
+	default:
+		for axis := len(id) - 1; axis >= 0; axis-- {
+			limits[axis], group = int64(j.Groups[axis])*int64(j.LocalSize[axis]), group*int64(j.Groups[axis])+int64(id[axis]/j.LocalSize[axis])
+		}
+	}
+	inside := min(id[0], id[1], id[2]) >= 0 && int64(id[0]) < limits[0] && int64(id[1]) < limits[1] && int64(id[2]) < limits[2]
+	for index := 0; inside && index < p.size; index++ {
+		if p.identify(group, index) == id {
+			return group, index, nil
+		}
+	}
+	return 0, 0, fmt.Errorf("there is no invocation (%d, %d, %d): the job has %dx%dx%d", id[0], id[1], id[2], limits[0], limits[1], limits[2])
+}
+
 func (p *places) name(group int64, index int) string {
 	switch id := p.identify(group, index); {
 	case p.job.Stage == grammar.ExecutionModelFragment:
@@ -110,6 +134,9 @@ func (p *places) name(group int64, index int) string {
 func (p *places) lanes(group int64, base int) (launched, helpers lanes) {
 	switch j := p.job; j.Stage {
 	case grammar.ExecutionModelVertex:
+		if j.Trace != nil {
+			return 1 << p.traced, 0
+		}
 		return firstLanes(min(j.Vertices*j.Instances-int(group)*maxLanes, maxLanes)), 0
 	case grammar.ExecutionModelGLCompute:
 		return firstLanes(min(p.size-base, maxLanes)), 0
@@ -120,6 +147,9 @@ func (p *places) lanes(group int64, base int) (launched, helpers lanes) {
 		if x, y := inQuads(lane, tileSide); left+x < p.job.Width && top+y < p.job.Height {
 			inside |= 1 << lane
 		}
+	}
+	if p.job.Trace != nil {
+		inside = 1 << p.traced
 	}
 	launched = inside.wholeQuads()
 	return launched, launched &^ inside

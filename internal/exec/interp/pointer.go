@@ -27,10 +27,12 @@ type pointer struct {
 	offset int64
 
 	name     string
-	bounds   []bound       // to check when it is followed
-	variable *job.Variable // nil for a local variable, or if it is not known
-	cells    []reg         // all of the variable's
-	writers  []reg         // for an output, cells that hold the instruction that wrote each of those
+	title    string         // for a trace: the name of the variable or, in a block, of its member
+	whole    *analysis.Type // of all the cells, unless they are a block
+	bounds   []bound        // to check when it is followed
+	variable *job.Variable  // nil for a local variable, or if it is not known
+	cells    []reg          // all of the variable's
+	writers  []reg          // for an output, cells that hold the instruction that wrote each of those
 }
 
 // pointer describes an operand, which may be a pointer that was computed or loaded.
@@ -83,6 +85,9 @@ func (p *pointer) distance(part analysis.Part) int64 {
 
 func (c *compiler) member(p pointer, index int) *pointer {
 	member := p.typ.Members[index]
+	if p.title == "" && p.whole == nil {
+		p.title = member.Name
+	}
 	p.offset, p.typ, p.name = p.offset+p.distance(member.Part), member.Type, cmp.Or(member.Name, p.name)
 	return &p
 }
@@ -189,6 +194,9 @@ func (c *compiler) load(p *pointer) []reg {
 
 func (c *compiler) store(p *pointer, value []reg) {
 	c.follow(p)
+	if c.Trace != nil {
+		defer c.traceStore(p, value)
+	}
 	if p.space == inMemory {
 		c.storeMemory(p, value)
 		return
@@ -202,7 +210,7 @@ func (c *compiler) store(p *pointer, value []reg) {
 // noteWriter records the current instruction as the writer of an output's numbers. Storing
 // back what one holds is no write: that is how compilers assign to a part of a vector.
 func (c *compiler) noteWriter(p *pointer, value []reg) {
-	writer := c.Constant(c.site.bits())
+	writer := c.Constant(c.bits())
 	cells, fixed := c.span(p, p.cells)
 	if !fixed {
 		c.storeCells(p, p.writers, slices.Repeat([]reg{writer}, len(value)))

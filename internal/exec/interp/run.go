@@ -133,7 +133,15 @@ func (d *dispatch) run(ctx context.Context) error {
 	if d.prints {
 		workers = 1 // so that lines come in the same order every time
 	}
-	d.limit.Store(d.places.groups)
+	if d.limit.Store(d.places.groups); d.Trace != nil {
+		group, index, err := d.places.find(d.Trace.Invocation)
+		if err != nil {
+			return err
+		}
+		d.places.traced, workers = index, 1
+		d.started.Store(group)
+		d.limit.Store(group + 1)
+	}
 	return d.supervise(ctx, int(workers))
 }
 

@@ -32,13 +32,14 @@ type wave struct {
 	mask              lanes // the active ones
 	low, high         int   // they lie in this range
 
-	waiting []lanes  // by block
-	pending []uint64 // a bit for each block that has lanes waiting
-	next    int      // no block before this one has
-	barrier *step    // where it has stopped, if it has
-	request request  // the image lookup in progress, kept here so that it is not allocated
-	planned *job.Image
-	planes  []plane // its levels
+	waiting   []lanes  // by block
+	pending   []uint64 // a bit for each block that has lanes waiting
+	next      int      // no block before this one has
+	barrier   *step    // where it has stopped, if it has
+	request   request  // the image lookup in progress, kept here so that it is not allocated
+	recording recording
+	planned   *job.Image
+	planes    []plane // its levels
 
 	// The checks' state: by row, the undefined lanes and what to blame for them.
 	undefined []lanes

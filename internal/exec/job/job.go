@@ -11,6 +11,7 @@ type Job struct {
 	Report  func(done, total int) `json:"-"` // may be nil
 
 	Prepared Resource `json:"-"` // from Runtime.Prepare; may be nil
+	Trace    *Trace   `json:"-"` // may be nil
 	// Indirect, if not nil, is a buffer that has the three counts for Groups at IndirectOffset.
 	Indirect       Memory `json:"-"`
 	IndirectOffset int

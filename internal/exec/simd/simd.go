@@ -71,7 +71,7 @@ const (
 	notAtMost
 	unordered
 
-	opCount
+	opCount //nolint:unused // the assembly uses it
 )
 
 // Step applies an operation to rows, each given by its offset in bytes.

@@ -21,13 +21,13 @@ func Run(steps []Step, file []uint64, active uint64) (done int)
 func Where(row []uint64) (set uint64)
 
 // sineTerms are the constants of eval's sine, in the order that the assembly takes them.
-var sineTerms = [...]float64{
+var sineTerms = [...]float64{ //nolint:unused // the assembly uses it
 	1 << 20, 1 / math.Pi, 0.5, 3 << 51, 0x1.921fb54p1, math.Pi - 0x1.921fb54p1,
 	-1.0 / 5040, 1.0 / 120, -1.0 / 6, 1, -1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880,
 }
 
 // shifts moves each lane's bit in a set to the sign bit.
-var shifts = [64]uint64{
+var shifts = [64]uint64{ //nolint:unused // the assembly uses it
 	63, 62, 61, 60, 59, 58, 57, 56, 55, 54, 53, 52, 51, 50, 49, 48,
 	47, 46, 45, 44, 43, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, 32,
 	31, 30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16,
