@@ -39,7 +39,7 @@ type Options struct {
 
 // Compile makes a validated module from one Go file. The name appears in messages. Options may be nil.
 //
-// A file that imports only gpu, math and math/bits needs nothing else. Any other import is
+// A file that imports only gpu, math, math/bits and iter needs nothing else. Any other import is
 // resolved by running the go command in the name's folder.
 //
 // If the shader has errors, the error is a [*goshade.Error]. The result is never nil.

@@ -110,7 +110,7 @@ func (f *function) apply(target *callee, args []value, pos span) []value {
 		return []value{target.yield(args)}
 	case target.body == nil:
 		return f.callImport(target, args, pos)
-	case f.origins[target.pkg] == fromCarried && len(target.body.List) == 1:
+	case f.origins[target.pkg] == fromCarried && target.fn != nil && len(target.body.List) == 1:
 		if only, ok := target.body.List[0].(*ast.ReturnStmt); ok {
 			return f.expand(target, args, only.Results, pos)
 		}

@@ -51,10 +51,14 @@ func (c *compiler) calleeOf(fn *types.Func, typeArgs []types.Type, pos span) *ca
 		key.typeArgs += strconv.Itoa(c.lookUp(arg).serial) + ","
 	}
 	if fn = fn.Origin(); c.callees[key] == nil {
+		name := c.nameOf(fn)
+		if fn.Pkg().Path() == "slices" && fn.Exported() && c.support().Scope().Lookup(fn.Name()) != nil {
+			fn = c.support().Scope().Lookup(fn.Name()).(*types.Func)
+		}
 		c.requireAvailable(fn, pos)
 		decl := c.funcs[fn]
 		c.callees[key] = c.newCallee(callee{
-			name: c.nameOf(fn), pos: spanOf(decl.Name), pkg: fn.Pkg(), fn: fn, directive: directiveOf(decl.Doc),
+			name: name, pos: spanOf(decl.Name), pkg: fn.Pkg(), fn: fn, directive: directiveOf(decl.Doc),
 			signature: fn.Signature(), body: decl.Body, bindings: generic.Bind(fn, typeArgs), changed: c.changesIn(decl),
 		})
 	}

@@ -3,6 +3,8 @@ package golang_test
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -111,6 +113,30 @@ func K(c gpu.Compute, io *IO) {
 	result := execute(t, run.CPU(), run.Job{Module: module, Bind: map[string]any{"Out": make([]int32, 15), "In": []int32{2, 5, 5, 8}}})
 	wantEqual(t, read[[]int32](t, result, "Out"), "[1 3 1 1 1 0 4 0 0 1 15 20 5342 6 10]")
 	wantEqual(t, read[[]int32](t, result, "In"), "[8 5 0 0]")
+}
+
+func TestSlicesAreSortedWithoutRecursion(t *testing.T) {
+	testenv.Tool(t, "go")
+	module := compile(t, `package main
+import ("slices"; "github.com/goshade/goshade/gpu")
+type IO struct { A []int32 'gpu:"binding=0"' }
+//gpu:compute size=1
+func K(c gpu.Compute, io *IO) {
+	slices.Sort(io.A[:40])
+	slices.SortFunc(io.A[40:45], func(a, b int32) int { return int(b - a) })
+	slices.SortStableFunc(io.A[45:], func(a, b int32) int { return int(a%3 - b%3) })
+	io.A[0] = int32(len(slices.Delete(io.A[1:9], 2, 5)))
+}`, nil)
+	want := make([]int32, 70)
+	for i := range want {
+		want[i] = int32(i * i * 37 % 101)
+	}
+	result := execute(t, run.CPU(), run.Job{Module: module, Bind: map[string]any{"A": slices.Clone(want)}})
+	slices.Sort(want[:40])
+	slices.SortFunc(want[40:45], func(a, b int32) int { return int(b - a) })
+	slices.SortStableFunc(want[45:], func(a, b int32) int { return int(a%3 - b%3) })
+	want[0] = int32(len(slices.Delete(want[1:9], 2, 5)))
+	wantEqual(t, read[[]int32](t, result, "A"), fmt.Sprint(want))
 }
 
 // cancelLater ends at its nth poll.

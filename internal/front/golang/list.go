@@ -77,7 +77,7 @@ func (p *program) list(syntax []*ast.File) {
 	}
 	packages, err := goList(p.ctx, p.folder, append([]string{"-deps", "--"}, paths...)...)
 	if err != nil {
-		p.messages.Errorf(diag.Pos(first.Path.Pos()), "cannot find package %s: %v; only gpu, math and math/bits come with goshade", first.Path.Value, err)
+		p.messages.Errorf(diag.Pos(first.Path.Pos()), "cannot find package %s: %v; only gpu, math, math/bits and iter come with goshade", first.Path.Value, err)
 	}
 	p.listed = map[string]*listedPackage{}
 	for _, listed := range packages {

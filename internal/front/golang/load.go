@@ -31,6 +31,8 @@ var (
 	mathSource string
 	//go:embed std/bits.txt
 	bitsSource string
+	//go:embed std/iter.txt
+	iterSource string
 	//go:embed std/support.txt
 	supportSource string
 )
@@ -43,6 +45,8 @@ func carriedSource(path string) string {
 		return mathSource
 	case "math/bits":
 		return bitsSource
+	case "iter":
+		return iterSource
 	case supportPath:
 		return supportSource
 	}
@@ -60,7 +64,7 @@ type origin uint8
 
 const (
 	fromUser    origin = iota
-	fromCarried        // gpu, math or math/bits
+	fromCarried        // gpu, math, math/bits or iter
 	fromGo             // the rest of the standard library
 )
 
@@ -187,7 +191,7 @@ func (p *program) index(syntax []*ast.File, from origin) {
 	}
 }
 
-// support returns the package that holds the operations on strings.
+// support returns the package in std/support.txt.
 func (p *program) support() *types.Package {
 	pkg, _ := importer{p, new(listedPackage)}.Import(supportPath) // which is carried, and so is always found
 	return pkg

@@ -13,6 +13,9 @@ import (
 
 func (f *frame) prepare(list ...ast.Expr) {
 	for _, whole := range list {
+		if _, isName := whole.(*ast.Ident); isName {
+			continue
+		}
 		for _, e := range f.orderedIn(whole) {
 			if logical, ok := e.(*ast.BinaryExpr); !ok {
 				f.prepared[e] = f.call(e.(*ast.CallExpr))
@@ -95,19 +98,20 @@ func (f *frame) basicOf(e ast.Expr) *types.Basic {
 // place evaluates an expression that has been prepared. For a variable or a part of one, it gives that memory itself.
 func (f *frame) place(e ast.Expr) *Value {
 	f.spend(1)
+	if name, ok := e.(*ast.Ident); ok {
+		if v, ok := f.Info.Uses[name].(*types.Var); ok {
+			return f.variable(v, name)
+		}
+	}
 	switch about := f.Info.Types[e]; {
 	case about.Value != nil:
-		return new(f.constant(e, about.Value))
+		return f.constant(e, about.Value)
 	case about.IsNil():
 		return new(Value)
 	}
 	switch e := e.(type) {
 	case *ast.ParenExpr:
 		return f.place(e.X)
-	case *ast.Ident:
-		if v, ok := f.Info.Uses[e].(*types.Var); ok {
-			return f.variable(v, e)
-		}
 	case *ast.SelectorExpr:
 		if selection := f.Info.Selections[e]; selection == nil {
 			return f.place(e.Sel)
@@ -141,10 +145,11 @@ func (f *frame) place(e ast.Expr) *Value {
 	return &Value{Func: f.function(e)}
 }
 
-func (f *frame) constant(e ast.Expr, exact constant.Value) (v Value) {
-	if v, found := f.constants[e]; found {
+func (f *frame) constant(e ast.Expr, exact constant.Value) *Value {
+	if v := f.constants[e]; v != nil {
 		return v
 	}
+	var v Value
 	switch t := f.basicOf(e); {
 	case t.Info()&types.IsBoolean != 0:
 		v = boolean(constant.BoolVal(exact))
@@ -163,9 +168,9 @@ func (f *frame) constant(e ast.Expr, exact constant.Value) (v Value) {
 		v.Bits, _ = constant.Uint64Val(constant.ToInt(exact))
 	}
 	if f.bindings == nil { // or else its type may differ from one instance to the next
-		f.constants[e] = v
+		f.constants[e] = &v
 	}
-	return v
+	return &v
 }
 
 func (f *frame) variable(v *types.Var, name *ast.Ident) *Value {

@@ -57,7 +57,7 @@ type Evaluator struct {
 	steps   int // left to the unit in hand
 	depth   int // of calls
 
-	constants map[ast.Expr]Value
+	constants map[ast.Expr]*Value
 	ordered   map[ast.Expr][]ast.Expr
 	captures  map[*ast.FuncLit][]*types.Var
 
@@ -68,7 +68,7 @@ type Evaluator struct {
 func New(ctx context.Context, p Program) *Evaluator {
 	return &Evaluator{
 		Program: p, ctx: ctx, code: findReferences(&p), globals: map[*types.Var]*Value{}, settled: map[*types.Var]bool{},
-		constants: map[ast.Expr]Value{}, ordered: map[ast.Expr][]ast.Expr{}, captures: map[*ast.FuncLit][]*types.Var{},
+		constants: map[ast.Expr]*Value{}, ordered: map[ast.Expr][]ast.Expr{}, captures: map[*ast.FuncLit][]*types.Var{},
 	}
 }
 

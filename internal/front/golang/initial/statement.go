@@ -13,8 +13,8 @@ import (
 
 // The limits on each initializer and each init function.
 const (
-	maxSteps        = 1 << 25
-	stepsPerElement = 8 // which keeps memory below 400 MB
+	maxSteps        = 1 << 24
+	stepsPerElement = 4 // which keeps memory below 400 MB
 	maxDepth        = 1 << 12
 )
 
