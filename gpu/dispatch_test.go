@@ -28,7 +28,7 @@ func countInvocations(c gpu.Compute, count *uint32) { gpu.AtomicAdd(count, 1) }
 
 func TestDispatchFindsTheSizeOrRefuses(t *testing.T) {
 	var count uint32
-	if err := gpu.Dispatch(gpu.Grid{Groups: gpu.UVec3{X: 3}}, countInvocations, &count); err != nil || count != 30 {
+	if err := gpu.Dispatch(gpu.Grid{Groups: gpu.UVec3{X: 3}}, countInvocations, &count); err != nil || count != 3*width*side {
 		t.Errorf("got %d invocations, want 30: %v", count, err)
 	}
 	err := gpu.Dispatch(gpu.Grid{}, func(c gpu.Compute, count *uint32) { countInvocations(c, count) }, &count)

@@ -250,11 +250,12 @@ func (c *compiler) describeArray(t *typ, source *types.Array, isMatrix bool) {
 	if t.references = t.length * t.elem.references; t.opaque {
 		t.references = 1
 	}
-	if t.references > maxReferences {
+	switch {
+	case t.references > maxReferences:
 		t.problem = "it holds more than " + strconv.Itoa(maxReferences) + " pointers, slices and functions; store indexes"
-	} else if isMatrix {
+	case isMatrix:
 		t.kind, t.id = kindMatrix, c.m.Matrix(t.elem.id, t.length)
-	} else if t.length > 0 && t.elem.id != 0 {
+	case t.length > 0 && t.elem.id != 0:
 		t.id = c.m.Intern(grammar.OpTypeArray, 0, t.elem.id, c.m.ConstUint(uint32(t.length)))
 	}
 }

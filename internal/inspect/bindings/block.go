@@ -11,7 +11,7 @@ func (g *generator) block(wanted string, t *analysis.Type) {
 	members, doc := t.Members, "has the layout of the block "+printable(t.StructName)
 	var tail *analysis.Member
 	var element goType
-	if last := len(members) - 1; last >= 0 && members[last].Type.Kind == analysis.Array && members[last].Type.Declared.Length.Value == 0 {
+	if last := len(members) - 1; last >= 0 && members[last].Kind == analysis.Array && members[last].Declared.Length.Value == 0 {
 		members, tail = members[:last], &members[last]
 		element = g.element(tail.Type)
 		doc += fmt.Sprintf(" up to byte %d,\n// where its runtime array of %s starts", tail.DeclaredOffset.Value, element.text)
