@@ -39,7 +39,7 @@ type function struct {
 // functions has the core instructions that printer.Common lacks.
 var functions = [...]function{
 	grammar.OpFMod:             {op{Text: "mod"}, nil},
-	grammar.OpFRem:             {op{Text: "$o0 - $o1 * trunc($o0 / $o1)", Form: printer.Template, Prec: printer.Additive}, &integers},
+	grammar.OpFRem:             {op{Text: "$o0 - $o1 * trunc($o0 / $o1)", Form: printer.Template, Prec: printer.Additive}, nil},
 	grammar.OpSMod:             {op{Text: "%", Form: printer.Infix, Prec: printer.Multiplicative, Sign: signed, Flags: printer.Compound}, nil},
 	grammar.OpSRem:             {op{Text: "$o0 - $o1 * ($o0 / $o1)", Form: printer.Template, Prec: printer.Additive, Sign: signed}, nil},
 	grammar.OpOuterProduct:     {op{Text: "outerProduct"}, nil},
@@ -90,6 +90,10 @@ func (w *writer) Op(id ir.ID) op {
 			if w.need(&arrayValues, id); m.Op(m.Arg(m.Type(id), 0)) == grammar.OpTypeCooperativeMatrixKHR { // it has no constructor
 				return op{Form: printer.Core, Flags: printer.Statement}
 			}
+		}
+	case grammar.OpFRem:
+		if w.legacy {
+			return loosely(template("sign($0) * mod(abs($0), abs($1))", asIs), printer.Multiplicative)
 		}
 	case grammar.OpCopyLogical:
 		return w.logicalCopy(id)

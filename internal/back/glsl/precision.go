@@ -11,7 +11,7 @@ import (
 // precision, but GLSL gives it the highest of its operands'. So where those may all be less than highp,
 // one is copied first. It returns the copies, which must each get a variable.
 func widenOperands(m *ir.Module, index *ir.Index, d dialect) map[ir.ID]bool {
-	w := widener{m: m, low: make([]bool, m.Len()), relaxed: make([]bool, m.Len()), es: d.es}
+	w := widener{m: m, index: index, low: make([]bool, m.Len()), relaxed: make([]bool, m.Len()), es: d.es}
 	found := d.es
 	for _, id := range m.Sections[ir.Annotations] {
 		if m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationRelaxedPrecision {
@@ -39,6 +39,7 @@ func widenOperands(m *ir.Module, index *ir.Index, d dialect) map[ir.ID]bool {
 
 type widener struct {
 	m       *ir.Module
+	index   *ir.Index
 	es      bool
 	relaxed []bool
 	low     []bool // its text may be less than highp
@@ -72,10 +73,15 @@ func (w *widener) block(block *ir.Block) {
 // visit works out whether an instruction's text is low, and returns the operand to widen, or -1.
 func (w *widener) visit(id ir.ID) (operand int) {
 	m, op := w.m, w.m.Op(id)
-	if w.relaxed[id] {
+	if w.relaxed[id] || op == grammar.OpVariable {
 		return -1
 	}
 	switch class := op.Info().Class; {
+	case op == grammar.OpStore: // the printer may do without a variable that has no name
+		if place := m.Arg(id, 0); w.low[m.Arg(id, 1)] && m.StorageClass(m.Type(place)) == grammar.StorageClassFunction && w.index.Name(place) == "" {
+			w.low[place] = true
+		}
+		return -1
 	case op == grammar.OpFunctionCall, class == grammar.ClassMemory, class == grammar.ClassImage, op == grammar.OpCompositeExtract:
 		w.low[id] = len(m.Args(id)) > 0 && m.Kinds(id)[0].IsID() && w.low[m.Arg(id, 0)]
 		return -1

@@ -74,6 +74,7 @@ func survey(w *writer) usage {
 			u.holders[withoutArrays(m, m.Pointee(m.Type(id)))]++
 		}
 	}
+	hasReferences := w.hasCapability(grammar.CapabilityPhysicalStorageBufferAddresses)
 	eachInstruction(m, func(id ir.ID) {
 		if typ := m.Type(id); u.first[typ] == 0 {
 			u.first[typ] = id
@@ -82,6 +83,9 @@ func survey(w *writer) usage {
 		for i, kind := range kinds {
 			if kind.IsID() && u.first[args[i]] == 0 {
 				u.first[args[i]] = id
+			}
+			if hasReferences && kind.IsID() && isInnerReference(m, args[i]) && (i > 0 || !dereferences(m.Op(id))) && m.Op(id) != grammar.OpExtInst {
+				w.refuse(id, "a buffer reference to a part of a block")
 			}
 		}
 		switch op := m.Op(id); {
@@ -98,6 +102,16 @@ func survey(w *writer) usage {
 	})
 	u.nonUniform = w.vulkan && hasNonUniform(m)
 	return u
+}
+
+func isInnerReference(m *ir.Module, id ir.ID) bool {
+	return offsets.IsChain(m.Op(id)) && m.StorageClass(m.Type(id)) == grammar.StorageClassPhysicalStorageBuffer
+}
+
+// dereferences reports whether an instruction only reaches through its first operand, and does not keep the address.
+func dereferences(code grammar.Op) bool {
+	class := code.Info().Class
+	return class == grammar.ClassMemory || class == grammar.ClassAtomic
 }
 
 func hasNonUniform(m *ir.Module) bool {

@@ -187,7 +187,10 @@ func (p *Printer) Float(value float64, width int) Prec {
 			p.out = strconv.AppendFloat(p.out[:start], value, 'e', 8, 64)
 		}
 	}
-	if !bytes.ContainsAny(p.out[start:], ".e") {
+	if digits, exponent, found := bytes.Cut(p.out[start:], []byte{'e'}); found { // without a plus or a leading zero
+		power, _ := strconv.Atoi(string(exponent))
+		p.out = strconv.AppendInt(p.out[:start+len(digits)+1], int64(power), 10)
+	} else if bytes.IndexByte(digits, '.') < 0 {
 		p.text(".0")
 	}
 	if math.Signbit(value) {

@@ -101,7 +101,7 @@ func (sh *shaper) straightLoop(s *stmt) {
 	rest, last := s.body[:len(s.body)-1], &s.body[len(s.body)-1]
 	switch {
 	case s.value != 0:
-		if counter := sh.assigned(last); counter != 0 && sh.mentions(s.value, counter) && !sh.needsBody(last, rest) {
+		if counter := sh.assigned(last); counter != 0 && len(rest) > 0 && sh.mentions(s.value, counter) && !sh.needsBody(last, rest) {
 			s.form, s.body, s.other = forLoop, rest, s.body[len(rest):]
 		}
 	case isExitTest(last) && !sh.plan.p.syntax.WGSL && !sh.needsBody(last, rest):

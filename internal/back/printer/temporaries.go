@@ -33,7 +33,7 @@ func (pl *planner) noteTemporary(id ir.ID, b int32) {
 	case m.Op(id) == grammar.OpStore:
 		pl.sightings = append(pl.sightings, sighting{id, b})
 		pl.values[id].link, pl.values[id].time, v.link = v.link, int32(len(pl.sightings)), id
-	case v.flags&hasName == 0 && v.link != 0:
+	case v.flags&hasName == 0 && v.link != 0 && m.Op(m.Type(id)) != grammar.OpTypePointer:
 		pl.sightings = append(pl.sightings, sighting{id, b})
 	}
 }
@@ -49,7 +49,11 @@ func (pl *planner) removeTemporaries() {
 		case grammar.OpFunctionCall:
 			pl.passValues(s)
 		case grammar.OpLoad:
-			pl.makePhi(s)
+			if v := &pl.values[pl.m.Arg(s.inst, 0)]; v.uses == 2 && pl.blockOf(v.link) == s.block { // the store came first, or this was not noted
+				pl.m.Define(s.inst, grammar.OpCopyObject, pl.m.Type(s.inst), pl.dropStore(v.link))
+			} else {
+				pl.makePhi(s)
+			}
 		}
 	}
 	for _, s := range pl.sightings {

@@ -50,7 +50,8 @@ void main() {
         break;
     }
     }
-    for (; shade > 1.0 && uv.x != 0.0; shade -= texture(noise, uv).x + 0.5) {
+    while (shade > 1.0 && uv.x != 0.0) {
+        shade -= texture(noise, uv).x + 0.5;
     }
     color = blur(picture, uv) * material.tint * shade * gain;
 }

@@ -50,9 +50,7 @@ void main() {
         uint _4 = atomicAdd(totals.count, alive);
         Struct _5;
         umulExtended(_4, 0x9e3779b9u, _5.m1, _5.m0);
-        uint _6 = _5.m0;
-        uint _7 = _5.m1;
-        totals.high = _7;
-        totals.low = _6;
+        totals.high = _5.m1;
+        totals.low = _5.m0;
     }
 }
