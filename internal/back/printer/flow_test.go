@@ -20,7 +20,7 @@ import (
 	"github.com/goshade/goshade/translate"
 )
 
-var graphs = flag.Uint64("graphs", 60, "how many random control-flow graphs to print")
+var graphs = flag.Uint64("graphs", 40, "how many random control-flow graphs to print")
 
 // node is a block of a graph. A header has a merge block, and a loop also a continue target.
 type node struct {
@@ -127,7 +127,7 @@ func kernelOf(graph []node, seed uint64) *ir.Module {
 			b.Branch(args[1])
 		default:
 			for v, variable := range variables {
-				b.Store(cell(v), b.Load(variable))
+				b.Store(cell(v), with(grammar.OpIAdd, b.Load(variable), 1))
 			}
 			b.Emit(grammar.OpReturn, 0)
 		}

@@ -25,8 +25,9 @@ const (
 type namer struct {
 	reserved func(string) bool
 	globals  map[string]claim
-	locals   map[string]int // the next suffix to try, for each name in use
-	suffixes map[string]int // likewise, for globals
+	locals   map[string]int    // the next suffix to try, for each name in use
+	suffixes map[string]int    // likewise, for globals
+	bases    map[string]string // what each local's debug name becomes, before any suffix
 
 	texts   []string // of globals
 	members map[ir.ID][]string
@@ -36,7 +37,7 @@ type namer struct {
 }
 
 func (n *namer) init(syntax *Syntax) {
-	n.reserved = syntax.Reserved
+	n.reserved, n.bases = syntax.Reserved, map[string]string{}
 	n.globals = make(map[string]claim, 32+(len(syntax.Keywords)+len(syntax.Builtins))/8)
 	n.locals, n.suffixes, n.members = map[string]int{}, map[string]int{}, map[ir.ID][]string{}
 	for word := range strings.FieldsSeq(syntax.Builtins) {
@@ -117,13 +118,20 @@ func (n *namer) unused(base string, next map[string]int) string {
 }
 
 func (n *namer) local(hint string) string {
-	if hint = identifier(hint); hint == "" {
+	base, known := n.bases[hint]
+	if !known {
+		if base = identifier(hint); base != "" {
+			base = n.escape(base, false)
+		}
+		n.bases[hint] = base
+	}
+	if base == "" {
 		if n.temporary++; n.temporary > len(n.temporaries) {
 			n.temporaries = append(n.temporaries, "_"+strconv.Itoa(n.temporary))
 		}
 		return n.temporaries[n.temporary-1]
 	}
-	name := n.unused(n.escape(hint, false), n.locals)
+	name := n.unused(base, n.locals)
 	n.locals[name] = 1
 	return name
 }

@@ -117,6 +117,7 @@ func Polyfill(m *ir.Module, names ...string) error {
 
 type polyfiller struct {
 	*editor
+	ignored    [512]bool // instructions known to have no row: core ones from the start, and extended ones from the end
 	m          *ir.Module
 	rows       []*polyfill
 	lowered    lower.Set
@@ -145,13 +146,26 @@ func operandsOf(m *ir.Module, id ir.ID) (operands []ir.ID) {
 // find returns the row for an instruction, or nil. What package lower will expand gets a row with no formula.
 func (p *polyfiller) find(id ir.ID) *polyfill {
 	op, extOp := p.m.Op(id), glslOp(p.m, id)
+	key, hasRow := int(op), false
+	if op == ext {
+		key = len(p.ignored) - 1 - int(extOp)
+	}
+	isSmall := op <= grammar.OpPtrDiff
+	if isSmall && p.ignored[key] {
+		return nil
+	}
 	for _, row := range p.rows {
-		if row.op == op && row.ext == extOp && (row.applies == nil || row.applies(p.m, id)) {
-			return row
+		if row.op == op && row.ext == extOp {
+			if hasRow = true; row.applies == nil || row.applies(p.m, id) {
+				return row
+			}
 		}
 	}
 	if name := p.lowered.NameOf(p.m, id); name != "" {
 		return &polyfill{name: name, op: op, ext: extOp}
+	}
+	if isSmall {
+		p.ignored[key] = !hasRow // Polyfill lowers no widths, so the opcode decides
 	}
 	return nil
 }

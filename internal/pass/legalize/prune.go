@@ -52,13 +52,11 @@ func (p *pruner) useOperands(id ir.ID) {
 func (p *pruner) useFunctions() {
 	m := p.m
 	if len(m.Functions) > 1 {
-		var calls analysis.CallGraph
 		var roots []ir.ID
 		for _, entry := range analysis.EntryPoints(m) {
 			roots = append(roots, entry.Function)
 		}
-		calls.Build(m)
-		m.Functions = calls.CalleesFirst(roots...)
+		m.Functions = callsOf(m).CalleesFirst(roots...)
 	}
 	for _, f := range m.Functions {
 		p.useOperands(f.ID)
@@ -72,6 +70,28 @@ func (p *pruner) useFunctions() {
 			}
 		}
 	}
+}
+
+// callsOf returns a call graph without the variables, which is much quicker to make.
+func callsOf(m *ir.Module) *analysis.CallGraph {
+	calls := new(analysis.CallGraph)
+	calls.Begin(m)
+	for _, f := range m.Functions {
+		for b := range f.Blocks {
+			for _, id := range f.Blocks[b].Insts {
+				if op := m.Op(id); op != grammar.OpFunctionCall && op <= grammar.OpPtrDiff { // an extension's instruction may take a callback
+					continue
+				}
+				for _, operand := range m.Refs(id) {
+					if m.Op(operand) == grammar.OpFunction {
+						calls.Use(operand)
+					}
+				}
+			}
+		}
+		calls.NextFunction()
+	}
+	return calls
 }
 
 func (p *pruner) useAnnotated(keepUnused bool) {
