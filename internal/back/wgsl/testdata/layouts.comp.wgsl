@@ -37,7 +37,7 @@ fn float_from_bits(bits: u32) -> f32 {
 
 fn smod(x: i32, y: i32) -> i32 {
     let _1 = x % y;
-    return select(_1, _1 + y, ((_1 ^ y) < 0) && _1 != 0);
+    return select(_1, _1 + y, (_1 < 0) != (y < 0) && _1 != 0);
 }
 
 @compute @workgroup_size(value, 2)

@@ -15,12 +15,12 @@ var<private> where_: vec4f;
 var<private> sample_mask_1: array<i32, 1>;
 
 fn lit(map: texture_depth_2d_array, map_sampler: sampler_comparison) -> f32 {
-    return textureSampleCompare(map, map_sampler, where_.xyz.xy, i32(round(where_.xyz.z)), where_.w);
+    return textureSampleCompare(map, map_sampler, where_.xy, i32(round(where_.z)), where_.w);
 }
 
 fn smod(x: vec2i, y: vec2i) -> vec2i {
     let _1 = x % y;
-    return select(_1, _1 + y, ((_1 ^ y) < vec2i(0)) & (_1 != vec2i(0)));
+    return select(_1, _1 + y, ((_1 < vec2i(0)) != (y < vec2i(0))) & (_1 != vec2i(0)));
 }
 
 struct Outputs {
@@ -36,7 +36,7 @@ fn main(
 ) -> Outputs {
     var out: Outputs;
     where_ = where_in;
-    out.color = textureSample(picture, linear, where_.xyw.xy / vec2f(where_.w)) * lit(shadows, shadows_sampler);
+    out.color = textureSample(picture, linear, where_.xy / vec2f(where_.w)) * lit(shadows, shadows_sampler);
     if out.color.w < push.cutoff {
         discard;
         out.sample_mask_1 = u32(sample_mask_1[0]);
