@@ -26,6 +26,6 @@ func (m *Module) Lower(names ...string) error {
 		}
 	}
 	return m.rewrite(func(twin *ir.Module) error {
-		return (&pass.Rewrites{Lower: set}).Run(context.Background(), twin, new(opt.Optimizer))
+		return (&pass.Rewrites{Lower: set}).Rewrite(context.Background(), twin, new(opt.Optimizer))
 	})
 }

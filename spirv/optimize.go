@@ -40,7 +40,7 @@ func (m *Module) Optimize(ctx context.Context, options *OptimizeOptions) error {
 		settings.Specs = append(settings.Specs, opt.Spec{Name: name, Value: fmt.Sprint(options.Spec[name])})
 	}
 	return m.rewrite(func(twin *ir.Module) error {
-		err := (&pass.Rewrites{Optimize: settings}).Run(ctx, twin, new(opt.Optimizer))
+		err := (&pass.Rewrites{Optimize: settings}).Rewrite(ctx, twin, new(opt.Optimizer))
 		return cmp.Or(context.Cause(ctx), err)
 	})
 }

@@ -141,7 +141,7 @@ func (a *optAction) rewrite(c *console, module *ir.Module) error {
 			}
 		}
 	}
-	if err := a.rewrites.Run(c.context(), module, new(opt.Optimizer)); err != nil || !a.timePasses {
+	if err := a.rewrites.Rewrite(c.context(), module, new(opt.Optimizer)); err != nil || !a.timePasses {
 		return err
 	}
 	fmt.Fprintf(c.stderr, "%-10s %6s %8s %10s\n", "pass", "runs", "changes", "ms")

@@ -16,9 +16,9 @@ float uncalled() { return 1.0; }
 void main() { v[0] = twice(float(N)); }`
 
 // as runs a command line whose first word is the name that goshade has. It must succeed.
-func as(t *testing.T, stdin, line string, more ...string) string {
+func as(t *testing.T, stdin, line string) string {
 	t.Helper()
-	words := append(strings.Fields(line), more...)
+	words := strings.Fields(line)
 	got := invokeAs(words[0], stdin, words[1:]...)
 	if got.status != statusOK {
 		t.Fatalf("%s: status %d\n%s", line, got.status, got.stderr)

@@ -176,8 +176,8 @@ func (a *translateAction) load(c *console, path string) (*ir.Module, error) {
 	if result.Forms[0].IsSource() {
 		return module, nil
 	}
-	if err = validateAnywhere(module); err == nil && a.source.options.Any() {
-		err = a.source.options.Run(c.context(), module, new(opt.Optimizer))
+	if err = validateAnywhere(module); err == nil && a.source.options.HasRewrites() {
+		err = a.source.options.Rewrite(c.context(), module, new(opt.Optimizer))
 	}
 	return module, inFile(path, err)
 }

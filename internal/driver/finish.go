@@ -30,7 +30,7 @@ var steps = [...]step{
 	{func(u *unit) bool { return u.options.Imports }, (*unit).link},
 	{func(u *unit) bool { return u.options.NaNClamp }, func(u *unit) error { return u.apply(adjust.ClampNaNs) }},
 	{func(u *unit) bool { return u.options.InvertY }, func(u *unit) error { return u.apply(adjust.InvertY) }},
-	{func(u *unit) bool { return u.options.Rewrites.Any() }, (*unit).rewrite},
+	{func(u *unit) bool { return u.options.HasRewrites() }, (*unit).rewrite},
 	{func(u *unit) bool { return u.options.Debug == front.DebugLines && u.Positions != nil }, (*unit).embedSource},
 	{func(u *unit) bool { return !u.options.NoValidate }, (*unit).validate},
 	{func(u *unit) bool { return u.options.Features != nil }, (*unit).checkFeatures},
@@ -58,7 +58,7 @@ func (s step) apply(u *unit) error {
 
 func (u *unit) isRewritten() bool {
 	o := u.options
-	return o.Imports || o.NaNClamp || o.InvertY || o.Rewrites.Any() || o.Features != nil
+	return o.Imports || o.NaNClamp || o.InvertY || o.HasRewrites() || o.Features != nil
 }
 
 func (u *unit) apply(pass func(*ir.Module)) error {
@@ -72,7 +72,7 @@ func (u *unit) rewrite() error {
 			return err
 		}
 	}
-	return u.refuse(u.options.Rewrites.Run(u.ctx, u.module, &u.optimizer))
+	return u.refuse(u.options.Rewrite(u.ctx, u.module, &u.optimizer))
 }
 
 func (u *unit) embedSource() error {

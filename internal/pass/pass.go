@@ -16,12 +16,12 @@ type Rewrites struct {
 	Optimize opt.Options
 }
 
-// Any reports whether there is anything to do.
-func (r *Rewrites) Any() bool { return !r.Lower.Empty() || r.Optimize.Rewrites() }
+// HasRewrites reports whether there is anything to do.
+func (r *Rewrites) HasRewrites() bool { return !r.Lower.Empty() || r.Optimize.Rewrites() }
 
-// Run lowers a valid module and then optimizes it. Last it settles NonUniform and the capabilities
+// Rewrite lowers a valid module and then optimizes it. Last it settles NonUniform and the capabilities
 // for that, since either step may make new accesses. After an error the module is of no use.
-func (r *Rewrites) Run(ctx context.Context, m *ir.Module, optimizer *opt.Optimizer) error {
+func (r *Rewrites) Rewrite(ctx context.Context, m *ir.Module, optimizer *opt.Optimizer) error {
 	if err := r.Lower.run(m); err != nil {
 		return err
 	}

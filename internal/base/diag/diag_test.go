@@ -71,12 +71,12 @@ func TestHostileSourceGivesShortSafeMessages(t *testing.T) {
 func TestRangesAreUnderlinedAndFixesResolved(t *testing.T) {
 	files := Files{TokenLength: wordLength}
 	var list List
-	f := files.Add("main", []byte("x = a + lenght(b);"), 0)
+	f := files.Add("main", []byte("x = a + lxngth(b);"), 0)
 	list.ErrorAt(Range{f.Base + 4, f.Base + 17}, "no such function")
 	list.Notef(0, "aside")
-	list.DidYouMean(Range{f.Base + 8, f.Base + 14}, "lenght", slices.Values([]string{"length"}))
+	list.DidYouMean(Range{f.Base + 8, f.Base + 14}, "lxngth", slices.Values([]string{"length"}))
 	const want = `main:1:5: error: no such function; did you mean 'length'?
-    1 | x = a + lenght(b);
+    1 | x = a + lxngth(b);
       |     ^~~~~~~~~~~~~
 note: aside
 `

@@ -1,0 +1,80 @@
+package driver_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"testing"
+	"testing/fstest"
+
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/driver"
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
+)
+
+func optionsFor(t *testing.T, files fstest.MapFS) *driver.Options {
+	options := &driver.Options{Files: driver.FS{FS: files}, IncludeFolders: []string{"lib"}}
+	options.Target = target.Vulkan10
+	if err := options.Complete(); err != nil {
+		t.Fatal(err)
+	}
+	return options
+}
+
+const emptyShader = "#version 450\nvoid main() {}"
+
+func TestAResultListsItsFilesEvenAfterAnError(t *testing.T) {
+	options := optionsFor(t, fstest.MapFS{"a.vert": {Data: []byte(emptyShader)}, "lib/x.h": {Data: []byte("oops")}})
+	unsaved := driver.Text("a.vert", []byte("#version 450\n#include \"x.h\"\nvoid main() {}"))
+	result, err := new(driver.Compiler).Check(t.Context(), options, unsaved)
+	if !errors.Is(err, driver.ErrRefused) || result.Reports[0].Span != (diag.Span{File: "lib/x.h", End: len("oops")}) {
+		t.Errorf("got %v and %+v", err, result.Reports)
+	}
+	if !slices.Equal(result.Read, []string{"a.vert", "lib/x.h"}) || !slices.Equal(result.Missed, []string{"x.h"}) {
+		t.Errorf("read %v, and missed %v", result.Read, result.Missed)
+	}
+}
+
+func TestCompileEachGivesWhatSeparateCallsDo(t *testing.T) {
+	options := optionsFor(t, fstest.MapFS{"a.vert": {Data: []byte(emptyShader)}, "bad.frag": {Data: []byte(emptyShader + "@")}, "c.comp": {Data: []byte(emptyShader)}})
+	inputs := []driver.Input{driver.File("a.vert"), driver.File("bad.frag"), driver.File("absent.vert"), driver.File("c.comp")}
+	describe := func(result driver.Result, err error) string {
+		text := fmt.Sprint(err, result.Read, string(diag.Render(nil, result.Reports, false)))
+		if err == nil {
+			text += asm.Disassemble(result.Modules[0], asm.Style{})
+		}
+		return text
+	}
+	outcomes := new(driver.Compiler).CompileEach(t.Context(), options, nil, inputs...)
+	for i, in := range inputs {
+		if got, want := describe(outcomes[i].Result, outcomes[i].Err), describe(new(driver.Compiler).Compile(t.Context(), options, in)); got != want {
+			t.Errorf("%s gives\n%s\nand alone\n%s", in.Name, got, want)
+		}
+	}
+}
+
+// faulty is a language whose front end panics.
+type faulty struct{}
+
+func (faulty) Name() string                                 { return "faulty" }
+func (faulty) Claims(name string, _ bool) bool              { return name == "x.faulty" }
+func (faulty) NewFrontEnd() front.FrontEnd                  { return faulty{} }
+func (faulty) Check(context.Context, *front.Unit)           {}
+func (faulty) Emit(context.Context, *front.Unit) *ir.Module { panic("broken") }
+
+func TestAPanicIsAFaultAndTheCompilerGoesOn(t *testing.T) {
+	options := optionsFor(t, nil)
+	options.Languages = []front.Language{faulty{}}
+	var c driver.Compiler
+	_, err := c.Compile(t.Context(), options, driver.Text("x.faulty", nil))
+	if fault, ok := errors.AsType[*driver.Fault](err); !ok || fault.Input != "x.faulty" {
+		t.Errorf("got %v", err)
+	}
+	if _, err := c.Compile(t.Context(), options, driver.Text("a.vert", []byte(emptyShader))); err != nil {
+		t.Error(err)
+	}
+}
