@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/exec/job"
+	needs "github.com/goshade/goshade/internal/inspect/device"
 	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/run/vulkan/internal/vk"
@@ -73,10 +75,14 @@ func (c checker) checkCapability(capability grammar.Capability) {
 	if capability == grammar.CapabilityInterpolationFunction {
 		c.requireOfSubset(interpolationFunctions)
 	}
-	for _, row := range capabilities {
-		if row.capability == capability {
-			c.require(row.feature)
-		}
+	// An alternative that is a version or an extension is checked with the module's.
+	c.require(slices.DeleteFunc(slices.Clone(features.VulkanFor(capability)), func(name string) bool { return !isKnown(name) })...)
+}
+
+// checkInstruction requires the feature that depends on an instruction's operands, and not only on its capability.
+func (c checker) checkInstruction(id ir.ID) {
+	if needed := needs.FeatureFor(c.Shader.Info, id); needed != "" {
+		c.require(needed)
 	}
 }
 
@@ -120,9 +126,7 @@ func (c checker) checkVariables() {
 		case v.Class == grammar.StorageClassInput:
 			c.limit("maxFragmentInputComponents", c.limits.MaxFragmentInputComponents, 4*endLocation(v.Type, int(v.Location.Value)))
 		case v.Class == grammar.StorageClassWorkgroup:
-			if c.Module.Arg(v.ID, 1) != 0 {
-				c.require(zeroInitialize)
-			}
+			c.checkInstruction(v.ID)
 			if c.Index.Has(v.Type.ID, grammar.DecorationBlock) { // blocks overlap
 				shared = max(shared, v.Type.Size)
 			} else {

@@ -105,8 +105,8 @@ func (d *device) begin() (*object, error) {
 func (d *device) newLogical() (*logical, error) {
 	l := &logical{API: d.instance.API, physical: d.physical, owner: d, objects: map[*object]bool{}, features: &vk.Features{Type: vk.TypeFeatures10}}
 	l.allocator.logical = l
-	extensions, structures := d.wanted()
-	for _, t := range structures {
+	extensions, kinds := d.wanted()
+	for _, t := range kinds {
 		l.features.Next = &vk.Features{Type: t, Next: l.features.Next}
 	}
 	l.GetPhysicalDeviceFeatures2(d.handle, l.features)

@@ -150,19 +150,19 @@ func TestVulkan12HasPromotedFeaturesInItsExtensions(t *testing.T) {
 	for i, module := range []*spirv.Module{demotes, dots} {
 		wantOutcome(t, try(t, &standIn{version: vk.Version12, extensions: offered}, module, nil), "")
 		wantOutcome(t, try(t, &standIn{version: vk.Version12}, module, nil), offered[i])
-		wantOutcome(t, try(t, &standIn{version: vk.Version12, extensions: offered, lacks: []feature{{demote, 0, ""}, {integerDot, 0, ""}}}, module, nil), "the feature")
+		wantOutcome(t, try(t, &standIn{version: vk.Version12, extensions: offered, lacks: []feature{"shaderDemoteToHelperInvocation", "shaderIntegerDotProduct"}}, module, nil), "the feature")
 	}
 }
 
 func TestEachAtomicNeedsItsOwnFeatureAndNoOther(t *testing.T) {
 	const header = "layout(binding = 0) buffer B { float f; uint64_t n; }; layout(binding = 1, r32f) uniform image2D m; shared float sf; shared uint64_t sn;"
 	needs := map[string]feature{
-		"atomicAdd(n, 1ul)": bufferInt64Atomics, "atomicAdd(sn, 1ul)": sharedInt64Atomics,
-		"atomicExchange(f, 1.0)":                {atomicFloat, 0, "shaderBufferFloat32Atomics"},
-		"atomicAdd(f, 1.0)":                     {atomicFloat, 1, "shaderBufferFloat32AtomicAdd"},
-		"atomicAdd(sf, 1.0)":                    {atomicFloat, 5, "shaderSharedFloat32AtomicAdd"},
-		"imageAtomicExchange(m, ivec2(0), 1.0)": {atomicFloat, 8, "shaderImageFloat32Atomics"},
-		"imageAtomicMin(m, ivec2(0), 1.0)":      {atomicFloat2, 10, "shaderImageFloat32AtomicMinMax"},
+		"atomicAdd(n, 1ul)": "shaderBufferInt64Atomics", "atomicAdd(sn, 1ul)": "shaderSharedInt64Atomics",
+		"atomicExchange(f, 1.0)":                "shaderBufferFloat32Atomics",
+		"atomicAdd(f, 1.0)":                     "shaderBufferFloat32AtomicAdd",
+		"atomicAdd(sf, 1.0)":                    "shaderSharedFloat32AtomicAdd",
+		"imageAtomicExchange(m, ivec2(0), 1.0)": "shaderImageFloat32Atomics",
+		"imageAtomicMin(m, ivec2(0), 1.0)":      "shaderImageFloat32AtomicMinMax",
 	}
 	offered, bind := []string{"VK_EXT_shader_atomic_float", "VK_EXT_shader_atomic_float2"}, values{"f": 0, "m": run.Image{}}
 	for call, needed := range needs {
@@ -170,7 +170,7 @@ func TestEachAtomicNeedsItsOwnFeatureAndNoOther(t *testing.T) {
 			"GL_ARB_gpu_shader_int64", "GL_EXT_shader_atomic_int64", "GL_EXT_shader_atomic_float", "GL_EXT_shader_atomic_float2")
 		others := slices.DeleteFunc(slices.Collect(maps.Values(needs)), func(f feature) bool { return f == needed })
 		wantOutcome(t, try(t, &standIn{extensions: offered, lacks: others}, module, bind), "")
-		wantOutcome(t, try(t, &standIn{extensions: offered, lacks: []feature{needed}}, module, bind), needed.name)
+		wantOutcome(t, try(t, &standIn{extensions: offered, lacks: []feature{needed}}, module, bind), needed)
 	}
 }
 

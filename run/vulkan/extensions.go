@@ -87,20 +87,20 @@ func (p *physical) isCore(e extension) bool { return e.core != 0 && p.version >=
 
 // wanted returns the known extensions that a device offers, and the types of all its structures
 // of features. They are all enabled at once, so that any kernel can use any buffer.
-func (p *physical) wanted() (names []string, structures []uint32) {
-	structures = []uint32{vk.TypeFeatures11, vk.TypeFeatures12}
+func (p *physical) wanted() (names []string, kinds []uint32) {
+	kinds = []uint32{vk.TypeFeatures11, vk.TypeFeatures12}
 	if p.version >= vk.Version13 {
-		structures = append(structures, vk.TypeFeatures13)
+		kinds = append(kinds, vk.TypeFeatures13)
 	}
 	for _, e := range extensions {
 		if p.isCore(e) || !slices.Contains(p.extensions, e.vulkan) || slices.Contains(names, e.vulkan) {
 			continue
 		}
-		if names = append(names, e.vulkan); e.features != 0 && !slices.Contains(structures, e.features) {
-			structures = append(structures, e.features)
+		if names = append(names, e.vulkan); e.features != 0 && !slices.Contains(kinds, e.features) {
+			kinds = append(kinds, e.features)
 		}
 	}
-	return names, structures
+	return names, kinds
 }
 
 func (l *logical) checkExtension(name string) {

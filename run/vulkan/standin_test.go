@@ -131,7 +131,7 @@ func (s *standIn) answer(to any, args []reflect.Value) {
 	case *vk.Features:
 		for ; to != nil; to = to.Next {
 			for i := range to.Has {
-				to.Has[i] = flag(!slices.ContainsFunc(s.lacks, func(f feature) bool { return f.structure == to.Type && f.index == i }))
+				to.Has[i] = flag(i >= len(members(to.Type)) || !slices.Contains(s.lacks, members(to.Type)[i]))
 			}
 		}
 	case *vk.QueueFamilyProperties:
