@@ -45,14 +45,28 @@ func (c *Checker) layoutQualifier(q *types.Qualifiers, word *syntax.Qualifier, a
 func (c *Checker) layoutRow(arg *syntax.Argument, storage types.Storage, at place) layoutRow {
 	written := c.text(arg.Name)
 	name := written
-	if !c.IsES() || c.Rules != dialect.OpenGL {
+	found, known := c.findLayout(name, storage, at)
+	if !known && (!c.IsES() || c.Rules != dialect.OpenGL) {
 		name = strings.ToLower(written)
+		found, known = c.findLayout(name, storage, at)
 	}
+	switch {
+	case !known:
+		c.errorf(arg.Pos, "there is no layout qualifier '%s'", written)
+		c.didYouMean(arg.Pos, name, layoutNames)
+	case found.name == "":
+		c.errorf(arg.Pos, "the layout qualifier '%s' cannot be applied to %s", written, describePlace(storage, at))
+	case !c.require(found.need, arg.Pos, written):
+		return layoutRow{}
+	}
+	return found
+}
+
+// findLayout returns a name's row, which is empty if the name is known but does not apply here.
+func (c *Checker) findLayout(name string, storage types.Storage, at place) (found layoutRow, known bool) {
 	if strings.HasPrefix(name, "blend_support_") {
 		name = "blend_support_"
 	}
-	var found layoutRow
-	known := false
 	for i := range layoutRows {
 		if row := &layoutRows[i]; row.name == name {
 			if known = true; row.storages.has(storage) && row.places&at != 0 {
@@ -67,16 +81,7 @@ func (c *Checker) layoutRow(arg *syntax.Argument, storage types.Storage, at plac
 			found = layoutRow{}
 		}
 	}
-	switch {
-	case !known:
-		c.errorf(arg.Pos, "there is no layout qualifier '%s'", written)
-		c.didYouMean(arg.Pos, name, layoutNames)
-	case found.name == "":
-		c.errorf(arg.Pos, "the layout qualifier '%s' cannot be applied to %s", written, describePlace(storage, at))
-	case !c.require(found.need, arg.Pos, written):
-		return layoutRow{}
-	}
-	return found
+	return found, known
 }
 
 func formatLayout(name string) (row layoutRow, known bool) {

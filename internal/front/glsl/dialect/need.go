@@ -95,8 +95,10 @@ func (d *Dialect) pick(desktop, es uint16) uint16 {
 }
 
 // Meets reports whether the feature is available.
-func (d *Dialect) Meets(n *Need) bool {
-	return n == nil || d.hasVersionOrExtension(n) && d.inStage(n) && d.underRules(n) && !d.removed(n) && d.Meets(n.And) ||
+func (d *Dialect) Meets(n *Need) bool { return n == nil || d.meets(n) }
+
+func (d *Dialect) meets(n *Need) bool {
+	return d.hasVersionOrExtension(n) && d.inStage(n) && d.underRules(n) && !d.removed(n) && d.Meets(n.And) ||
 		n.Or != nil && d.Meets(n.Or)
 }
 

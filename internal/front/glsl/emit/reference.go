@@ -17,7 +17,7 @@ func (e *Emitter) dereference(x *expr, p *place) {
 	*p = place{base: e.load(p), typ: r.Block, class: class, flags: e.memoryQualifiers(x), align: r.Align}
 	// Without the Vulkan memory model only a member's decoration can say it, so the block gets a second type.
 	if block := &e.p.Types.Struct(r.Block).Block; p.flags.Has(coherent) && !block.Flags.Has(coherent) && !e.memoryModel {
-		f := form{Arrangement: block.Arrangement(), coherent: true}
+		f := form{Arrangement: block.Arrangement(), use: coherentBlock}
 		view := e.known(r.Block, f)
 		if view == 0 {
 			view = e.structType(r.Block, f)

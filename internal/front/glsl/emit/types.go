@@ -13,11 +13,18 @@ import (
 // that of values; memory with an explicit layout, and images with a format, have others.
 type form struct {
 	types.Arrangement
-	format   grammar.ImageFormat
-	size     uint32 // of a descriptor in a heap, if the shader gives it
-	depth    bool   // a texture is sampled with comparison
-	coherent bool   // a block is reached through a coherent reference
+	format grammar.ImageFormat
+	size   uint32 // of a descriptor in a heap, if the shader gives it
+	use    use    // with a fifth field, Go would not keep a form in registers
 }
+
+// use is a way of using something that shows in its type.
+type use uint8
+
+const (
+	compared      use = 1 + iota // a texture is sampled with comparison
+	coherentBlock                // a block is reached through a coherent reference
+)
 
 func (f form) laidOut() bool { return f.Rules != layout.None }
 
@@ -209,7 +216,7 @@ func (e *Emitter) structType(typ types.Type, f form) ir.ID {
 			e.decorateMatrix(id, i, e.p.Types.Base(member.Type), f.Of(member))
 		}
 		e.decorate(decorated{id, i}, &member.Qualifiers, member.Type, member.Builtin)
-		if f.coherent && !member.Flags.Has(types.AnyCoherent|types.Volatile) {
+		if f.use == coherentBlock && !member.Flags.Has(types.AnyCoherent|types.Volatile) {
 			e.DecorateMember(id, i, grammar.DecorationCoherent)
 		}
 	}
@@ -309,7 +316,7 @@ func (e *Emitter) simpleType(typ types.Type, f form) ir.ID {
 	case types.KindAtomicCounter:
 		return e.typeOf(types.Uint)
 	case types.KindTexture, types.KindImage:
-		if f.depth {
+		if f.use == compared {
 			typ |= types.Type(types.Shadow)
 		}
 		if e.options.CombineSamplers && typ.Kind() == types.KindTexture && typ.Dim() != types.DimBuffer {

@@ -121,7 +121,11 @@ func (e *Emitter) variable(v *program.Variable) *variable {
 }
 
 func formOf(v *program.Variable) form {
-	return form{format: grammar.ImageFormat(v.Layout.Value(types.Format)), depth: v.Uses&program.Compared != 0}
+	f := form{format: grammar.ImageFormat(v.Layout.Value(types.Format))}
+	if v.Uses&program.Compared != 0 {
+		f.use = compared
+	}
+	return f
 }
 
 func (e *Emitter) local(v *program.Variable) ir.ID {
