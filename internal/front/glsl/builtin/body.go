@@ -152,10 +152,7 @@ func (c *Invocation) into(pointer ir.ID, op grammar.Op, operands ...ir.Word) ir.
 	return 0
 }
 
-// apply appends an instruction whose result has the type of its first operand.
-func (c *Invocation) apply(op grammar.Op, operands ...ir.Word) ir.ID {
-	return c.Emit(op, c.Type(operands[0]), operands...)
-}
+func (c *Invocation) divide(x, y ir.ID) ir.ID { return c.Emit(grammar.OpFDiv, c.Type(x), x, y) }
 
 func (c *Invocation) pointee(pointer ir.ID) ir.ID { return c.Pointee(c.Type(pointer)) }
 

@@ -91,15 +91,6 @@ func (c *Invocation) resize(value, typ ir.ID) ir.ID {
 	return c.Emit(grammar.OpUConvert, typ, value)
 }
 
-// word converts an integer to 32 bits.
-func (c *Invocation) word(value ir.ID, isSigned bool) ir.ID {
-	return c.resize(value, c.reshape(c.Type(value), c.Int(32, isSigned)))
-}
-
-func (c *Invocation) shift(op grammar.Op, value ir.ID, count int) ir.ID {
-	return c.apply(op, value, c.filled(c.Type(value), uint64(count)))
-}
-
 func extractBits(c *Invocation) ir.ID {
 	return build.ExtractBits(c.Builder, c.Args[0], c.Args[1], c.Args[2])
 }

@@ -154,14 +154,14 @@ func (s *sampling) normalizeRectangle() {
 	whole := s.Emit(grammar.OpImageQuerySizeLod, s.Vector(s.Int(32, true), 2), build.ImageOf(s.Builder, s.Args[0]), s.ConstInt(0))
 	size := s.Emit(grammar.OpConvertSToF, pair, whole)
 	if count := s.Components(s.Type(p)); count == 2 {
-		s.Args[1] = s.apply(grammar.OpFDiv, p, size)
+		s.Args[1] = s.divide(p, size)
 	} else {
-		scaled := s.apply(grammar.OpFDiv, s.Emit(grammar.OpVectorShuffle, pair, p, p, 0, 1), size)
+		scaled := s.divide(s.Emit(grammar.OpVectorShuffle, pair, p, p, 0, 1), size)
 		s.Args[1] = s.Emit(grammar.OpVectorShuffle, s.Type(p), []ir.Word{scaled, p, 0, 1, 4, 5}[:2+count]...)
 	}
 	if s.has(withGradients) {
 		gradients := s.Args[s.place(withGradients):]
-		gradients[0], gradients[1] = s.apply(grammar.OpFDiv, gradients[0], size), s.apply(grammar.OpFDiv, gradients[1], size)
+		gradients[0], gradients[1] = s.divide(gradients[0], size), s.divide(gradients[1], size)
 	}
 }
 

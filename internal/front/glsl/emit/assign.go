@@ -125,13 +125,14 @@ func (e *Emitter) assignBindings() {
 			if e.p.Rules == dialect.OpenGLSPIRV {
 				count = e.p.Types.Elements(v.Type)
 			}
-			if hasBinding {
+			switch {
+			case hasBinding:
 				binding += base
 				taken.add(span{set, binding, binding + count})
-			} else if e.options.AutoBindings && (state.reached || e.options.PreserveBindings) || e.p.Rules == dialect.Relaxed {
+			case e.options.AutoBindings && (state.reached || e.options.PreserveBindings) || e.p.Rules == dialect.Relaxed:
 				binding = taken.free(set, base, count)
 				taken.add(span{set, binding, binding + count})
-			} else if state.reached && e.p.Rules == dialect.Vulkan { // a few kinds need none, and then share one, as in glslc
+			case state.reached && e.p.Rules == dialect.Vulkan: // a few kinds need none, and then share one, as in glslc
 				binding = taken.free(set, 0, count)
 			}
 			e.Decorate(state.id, grammar.DecorationDescriptorSet, ir.Word(set))
