@@ -3,6 +3,7 @@ package spirv_test
 import (
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"path/filepath"
 	"reflect"
@@ -190,5 +191,24 @@ func TestEndlessTypesAreRefused(t *testing.T) {
 		if _, err := module.Reflect(nil); err == nil {
 			t.Errorf("no error for %.40s", types)
 		}
+	}
+}
+
+func TestReflectionSurvivesDamagedModules(t *testing.T) {
+	binaries, random, described := examples(t), rand.New(rand.NewPCG(1, 2)), 0
+	const headerWords = 5
+	for range 20_000 {
+		data := slices.Clone(binaries[random.IntN(len(binaries))])
+		for range 1 + random.IntN(3) {
+			data[4*(headerWords+random.IntN(len(data)/4-headerWords))] = byte(random.IntN(64))
+		}
+		if module, err := spirv.Decode(data); err == nil {
+			if _, err := module.Reflect(nil); err == nil {
+				described++
+			}
+		}
+	}
+	if described == 0 {
+		t.Error("no module was described")
 	}
 }

@@ -56,10 +56,16 @@ func VulkanExtensions(m *ir.Module) (list []string) {
 
 func isVersion(name string) bool { return strings.HasPrefix(name, "VK_VERSION_") }
 
-// Needs returns what a valid module needs that is optional even in the newest Vulkan, each thing once.
+// Needs returns what a module needs that is optional even in the newest Vulkan, each thing once.
+// Of an invalid module it looks only at what is declared.
 func Needs(m *ir.Module) []Need {
-	needs := slices.Concat(instructionNeeds(m), layoutNeeds(m))
-	causes := features.Causes(m)
+	var (
+		needs  []Need
+		causes map[grammar.Capability]ir.ID
+	)
+	if validate.Module(m, validate.Permissive(target.Any)) == nil {
+		needs, causes = slices.Concat(instructionNeeds(m), layoutNeeds(m)), features.Causes(m)
+	}
 	var covered []string // the extensions that come with a capability
 	for _, c := range Capabilities(m) {
 		if e := grammar.KindCapability.Enumerant(uint32(c)); e != nil {
@@ -102,7 +108,7 @@ func isOptional(anyOf []string) bool { return len(anyOf) == 0 || !isVersion(anyO
 // firstUse returns the first instruction that the grammar ties to an extension, or zero.
 func firstUse(m *ir.Module, extension string) ir.ID {
 	for id := range m.All() {
-		if op := m.Op(id); slices.Contains(op.Info().Extensions, extension) || op == grammar.OpExtInst && m.Text(m.Arg(id, 0), 0) == extension {
+		if op := m.Op(id); slices.Contains(op.Info().Extensions, extension) || op == grammar.OpExtInst && m.Text(m.Target(id), 0) == extension {
 			return id
 		}
 	}
