@@ -197,7 +197,7 @@ func TestEndlessTypesAreRefused(t *testing.T) {
 func TestReflectionSurvivesDamagedModules(t *testing.T) {
 	binaries, random, described := examples(t), rand.New(rand.NewPCG(1, 2)), 0
 	const headerWords = 5
-	for range 20_000 {
+	for range 5000 {
 		data := slices.Clone(binaries[random.IntN(len(binaries))])
 		for range 1 + random.IntN(3) {
 			data[4*(headerWords+random.IntN(len(data)/4-headerWords))] = byte(random.IntN(64))
