@@ -112,9 +112,10 @@ func (c *console) readValueFile(path string) (any, error) {
 		return nil, err
 	}
 	form := formOfName(path)
-	if form == unknownForm {
+	switch form {
+	case unknownForm:
 		form = formOfContents(data)
-	} else if form == pngForm || form == jpegForm { // pictures are often misnamed
+	case pngForm, jpegForm: // pictures are often misnamed
 		if actual := formOfContents(data); actual == pngForm || actual == jpegForm {
 			form = actual
 		}

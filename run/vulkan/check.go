@@ -81,7 +81,7 @@ func (c checker) checkCapability(capability grammar.Capability) {
 
 // checkInstruction requires the feature that depends on an instruction's operands, and not only on its capability.
 func (c checker) checkInstruction(id ir.ID) {
-	if needed := needs.FeatureFor(c.Shader.Info, id); needed != "" {
+	if needed := needs.FeatureFor(c.Info, id); needed != "" {
 		c.require(needed)
 	}
 }
