@@ -99,9 +99,7 @@ func (e *entry) builtIn(v analysis.Variable, row systemValue) {
 	case grammar.BuiltInSampleMask:
 		place += "[0]"
 	case grammar.BuiltInFragDepth:
-		if row.semantic = e.depthSemantic(); e.stage.HasMode(grammar.ExecutionModeEarlyFragmentTests) {
-			return // the write has no effect, and Direct3D forbids it
-		}
+		row.semantic = e.depthSemantic()
 	case grammar.BuiltInNumWorkgroups:
 		row.input = e.extra(host.WorkgroupCount)
 	case grammar.BuiltInBaseVertex:

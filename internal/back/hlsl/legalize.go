@@ -25,7 +25,7 @@ func limits(m *ir.Module, options *translation.Options) stage.Limits {
 		Slots: registers(m, options), FixedWorkgroup: true, Widths: "int8", Polyfills: lacking[:],
 		// An inout parameter is a copy, which other invocations and the function's own uses of the variable would not see.
 		Pointers: []grammar.StorageClass{grammar.StorageClassWorkgroup, grammar.StorageClassPrivate},
-		Passes:   []func(*ir.Module) error{packConstantBuffers, splitStorageAccess},
+		Passes:   []func(*ir.Module) error{refuseEndlessLoops, packConstantBuffers, splitStorageAccess},
 	}
 	if options.Target.Version < 60 {
 		l.Widths = "int8,int16,int64"

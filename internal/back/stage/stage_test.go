@@ -176,6 +176,7 @@ func TestWhatATargetCannotExpressIsRefusedAtItsLine(t *testing.T) {
 		{"hlsl50", "w[0] = uint(textureLod(depth, vec3(0), 1));", "a depth comparison at a level"},
 		{"hlsl60", "w[0] = uint(sqrt(double(w[1])));", "Sqrt of doubles"},
 		{"hlsl60", "w[0] = textureLod(numbers, vec2(0), 0).x;", "an integer texture"},
+		{"hlsl60", "while (true) w[0]++;", "a loop that never ends"},
 		{"msl", "w[0] = uint(double(w[1]) * 0.1lf);", "64-bit floats"},
 	} {
 		_, err := to(t, c.target, "a.comp", kernel+c.body+"}", nil)
