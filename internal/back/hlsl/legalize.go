@@ -7,6 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -36,7 +37,8 @@ func limits(m *ir.Module, options *translation.Options) stage.Limits {
 			func(m *ir.Module) error { return legalize.Polyfill(m, "insertComponent", "isnan", "isinf") },
 			stage.Always(legalize.RemoveFallThrough),
 			stage.Always(legalize.ForwardContinues),
-			stage.Always(mendControlFlow),
+			stage.Always(labelDefaults),
+			stage.Always(keepLoops),
 		)
 	}
 	return l
@@ -51,21 +53,40 @@ func splitStorageAccess(m *ir.Module) error {
 	})
 }
 
-// mendControlFlow steers round two faults of FXC. It drops the body of a switch that has only a default, so that
-// gets a case too. It unrolls a loop that takes derivatives, and fails if it cannot, unless it is told not to.
-func mendControlFlow(m *ir.Module) {
-	takesDerivatives := false
-	for id := range m.All() {
-		takesDerivatives = takesDerivatives || stage.NeedsDerivatives(m.Op(id))
-	}
+// labelDefaults gives a case to each switch that has only a default, because FXC drops the body of such a switch.
+func labelDefaults(m *ir.Module) {
 	for _, f := range m.Functions {
-		for b := range f.Blocks {
-			branch, merge := f.Blocks[b].Terminator(), m.Merge(&f.Blocks[b])
-			if m.Op(branch) == grammar.OpSwitch && len(m.Args(branch)) == 2 {
-				m.Define(branch, grammar.OpSwitch, 0, slices.Concat(m.Args(branch), []ir.Word{0, m.Arg(branch, 1)})...)
+		for _, block := range f.Blocks {
+			if branch := block.Terminator(); m.Op(branch) == grammar.OpSwitch && len(m.Args(branch)) == 2 {
+				m.Define(branch, grammar.OpSwitch, 0, m.Arg(branch, 0), m.Arg(branch, 1), 0, m.Arg(branch, 1))
 			}
-			if takesDerivatives && m.Op(merge) == grammar.OpLoopMerge {
+		}
+	}
+}
+
+// keepLoops marks each loop that takes derivatives as not to be unrolled. Otherwise FXC tries, and fails if it cannot.
+func keepLoops(m *ir.Module) {
+	var tree flow.Tree
+	takes := map[ir.ID]bool{} // by function; callees stand first
+	for _, f := range m.Functions {
+		needs := func(block ir.Block) bool {
+			return slices.ContainsFunc(block.Insts, func(id ir.ID) bool {
+				return stage.NeedsDerivatives(m.Op(id)) || m.Op(id) == grammar.OpFunctionCall && takes[m.Arg(id, 0)]
+			})
+		}
+		if takes[f.ID] = slices.ContainsFunc(f.Blocks, needs); !takes[f.ID] {
+			continue
+		}
+		tree.Build(m, f)
+		kept := make([]bool, len(f.Blocks))
+		for b, block := range f.Blocks {
+			if !needs(block) {
+				continue
+			}
+			for loop := tree.LoopAt(int32(b)); loop != flow.None && !kept[loop]; loop = tree.Nodes[loop].Loop {
+				merge := m.Merge(&f.Blocks[loop])
 				m.Define(merge, grammar.OpLoopMerge, 0, m.Arg(merge, 0), m.Arg(merge, 1), ir.Word(grammar.LoopControlDontUnroll))
+				kept[loop] = true
 			}
 		}
 	}

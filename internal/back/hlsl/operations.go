@@ -89,7 +89,7 @@ func (w *writer) Op(id ir.ID) printer.Op {
 	case grammar.OpControlBarrier, grammar.OpMemoryBarrier:
 		return w.barrierRow(id)
 	case grammar.OpKill, grammar.OpTerminateInvocation:
-		if w.function.HasLoop { // discard goes on as a helper, and may be the loop's only way out
+		if w.function.MustReturnAfter(id) {
 			return custom(printer.Statement)
 		}
 	case grammar.OpDemoteToHelperInvocation:

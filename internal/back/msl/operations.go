@@ -71,7 +71,7 @@ func (w *writer) Op(id ir.ID) printer.Op {
 			return custom(printer.Statement)
 		}
 	case grammar.OpKill, grammar.OpTerminateInvocation, grammar.OpDemoteToHelperInvocation:
-		if w.needs(23); w.function.HasLoop && op != grammar.OpDemoteToHelperInvocation { // it goes on as a helper, and may be the loop's only way out
+		if w.needs(23); w.function.MustReturnAfter(id) {
 			return custom(printer.Statement)
 		}
 		return template("discard_fragment()")

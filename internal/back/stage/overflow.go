@@ -1,37 +1,9 @@
 package stage
 
 import (
-	"slices"
-
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
-
-// Function describes the function that is being printed.
-type Function struct {
-	*ir.Function
-	HasLoop bool
-
-	stage   *Stage
-	bounded map[ir.ID]bool
-}
-
-// Describe describes one of the module's functions.
-func (s *Stage) Describe(f *ir.Function) Function {
-	hasLoop := slices.ContainsFunc(f.Blocks, func(block ir.Block) bool { return s.Module.Op(s.Module.Merge(&block)) == grammar.OpLoopMerge })
-	return Function{f, hasLoop, s, boundedSteps(s.Module, f)}
-}
-
-// MayOverflow reports whether an instruction is arithmetic on scalar integers that may wrap round. The compilers that
-// descend from clang assume that signed arithmetic never does, so it must be written as unsigned.
-func (f *Function) MayOverflow(id ir.ID) bool {
-	m := f.stage.Module
-	switch m.Op(id) {
-	case grammar.OpIAdd, grammar.OpISub, grammar.OpIMul, grammar.OpSNegate:
-		return m.Components(m.Type(id)) == 1 && !f.bounded[id] && !f.stage.Info.Index.Has(id, grammar.DecorationNoSignedWrap)
-	}
-	return false
-}
 
 // boundedSteps finds the steps of loop counters that cannot overflow, so that they can be written as i++ and not in
 // unsigned arithmetic. A step of one is safe after a strict test against anything, and a small one after a test against

@@ -204,3 +204,30 @@ func TestOnlyStepsThatCannotOverflowAreSignedInMSL(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyADiscardInsideALoopReturns(t *testing.T) {
+	for body, returns := range map[string]bool{
+		"for (;;) { if (c.x > 9.0) discard; c += v; }":                true,
+		"if (v.x > 9.0) discard; for (int i = 0; i < 3; i++) c += v;": false,
+	} {
+		for _, target := range targets {
+			text := must(t, target, "a.frag", "#version 450\nlayout(location = 0) in vec4 v; layout(location = 0) out vec4 c; void main() {"+body+"}", nil).Text
+			if regexp.MustCompile(`discard\S*;\s*return`).MatchString(text) != returns {
+				t.Errorf("%s gives\n%s", body, text)
+			}
+		}
+	}
+}
+
+func TestFXCIsToldToKeepOnlyTheLoopsThatTakeDerivatives(t *testing.T) {
+	text := must(t, "hlsl50", "a.frag", `#version 450
+		layout(location = 0) in vec4 v; layout(location = 0) out vec4 c;
+		float slope(float x) { return dFdx(x); }
+		void main() {
+			for (int plain = 0; plain < 3; plain++) c += v;
+			for (int outer = 0; outer < v.x; outer++) for (int inner = 0; inner < v.y; inner++) c += slope(c.x);
+		}`, nil).Text
+	if got := regexp.MustCompile(`\[loop\] for \(int \w+`).FindAllString(text, -1); !slices.Equal(got, []string{"[loop] for (int outer", "[loop] for (int inner"}) {
+		t.Errorf("got %q in\n%s", got, text)
+	}
+}
