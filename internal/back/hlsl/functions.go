@@ -75,7 +75,7 @@ var functions = [...]struct {
 	grammar.GLSLUnpackHalf2x16:        {text: "f16tof32(uint2($up0 & 0xffffu, $up0 >> 16))"},
 	grammar.GLSLInterpolateAtCentroid: {text: "EvaluateAttributeCentroid"},
 	grammar.GLSLInterpolateAtSample:   {text: "EvaluateAttributeAtSample"},
-	grammar.GLSLInterpolateAtOffset:   {text: "EvaluateAttributeSnapped($0, int2(floor($p1 * 16.0f)))"},
+	grammar.GLSLInterpolateAtOffset:   {text: "EvaluateAttributeSnapped($0, clamp(int2(floor($p1 * 16.0f)), -8, 7))"},
 }
 
 func (w *writer) extendedRow(id ir.ID) printer.Op {
