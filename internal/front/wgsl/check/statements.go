@@ -173,13 +173,14 @@ func (c *Checker) selectors(id syntax.ID) {
 	var fallback syntax.ID
 	for clause := range c.List(c.Node(c.Node(id).B).A) {
 		for s := range c.List(c.Node(clause).A) {
-			if c.Kind(s) != syntax.Default {
+			switch {
+			case c.Kind(s) != syntax.Default:
 				narrow(s)
 				cases = append(cases, s)
-			} else if fallback != 0 {
+			case fallback != 0:
 				c.errorf(s, "a switch can have only one 'default'")
 				c.notef(fallback, "the first one is here")
-			} else {
+			default:
 				fallback = s
 			}
 		}

@@ -47,9 +47,10 @@ func (e *Emitter) beginEntryPoint(in instance, f *program.Function) {
 	n.function, n.stage, n.variables, n.outputs, n.builtins = in.id, f.Stage, n.variables[:0], n.outputs[:0], n.builtins[:0]
 	e.begin(in, e.b.Intern(grammar.OpTypeFunction, 0, e.b.Void()))
 	e.openBody(in)
-	if f.Stage == front.Compute {
+	switch f.Stage {
+	case front.Compute:
 		n.kernels = append(n.kernels, kernel{in, e.workgroupSize(f)})
-	} else if f.Stage == front.Fragment {
+	case front.Fragment:
 		e.mode(grammar.ExecutionModeOriginUpperLeft)
 	}
 	e.initializeMemory(f)

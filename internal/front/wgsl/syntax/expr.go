@@ -36,7 +36,7 @@ func (p *Parser) expression() ID {
 // rightmostOperator returns the operator of an expression that the current one cannot be mixed with.
 func (p *Parser) rightmostOperator(x ID) Token {
 	n := p.tree.Node(x)
-	for !p.tok.ShortCircuits() && !(p.tok.Compares() && n.Op.Compares()) && p.tree.Kind(n.B) == Binary {
+	for !p.tok.ShortCircuits() && (!p.tok.Compares() || !n.Op.Compares()) && p.tree.Kind(n.B) == Binary {
 		n = p.tree.Node(n.B)
 	}
 	return n.Op
@@ -44,12 +44,8 @@ func (p *Parser) rightmostOperator(x ID) Token {
 
 // binary reads the operator after x, and then the other operand.
 func (p *Parser) binary(x ID, operand func(*Parser) ID) ID {
-	op, pos, height := p.tok, p.current().start, p.height
-	if op == tDecrement {
-		op = p.splitDecrement()
-	} else {
-		p.advance()
-	}
+	pos, height := p.current().start, p.height
+	op := p.operator()
 	y := operand(p)
 	id := p.around(Binary, x, y, height)
 	n := p.tree.Node(id)
@@ -57,8 +53,12 @@ func (p *Parser) binary(x ID, operand func(*Parser) ID) ID {
 	return id
 }
 
-// splitDecrement takes the first half of a "--", which in an expression is two minus signs.
-func (p *Parser) splitDecrement() Token {
+// operator takes the current one. Of a "--", which in an expression is two minus signs, it takes the first half.
+func (p *Parser) operator() Token {
+	if op := p.tok; op != tDecrement {
+		p.advance()
+		return op
+	}
 	if next := p.peek(); next == tSemicolon || next == tCloseParen || next == tCloseBracket || next == tComma {
 		p.fail("'--' is a statement of its own, and has no value")
 		return Minus
@@ -110,14 +110,10 @@ func (p *Parser) unary() (x ID) {
 	if p.expressionDepth++; p.expressionDepth > MaxExpressionDepth {
 		p.abandon("expressions can be nested at most %d deep", MaxExpressionDepth)
 	}
-	switch op := p.tok; op {
+	switch p.tok {
 	case Minus, tDecrement, Not, Tilde, Star, And:
-		if x = p.open(Unary); op == tDecrement {
-			op = p.splitDecrement()
-		} else {
-			p.advance()
-		}
-		p.tree.Node(x).Op = op
+		x = p.open(Unary)
+		p.tree.Node(x).Op = p.operator()
 		p.close(x, p.unary(), 0, 0)
 		p.height++
 	default:

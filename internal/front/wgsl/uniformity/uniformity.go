@@ -79,7 +79,7 @@ func (a *Analyzer) analyzeIn(scope builtin.Scope) {
 }
 
 func (a *Analyzer) function(f *program.Function) {
-	a.graph.reset()
+	a.reset()
 	a.flow.reset()
 	first, n, count := len(a.requirements), a.Node(f.Decl), 0
 	a.flow.result = a.add(interior, 0)
