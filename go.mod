@@ -9,6 +9,9 @@ require (
 	golang.org/x/text v0.45.0
 )
 
-require golang.org/x/sys v0.51.0 // indirect
+require (
+	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)
 
 ignore node_modules

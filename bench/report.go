@@ -38,6 +38,7 @@ func (r *race) report(out io.Writer, w *workload) {
 	fmt.Fprintf(out, "peak memory for 20,000 lines\t%s\t%s\t%s\n", mebibytes(ours), mebibytes(peer), ratio(float64(peer), float64(ours)))
 	r.reportSecondCore(out, w)
 	r.reportAPI(out, w)
+	r.reportStudio(out, w)
 }
 
 func (r *race) reportSecondCore(out io.Writer, w *workload) {

@@ -25,6 +25,7 @@ var commands = [...]*command{
 	&graphCommand,
 	&optCommand,
 	&runCommand,
+	&studioCommand,
 	&linksCommand,
 	&completionCommand,
 	&helpCommand,
