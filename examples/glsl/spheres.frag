@@ -6,7 +6,8 @@ layout(location = 0) out vec4 color;
 
 const vec3 sun = normalize(vec3(-0.6, 0.55, -0.45));
 
-float hash(vec2 cell) { return fract(sin(dot(cell, vec2(12.9898, 78.233))) * 437.585); }
+// Unlike the usual hash by sin, this gives the same on every device.
+float hash(vec2 cell) { return fract(dot(cell, vec2(0.7548777, 0.5698403)) + 0.3); }
 
 float sphere(vec3 p) {
     vec2 cell = floor(p.xz / 3.0);

@@ -5,10 +5,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/run"
 )
 
 // start serves and watches a shader until the test ends, and returns the page's URL.
@@ -106,6 +108,9 @@ func TestEveryLanguageIsDrawnAndTraced(t *testing.T) {
 				if step.Name == "red" && step.Value == "0.5" && step.Line == 4 {
 					one.Probe = &probe{Name: step.Name, File: step.File, Line: step.Line}
 				}
+			}
+			if name == "toy.glsl" && !slices.ContainsFunc(traced.Steps, func(s run.Step) bool { return s.Name == "c" && s.Value == "vec4(0.5, 1, 0, 1)" }) {
+				t.Errorf("no step shows the store to the parameter: %v", traced.Steps)
 			}
 			if got, err := s.draw(t.Context(), one); err != nil || string(got.Data) != "\x80\x80\x80\xff" {
 				t.Errorf("red is drawn as %v, %v; the steps are %v", got, err, traced.Steps)

@@ -88,6 +88,9 @@ func (c *compiler) callFunction(args []ir.Word) []reg {
 	for i, param := range f.Params {
 		if c.pointers[param] = c.pointers[args[i+1]]; c.pointers[param] == nil {
 			c.values[param] = c.value(args[i+1])
+		} else if name := c.Source.Name(param); c.Trace != nil && name != "" { // a store through it shows the name on its own line
+			renamed := *c.pointers[param]
+			renamed.title, c.pointers[param] = name, &renamed
 		}
 	}
 	call := c.site

@@ -25,6 +25,18 @@ func Prepare(m *ir.Module) *ir.Module {
 		}
 	}
 	opt.Apply(m, opt.Split|opt.Promote|opt.DeadCode)
+	for _, f := range m.Functions {
+		for b := range f.Blocks {
+			f.Blocks[b].Insts = slices.DeleteFunc(f.Blocks[b].Insts, func(id ir.ID) bool { // a merge of one value says nothing
+				isTrivial := m.Op(id) == grammar.OpPhi && len(m.Args(id)) == 2 && index.Name(id) == "" && !named[id]
+				if isTrivial {
+					m.Replace(id, m.Arg(id, 0))
+				}
+				return isTrivial
+			})
+		}
+	}
+	m.ApplyReplacements()
 	return m
 }
 

@@ -7,7 +7,7 @@ import { asked, askPixel, moment, pixelEvents, showVariable } from "./picture.js
 import { ask, latestOnly } from "./server.js";
 
 /** @import { State, Step, Trace } from "./server.js" */
-/** @typedef {{ file: string, line: number, depth: number, values: Step[] }} Visit one stay on a line */
+/** @typedef {{ file: string, line: number, depth: number, values: Step[], makesNaN: boolean }} Visit one stay on a line */
 
 const listing = find("source", HTMLElement);
 const file = find("file", HTMLSelectElement);
@@ -45,6 +45,8 @@ const askTrace = latestOnly(async () =>
   asked && !state?.stale ? ask("trace", { ...frameAt(moment), ...asked }) : null,
 );
 
+const isUnset = /^(\w+\()?undefined(, undefined)*\)?$/;
+
 export async function retrace() {
   const reply = await askTrace().catch((error) => complain(error) ?? null);
   if (reply === undefined || (!reply && !trace)) return;
@@ -53,13 +55,16 @@ export async function retrace() {
   for (const step of trace?.steps ?? []) {
     if (!state?.sources?.some(({ name }) => name === step.File)) continue;
     const last = visits.at(-1);
-    const isAgain = last?.values.some(({ Name }) => Name === step.Name);
-    if (last?.file !== step.File || last.line !== step.Line || last.depth !== step.Depth || isAgain) {
-      visits.push({ file: step.File, line: step.Line, depth: step.Depth, values: [] });
+    const earlier = last?.line === step.Line ? last.values.find(({ Name }) => Name === step.Name) : undefined;
+    if (earlier?.Value === step.Value || isUnset.test(step.Value)) continue; // a parameter's copy, or an output to come
+    if (last?.file !== step.File || last.line !== step.Line || last.depth !== step.Depth || earlier) {
+      visits.push({ file: step.File, line: step.Line, depth: step.Depth, values: [], makesNaN: false });
     }
-    if (step.Name) visits.at(-1)?.values.push(step);
+    const visit = visits[visits.length - 1];
+    if (step.Name) visit.values.push(step);
+    visit.makesNaN ||= step.NaN;
   }
-  const firstNaN = visits.findIndex(({ values }) => values.some((step) => step.NaN));
+  const firstNaN = visits.findIndex(({ makesNaN }) => makesNaN);
   goTo(firstNaN < 0 || trace?.failure ? visits.length - 1 : firstNaN);
 }
 
@@ -118,6 +123,8 @@ function annotate({ failure, notice }) {
     element.classList.toggle("current", turns?.includes(current) ?? false);
     if (turns) element.append(...valuesOf(turns));
   }
+  const unnamedNaN = visits.find(({ makesNaN, values }) => makesNaN && !values.some((step) => step.NaN));
+  if (unnamedNaN?.file === file.value) addMessage(unnamedNaN.line, "warning", "NaN arises here");
   const last = visits.at(-1);
   const end = last?.file === file.value ? last.line : 0;
   if (failure) addMessage(end, "error", failure);
