@@ -5,13 +5,11 @@ go 1.26.0
 require (
 	github.com/ebitengine/purego v0.11.3
 	github.com/fsnotify/fsnotify v1.10.1
+	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 )
 
-require (
-	github.com/pkg/browser v0.0.0-20240102092130-5ac0b6a4141c // indirect
-	golang.org/x/sys v0.51.0 // indirect
-)
+require golang.org/x/sys v0.51.0 // indirect
 
 ignore node_modules
