@@ -45,3 +45,40 @@ func TestTranslateRefusesWhatItCannotDo(t *testing.T) {
 	refuse(t, "wgsl cannot express the built-in variable PointCoord", "translate", "--to", "wgsl", "b.frag")
 	refuse(t, "a.frag", "translate", "--to", "wgsl", "a.frag", "-o", "a.frag")
 }
+
+func TestOneVariablePassedTwiceIsNotCopied(t *testing.T) {
+	inFolder(t, map[string]string{"a.spvasm": `OpCapability Shader
+		OpMemoryModel Logical GLSL450
+		OpEntryPoint Fragment %main "main" %out
+		OpExecutionMode %main OriginUpperLeft
+		OpName %both "both"
+		OpDecorate %out Location 0
+		%void = OpTypeVoid
+		%float = OpTypeFloat 32
+		%local = OpTypePointer Function %float
+		%output = OpTypePointer Output %float
+		%out = OpVariable %output Output
+		%one = OpConstant %float 1
+		%plain = OpTypeFunction %void
+		%signature = OpTypeFunction %float %local %local
+		%both = OpFunction %float None %signature
+		%a = OpFunctionParameter %local
+		%b = OpFunctionParameter %local
+		%body = OpLabel
+		OpStore %a %one
+		%seen = OpLoad %float %b
+		OpReturnValue %seen
+		OpFunctionEnd
+		%main = OpFunction %void None %plain
+		%entry = OpLabel
+		%x = OpVariable %local Function
+		%result = OpFunctionCall %float %both %x %x
+		OpStore %out %result
+		OpReturn
+		OpFunctionEnd`})
+	for _, target := range []string{"glsl330", "hlsl50", "hlsl60", "wgsl"} {
+		if text := succeed(t, "translate", "--to", target, "a.spvasm"); strings.Contains(text, "both(") {
+			t.Errorf("%s still makes the call:\n%s", target, text)
+		}
+	}
+}

@@ -53,7 +53,7 @@ func (s *Studio) rewritten(ctx context.Context, r outputRequest) (*ir.Module, er
 	_, m, err := s.module(false)
 	if err == nil && r.Optimize {
 		rewrites := pass.Rewrites{Optimize: opt.Options{Goal: opt.Speed}}
-		err = rewrites.Run(ctx, m, new(opt.Optimizer))
+		err = rewrites.Rewrite(ctx, m, new(opt.Optimizer))
 	}
 	return m, err
 }

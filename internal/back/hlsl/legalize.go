@@ -23,7 +23,7 @@ var lacking = [...]string{
 
 func limits(m *ir.Module, options *translation.Options) stage.Limits {
 	l := stage.Limits{
-		Slots: registers(m, options), FixedWorkgroup: true, Widths: "int8", Polyfills: lacking[:],
+		Slots: registers(m, options), FixedWorkgroup: true, Widths: "int8", Polyfills: lacking[:], CopiesArguments: true,
 		// An inout parameter is a copy, which other invocations and the function's own uses of the variable would not see.
 		Pointers: []grammar.StorageClass{grammar.StorageClassWorkgroup, grammar.StorageClassPrivate},
 		Passes:   []func(*ir.Module) error{refuseEndlessLoops, packConstantBuffers, splitStorageAccess},

@@ -23,6 +23,8 @@ type Limits struct {
 	Polyfills []string
 	// Pointers lists the storage classes, besides those of buffers, that a parameter cannot point into.
 	Pointers []grammar.StorageClass
+	// CopiesArguments says that a pointer parameter is copied in and out.
+	CopiesArguments bool
 	// Passes run last.
 	Passes []func(*ir.Module) error
 }
@@ -49,7 +51,8 @@ func Legalize(m *ir.Module, options *translation.Options, limits Limits) (*Stage
 		return m.Op(typ) == grammar.OpTypePointer && slices.Contains(limits.Pointers, m.StorageClass(typ))
 	}
 	passes := []func(*ir.Module) error{
-		Always(dropHints),
+		Always(legalize.DropHints),
+		Always(legalize.InlineDiscards),
 		Always(legalize.InitializeWorkgroup),
 		legalize.SinkSpecConstants,
 		s.splitSamplers,
@@ -62,6 +65,9 @@ func Legalize(m *ir.Module, options *translation.Options, limits Limits) (*Stage
 		legalize.ExpandLogicalCopies,
 		Always(legalize.SpellNaNTests),
 		polyfill,
+	}
+	if limits.CopiesArguments {
+		passes = slices.Insert(passes, 0, legalize.SeparateArguments)
 	}
 	if limits.Widths != "" && slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.IsInt(id) && m.Width(id) != 32 }) {
 		passes = append(passes, func(m *ir.Module) error { return legalize.LowerWidths(m, limits.Widths) }, polyfill)
@@ -96,20 +102,4 @@ func (s *Stage) splitSamplers(m *ir.Module) error {
 		}
 	}
 	return err
-}
-
-// dropHints removes what a consumer may ignore: assumptions, and such as debugPrintfEXT, which only Vulkan's layers print.
-func dropHints(m *ir.Module) {
-	isHint := func(id ir.ID) bool {
-		if m.Op(id) == grammar.OpExpectKHR {
-			m.Define(id, grammar.OpCopyObject, m.Type(id), m.Arg(id, 0))
-		}
-		return m.Op(id) == grammar.OpAssumeTrueKHR ||
-			m.Op(id) == grammar.OpExtInst && !m.ExtSet(m.Arg(id, 0)).IsGLSL() && grammar.IsNonSemantic(m.Text(m.Arg(id, 0), 0))
-	}
-	for _, f := range m.Functions {
-		for b := range f.Blocks {
-			f.Blocks[b].Insts = slices.DeleteFunc(f.Blocks[b].Insts, isHint)
-		}
-	}
 }

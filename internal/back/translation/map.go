@@ -1,11 +1,14 @@
 package translation
 
-import "github.com/goshade/goshade/internal/spv/analysis"
+import (
+	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/translate/host"
+)
 
 // Result is a translation.
 type Result struct {
 	Text []byte
-	Map  Map
+	Map  host.Map
 }
 
 // KindName spells a kind of resource for Resource.Kind.

@@ -2,7 +2,10 @@
 // options, the text, and the map that tells a host where everything went.
 package translation
 
-import "github.com/goshade/goshade/internal/pass/legalize"
+import (
+	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/translate/host"
+)
 
 // Language is a family of targets that one back end prints.
 type Language uint8
@@ -34,7 +37,7 @@ type Options struct {
 	RenameEntry string
 
 	// Remap gives some resources their slots. It overrides Slots.
-	Remap []Remap
+	Remap []host.Remap
 	Slots SlotOrder
 
 	// FlipY negates the position's y.
@@ -56,16 +59,16 @@ const (
 )
 
 // Remapped returns the last entry of Remap for a set and binding, or nil.
-func (o *Options) Remapped(set, binding uint32) *Remap {
-	return o.findRemap(func(r *Remap) bool { return !r.PushConstants && r.Set == set && r.Binding == binding })
+func (o *Options) Remapped(set, binding uint32) *host.Remap {
+	return o.findRemap(func(r *host.Remap) bool { return !r.PushConstants && r.Set == set && r.Binding == binding })
 }
 
 // RemappedPushConstants returns the last entry of Remap for push constants, or nil.
-func (o *Options) RemappedPushConstants() *Remap {
-	return o.findRemap(func(r *Remap) bool { return r.PushConstants })
+func (o *Options) RemappedPushConstants() *host.Remap {
+	return o.findRemap(func(r *host.Remap) bool { return r.PushConstants })
 }
 
-func (o *Options) findRemap(matches func(*Remap) bool) *Remap {
+func (o *Options) findRemap(matches func(*host.Remap) bool) *host.Remap {
 	for i := len(o.Remap) - 1; i >= 0; i-- {
 		if matches(&o.Remap[i]) {
 			return &o.Remap[i]

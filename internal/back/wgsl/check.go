@@ -11,7 +11,7 @@ import (
 
 // checkModule refuses what changes a module's meaning without being an instruction or a type that the printer would meet.
 func checkModule(m *ir.Module) error {
-	switch entry := analysis.EntryPoints(m)[0]; entry.Model {
+	switch entry := legalize.EntryOf(m); entry.Model {
 	case grammar.ExecutionModelVertex, grammar.ExecutionModelFragment, grammar.ExecutionModelGLCompute:
 	default:
 		return legalize.Refuse(m, 0, "a "+entry.Model.String()+" shader", "glsl")
@@ -28,7 +28,7 @@ func checkModule(m *ir.Module) error {
 		}
 		for _, row := range &lackingDecorations {
 			if row.kind == kind && (m.Op(id) == grammar.OpDecorate || m.Op(id) == grammar.OpMemberDecorate) {
-				return legalize.Refuse(m, m.Target(id), row.feature, "")
+				return legalize.Refuse(m, m.Target(id), row.feature, row.needs)
 			}
 		}
 	}
@@ -42,30 +42,30 @@ var modes = [...]grammar.ExecutionMode{
 }
 
 var lackingDecorations = [...]struct {
-	kind    grammar.Decoration
-	feature string
+	kind           grammar.Decoration
+	feature, needs string
 }{
-	{grammar.DecorationNoContraction, "precise arithmetic"},
-	{grammar.DecorationVolatile, "volatile memory"},
-	{grammar.DecorationFPRoundingMode, "a rounding mode"},
-	{grammar.DecorationPerVertexKHR, "an input with a value for each vertex"},
-	{grammar.DecorationExplicitInterpAMD, "an input with a value for each vertex"},
+	{grammar.DecorationNoContraction, "precise arithmetic", "glsl400 or hlsl50"},
+	{grammar.DecorationVolatile, "volatile memory", "glsl430"},
+	{grammar.DecorationFPRoundingMode, "a rounding mode", ""},
+	{grammar.DecorationPerVertexKHR, "an input with a value for each vertex", "glsl"},
+	{grammar.DecorationExplicitInterpAMD, "an input with a value for each vertex", "glsl"},
 }
 
 func checkVariables(m *ir.Module) error {
 	info := analysis.New(m)
 	for _, id := range m.Sections[ir.Globals] {
 		if m.Op(id) == grammar.OpTypePointer && m.StorageClass(id) == grammar.StorageClassPhysicalStorageBuffer {
-			return legalize.Refuse(m, id, "a buffer reference", "")
+			return legalize.Refuse(m, id, "a buffer reference", "glsl")
 		}
 		if !analysis.IsGlobalVariable(m, id) {
 			continue
 		}
 		switch v := info.Variable(id); {
 		case v.Arrayed:
-			return legalize.Refuse(m, id, "an array of resources", "")
+			return legalize.Refuse(m, id, "an array of resources", "glsl330, hlsl50 or msl")
 		case v.IsResource && v.Descriptor == analysis.DescriptorInputAttachment:
-			return legalize.Refuse(m, id, "an input attachment", "")
+			return legalize.Refuse(m, id, "an input attachment", "glsl")
 		case v.IsResource && m.Op(id) == grammar.OpVariable, v.Class == grammar.StorageClassInput, v.Class == grammar.StorageClassOutput,
 			v.Class == grammar.StorageClassPrivate:
 		case v.Class != grammar.StorageClassWorkgroup:

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/back/slots"
+	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/pass/lower"
@@ -32,9 +33,13 @@ func legalizeModule(m *ir.Module, options *translation.Options) (*legalized, err
 	l := &legalized{specConstants: analysis.New(m).SpecConstants()}
 	for _, pass := range [...]func(*ir.Module) error{
 		checkModule,
+		stage.Always(legalize.DropHints),
+		stage.Always(legalize.InlineDiscards),
+		legalize.SeparateVariables,
 		l.freezeSizes,
 		l.sinkConstants,
 		legalize.SimplifySubgroups,
+		stage.Always(legalize.SpellNaNTests),
 		func(m *ir.Module) error { return legalize.Polyfill(m, lacking[:]...) },
 		func(m *ir.Module) error {
 			return legalize.SpecializeCalls(m, func(typ ir.ID) bool { return isSharedPointer(m, typ) })
@@ -44,10 +49,10 @@ func legalizeModule(m *ir.Module, options *translation.Options) (*legalized, err
 		legalize.Restride,
 		func(m *ir.Module) error { return l.placeResources(m, options) },
 		func(m *ir.Module) error { return legalize.SettleHandles(m, func(ir.ID) bool { return false }) },
-		always(legalize.SimplifyImages),
+		stage.Always(legalize.SimplifyImages),
 		legalize.FlattenInterface,
-		always(legalize.RemoveFallThrough),
-		always(legalize.MergeFences),
+		stage.Always(legalize.RemoveFallThrough),
+		stage.Always(legalize.MergeFences),
 	} {
 		if err := pass(m); err != nil {
 			return nil, err
@@ -60,7 +65,7 @@ func legalizeModule(m *ir.Module, options *translation.Options) (*legalized, err
 
 // freezeSizes leaves a workgroup's size open if each axis is a constant or one override.
 func (l *legalized) freezeSizes(m *ir.Module) error {
-	size, _ := analysis.New(m).WorkgroupSize(analysis.EntryPoints(m)[0])
+	size, _ := analysis.New(m).WorkgroupSize(legalize.EntryOf(m))
 	legalize.FreezeSizes(m, slices.ContainsFunc(size[:], func(axis analysis.Extent) bool { return axis.Specialized && !axis.SpecID.Set }))
 	return nil
 }
@@ -71,13 +76,9 @@ func isSharedPointer(m *ir.Module, typ ir.ID) bool {
 	return m.Op(typ) == grammar.OpTypePointer && class != grammar.StorageClassFunction && class != grammar.StorageClassUniformConstant
 }
 
-func always(pass func(*ir.Module)) func(*ir.Module) error {
-	return func(m *ir.Module) error { pass(m); return nil }
-}
-
 // sinkConstants moves into the functions what neither a const nor an override can hold.
 func (l *legalized) sinkConstants(m *ir.Module) error {
-	l.workgroupSize, _ = analysis.New(m).WorkgroupSize(analysis.EntryPoints(m)[0])
+	l.workgroupSize, _ = analysis.New(m).WorkgroupSize(legalize.EntryOf(m))
 	return lower.SinkConstants(m, func(id ir.ID) bool {
 		switch m.Op(id) {
 		case grammar.OpSpecConstantOp, grammar.OpSpecConstantComposite:

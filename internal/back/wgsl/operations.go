@@ -130,7 +130,7 @@ func (w *writer) typedOp(id ir.ID) printer.Op {
 	case grammar.OpControlBarrier, grammar.OpKill, grammar.OpTerminateInvocation:
 		return customStatement
 	case grammar.OpReturn, grammar.OpUnreachable:
-		if w.current.ID == w.entry.Function && w.stage.outputs != "" {
+		if w.current.ID == w.entry.Function && w.ports.outputs != "" {
 			return customStatement
 		}
 	case grammar.OpDemoteToHelperInvocation:

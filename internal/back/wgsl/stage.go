@@ -11,9 +11,9 @@ import (
 	"github.com/goshade/goshade/translate/host"
 )
 
-// stage is the entry point's interface. Inputs are its parameters, and outputs are members of the struct that it
+// ports is the entry point's interface. Inputs are its parameters, and outputs are members of the struct that it
 // returns. What other functions use too is kept in a private variable.
-type stage struct {
+type ports struct {
 	attributes string
 	params     []string
 	prologue   []string // statements
@@ -52,7 +52,7 @@ var builtIns = [...]builtIn{
 }
 
 func (w *writer) declareStage(size [3]analysis.Extent) {
-	s := &w.stage
+	s := &w.ports
 	s.attributes = w.stageAttributes(size)
 	var inputs, outputs []analysis.Variable
 	for _, id := range w.entry.Interface {
@@ -129,7 +129,7 @@ func (w *writer) port(v *analysis.Variable) (attributes, hint, typ string) {
 	at := slices.IndexFunc(builtIns[:], func(row builtIn) bool { return row.id == id })
 	if at < 0 || id == grammar.BuiltInClipDistance && (v.Class == grammar.StorageClassInput || v.Type.Len > 8) ||
 		builtIns[at].feature == "subgroups" && w.entry.Model == grammar.ExecutionModelVertex {
-		w.Refuse(v.ID, "the built-in variable "+id.String(), "")
+		w.Refuse(w.firstUse(v.ID), "the built-in variable "+id.String(), "glsl")
 	}
 	row := builtIns[at]
 	if row.feature != "" {
@@ -141,6 +141,16 @@ func (w *writer) port(v *analysis.Variable) (attributes, hint, typ string) {
 		hint = "frag_coord"
 	}
 	return attributes + "@builtin(" + row.name + ") ", hint, cmp.Or(row.typ, w.TypeName(v.Type.ID))
+}
+
+// firstUse finds an instruction to blame for a built-in, which has no source line.
+func (w *writer) firstUse(variable ir.ID) ir.ID {
+	for id := range w.m.All() {
+		if w.m.Target(id) == variable && w.m.Pos(id) != 0 {
+			return id
+		}
+	}
+	return variable
 }
 
 func (w *writer) location(v *analysis.Variable) string {
@@ -172,7 +182,7 @@ func listed(v *analysis.Variable, name string) host.Variable {
 
 func (w *writer) input(v *analysis.Variable) {
 	attributes, hint, typ := w.port(v)
-	s, own, name := &w.stage, w.TypeName(v.Type.ID), w.Unique(hint)
+	s, own, name := &w.ports, w.TypeName(v.Type.ID), w.Unique(hint)
 	param, shared := name, w.use.of[v.ID]&usedOutsideEntry != 0
 	if shared {
 		param = w.Unique(hint + "_in")
@@ -195,7 +205,7 @@ func (w *writer) input(v *analysis.Variable) {
 }
 
 func (w *writer) declareOutputs(outputs []analysis.Variable) {
-	s := &w.stage
+	s := &w.ports
 	isPosition := func(v analysis.Variable) bool {
 		return v.BuiltIn.Set && grammar.BuiltIn(v.BuiltIn.Value) == grammar.BuiltInPosition
 	}
@@ -223,7 +233,7 @@ func (w *writer) output(v *analysis.Variable, blends bool) {
 		return
 	}
 	attributes, hint, typ := w.port(v)
-	s, name := &w.stage, w.Unique(hint)
+	s, name := &w.ports, w.Unique(hint)
 	if blends && !v.BuiltIn.Set {
 		if w.enable("dual_source_blending"); v.Location.Value != 0 {
 			w.Refuse(v.ID, "a second blend source together with a second target", "")
@@ -246,7 +256,7 @@ func (w *writer) output(v *analysis.Variable, blends bool) {
 
 // openEntry writes the entry point up to its body.
 func (w *writer) openEntry() {
-	s := &w.stage
+	s := &w.ports
 	if s.outputs != "" {
 		w.Write("struct ", s.outputs)
 		w.Open()
@@ -281,11 +291,11 @@ func (w *writer) exit(id ir.ID) {
 		w.Line("discard;")
 	}
 	switch typ := w.m.Type(w.current.ID); {
-	case w.current.ID == w.entry.Function && w.stage.outputs != "":
-		for _, statement := range w.stage.epilogue {
+	case w.current.ID == w.entry.Function && w.ports.outputs != "":
+		for _, statement := range w.ports.epilogue {
 			w.Line(statement, ";")
 		}
-		w.Line("return ", w.stage.out, ";")
+		w.Line("return ", w.ports.out, ";")
 	case w.m.Op(typ) == grammar.OpTypeVoid:
 		w.Line("return;")
 	default:

@@ -4,25 +4,24 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/back/printer"
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 func (w *writer) barrier(id ir.ID) {
-	scope, _ := w.m.ConstBits(w.m.Arg(id, 0))
-	semantics, _ := w.m.ConstBits(w.m.Arg(id, 2))
-	if grammar.Scope(scope) != grammar.ScopeWorkgroup {
-		w.Refuse(id, "a barrier for a subgroup", "")
+	b := legalize.BarrierOf(w.m, id)
+	if b.Waits != grammar.ScopeWorkgroup {
+		w.Refuse(id, "a barrier for a subgroup", "glsl or msl")
 	}
-	buffers := w.use.writesBuffers && grammar.MemorySemantics(semantics)&grammar.MemorySemanticsUniformMemory != 0
-	images := w.use.writesImages && grammar.MemorySemantics(semantics)&grammar.MemorySemanticsImageMemory != 0
+	buffers, images := b.Buffers && w.use.writesBuffers, b.Images && w.use.writesImages
 	if buffers {
 		w.Line("storageBarrier();")
 	}
 	if images {
 		w.Line("textureBarrier();")
 	}
-	if !buffers && !images || grammar.MemorySemantics(semantics)&grammar.MemorySemanticsWorkgroupMemory != 0 {
+	if !buffers && !images || b.Workgroup {
 		w.Line("workgroupBarrier();")
 	}
 }

@@ -3,6 +3,7 @@ package wgsl
 import (
 	"strconv"
 
+	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -49,24 +50,14 @@ func (w *writer) spellType(typ ir.ID) string {
 func (w *writer) floatName(typ ir.ID) string {
 	switch width := w.m.Width(typ); {
 	case width == 64:
-		w.Refuse(w.firstOfType(typ), "64-bit floats", "")
+		w.Refuse(stage.FirstOfType(w.m, typ), "64-bit floats", "glsl400 or hlsl50")
 	case len(w.m.Args(typ)) > 1:
-		w.Refuse(w.firstOfType(typ), "floats that are not IEEE's", "")
+		w.Refuse(stage.FirstOfType(w.m, typ), "floats that are not IEEE's", "")
 	case width == 16:
 		w.enable("f16")
 		return "f16"
 	}
 	return "f32"
-}
-
-// firstOfType returns an instruction whose numbers have the type and whose place in the source is known, or zero.
-func (w *writer) firstOfType(typ ir.ID) ir.ID {
-	for id := range w.m.All() {
-		if w.m.Scalar(w.m.Type(id)) == typ && w.m.Pos(id) != 0 {
-			return id
-		}
-	}
-	return 0
 }
 
 func (w *writer) suffix(scalar ir.ID) string {

@@ -10,7 +10,9 @@ import (
 
 	"github.com/goshade/goshade/internal/back/printer"
 	"github.com/goshade/goshade/internal/back/slots"
+	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/back/translation"
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -26,7 +28,7 @@ type writer struct {
 	use   usage
 
 	hidden   []bool // by ID: a copy that keeps a constant out of constant evaluation
-	stage    stage
+	ports    ports
 	structs  structs
 	current  *ir.Function
 	features []string // for the enable directive
@@ -48,7 +50,7 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 	if err != nil {
 		return translation.Result{}, err
 	}
-	w := &writer{m: m, info: analysis.New(m), entry: analysis.EntryPoints(m)[0], hidden: l.hidden}
+	w := &writer{m: m, info: analysis.New(m), entry: legalize.EntryOf(m), hidden: l.hidden}
 	syntax := printer.Syntax{Keywords: keywords, Builtins: predeclared, Reserved: isTypeName, WGSL: true, Zero: "$T()", MaxDepth: maxDepth}
 	if options.Lines {
 		syntax.Lines = printer.LineComments
@@ -91,20 +93,7 @@ func (w *writer) module(ctx context.Context, l *legalized) ([]byte, error) {
 	w.declareStructs()
 	types := w.Take()
 	w.directives()
-	var text []byte
-	for _, part := range [...][]byte{w.Take(), types, declarations, w.Helpers(), functions} {
-		text = appendParagraph(text, part)
-	}
-	return text[:len(text)-1], nil
-}
-
-// appendParagraph appends a part and then one blank line, unless the part is empty.
-func appendParagraph(text, part []byte) []byte {
-	text = append(text, part...)
-	if n := len(text); len(part) > 0 && text[n-2] != '\n' {
-		text = append(text, '\n')
-	}
-	return text
+	return stage.Paragraphs(w.Take(), types, declarations, w.Helpers(), functions), nil
 }
 
 func (w *writer) enable(feature string) {

@@ -90,6 +90,7 @@ func TestWhatWGSLWouldEvaluateEarlyOrLacksStillRuns(t *testing.T) {
 		"w[20] = atomicCompSwap(w[63], 0u, 7u) + atomicCompSwap(w[63], 0u, 9u); w[21] = w[63];",
 		"uint64_t x = uint64_t(w[1]) * uint64_t(w[2]); w[20] = uint(x >> 32); w[21] = uint(int8_t(w[3]) / int8_t(3));",
 		"mat2 m = w[63] == 0u ? mat2(2) : mat2(3); int e; float f = frexp(float(w[1]), e); w[20] = uint(e + int(m[1].y * f * 8.0));",
+		"memoryBarrierBuffer(); uint k = gl_LocalInvocationIndex ^ 1u; barrier(); float f = uintBitsToFloat(0x7fc00000u | w[63]); w[20] = k + uint(f != f);",
 		"uint vec3f = w[1], select = w[2], loop = w[3]; vec3f++; select++; loop++; w[20] = uint(vec3(vec3f & 7u).y) + mix(select, loop, w[63] == 0u);",
 	} {
 		wantRoundTrip(t, kernel+"void main() {"+body+"}", goshade.NoOptimization)

@@ -11,19 +11,24 @@ import (
 
 // SeparateArguments leaves no call that passes two pointers which may overlap, for the languages whose
 // parameters are copied in and out. Such calls are rare, so it simply has the optimizer inline them all.
-func SeparateArguments(m *ir.Module) error {
-	if aliasingCall(m) == 0 {
+func SeparateArguments(m *ir.Module) error { return separate(m, true) }
+
+// SeparateVariables is SeparateArguments for a language in which any two pointers into one variable overlap.
+func SeparateVariables(m *ir.Module) error { return separate(m, false) }
+
+func separate(m *ir.Module, byPart bool) error {
+	if aliasingCall(m, byPart) == 0 {
 		return nil
 	}
 	opt.Apply(m, opt.Inline)
 	Prune(m, false)
-	if call := aliasingCall(m); call != 0 {
+	if call := aliasingCall(m, byPart); call != 0 {
 		return Refuse(m, call, "a call that passes two pointers to the same variable", "")
 	}
 	return nil
 }
 
-func aliasingCall(m *ir.Module) (call ir.ID) {
+func aliasingCall(m *ir.Module, byPart bool) (call ir.ID) {
 	if len(m.Functions) == 1 {
 		return 0
 	}
@@ -42,7 +47,7 @@ func aliasingCall(m *ir.Module) (call ir.ID) {
 				continue
 			}
 			root, indexes := offsets.Path(m, arg)
-			if slices.ContainsFunc(places, func(p place) bool { return p.root == root && !diverge(m, p.indexes, indexes) }) {
+			if slices.ContainsFunc(places, func(p place) bool { return p.root == root && (!byPart || !diverge(m, p.indexes, indexes)) }) {
 				call = id
 			}
 			places = append(places, place{root, indexes})

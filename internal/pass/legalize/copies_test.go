@@ -32,3 +32,13 @@ func TestWideSpecializationConstantsAreFrozenToBeLowered(t *testing.T) {
 		void main() { w[0] = uint(start >> 39); w[1] = uint(start); }`, nil,
 		func(m *ir.Module) error { return legalize.LowerWidths(m, "int64") }, func(m *ir.Module) { wantGone(t, m, "Int64", "SpecId 0") })
 }
+
+func TestADiscardThatEndsACallersLoopIsInlined(t *testing.T) {
+	const start = "layout(location = 0) out float o; void stop(float v) { if (v < 0.0) discard; }"
+	for body, functions := range map[string]int{"while (o != 8.0) { stop(o); o -= 1.0; }": 1, "stop(o);": 2} {
+		m := compile(t, "test.frag", start+"void main() { o = gl_FragCoord.x;"+body+"}", goshade.NoOptimization)
+		if got := len(apply(t, m, always(legalize.InlineDiscards)).Functions); got != functions {
+			t.Errorf("%s leaves %d functions, want %d", body, got, functions)
+		}
+	}
+}

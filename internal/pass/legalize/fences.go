@@ -7,7 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// MergeFences folds each memory barrier that stands next to a control barrier into that one, which
+// MergeFences folds each memory barrier into a control barrier that no shared access parts it from, which
 // gains its semantics and the wider of their scopes. Scopes and semantics must have been frozen.
 func MergeFences(m *ir.Module) {
 	isBarrier := func(id ir.ID) bool {
@@ -20,16 +20,28 @@ func MergeFences(m *ir.Module) {
 	for _, f := range m.Functions {
 		for b := range f.Blocks {
 			insts := f.Blocks[b].Insts
-			for start := 0; start < len(insts); start++ {
-				end := start
-				for isBarrier(insts[end]) { // a terminator ends it
+			for start, end := 0, 0; start < len(insts); start = end + 1 {
+				for end = start; isBarrier(insts[end]) || isOwnWork(m, insts[end]); { // a terminator ends it
 					end++
 				}
 				mergeRun(m, insts[start:end])
-				start = end
 			}
 			f.Blocks[b].Insts = slices.DeleteFunc(insts, func(id ir.ID) bool { return id == 0 })
 		}
+	}
+}
+
+// isOwnWork reports whether an instruction only computes, or uses memory that no other invocation sees.
+func isOwnWork(m *ir.Module, id ir.ID) bool {
+	switch op := m.Op(id); op.Info().Class {
+	case grammar.ClassArithmetic, grammar.ClassBit, grammar.ClassComposite, grammar.ClassConversion, grammar.ClassRelationalAndLogical:
+		return true
+	default:
+		if op != grammar.OpLoad && op != grammar.OpStore {
+			return op == grammar.OpAccessChain
+		}
+		class := m.StorageClass(m.Type(m.Arg(id, 0)))
+		return class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate || class == grammar.StorageClassInput
 	}
 }
 
@@ -39,8 +51,6 @@ func mergeRun(m *ir.Module, barriers []ir.ID) {
 	if at < 0 {
 		return
 	}
-	const orderings = uint64(grammar.MemorySemanticsAcquire | grammar.MemorySemanticsRelease |
-		grammar.MemorySemanticsAcquireRelease | grammar.MemorySemanticsSequentiallyConsistent)
 	control := barriers[at]
 	for i, fence := range barriers {
 		if m.Op(fence) != grammar.OpMemoryBarrier {
@@ -52,7 +62,7 @@ func mergeRun(m *ir.Module, barriers []ir.ID) {
 		if breadth(m, m.Arg(fence, 0)) > breadth(m, scope) {
 			scope = m.Arg(fence, 0)
 		}
-		semantics := m.ConstUint(uint32((own|added)&^orderings) | uint32(grammar.MemorySemanticsAcquireRelease))
+		semantics := m.ConstUint(uint32((own|added)&^uint64(orderings)) | uint32(grammar.MemorySemanticsAcquireRelease))
 		m.Define(control, grammar.OpControlBarrier, 0, m.Arg(control, 0), scope, semantics)
 		barriers[i] = 0
 	}
