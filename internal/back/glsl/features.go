@@ -57,7 +57,7 @@ var (
 	centroidVaryings   = feature{"centroid interpolation", since(120), since(300), ""}
 	linearVaryings     = feature{"noperspective interpolation", since(130), support{0, "GL_NV_shader_noperspective_interpolation", 300}, ""}
 	sampleVaryings     = feature{"interpolation for each sample", since(400), support{320, "GL_OES_shader_multisample_interpolation", 300}, ""}
-	dualSources        = feature{"a second source for blending", since(330), support{0, "GL_EXT_blend_func_extended", 300}, ""}
+	dualSources        = feature{"a second source for blending", since(330), support{0, "GL_EXT_blend_func_extended", 100}, ""}
 	drawBuffers        = feature{"several outputs", since(120), support{300, "GL_EXT_draw_buffers", 100}, ""}
 	fragmentDepth      = feature{"writing depth", since(120), support{300, "GL_EXT_frag_depth", 100}, ""}
 	conservativeDepth  = feature{"conservative depth", since(420), support{}, ""}

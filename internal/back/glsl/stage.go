@@ -194,13 +194,15 @@ func (w *writer) declareLegacyVariable(v *analysis.Variable) string {
 		if isInteger {
 			w.need(&integerOutputs, at)
 		}
+		name := "gl_FragData["
 		if v.Index.Value != 0 {
-			w.need(&feature{dualSources.name, dualSources.glsl, since(300), ""}, at)
+			name = "gl_SecondaryFragDataEXT["
+			w.need(&dualSources, at)
 		}
 		if v.Location.Value != 0 {
 			w.need(&drawBuffers, at)
 		}
-		name := "gl_FragData[" + itoa(v.Location.Value) + "]"
+		name += itoa(v.Location.Value) + "]"
 		p.Bind(v.ID, name+[...]string{1: ".x", ".xy", ".xyz", ""}[m.Components(typ)])
 		return name
 	}
