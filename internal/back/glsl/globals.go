@@ -10,6 +10,9 @@ import (
 	"github.com/goshade/goshade/translate/host"
 )
 
+// specMacro starts the name of the macro that sets a specialization constant.
+const specMacro = "SPEC_CONSTANT_"
+
 // declareSpecConstants declares the specialization constants. OpenGL's source has none, so there a macro sets each.
 func (w *writer) declareSpecConstants() {
 	describe := func(c analysis.SpecConstant) host.Constant {
@@ -24,8 +27,7 @@ func (w *writer) declareSpecConstants() {
 	for _, c := range w.info.SpecConstants() {
 		constant := describe(c)
 		if constant.Name = w.p.Name(c.ID); !w.vulkan {
-			constant.Macro = "SPEC_CONSTANT_" + itoa(c.SpecID)
-			w.p.Claim(constant.Macro)
+			constant.Macro = specMacro + itoa(c.SpecID)
 		}
 		open[c.ID], w.hostMap.Constants = constant, append(w.hostMap.Constants, constant)
 	}

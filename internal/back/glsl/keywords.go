@@ -37,7 +37,7 @@ const builtinFunctions = `abs acos acosh all allInvocations allInvocationsEqual 
 
 // isReserved knows the families of names: GLSL's and WebGL's prefixes, extensions' suffixes, and the names of types.
 func isReserved(name string) bool {
-	for _, prefix := range [...]string{"gl_", "GL_", "webgl_", "_webgl_", "spirv_"} {
+	for _, prefix := range [...]string{"gl_", "GL_", "webgl_", "_webgl_", "spirv_", specMacro} {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}

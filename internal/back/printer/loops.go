@@ -116,7 +116,8 @@ func (sh *shaper) continuedLoop(s *stmt) {
 	breaks := func(s stmt) bool { return s.kind == ifStmt && endsWith(s.body, breakStmt) }
 	switch {
 	case wgsl && len(s.other) == 1 && sh.assigned(last) != 0,
-		!wgsl && !slices.ContainsFunc(s.other, func(s stmt) bool { return !sh.isExpression(&s) }):
+		!wgsl && len(s.other) == 1 && sh.isExpression(last),
+		!wgsl && !slices.ContainsFunc(s.other, func(s stmt) bool { return !sh.isListable(&s) }):
 		s.form = forLoop
 		sh.takeCondition(s)
 	case wgsl && !slices.ContainsFunc(s.other, breaks):
@@ -141,6 +142,15 @@ func (sh *shaper) rotate(s *stmt) {
 
 func (sh *shaper) isExpression(s *stmt) bool {
 	return s.kind == assignStmt || s.kind == instStmt && sh.plan.p.op(s.id).Flags&Statement == 0
+}
+
+// isListable reports whether a statement can be an operand of the comma operator, which in WebGL takes no void or array.
+func (sh *shaper) isListable(s *stmt) bool {
+	m, value := sh.plan.m, s.id
+	if s.kind == instStmt && m.Op(s.id) == grammar.OpStore {
+		value = m.Arg(s.id, 1)
+	}
+	return sh.isExpression(s) && hasValue(m, value) && !isAggregate(m, m.Type(value))
 }
 
 // assigned returns the local variable that a statement plainly assigns to, or zero.
