@@ -41,10 +41,10 @@ func (w *writer) access(id ir.ID) op {
 	return op{Form: printer.Core}
 }
 
-// isIndexedComponent reports whether a pointer into a scalar or vector variable picks a component at run time.
+// isIndexedComponent reports whether a pointer into a vector variable picks a component at run time.
 func (w *writer) isIndexedComponent(pointer ir.ID) bool {
-	_, indexes := offsets.Path(w.m, pointer)
-	return len(indexes) == 1 && !ir.IsConstant(w.m.Op(indexes[0]))
+	root, indexes := offsets.Path(w.m, pointer)
+	return isVector(w.m, w.m.Pointee(w.m.Type(root))) && len(indexes) == 1 && !ir.IsConstant(w.m.Op(indexes[0]))
 }
 
 // accessComponent goes through a copy, since glslang lets ES index no fragment output at run time.

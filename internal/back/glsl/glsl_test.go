@@ -147,6 +147,18 @@ func TestLayoutsAndWidthsThatATargetLacksStillRun(t *testing.T) {
 	}
 }
 
+func TestArraysOfResourcesAreIndexedByASwitchWhereTheyMustBe(t *testing.T) {
+	module := compile(t, "a.frag", `#version 450
+		layout(binding = 0) uniform texture2D textures[2];
+		layout(binding = 2) uniform sampler samplers[2];
+		layout(location = 0) flat in int i;
+		layout(location = 0) out vec4 o;
+		void main() { o = texture(sampler2D(textures[i], samplers[1 - i]), vec2(0.5)); o[i] = 1.0; }`, goshade.Options{})
+	if result := to(t, "essl300", module, nil); len(result.Map.Resources) != 2 || !strings.Contains(result.Text, "switch") {
+		t.Errorf("want an array of textures for each sampler, got %v in\n%s", result.Map.Resources, result.Text)
+	}
+}
+
 func TestTwoPointersToOneVariableStayOne(t *testing.T) {
 	source := kernel + `uint add(inout uint a, inout uint b) { a += 5u; return b; }
 		void main() { uint x = w[1], y = 0u; w[20] = add(x, y); w[21] = x; }`

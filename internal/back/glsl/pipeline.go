@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -124,7 +125,12 @@ func (w *writer) expandIndexing() error {
 	m := w.m
 	isSamplerArray := func(id ir.ID) bool { return isArray(m, id) && m.Op(m.Arg(id, 0)) == grammar.OpTypeSampler }
 	if !w.has(&indexedStorage) && (w.es || !w.has(&indexedResources)) || hasNonUniform(m) || slices.ContainsFunc(m.Sections[ir.Globals], isSamplerArray) {
-		return legalize.ExpandResourceIndexing(m)
+		size := m.Len()
+		if err := legalize.ExpandResourceIndexing(m); err != nil || m.Len() == size {
+			return err
+		}
+		opt.Apply(m, opt.DeadCode) // the indexing that it replaced
+		legalize.Prune(m, false)
 	}
 	return nil
 }
