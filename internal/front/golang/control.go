@@ -77,11 +77,13 @@ func (f *function) lazily(condition ir.ID, wanted bool, fallback ir.ID, compute 
 	})
 }
 
-// once compiles code that may end early, by calling leave.
+// once compiles code that may end early, by calling leave. It is a loop of one turn, since FXC
+// fails on a switch of a constant that holds a store and a break.
 func (f *function) once(code func(leave func())) {
-	construct := f.flow.Switch(f.m, f.m.ConstInt(0), 1, 0, nil, 0)
-	f.flow.Arm()
-	f.conditionally(func() { code(func() { f.flow.Break(construct) }) })
+	loop := f.flow.Loop()
+	f.flow.Body()
+	f.conditionally(func() { code(func() { f.flow.Break(loop) }) })
+	f.flow.Break(loop)
 	f.flow.End()
 }
 
