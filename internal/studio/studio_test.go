@@ -14,7 +14,7 @@ import (
 )
 
 // start serves and watches a shader until the test ends, and returns the page's URL.
-func start(t *testing.T, path string) (*Studio, string) {
+func start(t *testing.T, path string) string {
 	t.Helper()
 	s := New(t.Context(), Options{Path: path})
 	url, serve, err := s.Listen(0)
@@ -31,7 +31,7 @@ func start(t *testing.T, path string) (*Studio, string) {
 			}
 		}
 	})
-	return s, url
+	return url
 }
 
 func put(t *testing.T, name, text string) string {
@@ -44,7 +44,7 @@ func put(t *testing.T, name, text string) string {
 }
 
 func TestOnlyThePagesOwnAddressIsAnswered(t *testing.T) {
-	_, url := start(t, "")
+	url := start(t, "")
 	root := url[:strings.LastIndex(url[:len(url)-1], "/")+1]
 	for _, c := range []struct {
 		url, host string
@@ -66,7 +66,7 @@ func TestOnlyThePagesOwnAddressIsAnswered(t *testing.T) {
 }
 
 func TestBadRequestsGetAReason(t *testing.T) {
-	_, url := start(t, "")
+	url := start(t, "")
 	for _, c := range []struct{ call, body, want string }{
 		{"draw", `{"width": 0}`, "from 1 to 4096"},
 		{"draw", `{"width": `, "unexpected EOF"},
@@ -155,10 +155,10 @@ func TestThePage(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	_, url := start(t, filepath.Join(folder, "a.frag"))
+	url := start(t, filepath.Join(folder, "a.frag"))
 	args := []string{folder, url}
 	for _, path := range []string{"", "../../examples/glsl/sunset.glsl", "../../examples/glsl/spheres.frag", "../../examples/go/clouds", "../../examples/web/ripples"} {
-		_, url := start(t, path)
+		url := start(t, path)
 		args = append(args, url)
 	}
 	t.Logf("%s", testenv.Browser(t, "testdata/page.js", args...))

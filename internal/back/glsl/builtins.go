@@ -154,11 +154,12 @@ func (w *writer) useBuiltIn(v *analysis.Variable, id grammar.BuiltIn, typ ir.ID)
 			return "gl_PrimitiveIDIn"
 		}
 	case grammar.BuiltInLayer, grammar.BuiltInViewportIndex:
-		if isInput && id == grammar.BuiltInLayer {
+		switch {
+		case isInput && id == grammar.BuiltInLayer:
 			w.need(&layerInputs, at)
-		} else if isInput {
+		case isInput:
 			w.need(&viewportInputs, at)
-		} else if model != grammar.ExecutionModelGeometry && model != grammar.ExecutionModelMeshEXT {
+		case model != grammar.ExecutionModelGeometry && model != grammar.ExecutionModelMeshEXT:
 			w.need(&earlyLayers, at)
 		}
 	case grammar.BuiltInSampleMask:

@@ -101,7 +101,7 @@ func (w *writer) extended(id ir.ID) op {
 	m, number := w.m, grammar.ExtOp(w.m.Arg(id, 1))
 	if set := m.Arg(id, 0); !m.ExtSet(set).IsGLSL() {
 		if m.Text(set, 0) == grammar.SetDebugPrintf {
-			return w.printf(id)
+			return w.printf()
 		}
 		return w.intrinsic(id)
 	}
@@ -141,7 +141,7 @@ func (w *writer) interpolateComponent(id ir.ID) {
 }
 
 // printf is dropped for OpenGL, which has nowhere to print.
-func (w *writer) printf(id ir.ID) op {
+func (w *writer) printf() op {
 	if !w.vulkan {
 		return nothing
 	}

@@ -129,7 +129,7 @@ func (w *writer) needLookup(l *lookup) {
 	if l.compares && !l.gathers {
 		level, known := w.m.ConstBits(l.Lod)
 		switch {
-		case l.Lod != 0 && known && level == 0 && isArray2D != isCube && !(isCube && l.arrayed) && !w.vulkan:
+		case l.Lod != 0 && known && level == 0 && isArray2D != isCube && (!isCube || !l.arrayed) && !w.vulkan:
 			l.zeroGradients = true
 		case l.Lod != 0 && (isArray2D || isCube), l.Bias != 0 && (isArray2D || isCube && l.arrayed),
 			l.offset != 0 && isArray2D && l.GradX == 0 && (w.es || w.version < 430):

@@ -71,10 +71,10 @@ func (p *Printer) store(place, value ir.ID, kind storeKind) {
 
 // readsPlace reports whether a value's text is just the place.
 func (p *Printer) readsPlace(value, place ir.ID) bool {
-	switch v := p.values.at(value); {
-	case v.state == held:
+	switch v := p.values.at(value); v.state {
+	case held:
 		return v.link == place
-	case v.state == inline:
+	case inline:
 		return p.m.Op(value) == grammar.OpLoad && p.op(value).Form == Core && p.m.Type(place) != p.m.Type(value) && p.sameText(p.m.Arg(value, 0), place)
 	}
 	return p.values.owner(value) == p.values.owner(place)

@@ -26,25 +26,25 @@ func (w *writer) barrier(id ir.ID) {
 	}
 }
 
-// atomics holds a template for each atomic instruction, from OpAtomicLoad on. Comparing ones have the signedness that they need.
+// atomics holds a template for each atomic instruction. Comparing ones have the signedness that they need.
 var atomics = [...]struct {
 	text string
 	sign printer.Sign
 }{
-	grammar.OpAtomicLoad - grammar.OpAtomicLoad:       {text: "atomicLoad($&0)"},
-	grammar.OpAtomicStore - grammar.OpAtomicLoad:      {text: "atomicStore($&0, $3)"},
-	grammar.OpAtomicExchange - grammar.OpAtomicLoad:   {text: "atomicExchange($&0, $3)"},
-	grammar.OpAtomicIIncrement - grammar.OpAtomicLoad: {text: "atomicAdd($&0, 1)"},
-	grammar.OpAtomicIDecrement - grammar.OpAtomicLoad: {text: "atomicSub($&0, 1)"},
-	grammar.OpAtomicIAdd - grammar.OpAtomicLoad:       {text: "atomicAdd($&0, $3)"},
-	grammar.OpAtomicISub - grammar.OpAtomicLoad:       {text: "atomicSub($&0, $3)"},
-	grammar.OpAtomicSMin - grammar.OpAtomicLoad:       {"atomicMin($&0, $3)", printer.Signed},
-	grammar.OpAtomicUMin - grammar.OpAtomicLoad:       {"atomicMin($&0, $3)", printer.Unsigned},
-	grammar.OpAtomicSMax - grammar.OpAtomicLoad:       {"atomicMax($&0, $3)", printer.Signed},
-	grammar.OpAtomicUMax - grammar.OpAtomicLoad:       {"atomicMax($&0, $3)", printer.Unsigned},
-	grammar.OpAtomicAnd - grammar.OpAtomicLoad:        {text: "atomicAnd($&0, $3)"},
-	grammar.OpAtomicOr - grammar.OpAtomicLoad:         {text: "atomicOr($&0, $3)"},
-	grammar.OpAtomicXor - grammar.OpAtomicLoad:        {text: "atomicXor($&0, $3)"},
+	grammar.OpAtomicLoad:       {text: "atomicLoad($&0)"},
+	grammar.OpAtomicStore:      {text: "atomicStore($&0, $3)"},
+	grammar.OpAtomicExchange:   {text: "atomicExchange($&0, $3)"},
+	grammar.OpAtomicIIncrement: {text: "atomicAdd($&0, 1)"},
+	grammar.OpAtomicIDecrement: {text: "atomicSub($&0, 1)"},
+	grammar.OpAtomicIAdd:       {text: "atomicAdd($&0, $3)"},
+	grammar.OpAtomicISub:       {text: "atomicSub($&0, $3)"},
+	grammar.OpAtomicSMin:       {"atomicMin($&0, $3)", printer.Signed},
+	grammar.OpAtomicUMin:       {"atomicMin($&0, $3)", printer.Unsigned},
+	grammar.OpAtomicSMax:       {"atomicMax($&0, $3)", printer.Signed},
+	grammar.OpAtomicUMax:       {"atomicMax($&0, $3)", printer.Unsigned},
+	grammar.OpAtomicAnd:        {text: "atomicAnd($&0, $3)"},
+	grammar.OpAtomicOr:         {text: "atomicOr($&0, $3)"},
+	grammar.OpAtomicXor:        {text: "atomicXor($&0, $3)"},
 }
 
 func (w *writer) atomicOp(id ir.ID) printer.Op {
@@ -61,7 +61,7 @@ func (w *writer) atomicOp(id ir.ID) printer.Op {
 	case grammar.MemorySemantics(semantics)&orderings != 0 && grammar.MemorySemantics(semantics)&^orderings != 0:
 		w.Refuse(id, "an atomic operation that orders other accesses", "")
 	}
-	row := atomics[op-grammar.OpAtomicLoad]
+	row := atomics[op]
 	if row.text == "" || row.sign != printer.AsIs && m.IsSigned(m.Type(id)) != (row.sign == printer.Signed) {
 		return printer.Op{Form: printer.Custom, Flags: printer.Statement | printer.Repeats}
 	}
@@ -78,7 +78,7 @@ func (w *writer) atomicLoop(id ir.ID) {
 	}
 	operands, done := "$5, $4", attempt+".exchanged || "+old+" != $c5"
 	if op != grammar.OpAtomicCompareExchange {
-		row := atomics[op-grammar.OpAtomicLoad]
+		row := atomics[op]
 		pick := "max("
 		if op == grammar.OpAtomicSMin || op == grammar.OpAtomicUMin {
 			pick = "min("

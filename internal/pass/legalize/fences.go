@@ -20,11 +20,13 @@ func MergeFences(m *ir.Module) {
 	for _, f := range m.Functions {
 		for b := range f.Blocks {
 			insts := f.Blocks[b].Insts
-			for start, end := 0, 0; start < len(insts); start = end + 1 {
-				for end = start; isBarrier(insts[end]) || isOwnWork(m, insts[end]); { // a terminator ends it
+			for start := 0; start < len(insts); start++ {
+				end := start
+				for isBarrier(insts[end]) || isOwnWork(m, insts[end]) { // a terminator ends it
 					end++
 				}
 				mergeRun(m, insts[start:end])
+				start = end
 			}
 			f.Blocks[b].Insts = slices.DeleteFunc(insts, func(id ir.ID) bool { return id == 0 })
 		}
