@@ -65,6 +65,10 @@ func (w *writer) Op(id ir.ID) printer.Op {
 		if w.inStorageBuffer(m.Arg(id, 0)) {
 			return custom(0)
 		}
+	case grammar.OpCompositeExtract:
+		if whole := m.Op(m.Arg(id, 0)); whole == grammar.OpConstantNull || whole == grammar.OpUndef { // DXC cannot index a cast
+			return printer.Op{Text: "($T)0", Form: printer.Template, Prec: printer.Unary}
+		}
 	case grammar.OpExtInst:
 		return w.extendedRow(id)
 	case grammar.OpBitcast:

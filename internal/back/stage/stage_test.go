@@ -12,6 +12,7 @@ import (
 	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/dev/randglsl"
 	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/spirv"
 	"github.com/goshade/goshade/translate"
 	"github.com/goshade/goshade/translate/host"
 )
@@ -229,5 +230,20 @@ func TestFXCIsToldToKeepOnlyTheLoopsThatTakeDerivatives(t *testing.T) {
 		}`, nil).Text
 	if got := regexp.MustCompile(`\[loop\] for \(int \w+`).FindAllString(text, -1); !slices.Equal(got, []string{"[loop] for (int outer", "[loop] for (int inner"}) {
 		t.Errorf("got %q in\n%s", got, text)
+	}
+}
+
+func TestAPartOfAZeroArrayIsZeroInHLSL(t *testing.T) {
+	module, err := spirv.Assemble(`OpCapability Shader OpMemoryModel Logical GLSL450
+		OpEntryPoint Fragment %main "main" %color OpExecutionMode %main OriginUpperLeft OpName %color "color" OpDecorate %color Location 0
+		%void = OpTypeVoid %signature = OpTypeFunction %void %float = OpTypeFloat 32 %uint = OpTypeInt 32 0 %five = OpConstant %uint 5
+		%array = OpTypeArray %float %five %zeros = OpConstantNull %array %pointer = OpTypePointer Output %float %color = OpVariable %pointer Output
+		%main = OpFunction %void None %signature %entry = OpLabel
+		%part = OpCompositeExtract %float %zeros 2 OpStore %color %part OpReturn OpFunctionEnd`, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, err := translate.To(t.Context(), "hlsl60", module, nil); err != nil || !strings.Contains(result.Text, "color = (float)0;") {
+		t.Errorf("got %v, %v", result, err)
 	}
 }
