@@ -78,7 +78,8 @@ func (e *Emitter) let(id syntax.ID) {
 		return
 	}
 	value := e.value(initializer)
-	if value >= before && !ir.IsConstant(e.b.Op(value)) {
+	// If f16 numbers are only copied, -O drops the capability Float16, and spirv-val then refuses a name on one.
+	if value >= before && !ir.IsConstant(e.b.Op(value)) && e.Info(id).Type.Scalar() != types.F16 {
 		e.b.Name(value, e.NameOf(id))
 	}
 	e.bindValue(id, value, 0)
