@@ -9,7 +9,7 @@ var checkCommand = command{
 	name:     "check",
 	operands: "IN...",
 	summary:  "Report a shader's errors without compiling it",
-	details:  "With --gl, -std= applies only to a file that has no #version.",
+	details:  "A file that is meant to be included needs no #version, stage or main.\nWith --gl, -std= applies only to a file that has no #version.",
 	new:      func() action { return new(checkAction) },
 }
 
@@ -26,6 +26,7 @@ func (a *checkAction) flags() []flag {
 }
 
 func (a *checkAction) run(c *console, _ []string) error {
+	a.source.options.GLSL.AllowHeaders = !a.pipeline && a.source.options.Features == nil // which need whole shaders
 	if o := &a.source.options.GLSL; o.PlainGL {
 		o.DefaultStandard, o.Standard = o.Standard, dialect.Standard{}
 	}

@@ -69,6 +69,8 @@ type Unit struct {
 	Input
 	Options *Options
 	Files   Files
+	// Indexing asks Check to keep what an editor wants to know.
+	Indexing bool
 
 	Messages diag.List
 	// Positions gives meaning to the positions in the messages and in the module.

@@ -27,6 +27,8 @@ type Frontend struct {
 	source  *preprocess.Result
 	stated  []stated // by variable, if the options have Imports
 	relaxed bool     // the program has been rewritten for Vulkan
+	header  bool     // the source is only a part of a shader
+	record  record
 }
 
 // Preprocess appends the unit's source to out, with its directives obeyed and its macros expanded.
@@ -44,6 +46,7 @@ func (f *Frontend) preprocess(ctx context.Context, unit *front.Unit, defaultStan
 		Rules: o.rules(unit.Options.Target), Stage: unit.Stage, DefaultStage: f.defaultStage(),
 		Standard: o.Standard, DefaultStandard: defaultStandard, Includer: unit.Files, Before: f.preOptions.Before[:0],
 	}
+	f.preOptions.Record = f.record.start(unit)
 	if !o.PlainGL {
 		f.preOptions.SPIRV = unit.Options.Target.SPIRV
 	}
@@ -71,10 +74,19 @@ func (f *Frontend) defaultStage() front.Stage {
 
 // Check implements front.FrontEnd.
 func (f *Frontend) Check(ctx context.Context, unit *front.Unit) {
+	f.header = false
+	if o := f.Options; o.AllowHeaders && !o.Shadertoy && front.StageOfFile(unit.Name) == front.NoStage {
+		f.checkIncomplete(ctx, unit)
+	} else {
+		f.checkVersions(ctx, unit)
+	}
+}
+
+func (f *Frontend) checkVersions(ctx context.Context, unit *front.Unit) {
 	if o := f.Options; o.IsRelaxed() && o.Standard.Version == 0 && o.DefaultStandard.Version == 0 {
 		f.checkUnversioned(ctx, unit)
 	} else {
-		f.checkAs(ctx, unit, o.DefaultStandard)
+		f.checkAs(ctx, unit, f.defaultStandard())
 	}
 }
 
@@ -92,8 +104,9 @@ func (f *Frontend) checkAs(ctx context.Context, unit *front.Unit, defaultStandar
 	})
 	o, common := f.Options, unit.Options
 	f.checker.Check(ctx, f.source, check.Options{
-		Target: common.Target, Library: common.Library, Imports: common.Imports, AllWarnings: common.AllWarnings,
+		Target: common.Target, Library: common.Library, Imports: common.Imports || f.header, AllWarnings: common.AllWarnings,
 		AutoLocations: o.AutoLocations, AutoBindings: o.AutoBindings, Limits: o.Limits, KeepUncalled: o.KeepUncalled,
+		Header: f.header, Record: f.record.forChecker(unit),
 	}, &unit.Messages)
 	if common.Imports {
 		f.noteStatedNumbers()

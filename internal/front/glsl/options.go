@@ -33,6 +33,10 @@ type Options struct {
 	Relaxed   bool
 	Shadertoy bool // implies Relaxed
 
+	// These are for Check alone. AllowHeaders takes a file that is meant to be included, and needs no
+	// #version, stage or main. With it, GuessStage takes a shader whose stage is unknown too.
+	AllowHeaders, GuessStage bool
+
 	// Standard overrides #version, and DefaultStandard applies to a shader that has none.
 	Standard, DefaultStandard dialect.Standard
 	Preamble                  []byte // read just after #version; #define lines, mostly

@@ -20,8 +20,11 @@ var (
 
 func (c *Checker) member(s *syntax.Expr) expr {
 	object, name := c.expression(&s.Operands[0]), c.text(s.Name)
+	if c.options.Record != nil {
+		c.recordSelection(object.Type, s)
+	}
 	switch typ := object.Type; {
-	case typ == types.Invalid:
+	case typ == types.Invalid || name == "":
 		return expr{}
 	case typ.IsScalar() || typ.IsVector() || typ.Kind() == types.KindLongVector:
 		return c.swizzle(object, name, s.Pos)

@@ -40,6 +40,9 @@ func (c *Checker) blockDeclaration(d *syntax.Decl) {
 	}
 	s.Block = q
 	typ := c.blockType(s, d)
+	if c.options.Record != nil {
+		c.recordBlock(&d.Type, typ)
+	}
 	if s.Members == nil {
 		return
 	}

@@ -51,6 +51,9 @@ func (c *Checker) asType(s *syntax.Expr) (typ types.Type, isType bool) {
 	if s.Kind != syntax.Name {
 		return types.Invalid, false
 	}
+	if c.options.Record != nil {
+		c.recordName(s.Name, s.Pos)
+	}
 	if sym := c.lookup(s.Name); sym.kind == typeSymbol {
 		slices.Reverse(dims)
 		return c.arrayOf(types.Type(sym.ref), dims), true
@@ -68,6 +71,9 @@ var longIndexing = &need{Extensions: exts{dialect.EXT_shader_64bit_indexing}}
 func (c *Checker) method(s *syntax.Expr) expr {
 	callee := &s.Operands[0]
 	object := c.expression(&callee.Operands[0])
+	if c.options.Record != nil {
+		c.recordSelection(object.Type, callee)
+	}
 	switch name := c.text(callee.Name); {
 	case name != "length" && name != "length64":
 		return c.errorf(callee.Pos, "there is no method '%s'; the only one is length()", name)
@@ -87,7 +93,11 @@ func (c *Checker) callByName(callee *syntax.Expr, args []expr) expr {
 	if c.lookup(callee.Name).kind == badSymbol {
 		return expr{}
 	}
-	switch chosen := c.resolve(callee, args); {
+	chosen := c.resolve(callee, args)
+	if c.options.Record != nil {
+		c.recordCall(callee, chosen)
+	}
+	switch {
 	case chosen.function != nil:
 		return c.callFunction(chosen.function, args, callee.Pos)
 	case chosen.overload != nil:

@@ -37,6 +37,8 @@ type Options struct {
 	Imports                     bool // a function that is called need have no body
 	AllWarnings                 bool
 	Limits                      map[string]int // by the name of a gl_Max constant, without "gl_"
+	Header                      bool           // it is only a part of a shader
+	Record                      *Record        // to be filled for an editor; usually nil
 }
 
 // Checker checks one shader after another. The zero value is ready to use.
@@ -93,6 +95,7 @@ type shaderState struct {
 	interlockSteps  int
 	interlockPos    diag.Pos
 	localPrototypes bool
+	unknownNames    int // how many undeclared names have been met
 }
 
 // Check checks a shader and reports whether it is free of errors. The program is then

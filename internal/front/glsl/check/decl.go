@@ -116,6 +116,9 @@ func (c *Checker) redeclareArray(name *syntax.Declarator, v *program.Variable) b
 	if earlier.Storage != v.Storage || !earlier.Type.IsArray() || c.Types.Element(earlier.Type) != c.Types.Element(v.Type) {
 		return false
 	}
+	if c.options.Record != nil {
+		c.recordSymbol(sym, name.Name, name.Pos, true)
+	}
 	if c.IsArrayed(&earlier.Qualifiers) && earlier.Type == v.Type {
 		return true // the stage has sized it already
 	}

@@ -40,6 +40,10 @@ func (c *Checker) expression(s *syntax.Expr) expr {
 		return c.errorf(s.Pos, "a list cannot stand here")
 	case syntax.NoExpr:
 		return c.errorf(s.Pos, "expected an expression")
+	case syntax.BadExpr:
+		if c.options.Record != nil {
+			c.recordBroken(s)
+		}
 	}
 	return expr{}
 }
@@ -150,6 +154,9 @@ func (c *Checker) name(s *syntax.Expr) expr {
 	sym := c.lookup(s.Name)
 	if sym.kind == functionSymbol && c.separateNamespaces(sym.kind, c.symbols[sym.hidden].kind) {
 		sym = &c.symbols[sym.hidden]
+	}
+	if c.options.Record != nil {
+		c.recordSymbol(sym, s.Name, s.Pos, false)
 	}
 	switch sym.kind {
 	case variableSymbol:

@@ -20,8 +20,8 @@ func (c *Checker) finish() {
 	if c.interlockSteps == 1 {
 		c.errorf(c.interlockPos, "the interlock begins here and never ends")
 	}
-	if !c.emitsSPIRV() {
-		return // the rest may come from another shader of the same stage
+	if !c.emitsSPIRV() || c.options.Header {
+		return // the rest may come from another shader of the same stage, or from the includer
 	}
 	for _, v := range c.Variables {
 		if v.Type.Kind() >= types.KindArray {

@@ -39,6 +39,9 @@ func (c *Checker) functionDeclaration(d *syntax.Decl) {
 	}
 	c.checkAgainstBuiltins(name, declared)
 	f := c.mergeFunction(name, declared, d.Body != nil)
+	if c.options.Record != nil {
+		c.recordFunction(d, f, declared)
+	}
 	if f.Name == "main" {
 		if c.Main = f; f.Result != types.Void || len(f.Params) > 0 {
 			c.errorf(name.Pos, "main must return void and have no parameters")

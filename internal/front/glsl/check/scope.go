@@ -110,6 +110,9 @@ func (c *Checker) warnOfUse(v *program.Variable) {
 // declare binds a new name in the innermost scope, unless that has it already.
 func (c *Checker) declare(sym symbol) {
 	c.checkName(sym.name, sym.pos)
+	if c.options.Record != nil {
+		c.recordDeclaration(sym)
+	}
 	earlier := c.local(sym.name)
 	if earlier.kind == noSymbol || earlier.kind == badSymbol || c.separateNamespaces(earlier.kind, sym.kind) {
 		c.bind(sym)
@@ -140,7 +143,7 @@ func (c *Checker) undeclared(name token.Name, pos diag.Pos, what string) expr {
 	c.bind(symbol{kind: badSymbol, name: name})
 	text, n := c.text(name), c.parser.KeywordNeed(name)
 	switch {
-	case c.parser.Excused(name):
+	case c.parser.Excused(name) || c.mayBeInMissingInclude():
 		return expr{}
 	case !c.Meets(n):
 		return c.unavailable(n, pos, "'%s'", text)
@@ -150,6 +153,13 @@ func (c *Checker) undeclared(name token.Name, pos diag.Pos, what string) expr {
 	c.errorf(pos, "undeclared %s '%s'", what, text)
 	c.didYouMean(pos, text, c.visibleNames)
 	return expr{}
+}
+
+// mayBeInMissingInclude lets only the first few undeclared names be reported when a header is missing.
+func (c *Checker) mayBeInMissingInclude() bool {
+	const reported = 3
+	c.unknownNames++
+	return c.source.MissingInclude && c.unknownNames > reported
 }
 
 func (c *Checker) visibleNames(yield func(string) bool) {

@@ -95,11 +95,16 @@ func (c *Checker) statement(s *syntax.Stmt) {
 		c.errorf(s.Pos, "a case label must stand directly in a switch")
 	case syntax.Jump:
 		c.jump(s)
+	case syntax.Empty:
+		if c.options.Record != nil {
+			c.recordBroken(&s.Expr)
+		}
 	}
 }
 
 func (c *Checker) expressionStatement(s *syntax.Stmt) {
 	if s.Expr.Kind == syntax.Name && c.lookup(s.Expr.Name).kind == typeSymbol {
+		c.namedType(s.Expr.Name, s.Expr.Pos)
 		return // it declares no variable of that type
 	}
 	c.add(stmt{Kind: program.Evaluate, Pos: s.Pos, Expr: c.discarded(&s.Expr)})
@@ -163,6 +168,9 @@ func (c *Checker) switchStatement(s *syntax.Stmt, hint uint32) {
 		child := &s.Body[i]
 		switch {
 		case child.Kind == syntax.Empty && (c.emitsSPIRV() || s.Damaged):
+			if c.options.Record != nil {
+				c.recordBroken(&child.Expr)
+			}
 			continue
 		case child.Kind == syntax.Case:
 			c.add(stmt{Kind: program.Case, Pos: child.Pos, Expr: c.caseLabel(child, selector.Type, &labels)})

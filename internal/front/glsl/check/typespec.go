@@ -44,6 +44,9 @@ func (c *Checker) typeOf(t *syntax.TypeSpec) types.Type {
 }
 
 func (c *Checker) namedType(name token.Name, pos diag.Pos) types.Type {
+	if c.options.Record != nil {
+		c.recordName(name, pos)
+	}
 	switch sym := c.lookup(name); {
 	case name == 0 || sym.kind == badSymbol:
 	case sym.kind == typeSymbol:
@@ -184,6 +187,9 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 	}
 	members := c.members.Finish(mark)
 	c.checkDistinct(members)
+	if c.options.Record != nil {
+		c.recordMembers(members)
+	}
 	if len(members) == 0 {
 		return nil
 	}

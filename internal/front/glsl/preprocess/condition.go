@@ -62,6 +62,9 @@ func (p *Preprocessor) continueConditional(name string, pos diag.Pos) bool {
 // skipGroups skips to the group of the innermost conditional that counts, or to its end.
 // It looks only at the names of conditional directives.
 func (p *Preprocessor) skipGroups() {
+	if p.options.Record != nil {
+		defer p.recordInactive(p.in.pos())
+	}
 	for depth := len(p.conditionals); !p.stopped(); {
 		if p.skipToDirective(); !p.in.startDirective() {
 			return
@@ -86,7 +89,11 @@ func (p *Preprocessor) namesMacro(directive string) bool {
 		return false
 	}
 	p.endDirective(directive)
-	return p.isDefined(p.names.InternBytes(word))
+	name := p.names.InternBytes(word)
+	if p.options.Record != nil {
+		p.recordUse(name, pos)
+	}
+	return p.isDefined(name)
 }
 
 // replaceDefined turns the operator "defined" and its operand into a number, or into a stray if they are malformed.
@@ -95,6 +102,9 @@ func (p *Preprocessor) replaceDefined(t *token.Token) {
 	operand, ok := p.takeIf(token.Ident)
 	if ok && parenthesized {
 		_, ok = p.takeIf(token.RightParen)
+	}
+	if p.options.Record != nil && ok {
+		p.recordUse(operand.Name, operand.Pos)
 	}
 	switch {
 	case !ok:

@@ -146,6 +146,9 @@ func (p *Preprocessor) replace(t *token.Token) bool {
 			return false
 		}
 	}
+	if p.options.Record != nil {
+		p.recordUse(t.Name, t.Pos)
+	}
 	if !c.function || p.readArguments(&c) {
 		p.pushReplacement(&c)
 	}
@@ -175,7 +178,9 @@ func (p *Preprocessor) readArguments(c *call) bool {
 		t, ok := p.take()
 		switch {
 		case !ok:
-			p.stop(c.site.Pos, "the arguments of macro '%s' are not closed before the next directive or the end of the input", p.spell(c.site))
+			p.list.Errorf(c.site.Pos, "the arguments of macro '%s' are not closed before the next directive or the end of the input", p.spell(c.site))
+			p.arguments = append(p.arguments, argument{start: start, end: len(c.tokens)})
+			p.leaveUnexpanded(c, false)
 			return false
 		case t.Kind == token.Ident:
 			p.markIfActive(&t)
@@ -195,12 +200,29 @@ func (p *Preprocessor) readArguments(c *call) bool {
 		given = 0
 	}
 	if given != len(c.params) {
-		// Whatever stood in for the call would only bring more errors.
-		p.stop(c.site.Pos, "the macro '%s' takes %s, not %d", p.spell(c.site), diag.Count(len(c.params), "argument"), given)
+		p.list.Errorf(c.site.Pos, "the macro '%s' takes %s, not %d", p.spell(c.site), diag.Count(len(c.params), "argument"), given)
 		p.list.Notef(c.pos, "it is defined here")
+		p.leaveUnexpanded(c, true)
 		return false
 	}
 	return p.spend(len(c.tokens), c)
+}
+
+// leaveUnexpanded puts a faulty call back, for the parser to take as that of a function.
+func (p *Preprocessor) leaveUnexpanded(c *call, closed bool) {
+	if p.result.Stopped = p.stopped(); !p.spend(len(c.tokens), c) {
+		return
+	}
+	tokens, separator := append(p.borrow(), c.site), token.LeftParen
+	for _, arg := range p.arguments[c.firstArg:] {
+		tokens = append(append(tokens, token.Token{Kind: separator, Pos: c.site.Pos}), c.tokens[arg.start:arg.end]...)
+		separator = token.Comma
+	}
+	if closed {
+		tokens = append(tokens, token.Token{Kind: token.RightParen, Pos: c.site.Pos})
+	}
+	c.active, p.result.Miscalled = true, append(p.result.Miscalled, c.name)
+	p.frames = append(p.frames, frame{tokens: tokens, macro: c.macro})
 }
 
 // spend charges for tokens that an expansion handles, and reports whether it may go on.

@@ -13,7 +13,9 @@ func (p *Preprocessor) include(directive diag.Pos) {
 	pos := p.in.pos()
 	name, quoted := p.in.headerName()
 	if name == "" {
-		p.stop(pos, `expected "FILE" or <FILE> after #include`)
+		p.list.Errorf(pos, `expected "FILE" or <FILE> after #include`)
+		p.result.MissingInclude = true
+		p.skipLine()
 		return
 	}
 	p.endDirective("include")
@@ -26,9 +28,13 @@ func (p *Preprocessor) include(directive diag.Pos) {
 		return
 	}
 	source, err := p.options.Includer.Include(name, quoted, p.in.file.Name)
+	if p.options.Record != nil && err == nil {
+		p.recordInclude(pos, name, source.Name)
+	}
 	switch p.checkCancelled(); {
 	case err != nil:
-		p.stop(pos, "cannot include '%s': %v", name, err)
+		p.list.ErrorAt(diag.Range{Start: pos, End: pos + diag.Pos(len(name)+len("<>"))}, "cannot include '%s': %v", name, err)
+		p.result.MissingInclude = true
 	case p.onceOnly[source.Name]:
 	case p.depth > MaxIncludeDepth:
 		p.reportTooDeep(source.Name, pos)

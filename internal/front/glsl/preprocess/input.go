@@ -80,7 +80,7 @@ func (p *Preprocessor) skipComment(at int) int {
 		if length := bytes.Index(in.text[at+2:in.end], []byte("*/")); length >= 0 {
 			return at + length + len("/**/")
 		}
-		p.stop(in.file.Base+diag.Pos(at), "this comment is never closed")
+		p.list.Errorf(in.file.Base+diag.Pos(at), "this comment is never closed")
 		return in.end
 	}
 	return at

@@ -43,6 +43,7 @@ func (p *Preprocessor) versionLine() (dialect.Standard, diag.Pos) {
 		in.at, p.result.afterVersion = start, in.file.Base
 		return dialect.Standard{}, pos
 	}
+	p.result.HasVersion = true
 	number, pos := p.word()
 	profile, _ := p.word()
 	standard, err := dialect.FindStandard(string(number), string(profile))

@@ -155,6 +155,9 @@ func posOr(tokens []token.Token, fallback diag.Pos) diag.Pos {
 func (p *Preprocessor) undefine(pos diag.Pos) {
 	line := p.scanLine()
 	if name, ok := p.macroName("undef", line, pos); ok {
+		if p.options.Record != nil {
+			p.recordUse(name, line[0].Pos)
+		}
 		p.setMeaning(name, noMacro)
 		if len(line) > 1 {
 			p.pedantic(line[1].Pos, "unexpected text after #undef")
@@ -183,6 +186,9 @@ func (p *Preprocessor) define(pos diag.Pos) {
 		p.checkRedefinition(&m)
 		p.setMeaning(name, firstMacro+meaning(len(p.macros)))
 		p.macros = append(p.macros, m)
+		if p.options.Record != nil {
+			p.recordMacro(&m, line)
+		}
 	}
 }
 

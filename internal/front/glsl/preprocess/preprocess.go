@@ -38,6 +38,7 @@ type Options struct {
 	// Before is read just after the #version line, and After at the end.
 	Before, After []Source
 	Includer      Includer // nil allows no #include
+	Record        *Record  // to be filled for an editor; usually nil
 }
 
 // Source is a text and the name that messages give it.
@@ -57,6 +58,10 @@ type Result struct {
 	Files      *diag.Files
 	// Stopped says that an error or a cancellation cut the run short, so the tokens are not worth parsing.
 	Stopped bool
+	// HasVersion says that the source has a #version line, and MissingInclude that a header could not be read.
+	HasVersion, MissingInclude bool
+	// Miscalled lists the macros whose calls had errors, and were left in the tokens as they stood.
+	Miscalled []token.Name
 
 	afterVersion diag.Pos // the start of the line after #version, or where that would be
 }
@@ -143,7 +148,8 @@ func (p *Preprocessor) readRest() diag.Pos {
 		p.directive()
 	}
 	if open := p.conditionals[p.in.outerConditionals:]; len(open) > 0 && !p.stopped() {
-		p.stop(open[len(open)-1].pos, "this conditional has no #endif")
+		p.list.Errorf(open[len(open)-1].pos, "this conditional has no #endif")
+		p.conditionals = p.conditionals[:p.in.outerConditionals]
 	}
 	end := p.in.endPos()
 	p.leave()

@@ -142,7 +142,7 @@ func TestEachMistakeGetsOneMessage(t *testing.T) {
 		{"#pragma shader_stage(vertex)\n#pragma shader_stage(compute)", "s:3:9: an earlier #pragma made this a vertex shader"},
 		{"#include \"none.h\"", "s:2:10: cannot include 'none.h'"},
 		{"#include \"loop.h\"", "loop.h:1:10: loop.h includes itself without end"},
-		{"#include \"open.h\"\n#endif", "open.h:1:2: this conditional has no #endif"},
+		{"#include \"open.h\"\na", "open.h:1:2: this conditional has no #endif"},
 		{"#if 1\n#include \"close.h\"\n#endif", "close.h:1:2: #endif without #if"},
 		{strings.Repeat("#if 1\n", 2000), "s:1002:2: conditionals are nested deeper"},
 		{"#if " + strings.Repeat("(", 2000) + "\n#endif", "s:2:1005: the expression is nested deeper"},

@@ -40,7 +40,7 @@ func (p *Parser) measure(e *Expr) {
 // discardIfFailed follows the parsing of a whole expression.
 func (p *Parser) discardIfFailed(e *Expr) {
 	if p.failed {
-		*e = Expr{Kind: BadExpr, Pos: p.tok.Pos}
+		*e = Expr{Kind: BadExpr, Pos: p.tok.Pos, Operands: p.exprs.List(*e)}
 	}
 }
 

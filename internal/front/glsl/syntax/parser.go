@@ -43,6 +43,7 @@ type Parser struct {
 	depth         int
 	failed        bool
 	stopped       bool // a limit was passed, and nothing more is parsed
+	cutOff        bool // the input ended too soon, so there is nothing to recover
 	excused       map[token.Name]bool
 
 	exprs       arena.Arena[Expr]
@@ -60,7 +61,10 @@ func (p *Parser) Begin(source *preprocess.Result, list *diag.List) {
 	p.source, p.tokens, p.list = source, source.Tokens, list
 	p.setDialect(source.Dialect)
 	p.directives, p.nextDirective, p.depth, p.failed, p.stopped = 0, 0, 0, false, false
-	p.excused, p.current = nil, nil
+	p.excused, p.current, p.cutOff = nil, nil, false
+	for _, name := range source.Miscalled {
+		p.excuse(name)
+	}
 	p.seek(0)
 }
 
@@ -261,7 +265,7 @@ func (p *Parser) describe() string {
 func (p *Parser) fail(text string) {
 	if !p.failed {
 		p.list.Errorf(p.tok.Pos, "%s", text)
-		p.stopped = p.stopped || p.tok.Kind == token.EOF || p.list.Full()
+		p.stopped, p.cutOff = p.stopped || p.list.Full(), p.tok.Kind == token.EOF
 	}
 	p.failed, p.tok.Kind, p.meaning = true, token.EOF, meaning{}
 }

@@ -15,7 +15,7 @@ func (p *Parser) excuse(name token.Name) {
 
 // recover goes on after the statement or declaration that began at token start, and has failed.
 func (p *Parser) recover(start int) {
-	if p.stopped {
+	if p.stopped || p.cutOff {
 		return
 	}
 	end := p.endOf(start)

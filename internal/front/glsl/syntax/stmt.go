@@ -13,7 +13,7 @@ func (p *Parser) statements() (list []Stmt, damaged bool) {
 		}
 	}
 	p.expect(token.RightBrace)
-	return list, damaged
+	return list, damaged || p.failed
 }
 
 // nested parses a statement one level deeper.

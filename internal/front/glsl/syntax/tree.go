@@ -16,7 +16,7 @@ type ExprKind uint8
 // The kinds, with what Expr.Operands holds.
 const (
 	NoExpr      ExprKind = iota // left out, as in "[]"
-	BadExpr                     // a syntax error, which has been reported
+	BadExpr                     // a syntax error, which has been reported; perhaps what was read before it
 	Name                        // Name
 	Number                      // Name is the spelling
 	String                      // Name is the text

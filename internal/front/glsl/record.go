@@ -1,0 +1,33 @@
+package glsl
+
+import (
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/front/glsl/check"
+	"github.com/goshade/goshade/internal/front/glsl/preprocess"
+)
+
+// record is what the steps keep for an editor, if the unit asks for that.
+type record struct {
+	macros  preprocess.Record
+	names   check.Record
+	checked bool // the checker has run, so its program is of this source
+}
+
+// start empties the record, and returns the part for the preprocessor to fill, or nil.
+func (r *record) start(unit *front.Unit) *preprocess.Record {
+	if !unit.Indexing {
+		return nil
+	}
+	r.macros.Reset()
+	r.names.Reset()
+	r.checked = false
+	return &r.macros
+}
+
+// forChecker returns the part for the checker to fill, or nil.
+func (r *record) forChecker(unit *front.Unit) *check.Record {
+	if r.checked = unit.Indexing; !r.checked {
+		return nil
+	}
+	return &r.names
+}
