@@ -9,6 +9,7 @@ import (
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -66,6 +67,7 @@ func (l *Lowerings) run(m *ir.Module) error {
 			}
 		}
 	}
+	features.Declare(m)
 	if hadLines {
 		m.PutLines()
 	}

@@ -26,10 +26,10 @@ func (w *writer) access(id ir.ID) op {
 			return custom(asIs, 0)
 		}
 		return custom(asIs, printer.Statement)
-	case isArray(m, typ) && w.isBlock(withoutArrays(m, typ)):
+	case m.IsArray(typ) && w.isBlock(m.WithoutArrays(typ)):
 		w.refuse(id, "a copy of a whole array of blocks")
-	case w.mistyped != nil && w.mistyped[w.p.Root(m.Arg(id, 0))] != asIs && m.IsInt(withoutArrays(m, typ)):
-		if isArray(m, typ) {
+	case w.mistyped != nil && w.mistyped[w.p.Root(m.Arg(id, 0))] != asIs && m.IsInt(m.WithoutArrays(typ)):
+		if m.IsArray(typ) {
 			w.refuse(id, "a copy of a whole built-in array of the other signedness")
 		}
 		sign := w.mistyped[w.p.Root(m.Arg(id, 0))]
@@ -85,7 +85,7 @@ func (w *writer) converter(to, from ir.ID) string {
 				p.Line("_1", toPart, " = _0", fromPart, ";")
 			}
 		}
-		if isArray(w.m, to) {
+		if w.m.IsArray(to) {
 			p.Write("    for (int _2 = 0; _2 < int(", w.length(w.m.Arg(to, 1)), "); _2++) ")
 			assign(w.m.Arg(to, 0), w.m.Arg(from, 0), "[_2]", "[_2]")
 		} else {

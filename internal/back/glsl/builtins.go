@@ -117,7 +117,7 @@ func (w *writer) useBuiltIn(v *analysis.Variable, id grammar.BuiltIn, typ ir.ID)
 	if !found {
 		w.refuse(at, "the built-in "+id.String())
 	}
-	if inner := withoutArrays(w.m, typ); w.p.WithSign(inner, row.sign) != inner {
+	if inner := w.m.WithoutArrays(typ); w.p.WithSign(inner, row.sign) != inner {
 		if w.mistyped == nil {
 			w.mistyped = map[ir.ID]printer.Sign{}
 		}
@@ -240,7 +240,7 @@ func (w *writer) declareBuiltIn(v *analysis.Variable) {
 // declareBuiltInBlock binds gl_PerVertex and its like. It is redeclared only to say more about a member.
 func (w *writer) declareBuiltInBlock(v *analysis.Variable) {
 	m, p := w.m, w.p
-	block, used := withoutArrays(m, m.Pointee(m.Type(v.ID))), w.usage.of(v.ID).members
+	block, used := m.WithoutArrays(m.Pointee(m.Type(v.ID))), w.usage.of(v.ID).members
 	members := w.memberDecorations(block)
 	blockName, instance := w.builtInBlockNames(v, members)
 	if instance == "" {
@@ -260,13 +260,13 @@ func (w *writer) declareBuiltInBlock(v *analysis.Variable) {
 		name := w.useBuiltIn(v, id, typ)
 		p.BindMember(block, i, name)
 		whole += "    " + w.stageQualifiers(v, member.ofMemberAlone(), false) + w.declarator(p.WithSign(typ, signed), name) + ";\n"
-		if isArray(m, typ) {
+		if m.IsArray(typ) {
 			singly += direction(v.Class) + w.declarator(typ, name) + ";\n"
 		}
 		if isInvariant {
 			singly += "invariant " + name + ";\n"
 		}
-		needsBlock, needsMore = needsBlock || isCaptured, needsMore || isCaptured || isInvariant || isArray(m, typ)
+		needsBlock, needsMore = needsBlock || isCaptured, needsMore || isCaptured || isInvariant || m.IsArray(typ)
 	}
 	switch {
 	case needsMore && needsBlock:
@@ -282,7 +282,7 @@ func (w *writer) declareBuiltInBlock(v *analysis.Variable) {
 
 func (w *writer) builtInBlockNames(v *analysis.Variable, members []decorations) (block, instance string) {
 	switch {
-	case !isArray(w.m, w.m.Pointee(w.m.Type(v.ID))):
+	case !w.m.IsArray(w.m.Pointee(w.m.Type(v.ID))):
 		return "gl_PerVertex", ""
 	case v.Class == grammar.StorageClassInput:
 		return "gl_PerVertex", "gl_in"

@@ -67,7 +67,7 @@ func (w *writer) declareConstant(id ir.ID) {
 		w.declare(id, func() { w.p.Line(w.declarator(w.m.Type(id), w.p.Name(id)), ";") })
 		return
 	}
-	if isArray(w.m, w.m.Type(id)) {
+	if w.m.IsArray(w.m.Type(id)) {
 		w.need(&arrayValues, w.usage.firstOf(w.m, id))
 	}
 	w.inConstant = true
@@ -132,7 +132,7 @@ func (w *writer) declareVariable(v *analysis.Variable) {
 	case v.Class == grammar.StorageClassShaderRecordBufferKHR:
 		w.declareOtherBlock(v, []string{"shaderRecordEXT"}, "buffer")
 		return
-	case v.Class == grammar.StorageClassWorkgroup && w.index.Has(withoutArrays(m, typ), grammar.DecorationBlock):
+	case v.Class == grammar.StorageClassWorkgroup && w.index.Has(m.WithoutArrays(typ), grammar.DecorationBlock):
 		w.needVulkan("blocks of shared memory", "GL_EXT_shared_memory_block", v.ID)
 		w.declareOtherBlock(v, nil, "shared")
 		return

@@ -190,7 +190,7 @@ func (w *writer) Declare(local printer.Local) {
 		w.p.Write("precise ")
 	}
 	w.p.Write(w.precision(local.ID, local.Type))
-	if isArray(w.m, local.Type) {
+	if w.m.IsArray(local.Type) {
 		w.p.Write(w.declarator(local.Type, local.Name))
 	} else {
 		w.p.Write(w.p.TypeName(local.Type), " ", local.Name)

@@ -124,20 +124,20 @@ func (f *fitter) fitStruct(t *analysis.Type) (got fit) {
 }
 
 // misfitsToWords turns the buffers whose layout GLSL cannot state into arrays of words.
-func (w *writer) misfitsToWords() error {
+func (w *writer) misfitsToWords(m *ir.Module) error {
 	var info *analysis.Info
 	var misfits []ir.ID
-	for _, id := range w.m.Sections[ir.Globals] {
-		if w.m.Op(id) != grammar.OpVariable || !legalize.IsBufferClass(w.m.StorageClass(w.m.Type(id))) {
+	for _, id := range m.Sections[ir.Globals] {
+		if m.Op(id) != grammar.OpVariable || !legalize.IsBufferClass(m.StorageClass(m.Type(id))) {
 			continue
 		}
 		if info == nil {
-			info = analysis.New(w.m)
+			info = analysis.New(m)
 		}
 		v := info.Variable(id)
 		if _, fits := w.pack(v.Type, v.Descriptor == analysis.DescriptorUniformBuffer); !fits {
 			misfits = append(misfits, id)
 		}
 	}
-	return legalize.BuffersToWords(w.m, misfits)
+	return legalize.BuffersToWords(m, misfits)
 }

@@ -62,7 +62,7 @@ func (w *writer) choice(id ir.ID) op {
 	switch {
 	case !m.IsBool(typ) && byComponent == isVector(m, typ) && w.isAll(m.Arg(id, 1), 1) && w.isAll(m.Arg(id, 2), 0):
 		return template("$T($0)", asIs)
-	case w.es && (isArray(m, typ) || m.Op(typ) == grammar.OpTypeStruct): // WebGL's ?: takes neither
+	case w.es && (m.IsArray(typ) || m.Op(typ) == grammar.OpTypeStruct): // WebGL's ?: takes neither
 		return statements("$$ = $2\nif ($0) $$ = $1")
 	case !byComponent:
 		return op{Form: printer.Core}

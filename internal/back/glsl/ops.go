@@ -83,7 +83,7 @@ func (w *writer) Op(id ir.ID) op {
 			return op{Form: printer.Core, Flags: printer.Named}
 		}
 	case grammar.OpCompositeConstruct:
-		if isArray(m, m.Type(id)) {
+		if m.IsArray(m.Type(id)) {
 			if w.need(&arrayValues, id); m.Op(m.Arg(m.Type(id), 0)) == grammar.OpTypeCooperativeMatrixKHR { // it has no constructor
 				return op{Form: printer.Core, Flags: printer.Statement}
 			}

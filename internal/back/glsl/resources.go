@@ -60,7 +60,7 @@ func (w *writer) instanceName(v *analysis.Variable, mayBeAnonymous bool) string 
 	block, typ := v.Type.Innermost(), w.m.Pointee(w.m.Type(v.ID))
 	isSole := w.usage.holders[block.ID] == 1
 	isAnonymous := mayBeAnonymous && isSole && w.index.Name(v.ID) == "" && !slices.ContainsFunc(block.Members, func(m analysis.Member) bool { return m.Name == "" })
-	if isArray(w.m, typ) || !isAnonymous && (w.has(&namedBlocks) || !w.has(&uniformBlocks)) {
+	if w.m.IsArray(typ) || !isAnonymous && (w.has(&namedBlocks) || !w.has(&uniformBlocks)) {
 		if name := block.StructName; w.index.Name(v.ID) == "" && name != "" {
 			w.p.Bind(v.ID, w.p.Unique(strings.ToLower(name[:1])+name[1:]))
 		}

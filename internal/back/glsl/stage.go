@@ -26,11 +26,11 @@ func (w *writer) facesHost(class grammar.StorageClass) bool {
 // isArrayed reports whether a variable's outer array has an element for each vertex or primitive.
 func (w *writer) isArrayed(v *analysis.Variable) bool {
 	typ := w.m.Pointee(w.m.Type(v.ID))
-	if !isArray(w.m, typ) {
+	if !w.m.IsArray(typ) {
 		return false
 	}
 	var members []decorations
-	if inner := withoutArrays(w.m, typ); w.m.Op(inner) == grammar.OpTypeStruct {
+	if inner := w.m.WithoutArrays(typ); w.m.Op(inner) == grammar.OpTypeStruct {
 		members = w.memberDecorations(inner)
 	}
 	own, isInput := w.ownDecorations(v.ID, members), v.Class == grammar.StorageClassInput
@@ -131,7 +131,7 @@ func (w *writer) declareStageVariables(variables []analysis.Variable, names map[
 			w.declare(v.ID, func() {
 				typ := w.m.Pointee(w.m.Type(v.ID))
 				w.p.Line(w.stageQualifiers(v, w.withFlat(v, v.Type, w.ownDecorations(v.ID, nil)), true), direction(v.Class),
-					w.precision(v.ID, typ), w.p.TypeName(withoutArrays(w.m, typ)), " ", described.Name, w.stageDimensions(v), ";")
+					w.precision(v.ID, typ), w.p.TypeName(w.m.WithoutArrays(typ)), " ", described.Name, w.stageDimensions(v), ";")
 			})
 		}
 		if v.Class == grammar.StorageClassInput {

@@ -69,8 +69,8 @@ func (w *writer) scalar(typ ir.ID) eval.Scalar {
 	return t.Scalar
 }
 
-// TypeName spells a type, and declares it if it is a struct or a buffer reference.
-func (w *writer) TypeName(typ ir.ID) string {
+// SpellType spells a type, and declares it if it is a struct or a buffer reference.
+func (w *writer) SpellType(typ ir.ID) string {
 	m := w.m
 	switch m.Op(typ) {
 	case grammar.OpTypeVoid:
@@ -95,7 +95,7 @@ func (w *writer) TypeName(typ ir.ID) string {
 		w.need(&oblongMatrices, w.usage.firstOf(m, typ))
 		return name + "x" + strconv.Itoa(rows)
 	case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
-		return w.p.TypeName(withoutArrays(m, typ)) + w.dimensions(typ)
+		return w.p.TypeName(m.WithoutArrays(typ)) + w.dimensions(typ)
 	case grammar.OpTypeStruct:
 		return w.structName(typ)
 	case grammar.OpTypePointer:
@@ -125,7 +125,7 @@ func (w *writer) arrayLength(typ ir.ID) string {
 }
 
 func (w *writer) dimensions(typ ir.ID) (text string) {
-	for m := w.m; isArray(m, typ); typ = m.Arg(typ, 0) {
+	for m := w.m; m.IsArray(typ); typ = m.Arg(typ, 0) {
 		if text != "" {
 			w.need(&nestedArrays, w.usage.firstOf(m, typ))
 		}
@@ -139,7 +139,7 @@ func (w *writer) dimensions(typ ir.ID) (text string) {
 }
 
 func (w *writer) declarator(typ ir.ID, name string) string {
-	return w.p.TypeName(withoutArrays(w.m, typ)) + " " + name + w.dimensions(typ)
+	return w.p.TypeName(w.m.WithoutArrays(typ)) + " " + name + w.dimensions(typ)
 }
 
 // precision returns the qualifier for a declaration. Numbers are highp by default, but most images have no default in ES.
@@ -148,7 +148,7 @@ func (w *writer) precision(id, typ ir.ID) string {
 		return ""
 	}
 	if isRelaxed := w.p.IsRelaxed(id); isRelaxed || w.es {
-		switch typ = withoutArrays(w.m, typ); {
+		switch typ = w.m.WithoutArrays(typ); {
 		case isRelaxed && (w.m.Width(typ) == 32 || isImage(w.m, typ)):
 			return "mediump "
 		case isImage(w.m, typ):
@@ -252,23 +252,12 @@ func (w *writer) float(s eval.Scalar, value float64, bits uint64) printer.Prec {
 	return printer.Postfix
 }
 
-func isArray(m *ir.Module, typ ir.ID) bool {
-	return m.Op(typ) == grammar.OpTypeArray || m.Op(typ) == grammar.OpTypeRuntimeArray
-}
-
-func withoutArrays(m *ir.Module, typ ir.ID) ir.ID {
-	for isArray(m, typ) {
-		typ = m.Arg(typ, 0)
-	}
-	return typ
-}
-
 func isImage(m *ir.Module, typ ir.ID) bool {
 	return m.Op(typ) == grammar.OpTypeImage || m.Op(typ) == grammar.OpTypeSampledImage
 }
 
 func isOpaque(m *ir.Module, typ ir.ID) bool {
-	switch typ = withoutArrays(m, typ); m.Op(typ) {
+	switch typ = m.WithoutArrays(typ); m.Op(typ) {
 	case grammar.OpTypeSampler, grammar.OpTypeAccelerationStructureKHR, grammar.OpTypeRayQueryKHR:
 		return true
 	}

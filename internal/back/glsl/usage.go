@@ -48,7 +48,9 @@ func (u *usage) isValue(m *ir.Module, length ir.ID) bool {
 				u.valueLengths[m.Arg(typ, 1)] = true
 			}
 		}
-		eachInstruction(m, func(id ir.ID) { note(m.Type(id)) })
+		for id := range m.Code() {
+			note(m.Type(id))
+		}
 		for _, f := range m.Functions {
 			for _, param := range f.Params {
 				note(cmp.Or(m.Pointee(m.Type(param)), m.Type(param)))
@@ -71,11 +73,11 @@ func survey(w *writer) usage {
 	u := usage{first: make([]ir.ID, m.Len()), variables: map[ir.ID]*variableUsage{}, holders: map[ir.ID]int{}}
 	for _, id := range m.Sections[ir.Globals] {
 		if m.Op(id) == grammar.OpVariable {
-			u.holders[withoutArrays(m, m.Pointee(m.Type(id)))]++
+			u.holders[m.WithoutArrays(m.Pointee(m.Type(id)))]++
 		}
 	}
 	hasReferences := w.hasCapability(grammar.CapabilityPhysicalStorageBufferAddresses)
-	eachInstruction(m, func(id ir.ID) {
+	for id := range m.Code() {
 		if typ := m.Type(id); u.first[typ] == 0 {
 			u.first[typ] = id
 		}
@@ -91,7 +93,7 @@ func survey(w *writer) usage {
 		switch op := m.Op(id); {
 		case op == grammar.OpLoad || op == grammar.OpStore:
 			u.access(w, id)
-		case offsets.IsChain(op):
+		case ir.IsChain(op):
 			u.chain(w, id)
 		case op == grammar.OpImageTexelPointer:
 			v := u.of(legalize.HandleRoot(m, args[0]))
@@ -99,13 +101,13 @@ func survey(w *writer) usage {
 		case op.Info().Class == grammar.ClassImage:
 			u.image(m, id)
 		}
-	})
+	}
 	u.nonUniform = w.vulkan && hasNonUniform(m)
 	return u
 }
 
 func isInnerReference(m *ir.Module, id ir.ID) bool {
-	return offsets.IsChain(m.Op(id)) && m.StorageClass(m.Type(id)) == grammar.StorageClassPhysicalStorageBuffer
+	return ir.IsChain(m.Op(id)) && m.StorageClass(m.Type(id)) == grammar.StorageClassPhysicalStorageBuffer
 }
 
 // dereferences reports whether an instruction only reaches through its first operand, and does not keep the address.
@@ -127,7 +129,7 @@ func (u *usage) chain(w *writer, id ir.ID) {
 	case grammar.StorageClassInput, grammar.StorageClassOutput:
 		root, indexes := offsets.Path(m, id)
 		typ := m.Pointee(m.Type(root))
-		for ; isArray(m, typ) && len(indexes) > 0; typ = m.Arg(typ, 0) {
+		for ; m.IsArray(typ) && len(indexes) > 0; typ = m.Arg(typ, 0) {
 			indexes = indexes[1:]
 		}
 		if m.Op(typ) == grammar.OpTypeStruct && len(indexes) > 0 {
@@ -136,7 +138,7 @@ func (u *usage) chain(w *writer, id ir.ID) {
 		}
 	case grammar.StorageClassUniform, grammar.StorageClassUniformConstant, grammar.StorageClassStorageBuffer:
 		root := m.Arg(id, 0)
-		if w.vulkan || m.Op(root) != grammar.OpVariable || !isArray(m, m.Pointee(m.Type(root))) || ir.IsConstant(m.Op(m.Arg(id, 1))) {
+		if w.vulkan || m.Op(root) != grammar.OpVariable || !m.IsArray(m.Pointee(m.Type(root))) || ir.IsConstant(m.Op(m.Arg(id, 1))) {
 			return
 		}
 		if w.info.Variable(root).Descriptor.IsStorage() {
@@ -149,7 +151,7 @@ func (u *usage) access(w *writer, id ir.ID) {
 	m, pointer := w.m, w.m.Arg(id, 0)
 	class := m.StorageClass(m.Type(pointer))
 	if class == grammar.StorageClassInput || class == grammar.StorageClassOutput {
-		if m.Op(withoutArrays(m, m.Pointee(m.Type(pointer)))) == grammar.OpTypeStruct {
+		if m.Op(m.WithoutArrays(m.Pointee(m.Type(pointer)))) == grammar.OpTypeStruct {
 			u.of(legalize.HandleRoot(m, pointer)).members = 1<<64 - 1
 		}
 		return
@@ -228,10 +230,10 @@ func comparesUnlikeItsType(m *ir.Module) (unlike bool) {
 	if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpTypeSampledImage }) || len(m.Functions) == 1 {
 		return false
 	}
-	eachInstruction(m, func(id ir.ID) {
+	for id := range m.Code() {
 		if s, ok := samplingOf(m.Op(id)); ok && m.Op(m.Arg(id, 0)) != grammar.OpSampledImage {
 			unlike = unlike || s.compares != shapeOf(m, m.Type(m.Arg(id, 0))).depth
 		}
-	})
+	}
 	return unlike
 }

@@ -2,6 +2,7 @@ package hlsl
 
 import (
 	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -10,7 +11,7 @@ import (
 func refuseEndlessLoops(m *ir.Module) error {
 	var cfg ir.CFG
 	for _, f := range m.Functions {
-		if len(f.Blocks) == 1 {
+		if testsEveryLoop(m, f) {
 			continue
 		}
 		cfg.Build(m, f)
@@ -37,6 +38,19 @@ func refuseEndlessLoops(m *ir.Module) error {
 		}
 	}
 	return nil
+}
+
+// testsEveryLoop reports whether each loop starts with a test that may end it.
+func testsEveryLoop(m *ir.Module, f *ir.Function) bool {
+	for b := range f.Blocks {
+		if m.Op(m.Merge(&f.Blocks[b])) != grammar.OpLoopMerge {
+			continue
+		}
+		if test := flow.ExitTest(m, f, b); test == nil || ir.IsConstant(m.Op(m.Arg(test.Terminator(), 0))) {
+			return false
+		}
+	}
+	return true
 }
 
 // flood marks the nodes that open edges lead to from those in the work list.

@@ -32,11 +32,6 @@ type writer struct {
 	result    host.Map
 }
 
-// language spells a type when the printer asks. writer.TypeName is the printer's, which remembers.
-type language struct{ *writer }
-
-func (l language) TypeName(typ ir.ID) string { return l.spellType(typ) }
-
 const (
 	maxDepth    = 200 // under DXC's limit of 256 on nested brackets
 	maxDepthFXC = 64  // shader model 5.0's limit on nested flow control
@@ -45,11 +40,8 @@ const (
 // Translate is the back end.
 func Translate(ctx context.Context, m *ir.Module, options *translation.Options) (translation.Result, error) {
 	w := &writer{m: m, fxc: options.Target.Version < 60, model: options.Target.Version, resources: map[ir.ID]resource{}}
-	err := checkAddresses(m)
-	if err != nil {
-		return translation.Result{}, err
-	}
-	if w.stage, err = stage.Legalize(m, options, limits(m, options)); err != nil {
+	var err error
+	if w.stage, err = legalizeModule(ctx, m, options); err != nil {
 		return translation.Result{}, err
 	}
 	syntax := printer.Syntax{
@@ -64,7 +56,7 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 	if options.Lines {
 		syntax.Lines = printer.LinesAndFile
 	}
-	w.Printer = printer.New(m, w.stage.Info.Index, language{w}, &syntax)
+	w.Printer = printer.New(m, w.stage.Info.Index, w, &syntax)
 	if w.result, err = w.stage.NewMap(w.Printer, options, "main"); err != nil {
 		return translation.Result{}, err
 	}
@@ -150,7 +142,7 @@ func (w *writer) declareVariables() {
 
 func (w *writer) defineFunction(f *ir.Function) {
 	m := w.m
-	w.function = w.stage.Describe(f)
+	w.function = w.stage.Function(f)
 	w.Begin(f)
 	w.Write(w.resultType(m.Type(f.ID)), " ", w.Name(f.ID), "(")
 	for i, param := range f.Params {

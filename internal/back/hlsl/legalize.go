@@ -1,6 +1,7 @@
 package hlsl
 
 import (
+	"context"
 	"slices"
 
 	"github.com/goshade/goshade/internal/back/stage"
@@ -21,32 +22,44 @@ var lacking = [...]string{
 	"bitfieldInsert", "bitfieldExtract", "uaddCarry", "usubBorrow", "umulExtended", "imulExtended", "exponent", "integerFunctions2",
 }
 
-func limits(m *ir.Module, options *translation.Options) stage.Limits {
-	l := stage.Limits{
-		Slots: registers(m, options), FixedWorkgroup: true, Widths: "int8", Polyfills: lacking[:], CopiesArguments: true,
+func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Options) (*stage.Stage, error) {
+	if err := checkAddresses(m); err != nil {
+		return nil, err
+	}
+	s, err := stage.New(m, options, registers(m, options), true)
+	if err != nil {
+		return nil, err
+	}
+	fxc, widths := options.Target.Version < 60, "int8"
+	if fxc {
+		widths = "int8,int16,int64"
+	}
+	polyfill, hasWidths := func(m *ir.Module) error { return legalize.Polyfill(m, lacking[:]...) }, legalize.HasOtherWidths(m)
+	return s, legalize.Run(ctx, m,
+		legalize.SeparateArguments,
 		// An inout parameter is a copy, which other invocations and the function's own uses of the variable would not see.
-		Pointers: []grammar.StorageClass{grammar.StorageClassWorkgroup, grammar.StorageClassPrivate},
-		Passes:   []func(*ir.Module) error{refuseEndlessLoops, packConstantBuffers, splitStorageAccess},
-	}
-	if options.Target.Version < 60 {
-		l.Widths = "int8,int16,int64"
-		l.Passes = append(l.Passes,
-			legalize.ExpandResourceIndexing,
-			stage.Always(legalize.LocalizeIndexedStores),
-			// FXC folds isnan and isinf away unless it is told to keep to IEEE 754.
-			func(m *ir.Module) error { return legalize.Polyfill(m, "insertComponent", "isnan", "isinf") },
-			stage.Always(legalize.RemoveFallThrough),
-			stage.Always(legalize.ForwardContinues),
-			stage.Always(labelDefaults),
-			stage.Always(keepLoops),
-		)
-	}
-	return l
+		s.Simplify(ctx, grammar.StorageClassWorkgroup, grammar.StorageClassPrivate),
+		polyfill,
+		legalize.If(hasWidths, func(m *ir.Module) error { return legalize.LowerWidths(m, widths) }),
+		legalize.If(hasWidths, polyfill),
+		refuseEndlessLoops,
+		s.With(packConstantBuffers),
+		s.With(splitStorageAccess),
+		legalize.If(fxc, legalize.ExpandResourceIndexing),
+		legalize.If(fxc, legalize.Always(legalize.LocalizeIndexedStores)),
+		// FXC folds isnan and isinf away unless it is told to keep to IEEE 754.
+		legalize.If(fxc, func(m *ir.Module) error { return legalize.Polyfill(m, "insertComponent", "isnan", "isinf") }),
+		legalize.If(fxc, legalize.Always(legalize.RemoveFallThrough)),
+		legalize.If(fxc, legalize.Always(legalize.ForwardContinues)),
+		legalize.If(fxc, legalize.Always(labelDefaults)),
+		legalize.If(fxc, legalize.Always(keepLoops)),
+		s.Describe,
+	)
 }
 
 // splitStorageAccess leaves the loads and stores that are one method of a ByteAddressBuffer.
-func splitStorageAccess(m *ir.Module) error {
-	info := stage.NewMemory(m)
+func splitStorageAccess(info *stage.Memory) error {
+	m := info.Module
 	return legalize.SplitBufferAccess(m, info.Info, func(root ir.ID, _ []ir.ID, t *analysis.Type) bool {
 		bytes := m.Width(t.ID) / 8
 		return !info.IsStorage(m.Type(root)) || t.Kind == analysis.Vector && t.Stride == bytes && bytes <= 4

@@ -100,14 +100,15 @@ func constantBuffers(info *stage.Memory) (list []analysis.Variable) {
 
 // packConstantBuffers turns into an array of registers each constant buffer that cannot be declared as it is, and
 // those that share a binding, as two cannot have one register.
-func packConstantBuffers(m *ir.Module) error {
+func packConstantBuffers(info *stage.Memory) error {
+	m := info.Module
 	var p packer
 	var raw [][]ir.ID
 	sharing := map[[3]analysis.Optional][]ir.ID{}
 	slotOf := func(v analysis.Variable) [3]analysis.Optional {
 		return [...]analysis.Optional{v.Set, v.Binding, {Value: uint32(v.Count.Value), Set: v.Arrayed}}
 	}
-	buffers := constantBuffers(stage.NewMemory(m))
+	buffers := constantBuffers(info)
 	for _, v := range buffers {
 		if v.Type.Size > maxRegisters*registerBytes {
 			return legalize.Refuse(m, v.ID, "a uniform buffer of more than 64 KiB", "")

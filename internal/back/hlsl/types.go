@@ -20,7 +20,8 @@ type structs struct {
 	text    []byte
 }
 
-func (w *writer) spellType(typ ir.ID) string {
+// SpellType is a method of printer.Language.
+func (w *writer) SpellType(typ ir.ID) string {
 	switch m := w.m; m.Op(typ) {
 	case grammar.OpTypeVoid:
 		return "void"
@@ -64,7 +65,7 @@ func (w *writer) numberType(typ ir.ID) string {
 
 // dimensions returns what follows the name of an array, and the type of its elements.
 func (w *writer) dimensions(typ ir.ID) (suffix string, element ir.ID) {
-	for ; w.m.Op(typ) == grammar.OpTypeArray || w.m.Op(typ) == grammar.OpTypeRuntimeArray; typ = w.m.Arg(typ, 0) {
+	for ; w.m.IsArray(typ); typ = w.m.Arg(typ, 0) {
 		if length, known := w.m.ConstBits(w.m.Arg(typ, 1)); known {
 			suffix += "[" + strconv.FormatUint(length, 10) + "]"
 		} else {

@@ -36,8 +36,15 @@ func (g *globals) need(index int, variables ...ir.ID) {
 func (w *writer) captureIn(f *ir.Function) []int {
 	g := &w.globals
 	set := slices.Clone(g.of[f.ID])
-	for _, id := range w.stage.Calls.Uses(f.ID) {
-		set = append(append(set, g.sets[id]...), g.of[id]...)
+	seen := map[ir.ID]bool{}
+	for _, block := range f.Blocks {
+		for _, id := range block.Insts {
+			for _, operand := range w.m.Refs(id) {
+				if (w.m.Op(operand) == grammar.OpFunction || analysis.IsGlobalVariable(w.m, operand)) && !seen[operand] {
+					set, seen[operand] = append(append(set, g.sets[operand]...), g.of[operand]...), true
+				}
+			}
+		}
 	}
 	slices.Sort(set)
 	g.sets[f.ID] = slices.Compact(set)

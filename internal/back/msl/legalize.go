@@ -1,10 +1,12 @@
 package msl
 
 import (
+	"context"
+
 	"github.com/goshade/goshade/internal/back/slots"
 	"github.com/goshade/goshade/internal/back/stage"
+	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/pass/legalize"
-	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -17,23 +19,30 @@ var lacking = [...]string{
 	"uaddCarry", "usubBorrow", "umulExtended", "imulExtended", "integerFunctions2",
 }
 
-func limits() stage.Limits {
-	return stage.Limits{
-		Slots: slots.Rules{
-			Class:         argumentClass,
-			Range:         func(class string) (first, end uint32) { return 0, uint32(tableSize(class)) },
-			PushConstants: firstExtraBuffer - 1,
-		},
-		Polyfills: lacking[:],
-		Passes:    []func(*ir.Module) error{checkAddresses, declareAsWords, splitAccess},
+func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Options) (*stage.Stage, error) {
+	s, err := stage.New(m, options, slots.Rules{
+		Class:         argumentClass,
+		Range:         func(class string) (first, end uint32) { return 0, uint32(tableSize(class)) },
+		PushConstants: firstExtraBuffer - 1,
+	}, false)
+	if err != nil {
+		return nil, err
 	}
+	return s, legalize.Run(ctx, m,
+		s.Simplify(ctx),
+		func(m *ir.Module) error { return legalize.Polyfill(m, lacking[:]...) },
+		checkAddresses,
+		s.With(declareAsWords),
+		s.With(splitAccess),
+		s.Describe,
+	)
 }
 
 // declareAsWords turns into words each buffer whose members lie closer than any struct's can.
-func declareAsWords(m *ir.Module) error {
+func declareAsWords(info *stage.Memory) error {
+	m := info.Module
 	var l layouts
 	var raw []ir.ID
-	info := stage.NewMemory(m)
 	for _, id := range m.Sections[ir.Globals] {
 		if m.Op(id) == grammar.OpVariable && legalize.IsBufferClass(m.StorageClass(m.Type(id))) && l.behind(info, m.Type(id)).overlaps {
 			raw = append(raw, id)
@@ -43,9 +52,9 @@ func declareAsWords(m *ir.Module) error {
 }
 
 // splitAccess leaves the loads and stores of what is stored as a value of Metal's, or converts to one.
-func splitAccess(m *ir.Module) error {
+func splitAccess(info *stage.Memory) error {
+	m := info.Module
 	var l layouts
-	info := stage.NewMemory(m)
 	return legalize.SplitBufferAccess(m, info.Info, func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool {
 		s, isRow := l.follow(info, root, indexes)
 		if t.Kind == analysis.Vector {
@@ -71,9 +80,9 @@ func checkAddresses(m *ir.Module) error {
 	for id := range m.All() {
 		op := m.Op(id)
 		takesPlace := op == grammar.OpLoad || op == grammar.OpStore || op == grammar.OpConvertPtrToU || op == grammar.OpBitcast ||
-			offsets.IsChain(op) || legalize.IsAtomic(op) || ir.SectionOf(op) != ir.Globals
+			ir.IsChain(op) || legalize.IsAtomic(op) || ir.SectionOf(op) != ir.Globals
 		for i, operand := range m.Refs(id) {
-			if offsets.IsChain(m.Op(operand)) && isAddress(m, m.Type(operand)) && (i > 0 || !takesPlace) {
+			if ir.IsChain(m.Op(operand)) && isAddress(m, m.Type(operand)) && (i > 0 || !takesPlace) {
 				return legalize.Refuse(m, id, "a reference to a part of a buffer, kept as a value", "")
 			}
 		}

@@ -25,7 +25,7 @@ func (w *writer) path(pointer ir.ID) (root ir.ID, indexes []ir.ID) {
 	if !isAddress(w.m, w.m.Type(pointer)) {
 		return offsets.Path(w.m, pointer)
 	}
-	for root = pointer; offsets.IsChain(w.m.Op(root)); root = w.m.Arg(root, 0) {
+	for root = pointer; ir.IsChain(w.m.Op(root)); root = w.m.Arg(root, 0) {
 		indexes = slices.Concat(w.m.Args(root)[1:], indexes)
 	}
 	return root, indexes
@@ -43,7 +43,7 @@ func (w *writer) transferRow(id ir.ID) printer.Op {
 	}
 	s, _ := w.layouts.follow(w.stage.Info, root, indexes)
 	place := "$0"
-	if isAddress(m, m.Type(pointer)) && !offsets.IsChain(m.Op(pointer)) {
+	if isAddress(m, m.Type(pointer)) && !ir.IsChain(m.Op(pointer)) {
 		place = "(*$p0)"
 	}
 	switch isLoad := m.Op(id) == grammar.OpLoad; {
@@ -183,7 +183,7 @@ func (w *writer) arrayLength(id ir.ID) printer.Prec {
 func (w *writer) addressRow(id ir.ID) printer.Op {
 	m, from := w.m, w.m.Type(w.m.Arg(id, 0))
 	text := "$0"
-	if offsets.IsChain(m.Op(m.Arg(id, 0))) {
+	if ir.IsChain(m.Op(m.Arg(id, 0))) {
 		text = "&$p0"
 	}
 	switch {

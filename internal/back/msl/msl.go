@@ -37,11 +37,6 @@ type writer struct {
 	result   host.Map
 }
 
-// language spells a type when the printer asks. writer.TypeName is the printer's, which remembers.
-type language struct{ *writer }
-
-func (l language) TypeName(typ ir.ID) string { return l.spellType(typ) }
-
 const (
 	firstVersion = 21
 	maxDepth     = 200 // under clang's limit of 256 on nested brackets
@@ -52,14 +47,14 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 	w := &writer{m: m, version: firstVersion, resources: map[ir.ID]*resource{}}
 	w.globals = globals{of: map[ir.ID][]int{}, sets: map[ir.ID][]int{}}
 	var err error
-	if w.stage, err = stage.Legalize(m, options, limits()); err != nil {
+	if w.stage, err = legalizeModule(ctx, m, options); err != nil {
 		return translation.Result{}, err
 	}
 	syntax := printer.Syntax{Keywords: keywords, Builtins: library, Reserved: isReserved, Aggregates: printer.TypedBraces, Zero: "$T{}", MaxDepth: maxDepth}
 	if options.Lines {
 		syntax.Lines = printer.LinesAndFile
 	}
-	w.Printer = printer.New(m, w.stage.Info.Index, language{w}, &syntax)
+	w.Printer = printer.New(m, w.stage.Info.Index, w, &syntax)
 	if w.result, err = w.stage.NewMap(w.Printer, options, "main0"); err != nil {
 		return translation.Result{}, err
 	}
@@ -130,7 +125,7 @@ func (w *writer) declareFunctionConstants() {
 }
 
 func (w *writer) defineFunction(f *ir.Function) {
-	w.function = w.stage.Describe(f)
+	w.function = w.stage.Function(f)
 	captured := w.captureIn(f)
 	w.Begin(f)
 	if f.ID == w.stage.Entry.Function {

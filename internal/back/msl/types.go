@@ -33,7 +33,8 @@ var numberNames = [...]string{
 	eval.Int64: "long", eval.Uint64: "ulong", eval.Float16: "half", eval.Float32: "float",
 }
 
-func (w *writer) spellType(typ ir.ID) string {
+// SpellType is a method of printer.Language.
+func (w *writer) SpellType(typ ir.ID) string {
 	switch t := w.stage.Info.Type(typ); {
 	case w.m.Op(typ) == grammar.OpTypeVoid:
 		return "void"

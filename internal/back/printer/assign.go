@@ -166,7 +166,7 @@ func (p *Printer) swizzleStore(place, value ir.ID) bool {
 }
 
 // longStatement writes an instruction whose row has the Statement flag.
-func (p *Printer) longStatement(id ir.ID, row Op) {
+func (p *Printer) longStatement(id ir.ID, row *Op) {
 	isInsertion := row.Form == Core && p.m.Op(id) != grammar.OpCompositeConstruct
 	if p.values.at(id).state == named && !isInsertion {
 		if l := p.local(id); !l.placed {

@@ -55,7 +55,8 @@ func (pl *planner) fold(s *flow.Stmt, condition ir.ID) bool {
 	}
 	m.Define(phi, grammar.OpSelect, typ, condition, a, b)
 	v := &pl.values[phi]
-	v.state, v.time, v.reads, v.size, v.flags = inline, pl.tick(), reads, uint8(size), v.flags&^shared|folded
+	v.state, v.time, v.reads, v.size, v.flags = inline, pl.tick(), reads, uint8(size), v.flags&^shared
+	v.row = coreRow
 	if v.flags&hasName != 0 {
 		pl.name(phi)
 	}

@@ -66,7 +66,7 @@ func (p *Printer) Chain(base ir.ID, indexes ...ir.ID) Prec { return p.chain(base
 
 func (p *Printer) chain(base ir.ID, indexes []ir.ID, divergent bool) Prec {
 	m := p.m
-	for m.Op(base) == grammar.OpCopyObject && p.IsInline(base) || isChain(m.Op(base)) && len(m.Args(base)) == 1 {
+	for m.Op(base) == grammar.OpCopyObject && p.IsInline(base) || ir.IsChain(m.Op(base)) && len(m.Args(base)) == 1 {
 		base = m.Arg(base, 0)
 	}
 	if len(indexes) == 0 {
@@ -277,7 +277,7 @@ func (p *Printer) replicate(typ, part ir.ID) Prec {
 		return p.formatCast(cmp.Or(p.syntax.Splat, "$T($0)"), typ, part)
 	}
 	closing := p.brackets(typ)
-	p.list(slices.Repeat([]ir.ID{part}, p.partCount(typ)), AsIs)
+	p.list(slices.Repeat([]ir.ID{part}, p.partsToSpell(typ)), AsIs)
 	p.char(closing)
 	return Postfix
 }

@@ -32,8 +32,9 @@ func (p *Printer) negation(id ir.ID) Prec {
 			return p.Value(m.Arg(id, 0), AsIs)
 		}
 		if row := p.op(id); row.Form == Infix && row.Prec == Comparison && m.IsInt(m.Type(m.Arg(id, 0))) {
-			row.Text = opposite(row.Text)
-			return p.infix(row, p.operandSign(id, row), m.Arg(id, 0), m.Arg(id, 1))
+			opposed := *row
+			opposed.Text = opposite(row.Text)
+			return p.infix(&opposed, p.operandSign(id, row), m.Arg(id, 0), m.Arg(id, 1))
 		}
 	}
 	p.char('!')

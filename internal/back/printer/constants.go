@@ -50,7 +50,7 @@ func (p *Printer) Initializer(id ir.ID) {
 		if m.Op(twin) == grammar.OpVectorShuffle {
 			tidyShuffle(m, m.Args(twin))
 		}
-		if p.op(twin).Flags&Statement != 0 {
+		if p.values.at(twin); p.op(twin).Flags&Statement != 0 {
 			p.Refuse(id, "a specialization constant that is computed by "+m.Op(twin).String(), "")
 		}
 		p.compute(twin, AsIs)
@@ -161,16 +161,16 @@ func (p *Printer) zero(typ ir.ID) Prec {
 	}
 }
 
-// partCount returns how many parts a matrix, an array or a struct has.
-func (p *Printer) partCount(typ ir.ID) int {
+// partsToSpell returns how many parts a composite has, if they are few enough to write.
+func (p *Printer) partsToSpell(typ ir.ID) int {
 	if p.m.Op(typ) == grammar.OpTypeStruct {
-		return len(p.m.Args(typ))
+		return p.m.PartCount(typ)
 	}
-	last := p.lastIndex(typ)
-	if last >= maxConstant/4 {
+	count := p.m.PartCount(typ)
+	if count == 0 || count > maxConstant/4 {
 		p.Refuse(typ, "a constant array that is very long, or whose length is specialized", "")
 	}
-	return int(last) + 1
+	return count
 }
 
 // Float writes a finite number with the fewest digits that read back as the same float of that

@@ -5,20 +5,42 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// op returns an instruction's row.
-func (p *Printer) op(id ir.ID) Op {
+// coreRow is the index in Printer.rows of the plain row of the form Core, which most instructions share.
+const coreRow = 1
+
+// op returns an instruction's row, which the caller must not change.
+func (p *Printer) op(id ir.ID) *Op {
+	if row := p.values[id].row; row != 0 {
+		return &p.rows[row]
+	}
+	return p.findRow(id)
+}
+
+func (p *Printer) findRow(id ir.ID) *Op {
 	m := p.m
-	if p.values.at(id).flags&folded != 0 {
-		return Op{Form: Core}
+	if isLocalAccess(m, id) {
+		p.values[id].row = coreRow
+		return &p.rows[coreRow]
 	}
 	row := p.lang.Op(id)
 	switch {
-	case row.Form == Call && row.Text == "":
-		p.Refuse(id, describe(m, id), "")
 	case row.Form == Core && p.syntax.Aggregates == BareBraces && m.Op(id) == grammar.OpCompositeConstruct && isAggregate(m, m.Type(id)):
 		row.Flags |= Statement
+	case row.Form == Core && row.Flags == 0 && row.Sign == AsIs:
+		p.values[id].row = coreRow
+		return &p.rows[coreRow]
+	case row.Form == Call && row.Text == "":
+		p.Refuse(id, describe(m, id), "")
 	}
-	return row
+	p.values[id].row, p.rows = int32(len(p.rows)), append(p.rows, row)
+	return &p.rows[len(p.rows)-1]
+}
+
+// isLocalAccess reports whether an instruction reaches into a function's own variable, which every language does alike.
+func isLocalAccess(m *ir.Module, id ir.ID) bool {
+	op := m.Op(id)
+	return (op == grammar.OpLoad || op == grammar.OpStore || op == grammar.OpAccessChain) &&
+		m.StorageClass(m.Type(m.Arg(id, 0))) == grammar.StorageClassFunction
 }
 
 func describe(m *ir.Module, id ir.ID) string {
@@ -87,7 +109,7 @@ func (p *Printer) isPointerParam(id ir.ID) bool {
 
 // Address writes a pointer as a pointer, with & unless it is a parameter in WGSL.
 func (p *Printer) Address(pointer ir.ID) {
-	for p.m.Op(pointer) == grammar.OpCopyObject || isChain(p.m.Op(pointer)) && len(p.m.Args(pointer)) == 1 {
+	for p.m.Op(pointer) == grammar.OpCopyObject || ir.IsChain(p.m.Op(pointer)) && len(p.m.Args(pointer)) == 1 {
 		pointer = p.m.Arg(pointer, 0)
 	}
 	if p.syntax.WGSL && p.isPointerParam(pointer) {
@@ -140,14 +162,18 @@ func (p *Printer) compute(id ir.ID, sign Sign) Prec {
 		return p.Value(p.m.Arg(id, 0), sign)
 	}
 	prec := p.spell(id, row)
-	if row.Sign == Same {
-		row.Sign = AsIs
+	own := row.Sign
+	if own == Same {
+		own = AsIs
 	}
-	return p.cast(start, prec, p.m.Type(id), row.Sign, sign)
+	if own == sign {
+		return prec
+	}
+	return p.cast(start, prec, p.m.Type(id), own, sign)
 }
 
 // operandSign returns the signedness that an instruction's integer operands must have.
-func (p *Printer) operandSign(id ir.ID, row Op) Sign {
+func (p *Printer) operandSign(id ir.ID, row *Op) Sign {
 	if row.Sign != Same {
 		return row.Sign
 	}
@@ -161,7 +187,7 @@ func (p *Printer) operandSign(id ir.ID, row Op) Sign {
 	return p.signOf(p.m.Type(operands[0]))
 }
 
-func rightSign(row Op, sign Sign) Sign {
+func rightSign(row *Op, sign Sign) Sign {
 	switch {
 	case row.Flags&UnsignedRight != 0:
 		return Unsigned
@@ -172,7 +198,7 @@ func rightSign(row Op, sign Sign) Sign {
 }
 
 // spell writes an instruction by its row, with no cast of the result.
-func (p *Printer) spell(id ir.ID, row Op) Prec {
+func (p *Printer) spell(id ir.ID, row *Op) Prec {
 	switch row.Form {
 	case Core:
 		return p.core(id)
@@ -210,7 +236,7 @@ func (p *Printer) list(values []ir.ID, sign Sign) {
 	}
 }
 
-func (p *Printer) infix(row Op, sign Sign, a, b ir.ID) Prec {
+func (p *Printer) infix(row *Op, sign Sign, a, b ir.ID) Prec {
 	left, right := row.Prec, row.Prec-1
 	switch row.Prec {
 	case Shift:

@@ -5,14 +5,15 @@ import "github.com/goshade/goshade/internal/spv/ir"
 // Language spells what differs between languages. Its methods write through the Printer.
 type Language interface {
 	// Op returns the row for an instruction in a function, or a zero Op if the language has none.
-	// It is asked more than once, and must not write. Fall back on Common. Besides ordinary
-	// instructions it is asked about OpReturn, OpKill and the other terminators with no successor.
+	// It is asked once, and must not write. Fall back on Common. Besides ordinary
+	// instructions it is asked about OpReturn, OpKill and the other terminators with no successor,
+	// but never about a load, a store or an access chain of a function's own variable.
 	Op(id ir.ID) Op
 	// Custom writes an instruction whose row has that form, and returns its precedence. Without the
 	// Statement flag it writes one expression; with it, whole lines.
 	Custom(id ir.ID) Prec
-	// TypeName returns a type's name, as in a constructor. It is asked once for each type.
-	TypeName(typ ir.ID) string
+	// SpellType returns a type's name, as in a constructor. It is asked once for each type.
+	SpellType(typ ir.ID) string
 	// Literal writes a number of a scalar integer or float type. bits is zero-extended.
 	Literal(typ ir.ID, bits uint64) Prec
 	// Declare writes a local's declaration, without the initializer or the semicolon.
@@ -158,8 +159,8 @@ const (
 	Same // either, as long as all agree
 )
 
-// Flags qualify an Op.
-type Flags uint8
+// Flags qualify an Op. They are wide so that an Op is copied in halves that do not overlap, which is much quicker.
+type Flags uint64
 
 // The flags.
 const (

@@ -70,11 +70,7 @@ func (pl *planner) placeGlobals() {
 				v.reads = external
 			}
 		case grammar.StorageClassUniform:
-			block := m.Pointee(m.Type(id))
-			for m.Op(block) == grammar.OpTypeArray || m.Op(block) == grammar.OpTypeRuntimeArray {
-				block = m.Arg(block, 0)
-			}
-			if pl.p.index.Has(block, grammar.DecorationBufferBlock) {
+			if pl.p.index.Has(m.WithoutArrays(m.Pointee(m.Type(id))), grammar.DecorationBufferBlock) {
 				v.reads = external
 			}
 		default:

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -20,14 +21,25 @@ const (
 	taken
 )
 
+// word is what the namer knows of a text.
+type word struct {
+	text  string
+	claim claim // as a global
+	// base is what a local with this debug name is called, before any suffix.
+	base *word
+	// function is the latest that has a local of this name.
+	function int32
+	// The last suffixes that were tried, for a global and for a local of that function.
+	globalSuffix, localSuffix int32
+}
+
 // namer gives out identifiers. A local differs from every global so far and from the other locals
 // of its function, so nothing is ever shadowed.
 type namer struct {
 	reserved func(string) bool
-	globals  map[string]claim
-	locals   map[string]int    // the next suffix to try, for each name in use
-	suffixes map[string]int    // likewise, for globals
-	bases    map[string]string // what each local's debug name becomes, before any suffix
+	words    map[string]*word
+	pool     arena.Arena[word]
+	function int32 // counts the functions that have begun
 
 	texts   []string // of globals
 	members map[ir.ID][]string
@@ -36,24 +48,36 @@ type namer struct {
 	temporary   int
 }
 
-func (n *namer) init(syntax *Syntax) {
-	n.reserved, n.bases = syntax.Reserved, map[string]string{}
-	n.globals = make(map[string]claim, 32+(len(syntax.Keywords)+len(syntax.Builtins))/8)
-	n.locals, n.suffixes, n.members = map[string]int{}, map[string]int{}, map[ir.ID][]string{}
-	for word := range strings.FieldsSeq(syntax.Builtins) {
-		n.globals[word] = builtin
+func (n *namer) init(syntax *Syntax, functions int) {
+	n.reserved, n.function, n.members = syntax.Reserved, 1, map[ir.ID][]string{}
+	n.words = make(map[string]*word, 32+functions+(len(syntax.Keywords)+len(syntax.Builtins))/8)
+	asBuiltin, asKeyword := &word{claim: builtin}, &word{claim: keyword}
+	for text := range strings.FieldsSeq(syntax.Builtins) {
+		n.words[text] = asBuiltin
 	}
-	for word := range strings.FieldsSeq(syntax.Keywords) {
-		n.globals[word] = keyword
+	for text := range strings.FieldsSeq(syntax.Keywords) {
+		n.words[text] = asKeyword
 	}
 }
 
-func (n *namer) beginFunction() {
-	if n.temporary = 0; len(n.locals) > 64 { // clearing a large map would tax each small function that follows
-		n.locals = map[string]int{}
+// word returns the record of a text, which it makes the first time. Until then, the language's own words share two.
+func (n *namer) word(text string) *word {
+	w := n.words[text]
+	if w == nil || w.text != text {
+		w = n.pool.Keep(word{text: text, claim: n.claimOn(text)})
+		n.words[text] = w
 	}
-	clear(n.locals)
+	return w
 }
+
+func (n *namer) claimOn(text string) claim {
+	if w := n.words[text]; w != nil {
+		return w.claim
+	}
+	return free
+}
+
+func (n *namer) beginFunction() { n.temporary, n.function = 0, n.function+1 }
 
 // identifier makes a name of any text: ASCII letters, digits and single underscores. It returns ""
 // if nothing is left. What follows a parenthesis is a function's signature, and is dropped.
@@ -88,7 +112,7 @@ func isAlphanumeric(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >=
 // escape changes a name that the language keeps for itself, only by adding to it.
 func (n *namer) escape(name string, member bool) string {
 	isReserved := func(name string) bool {
-		claim := n.globals[name]
+		claim := n.claimOn(name)
 		return claim == keyword || claim == builtin && !member || n.reserved != nil && n.reserved(name)
 	}
 	if !isReserved(name) {
@@ -107,33 +131,45 @@ func numbered(name string, suffix int) string {
 	return strings.TrimSuffix(name, "_") + "_" + strconv.Itoa(suffix)
 }
 
-// unused returns the name, with a suffix if it is in use. next remembers the suffixes tried.
-func (n *namer) unused(base string, next map[string]int) string {
+// unused returns the name, with a suffix if it is in use.
+func (n *namer) unused(base *word, lastSuffix *int32) *word {
 	name := base
-	for n.globals[name] != free || n.locals[name] != 0 {
-		suffix := max(next[base], 1)
-		name, next[base] = numbered(base, suffix), suffix+1
+	for name.claim != free || name.function == n.function {
+		*lastSuffix++
+		name = n.word(numbered(base.text, int(*lastSuffix)))
 	}
 	return name
 }
 
 func (n *namer) local(hint string) string {
-	base, known := n.bases[hint]
-	if !known {
-		if base = identifier(hint); base != "" {
-			base = n.escape(base, false)
-		}
-		n.bases[hint] = base
+	if hint == "" {
+		return n.newTemporary()
 	}
-	if base == "" {
-		if n.temporary++; n.temporary > len(n.temporaries) {
-			n.temporaries = append(n.temporaries, "_"+strconv.Itoa(n.temporary))
+	w := n.word(hint)
+	if w.base == nil {
+		base := identifier(hint)
+		if base == "" {
+			return n.newTemporary()
 		}
-		return n.temporaries[n.temporary-1]
+		w.base = n.word(n.escape(base, false))
 	}
-	name := n.unused(base, n.locals)
-	n.locals[name] = 1
-	return name
+	base := w.base
+	if base.function != n.function {
+		base.localSuffix = 0
+	}
+	name := n.unused(base, &base.localSuffix)
+	if name != base {
+		name.localSuffix = 0
+	}
+	name.function, base.function = n.function, n.function
+	return name.text
+}
+
+func (n *namer) newTemporary() string {
+	if n.temporary++; n.temporary > len(n.temporaries) {
+		n.temporaries = append(n.temporaries, "_"+strconv.Itoa(n.temporary))
+	}
+	return n.temporaries[n.temporary-1]
 }
 
 // Unique returns a new global name, as like the hint as the language allows.
@@ -142,16 +178,17 @@ func (p *Printer) Unique(hint string) string {
 	if hint = identifier(hint); hint == "" {
 		hint = "unnamed"
 	}
-	name := n.unused(n.escape(hint, false), n.suffixes)
-	n.globals[name] = taken
-	return name
+	name := n.word(n.escape(hint, false))
+	name = n.unused(name, &name.globalSuffix)
+	name.claim = taken
+	return name.text
 }
 
 // Claim takes a global name exactly as it is, and reports whether it was free.
 func (p *Printer) Claim(name string) bool {
-	wasFree := p.names.globals[name] == free
+	wasFree := p.names.claimOn(name) == free
 	if wasFree {
-		p.names.globals[name] = taken
+		p.names.word(name).claim = taken
 	}
 	return wasFree
 }
@@ -162,7 +199,7 @@ func (p *Printer) IsIdentifier(name string) bool {
 }
 
 // Temporary returns a new name in the current function, for a variable that the language declares itself.
-func (p *Printer) Temporary() string { return p.names.local("") }
+func (p *Printer) Temporary() string { return p.names.newTemporary() }
 
 // Name returns the name of a variable, a parameter, a function, a struct type, a specialization
 // constant or a Statement's result. It picks one the first time, so the first to ask has first choice.
@@ -243,12 +280,12 @@ func (p *Printer) members(typ ir.ID) []string {
 	return names
 }
 
-// TypeName returns what Language.TypeName does, and remembers it. For a struct, that should call Name.
+// TypeName returns what Language.SpellType does, and remembers it. For a struct, that should call Name.
 func (p *Printer) TypeName(typ ir.ID) string {
 	if v := p.values.at(typ); v.flags&bound != 0 {
 		return p.names.texts[v.text-1]
 	}
-	name := p.lang.TypeName(typ)
+	name := p.lang.SpellType(typ)
 	p.Bind(typ, name)
 	return name
 }

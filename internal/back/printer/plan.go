@@ -158,7 +158,7 @@ func hasValue(m *ir.Module, id ir.ID) bool {
 }
 
 // operands uses an instruction's operands, and sums up the text that results.
-func (pl *planner) operands(id ir.ID, row Op) {
+func (pl *planner) operands(id ir.ID, row *Op) {
 	m, op, v := pl.m, pl.m.Op(id), &pl.values[id]
 	args, kinds := m.Operands(id)
 	if op == grammar.OpExtInst {

@@ -30,6 +30,7 @@ package printer
 import (
 	"strconv"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -46,6 +47,7 @@ type Printer struct {
 	depth int // of indentation
 
 	values    valueTable
+	rows      []Op // of the current function
 	names     namer
 	constants constants
 	planner   planner
@@ -59,12 +61,13 @@ type Printer struct {
 // New returns a printer. The index must be of the module as it is now.
 func New(m *ir.Module, index *ir.Index, lang Language, syntax *Syntax) *Printer {
 	p := &Printer{m: m, index: index, lang: lang, syntax: *syntax}
-	p.names.init(&p.syntax)
+	p.rows = []Op{coreRow: {Form: Core}}
+	p.names.init(&p.syntax, len(m.Functions))
 	p.constants.init(m)
 	p.values.init(m)
 	p.planner.init(p)
 	p.shaper.plan = &p.planner
-	p.out = make([]byte, 0, 1024+8*m.Len())
+	p.out = make([]byte, 0, 1024)
 	return p
 }
 
@@ -73,11 +76,18 @@ func (p *Printer) Refuse(at ir.ID, feature, needs string) {
 	panic(legalize.Refuse(p.m, at, feature, needs))
 }
 
+// bytesPerInstruction is a generous guess at the length of the text.
+const bytesPerInstruction = 8
+
 // Begin starts a function. Callees must come before their callers.
 func (p *Printer) Begin(f *ir.Function) {
+	if f == p.m.Functions[0] {
+		p.out = arena.Reserve(p.out, bytesPerInstruction*p.m.Len())
+	}
 	p.Name(f.ID)
 	p.names.beginFunction()
 	p.scopes.reset()
+	p.rows = p.rows[:coreRow+1]
 	if err := p.planner.regions.Build(p.m, f); err != nil {
 		p.Refuse(f.ID, "a function whose control flow is not structured", "")
 	}
@@ -92,7 +102,7 @@ func (p *Printer) Writes(param ir.ID) bool { return p.values.at(param).flags&wri
 
 // Root returns the variable, parameter or other value that a pointer's chain of accesses starts from.
 func (p *Printer) Root(pointer ir.ID) ir.ID {
-	for isChain(p.m.Op(pointer)) || p.m.Op(pointer) == grammar.OpCopyObject {
+	for ir.IsChain(p.m.Op(pointer)) || p.m.Op(pointer) == grammar.OpCopyObject {
 		pointer = p.m.Arg(pointer, 0)
 	}
 	return pointer

@@ -69,7 +69,7 @@ func (p *Printer) escaped(id ir.ID, letters string, sign Sign) {
 }
 
 // repeatedOperands returns a bit for each operand that the instruction's text has more than once.
-func repeatedOperands(m *ir.Module, id ir.ID, row Op) (repeated uint64) {
+func repeatedOperands(m *ir.Module, id ir.ID, row *Op) (repeated uint64) {
 	switch {
 	case row.Flags&Repeats != 0:
 		return math.MaxUint64

@@ -31,7 +31,6 @@ const (
 	effect                       // it does more than give a value
 	pinned                       // no variable can hold it, so it is always written in place
 	cheap                        // it only names a place, so writing it twice costs nothing
-	folded                       // it was a phi, and is now &&, || or ?:
 	shared                       // it lives in the variable of link, whose own value is no longer needed
 )
 
@@ -41,6 +40,7 @@ type value struct {
 	time  int32  // when it is computed, in the order of the text
 	text  int32  // one more than its index in namer.texts if it is global, and else in scopes.locals
 	link  ir.ID  // of a pointer: its root. See also held and shared
+	row   int32  // its index in Printer.rows, once the language has been asked
 	flags flags
 	state state
 	uses  uint8 // up to manyUses
@@ -91,9 +91,6 @@ func (t *valueTable) grow(id ir.ID) { *t = append(*t, make([]value, int(id)+64-l
 // Custom row look through it, and write its operands.
 func (p *Printer) IsInline(id ir.ID) bool { return p.values.at(id).state == inline }
 
-// IsUsed reports whether anything uses the result of an instruction in the current function.
-func (p *Printer) IsUsed(id ir.ID) bool { return p.values.at(id).uses > 0 }
-
 // IsRelaxed reports whether the ID has RelaxedPrecision.
 func (p *Printer) IsRelaxed(id ir.ID) bool { return p.values.at(id).flags&relaxed != 0 }
 
@@ -114,20 +111,13 @@ func Operands(m *ir.Module, id ir.ID) []ir.Word {
 	return m.Args(id)
 }
 
-func isChain(op grammar.Op) bool {
-	return op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain
-}
-
 func isAggregate(m *ir.Module, typ ir.ID) bool {
 	return m.Op(typ) == grammar.OpTypeArray || m.Op(typ) == grammar.OpTypeStruct
 }
 
 // isPinned reports whether no variable can hold a value of the type.
 func isPinned(m *ir.Module, typ ir.ID) bool {
-	for m.Op(typ) == grammar.OpTypeArray || m.Op(typ) == grammar.OpTypeRuntimeArray {
-		typ = m.Arg(typ, 0)
-	}
-	switch m.Op(typ) {
+	switch typ = m.WithoutArrays(typ); m.Op(typ) {
 	case grammar.OpTypePointer:
 		return m.StorageClass(typ) != grammar.StorageClassPhysicalStorageBuffer
 	case grammar.OpTypeImage, grammar.OpTypeSampler, grammar.OpTypeSampledImage, grammar.OpTypeAccelerationStructureKHR:

@@ -13,12 +13,11 @@ type Function struct {
 	*ir.Function
 
 	stage          *Stage
-	bounded        map[ir.ID]bool
 	discardsInLoop map[ir.ID]bool
 }
 
-// Describe describes one of the module's functions. It may put its blocks in another order.
-func (s *Stage) Describe(f *ir.Function) Function {
+// Function describes one of the module's functions. It may put its blocks in another order.
+func (s *Stage) Function(f *ir.Function) Function {
 	m := s.Module
 	described := Function{Function: f, stage: s}
 	discards := func(block ir.Block) bool {
@@ -34,7 +33,7 @@ func (s *Stage) Describe(f *ir.Function) Function {
 			}
 		}
 	}
-	described.bounded = boundedSteps(m, f)
+	s.counters.findSteps(m, f)
 	return described
 }
 
@@ -48,7 +47,7 @@ func (f *Function) MayOverflow(id ir.ID) bool {
 	m := f.stage.Module
 	switch m.Op(id) {
 	case grammar.OpIAdd, grammar.OpISub, grammar.OpIMul, grammar.OpSNegate:
-		return m.Components(m.Type(id)) == 1 && !f.bounded[id] && !f.stage.Info.Index.Has(id, grammar.DecorationNoSignedWrap)
+		return m.Components(m.Type(id)) == 1 && !f.stage.counters.isBounded(id) && !f.stage.Info.Index.Has(id, grammar.DecorationNoSignedWrap)
 	}
 	return false
 }

@@ -3,6 +3,7 @@
 package stage
 
 import (
+	"context"
 	"slices"
 
 	"github.com/goshade/goshade/internal/back/slots"
@@ -13,29 +14,16 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// Limits say what a target lacks.
-type Limits struct {
-	Slots slots.Rules
-	// FixedWorkgroup says that the text states the workgroup's size.
-	FixedWorkgroup bool
-	// Widths lists the integer types to lower, as for --lower, and Polyfills the instructions.
-	Widths    string
-	Polyfills []string
-	// Pointers lists the storage classes, besides those of buffers, that a parameter cannot point into.
-	Pointers []grammar.StorageClass
-	// CopiesArguments says that a pointer parameter is copied in and out.
-	CopiesArguments bool
-	// Passes run last.
-	Passes []func(*ir.Module) error
-}
-
-// Legalize runs the passes.
-func Legalize(m *ir.Module, options *translation.Options, limits Limits) (*Stage, error) {
-	s := &Stage{Module: m, Entry: analysis.EntryPoints(m)[0]}
-	s.constants = analysis.New(m).SpecConstants()
-	legalize.FreezeSizes(m, limits.FixedWorkgroup ||
-		slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return legalize.IsInitializedWorkgroup(m, id) }))
+// New freezes what must be known when the text is compiled, and gives the resources their slots. fixedWorkgroup
+// says that the text states the workgroup's size. Run passes next, with Simplify among them, and Describe last.
+func New(m *ir.Module, options *translation.Options, rules slots.Rules, fixedWorkgroup bool) (*Stage, error) {
 	info := analysis.New(m)
+	s := &Stage{Module: m, Info: &Memory{info, map[ir.ID]qualifiers{}}, Entry: legalize.EntryOf(m)}
+	if s.constants = info.SpecConstants(); slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return ir.IsSpecConstant(m.Op(id)) }) {
+		legalize.FreezeSizes(m, fixedWorkgroup ||
+			slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return legalize.IsInitializedWorkgroup(m, id) }))
+		info.Refresh()
+	}
 	err := check(info, s.Entry)
 	if err != nil {
 		return nil, err
@@ -43,50 +31,32 @@ func Legalize(m *ir.Module, options *translation.Options, limits Limits) (*Stage
 	if size, found := info.WorkgroupSize(s.Entry); found {
 		s.Size = []uint32{uint32(size[0].Value), uint32(size[1].Value), uint32(size[2].Value)}
 	}
-	if s.Slots, err = slots.Assign(info, options, limits.Slots); err != nil {
-		return nil, err
-	}
-	polyfill := func(m *ir.Module) error { return legalize.Polyfill(m, limits.Polyfills...) }
-	isLacking := func(typ ir.ID) bool {
-		return m.Op(typ) == grammar.OpTypePointer && slices.Contains(limits.Pointers, m.StorageClass(typ))
-	}
-	passes := []func(*ir.Module) error{
-		Always(legalize.DropHints),
-		Always(legalize.InlineDiscards),
-		Always(legalize.InitializeWorkgroup),
-		legalize.SinkSpecConstants,
-		s.splitSamplers,
-		func(m *ir.Module) error { return legalize.SettleHandles(m, isLacking) },
-		Always(legalize.SimplifyImages),
-		legalize.SimplifySubgroups,
-		Always(legalize.RelaxAtomics),
-		Always(legalize.MergeFences),
-		legalize.FlattenInterface,
-		legalize.ExpandLogicalCopies,
-		Always(legalize.SpellNaNTests),
-		polyfill,
-	}
-	if limits.CopiesArguments {
-		passes = slices.Insert(passes, 0, legalize.SeparateArguments)
-	}
-	if limits.Widths != "" && slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.IsInt(id) && m.Width(id) != 32 }) {
-		passes = append(passes, func(m *ir.Module) error { return legalize.LowerWidths(m, limits.Widths) }, polyfill)
-	}
-	for _, pass := range append(passes, limits.Passes...) {
-		if err := pass(m); err != nil {
-			return nil, err
-		}
-	}
-	legalize.Prune(m, false)
-	s.describe()
-	return s, nil
+	s.Slots, err = slots.Assign(info, options, rules)
+	return s, err
 }
 
-// Always adapts a pass that cannot fail.
-func Always(pass func(*ir.Module)) func(*ir.Module) error {
+// Simplify returns the pass that removes what both APIs lack. No parameter is left that points into
+// a buffer, or into memory of the given classes.
+func (s *Stage) Simplify(ctx context.Context, classes ...grammar.StorageClass) legalize.Pass {
 	return func(m *ir.Module) error {
-		pass(m)
-		return nil
+		isLacking := func(typ ir.ID) bool {
+			return m.Op(typ) == grammar.OpTypePointer && slices.Contains(classes, m.StorageClass(typ))
+		}
+		return legalize.Run(ctx, m,
+			legalize.Always(legalize.DropHints),
+			legalize.Always(legalize.InlineDiscards),
+			legalize.Always(legalize.InitializeWorkgroup),
+			legalize.SinkSpecConstants,
+			s.splitSamplers,
+			func(m *ir.Module) error { return legalize.SettleHandles(m, isLacking) },
+			legalize.Always(legalize.SimplifyImages),
+			legalize.SimplifySubgroups,
+			legalize.Always(legalize.RelaxAtomics),
+			legalize.Always(legalize.MergeFences),
+			legalize.FlattenInterface,
+			legalize.ExpandLogicalCopies,
+			legalize.Always(legalize.SpellNaNTests),
+		)
 	}
 }
 

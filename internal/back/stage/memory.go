@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -14,8 +15,18 @@ type Memory struct {
 
 type qualifiers struct{ storage, coherent bool }
 
-// NewMemory describes the module as it is now.
-func NewMemory(m *ir.Module) *Memory { return &Memory{analysis.New(m), map[ir.ID]qualifiers{}} }
+// With adapts a pass that needs a description of the module as it is by then.
+func (s *Stage) With(pass func(*Memory) error) legalize.Pass {
+	return func(*ir.Module) error {
+		s.refresh()
+		return pass(s.Info)
+	}
+}
+
+func (s *Stage) refresh() {
+	s.Info.Refresh()
+	clear(s.Info.blocks)
+}
 
 func (m *Memory) qualifiers(target ir.ID) qualifiers {
 	q, known := m.blocks[target]

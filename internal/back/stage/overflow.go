@@ -1,89 +1,115 @@
 package stage
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// boundedSteps finds the steps of loop counters that cannot overflow, so that they can be written as i++ and not in
+// counters finds the steps of loop counters that cannot overflow, so that they can be written as i++ and not in
 // unsigned arithmetic. A step of one is safe after a strict test against anything, and a small one after a test against
 // a small constant. The counter is a phi, or a variable that only the step changes while the loop runs.
-func boundedSteps(m *ir.Module, f *ir.Function) (bounded map[ir.ID]bool) {
-	var counters *counters
-	for b := 0; b+1 < len(f.Blocks); b++ {
-		merge, test := m.Merge(&f.Blocks[b]), &f.Blocks[b]
-		if m.Op(merge) != grammar.OpLoopMerge {
+type counters struct {
+	m       *ir.Module
+	f       *ir.Function
+	bounded []ir.ID     // sorted
+	blocks  []*ir.Block // sorted by label
+	writes  []write     // sorted by variable, and then in the function's order
+}
+
+// write is an instruction that may write a local integer.
+type write struct {
+	variable, inst ir.ID
+	block          *ir.Block
+}
+
+func (c *counters) isBounded(step ir.ID) bool {
+	_, found := slices.BinarySearch(c.bounded, step)
+	return found
+}
+
+func (c *counters) findSteps(m *ir.Module, f *ir.Function) {
+	c.m, c.f, c.bounded, c.blocks, c.writes = m, f, c.bounded[:0], c.blocks[:0], c.writes[:0]
+	for b := range f.Blocks {
+		test := flow.ExitTest(m, f, b)
+		if test == nil {
 			continue
 		}
-		if branch := test.Terminator(); m.Op(branch) == grammar.OpBranch && m.Arg(branch, 0) == f.Blocks[b+1].Label {
-			test = &f.Blocks[b+1]
+		if len(c.blocks) == 0 {
+			c.survey()
 		}
-		branch := test.Terminator()
-		if m.Op(branch) != grammar.OpBranchConditional || m.Arg(branch, 2) != m.Arg(merge, 0) {
-			continue
-		}
-		if counters == nil {
-			counters, bounded = findCounters(m, f), map[ir.ID]bool{}
-		}
-		comparison := m.Arg(branch, 0)
-		if step := counters.stepOf(m.Arg(comparison, 0), f.Blocks[b].Label, test.Label, m.Arg(merge, 1)); step != 0 {
-			bounded[step] = staysInRange(m, comparison, step)
+		comparison := m.Arg(test.Terminator(), 0)
+		if step := c.stepOf(m.Arg(comparison, 0), &f.Blocks[b], test); step != 0 && staysInRange(m, comparison, step) {
+			c.bounded = append(c.bounded, step)
 		}
 	}
-	return bounded
+	slices.Sort(c.bounded)
 }
 
-// counters says where a function's instructions are, and which of them may write each local variable.
-type counters struct {
-	m      *ir.Module
-	block  map[ir.ID]ir.ID
-	jumpTo map[ir.ID]ir.ID // by label: where its block goes, if to one place
-	writes map[ir.ID][]ir.ID
-}
-
-func findCounters(m *ir.Module, f *ir.Function) *counters {
-	c := &counters{m, map[ir.ID]ir.ID{}, map[ir.ID]ir.ID{}, map[ir.ID][]ir.ID{}}
-	for _, block := range f.Blocks {
-		if last := block.Terminator(); m.Op(last) == grammar.OpBranch {
-			c.jumpTo[block.Label] = m.Arg(last, 0)
-		}
+func (c *counters) survey() {
+	m := c.m
+	for b := range c.f.Blocks {
+		block := &c.f.Blocks[b]
+		c.blocks = append(c.blocks, block)
 		for _, id := range block.Insts {
-			if m.IsInt(m.Type(id)) || m.Op(id) == grammar.OpStore {
-				c.block[id] = block.Label
+			if op := m.Op(id); op == grammar.OpLoad || op.Info().Class == grammar.ClassArithmetic || op.Info().Class == grammar.ClassComposite && op != grammar.OpCopyObject {
+				continue
 			}
 			for _, operand := range m.Refs(id) {
-				if m.Op(operand) == grammar.OpVariable && m.Op(id) != grammar.OpLoad && m.StorageClass(m.Type(operand)) == grammar.StorageClassFunction {
-					c.writes[operand] = append(c.writes[operand], id)
+				if m.Op(operand) == grammar.OpVariable && m.StorageClass(m.Type(operand)) == grammar.StorageClassFunction &&
+					m.Op(m.Pointee(m.Type(operand))) == grammar.OpTypeInt {
+					c.writes = append(c.writes, write{operand, id, block})
 				}
 			}
 		}
 	}
-	return c
+	slices.SortFunc(c.blocks, func(a, b *ir.Block) int { return cmp.Compare(a.Label, b.Label) })
+	slices.SortStableFunc(c.writes, func(a, b write) int { return cmp.Compare(a.variable, b.variable) })
+}
+
+// writesTo returns the first few writes to a variable.
+func (c *counters) writesTo(variable ir.ID) []write {
+	first, _ := slices.BinarySearchFunc(c.writes, variable, func(w write, id ir.ID) int { return cmp.Compare(w.variable, id) })
+	end := first
+	for end < min(len(c.writes), first+3) && c.writes[end].variable == variable {
+		end++
+	}
+	return c.writes[first:end]
 }
 
 // stepOf returns the instruction in the continue block that computes the next value from the one tested, or zero.
-func (c *counters) stepOf(tested, header, test, next ir.ID) (step ir.ID) {
+func (c *counters) stepOf(tested ir.ID, header, test *ir.Block) (step ir.ID) {
 	m := c.m
-	if c.jumpTo[next] != header || c.block[tested] != header && c.block[tested] != test || next == test {
+	at, _ := slices.BinarySearchFunc(c.blocks, m.Arg(m.Merge(header), 1), func(b *ir.Block, id ir.ID) int { return cmp.Compare(b.Label, id) })
+	next := c.blocks[at]
+	entersLoop := func(block *ir.Block) bool {
+		return m.Op(block.Terminator()) == grammar.OpBranch && m.Arg(block.Terminator(), 0) == header.Label
+	}
+	inNext := func(id ir.ID) bool { return slices.Contains(next.Insts, id) }
+	if !entersLoop(next) || next == test || !slices.Contains(header.Insts, tested) && !slices.Contains(test.Insts, tested) {
 		return 0
 	}
 	switch m.Op(tested) {
 	case grammar.OpPhi:
 		for _, value := range m.Refs(tested) {
-			if c.block[value] == next && m.Arg(value, 0) == tested {
+			if m.Arg(value, 0) == tested && inNext(value) {
 				step = value
 			}
 		}
 	case grammar.OpLoad:
-		writes := c.writes[m.Arg(tested, 0)]
-		if len(writes) != 2 || c.jumpTo[c.block[writes[0]]] != header || c.block[writes[0]] == next || c.block[writes[1]] != next {
+		writes := c.writesTo(m.Arg(tested, 0))
+		if len(writes) != 2 || m.Op(writes[0].inst) != grammar.OpStore || m.Op(writes[1].inst) != grammar.OpStore ||
+			!entersLoop(writes[0].block) || writes[0].block == next || writes[1].block != next {
 			return 0
 		}
-		step = m.Arg(writes[1], 1)
-		if op := m.Op(step); c.block[step] != next || op != grammar.OpIAdd && op != grammar.OpISub {
+		step = m.Arg(writes[1].inst, 1)
+		if op := m.Op(step); op != grammar.OpIAdd && op != grammar.OpISub || !inNext(step) {
 			return 0
 		}
-		if old := m.Arg(step, 0); old != tested && (m.Op(old) != grammar.OpLoad || m.Arg(old, 0) != m.Arg(tested, 0) || c.block[old] != next) {
+		if old := m.Arg(step, 0); old != tested && (m.Op(old) != grammar.OpLoad || m.Arg(old, 0) != m.Arg(tested, 0) || !inNext(old)) {
 			return 0
 		}
 	}

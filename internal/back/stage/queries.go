@@ -5,12 +5,18 @@ import (
 	"strconv"
 
 	"github.com/goshade/goshade/internal/back/printer"
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // Paragraphs joins the parts of a text, with one blank line between those that are not empty.
 func Paragraphs(parts ...[]byte) (text []byte) {
+	size := 0
+	for _, part := range parts {
+		size += len(part) + 2
+	}
+	text = arena.Grow(text, size)
 	for _, part := range parts {
 		if part = bytes.TrimRight(part, "\n"); len(part) > 0 {
 			text = append(append(text, part...), '\n', '\n')

@@ -22,7 +22,6 @@ type Stage struct {
 	Info   *Memory
 	Entry  analysis.EntryPoint
 	Size   []uint32 // of a workgroup, by default
-	Calls  analysis.CallGraph
 
 	// Slots has a binding for each resource. Its Views are the variables that the code uses, which may be none.
 	Slots *slots.Table
@@ -31,15 +30,16 @@ type Stage struct {
 	// BuiltIns are the built-in variables that the code uses or initializes.
 	BuiltIns []analysis.Variable
 
-	compared  []bool
-	constants []analysis.SpecConstant // as they were before any was frozen
+	used, compared []bool
+	counters       counters
+	constants      []analysis.SpecConstant // as they were before any was frozen
 }
 
-func (s *Stage) describe() {
-	m := s.Module
-	s.Info, s.compared = NewMemory(m), analysis.DepthCompared(m, m.Functions)
-	s.Calls.Build(m)
-	s.Calls.Reach(s.Entry.Function)
+// Describe is the last pass. It prunes the module, and fills in the rest of s.
+func (s *Stage) Describe(m *ir.Module) error {
+	s.used = legalize.Prune(m, false)
+	s.refresh()
+	s.compared = analysis.DepthCompared(m, m.Functions)
 	for _, b := range s.Slots.Bindings {
 		b.Views = slices.DeleteFunc(b.Views, func(id ir.ID) bool { return id == 0 || !s.Uses(id) })
 	}
@@ -59,10 +59,11 @@ func (s *Stage) describe() {
 			return cmp.Or(cmp.Compare(a.Location.Value, b.Location.Value), cmp.Compare(a.Index.Value, b.Index.Value))
 		})
 	}
+	return nil
 }
 
 // Uses reports whether the code names a global variable.
-func (s *Stage) Uses(variable ir.ID) bool { return s.Calls.Reached(variable) }
+func (s *Stage) Uses(variable ir.ID) bool { return s.used[variable] }
 
 // Variables lists the global variables of some storage classes.
 func (s *Stage) Variables(classes ...grammar.StorageClass) (list []ir.ID) {

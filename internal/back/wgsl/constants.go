@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/back/printer"
-	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -82,7 +81,7 @@ func (h *hider) visit(id ir.ID) {
 	for i, operand := range h.Refs(id) {
 		switch {
 		case i < first:
-		case i > 0 && (offsets.IsChain(op) || op == grammar.OpVectorExtractDynamic || op == grammar.OpVectorInsertDynamic && i == 2) &&
+		case i > 0 && (ir.IsChain(op) || op == grammar.OpVectorExtractDynamic || op == grammar.OpVectorInsertDynamic && i == 2) &&
 			!ir.IsConstant(h.Op(operand)): // the printer keeps a literal index in range
 			h.hide(id, i)
 			when = atRunTime

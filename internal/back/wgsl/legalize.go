@@ -1,10 +1,10 @@
 package wgsl
 
 import (
+	"context"
 	"slices"
 
 	"github.com/goshade/goshade/internal/back/slots"
-	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/pass/lower"
@@ -29,17 +29,17 @@ var lacking = [...]string{
 	"uaddCarry", "usubBorrow", "umulExtended", "imulExtended", "integerFunctions2",
 }
 
-func legalizeModule(m *ir.Module, options *translation.Options) (*legalized, error) {
+func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Options) (*legalized, error) {
 	l := &legalized{specConstants: analysis.New(m).SpecConstants()}
-	for _, pass := range [...]func(*ir.Module) error{
+	return l, legalize.Run(ctx, m,
 		checkModule,
-		stage.Always(legalize.DropHints),
-		stage.Always(legalize.InlineDiscards),
+		legalize.Always(legalize.DropHints),
+		legalize.Always(legalize.InlineDiscards),
 		legalize.SeparateVariables,
 		l.freezeSizes,
 		l.sinkConstants,
 		legalize.SimplifySubgroups,
-		stage.Always(legalize.SpellNaNTests),
+		legalize.Always(legalize.SpellNaNTests),
 		func(m *ir.Module) error { return legalize.Polyfill(m, lacking[:]...) },
 		func(m *ir.Module) error {
 			return legalize.SpecializeCalls(m, func(typ ir.ID) bool { return isSharedPointer(m, typ) })
@@ -49,18 +49,13 @@ func legalizeModule(m *ir.Module, options *translation.Options) (*legalized, err
 		legalize.Restride,
 		func(m *ir.Module) error { return l.placeResources(m, options) },
 		func(m *ir.Module) error { return legalize.SettleHandles(m, func(ir.ID) bool { return false }) },
-		stage.Always(legalize.SimplifyImages),
+		legalize.Always(legalize.SimplifyImages),
 		legalize.FlattenInterface,
-		stage.Always(legalize.RemoveFallThrough),
-		stage.Always(legalize.MergeFences),
-	} {
-		if err := pass(m); err != nil {
-			return nil, err
-		}
-	}
-	legalize.Prune(m, false)
-	l.hidden = hideConstants(m)
-	return l, nil
+		legalize.Always(legalize.RemoveFallThrough),
+		legalize.Always(legalize.MergeFences),
+		legalize.Always(func(m *ir.Module) { legalize.Prune(m, false) }),
+		legalize.Always(func(m *ir.Module) { l.hidden = hideConstants(m) }),
+	)
 }
 
 // freezeSizes leaves a workgroup's size open if each axis is a constant or one override.

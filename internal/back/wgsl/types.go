@@ -17,8 +17,9 @@ type structs struct {
 	natural legalize.NaturalLayout
 }
 
-// spellType gives vectors and matrices their predeclared aliases.
-func (w *writer) spellType(typ ir.ID) string {
+// SpellType gives vectors and matrices their predeclared aliases.
+// SpellType is a method of printer.Language.
+func (w *writer) SpellType(typ ir.ID) string {
 	m := w.m
 	switch first := m.Arg(typ, 0); m.Op(typ) {
 	case grammar.OpTypeBool:

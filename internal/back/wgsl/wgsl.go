@@ -36,17 +36,12 @@ type writer struct {
 	result   host.Map
 }
 
-// language spells a type when the printer asks, where writer.TypeName is the printer's, which remembers.
-type language struct{ *writer }
-
-func (l language) TypeName(typ ir.ID) string { return l.spellType(typ) }
-
 // Translate is the back end.
 func Translate(ctx context.Context, m *ir.Module, options *translation.Options) (translation.Result, error) {
 	if options.Slots == translation.SDL {
 		return translation.Result{}, errors.New("SDL has no order of slots for WGSL")
 	}
-	l, err := legalizeModule(m, options)
+	l, err := legalizeModule(ctx, m, options)
 	if err != nil {
 		return translation.Result{}, err
 	}
@@ -55,7 +50,7 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 	if options.Lines {
 		syntax.Lines = printer.LineComments
 	}
-	w.Printer = printer.New(m, w.info.Index, language{w}, &syntax)
+	w.Printer = printer.New(m, w.info.Index, w, &syntax)
 	w.use = findUsage(m, w.entry.Function)
 	if w.result.Entry.Name = "main"; options.RenameEntry != "" {
 		w.result.Entry.Name = options.RenameEntry

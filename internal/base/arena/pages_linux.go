@@ -17,5 +17,10 @@ func prefault[T any](list []T) bool {
 	}
 	start := unsafe.Pointer(&list[0])
 	beforePage := -uintptr(start) % uintptr(os.Getpagesize())
-	return beforePage < size && syscall.Madvise(unsafe.Slice((*byte)(start), size)[beforePage:], populateWrite) == nil
+	if beforePage >= size {
+		return false
+	}
+	// A raw call, since this is work and not a wait: the scheduler would wake other threads for nothing.
+	_, _, errno := syscall.RawSyscall(syscall.SYS_MADVISE, uintptr(start)+beforePage, size-beforePage, populateWrite)
+	return errno == 0
 }

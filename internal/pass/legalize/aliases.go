@@ -29,7 +29,7 @@ func separate(m *ir.Module, byPart bool) error {
 }
 
 func aliasingCall(m *ir.Module, byPart bool) (call ir.ID) {
-	if len(m.Functions) == 1 {
+	if !slices.ContainsFunc(m.Functions, func(f *ir.Function) bool { return len(f.Params) > 1 }) {
 		return 0
 	}
 	type place struct {

@@ -16,7 +16,7 @@ func HoldsArray(m *ir.Module, typ ir.ID) bool { return holdsArray(m, typ, map[ir
 
 func holdsArray(m *ir.Module, typ ir.ID, known map[ir.ID]bool) bool {
 	if m.Op(typ) != grammar.OpTypeStruct {
-		return isArray(m, typ)
+		return m.IsArray(typ)
 	}
 	holds, found := known[typ]
 	if !found {
@@ -85,7 +85,7 @@ func (s *arraySplitter) visit(id ir.ID) (keep bool) {
 	case op == grammar.OpFunctionCall:
 		s.passArguments(id)
 	case !s.holds(id):
-	case op == grammar.OpLoad && !isOpaque(s.Module, withoutArrays(s.Module, s.Type(id))):
+	case op == grammar.OpLoad && !isOpaque(s.Module, s.WithoutArrays(s.Type(id))):
 		s.Replace(id, s.load(args[0]))
 		return false
 	case op == grammar.OpCopyObject || op == grammar.OpCopyLogical:
@@ -106,7 +106,7 @@ func isOpaque(m *ir.Module, typ ir.ID) bool {
 }
 
 func (s *arraySplitter) count(typ ir.ID) int {
-	count := partCount(s.Module, typ)
+	count := s.PartCount(typ)
 	if s.Len()+count > s.limit || count > ir.MaxOperands {
 		s.err = Refuse(s.Module, 0, "so many copies of whole arrays", "essl300")
 		return 0
@@ -130,7 +130,7 @@ func (s *arraySplitter) leaf(value ir.ID, path []int) ir.ID {
 
 // build constructs a value from its parts that are no arrays or structs.
 func (s *arraySplitter) build(typ ir.ID, leaf func(path []int) ir.ID, path ...int) ir.ID {
-	if !isArray(s.Module, typ) && s.Op(typ) != grammar.OpTypeStruct {
+	if !s.IsArray(typ) && s.Op(typ) != grammar.OpTypeStruct {
 		return leaf(path)
 	}
 	return s.Emit(grammar.OpCompositeConstruct, typ, collect(s.count(typ), func(i int) ir.ID {

@@ -96,8 +96,8 @@ func InitializeWorkgroup(m *ir.Module) {
 			if !IsInitializedWorkgroup(m, id) {
 				continue
 			}
-			if typ := m.Pointee(m.Type(id)); isArray(m, typ) {
-				h.loop(first, h.ConstUint(uint32(partCount(m, typ))), invocations, func(i ir.ID) { h.Store(h.chain(id, i), h.Null(m.Arg(typ, 0))) })
+			if typ := m.Pointee(m.Type(id)); m.IsArray(typ) {
+				h.loop(first, h.ConstUint(uint32(m.PartCount(typ))), invocations, func(i ir.ID) { h.Store(h.chain(id, i), h.Null(m.Arg(typ, 0))) })
 			} else {
 				h.loop(first, h.ConstUint(1), invocations, func(ir.ID) { h.Store(id, h.Null(typ)) })
 			}

@@ -24,8 +24,11 @@ func IsBufferClass(class grammar.StorageClass) bool {
 func SplitBufferAccess(m *ir.Module, info *analysis.Info, whole func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool) error {
 	s := bufferSplitter{info: info, whole: whole}
 	needsWork := func(id ir.ID) bool {
+		if !accessesBuffer(m, id) {
+			return m.Op(id) == grammar.OpCopyMemory
+		}
 		_, splits := s.accessOf(id)
-		return splits || m.Op(id) == grammar.OpCopyMemory
+		return splits
 	}
 	if !anyInst(m, needsWork) {
 		return nil
@@ -63,14 +66,17 @@ type access struct {
 	typ        *analysis.Type
 }
 
+func accessesBuffer(m *ir.Module, id ir.ID) bool {
+	return (m.Op(id) == grammar.OpLoad || m.Op(id) == grammar.OpStore) && IsBufferClass(m.StorageClass(m.Type(m.Arg(id, 0))))
+}
+
 // accessOf describes an instruction, if it is one to split.
 func (s *bufferSplitter) accessOf(id ir.ID) (a access, splits bool) {
 	m := s.info.Module
-	if op := m.Op(id); op != grammar.OpLoad && op != grammar.OpStore {
+	if !accessesBuffer(m, id) {
 		return a, false
 	}
-	pointer := m.Type(m.Arg(id, 0))
-	if !IsBufferClass(m.StorageClass(pointer)) || m.Element(m.Pointee(pointer), 0) == 0 && m.Op(m.Pointee(pointer)) != grammar.OpTypeStruct {
+	if typ := m.Pointee(m.Type(m.Arg(id, 0))); m.Element(typ, 0) == 0 && m.Op(typ) != grammar.OpTypeStruct {
 		return a, false
 	}
 	a.inst = id

@@ -41,7 +41,7 @@ func CombineSamplers(m *ir.Module) (map[ir.ID]CombinedSampler, error) {
 
 // IsSeparateHandle reports whether a type is a sampler or a texture that has none, or an array of those, or a pointer to either.
 func IsSeparateHandle(m *ir.Module, typ ir.ID) bool {
-	typ = withoutArrays(m, cmp.Or(m.Pointee(typ), typ))
+	typ = m.WithoutArrays(cmp.Or(m.Pointee(typ), typ))
 	return m.Op(typ) == grammar.OpTypeSampler || isSeparateTexture(m, typ)
 }
 
@@ -129,11 +129,11 @@ func (c *combiner) isLeftOver(id ir.ID) bool {
 	if op == grammar.OpCopyObject && c.Op(c.Type(id)) == grammar.OpTypeSampledImage {
 		c.SetType(id, c.Type(c.Arg(id, 0)))
 	}
-	return (op == grammar.OpLoad || op == grammar.OpCopyObject || offsets.IsChain(op)) && IsSeparateHandle(c.Module, c.Type(id))
+	return (op == grammar.OpLoad || op == grammar.OpCopyObject || ir.IsChain(op)) && IsSeparateHandle(c.Module, c.Type(id))
 }
 
 func (c *combiner) isShadow(variable ir.ID) bool {
-	return c.Arg(c.Arg(withoutArrays(c.Module, c.Pointee(c.Type(variable))), 0), 2) == 1
+	return c.Arg(c.Arg(c.WithoutArrays(c.Pointee(c.Type(variable))), 0), 2) == 1
 }
 
 // variable returns the combined sampler for a pair. like is the type of the sampled image.
@@ -165,7 +165,7 @@ func (c *combiner) variable(p pair, like ir.ID) ir.ID {
 
 // withElement returns the type that has an array's lengths and another innermost element.
 func (e *editor) withElement(typ, element ir.ID) ir.ID {
-	if !isArray(e.Module, typ) {
+	if !e.IsArray(typ) {
 		return element
 	}
 	return e.Intern(e.Op(typ), 0, append([]ir.Word{e.withElement(e.Arg(typ, 0), element)}, e.Args(typ)[1:]...)...)

@@ -47,7 +47,7 @@ func eachEdge(m *ir.Module, visit func(tree *flow.Tree, from, to int32)) {
 }
 
 func TestNoCaseFallsIntoAnother(t *testing.T) {
-	keepsWords(t, switches, nil, always(legalize.RemoveFallThrough), func(m *ir.Module) {
+	keepsWords(t, switches, nil, legalize.Always(legalize.RemoveFallThrough), func(m *ir.Module) {
 		eachEdge(m, func(tree *flow.Tree, from, to int32) {
 			header := tree.Nodes[to].Idom
 			if tree.Nodes[header].Kind == flow.Switch && from != header && tree.Nodes[to].Owner == flow.None && slices.Contains(tree.Succs(header), to) {
@@ -58,7 +58,7 @@ func TestNoCaseFallsIntoAnother(t *testing.T) {
 }
 
 func TestNoContinueStaysInASwitch(t *testing.T) {
-	keepsWords(t, switches, nil, always(legalize.ForwardContinues), func(m *ir.Module) {
+	keepsWords(t, switches, nil, legalize.Always(legalize.ForwardContinues), func(m *ir.Module) {
 		eachEdge(m, func(tree *flow.Tree, from, to int32) {
 			if loop := tree.Nodes[to].Owner; loop != flow.None && tree.Nodes[loop].Continue == to && tree.BreakableAt(from) != loop {
 				t.Errorf("block %d continues from inside a switch", from)
@@ -81,7 +81,7 @@ func TestOnlyConstantsBehindSizesAreFrozen(t *testing.T) {
 			t.Errorf("froze %v, want only constant 1", frozen)
 		}
 	}
-	keepsWords(t, source, nil, always(freeze), func(m *ir.Module) {
+	keepsWords(t, source, nil, legalize.Always(freeze), func(m *ir.Module) {
 		wantGone(t, m, "OpSpecConstantOp")
 		if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpSpecConstant }) {
 			t.Error("the constant that sizes nothing is gone")
@@ -103,7 +103,7 @@ func TestIndexedStoresGoOnlyToWholeArrays(t *testing.T) {
 			all[1].inner.m[z + 1u][z][z + 2u] = 5.0;
 			for (uint i = 0u; i < 3u; i++) w[i] = v[i] + 16u * all[1].list[i] + 256u * uint(all[1].inner.m[1][0][i]);
 		}`
-	keepsWords(t, source, nil, always(legalize.LocalizeIndexedStores), func(m *ir.Module) {
+	keepsWords(t, source, nil, legalize.Always(legalize.LocalizeIndexedStores), func(m *ir.Module) {
 		for id := range m.All() {
 			if m.Op(id) != grammar.OpStore || legalize.IsBufferClass(m.StorageClass(m.Type(m.Arg(id, 0)))) {
 				continue

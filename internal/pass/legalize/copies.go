@@ -30,7 +30,7 @@ type logicalCopier struct {
 }
 
 func (c *logicalCopier) helper(e *editor, to, from ir.ID) ir.ID {
-	key, count := [...]ir.ID{to, from}, partCount(e.Module, to)
+	key, count := [...]ir.ID{to, from}, e.PartCount(to)
 	if count > ir.MaxOperands {
 		c.err, count = Refuse(e.Module, 0, "a copy of more than 65,532 elements between layouts", ""), 0
 	}

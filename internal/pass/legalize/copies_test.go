@@ -18,7 +18,7 @@ func TestLogicalCopiesGoPartByPart(t *testing.T) {
 
 func TestOnlyFencesBesideAControlBarrierAreMerged(t *testing.T) {
 	m := compile(t, "test.comp", kernel+"void main() { memoryBarrierBuffer(); barrier(); w[0] = 1; memoryBarrierImage(); }", goshade.NoOptimization)
-	got := text(apply(t, m, always(legalize.MergeFences)))
+	got := text(apply(t, m, legalize.Always(legalize.MergeFences)))
 	const deviceAndBothMemories = "OpControlBarrier %uint_2 %uint_1 %uint_328"
 	if strings.Count(got, "OpMemoryBarrier") != 1 || !strings.Contains(got, deviceAndBothMemories) {
 		t.Error(got)
@@ -37,7 +37,7 @@ func TestADiscardThatEndsACallersLoopIsInlined(t *testing.T) {
 	const start = "layout(location = 0) out float o; void stop(float v) { if (v < 0.0) discard; }"
 	for body, functions := range map[string]int{"while (o != 8.0) { stop(o); o -= 1.0; }": 1, "stop(o);": 2} {
 		m := compile(t, "test.frag", start+"void main() { o = gl_FragCoord.x;"+body+"}", goshade.NoOptimization)
-		if got := len(apply(t, m, always(legalize.InlineDiscards)).Functions); got != functions {
+		if got := len(apply(t, m, legalize.Always(legalize.InlineDiscards)).Functions); got != functions {
 			t.Errorf("%s leaves %d functions, want %d", body, got, functions)
 		}
 	}

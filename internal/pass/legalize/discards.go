@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -10,6 +12,12 @@ import (
 // discard may be the only way out of a caller's loop, that return has to leave the caller too. Such calls are
 // rare, so it has the optimizer inline them all. Callees must stand before their callers.
 func InlineDiscards(m *ir.Module) {
+	isDiscard := func(op grammar.Op) bool { return op == grammar.OpKill || op == grammar.OpTerminateInvocation }
+	if !slices.ContainsFunc(m.Functions, func(f *ir.Function) bool {
+		return slices.ContainsFunc(f.Blocks, func(block ir.Block) bool { return isDiscard(m.Op(block.Terminator())) })
+	}) {
+		return
+	}
 	discards := map[ir.ID]bool{}
 	for _, f := range m.Functions {
 		loops, callsDiscard := false, false
@@ -18,7 +26,7 @@ func InlineDiscards(m *ir.Module) {
 				op := m.Op(id)
 				loops = loops || op == grammar.OpLoopMerge
 				callsDiscard = callsDiscard || op == grammar.OpFunctionCall && discards[m.Arg(id, 0)]
-				if op == grammar.OpKill || op == grammar.OpTerminateInvocation || callsDiscard {
+				if isDiscard(op) || callsDiscard {
 					discards[f.ID] = true
 				}
 			}

@@ -3,7 +3,7 @@ package legalize
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/spv/features"
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -12,6 +12,9 @@ import (
 type editor struct {
 	ir.Builder
 	index *ir.Index // the names and decorations from before the pass
+
+	scratch []ir.ID
+	lists   arena.Arena[ir.ID]
 }
 
 func edit(m *ir.Module) *editor {
@@ -31,9 +34,11 @@ func (e *editor) aside() *editor {
 // anyInst reports whether an instruction in some function passes the test.
 func anyInst(m *ir.Module, test func(id ir.ID) bool) bool {
 	for _, f := range m.Functions {
-		for _, block := range f.Blocks {
-			if slices.ContainsFunc(block.Insts, test) {
-				return true
+		for b := range f.Blocks {
+			for _, id := range f.Blocks[b].Insts {
+				if test(id) {
+					return true
+				}
 			}
 		}
 	}
@@ -48,21 +53,33 @@ func (e *editor) rewrite(visit func(id ir.ID) (keep bool)) {
 }
 
 // rewriteIn visits a function's instructions in order. What visit emits goes before the instruction, or
-// before the merge instruction that belongs to it.
+// before the merge instruction that belongs to it. A block that does not change is not copied.
 func (e *editor) rewriteIn(f *ir.Function, visit func(id ir.ID) (keep bool)) {
 	for b := range f.Blocks {
-		block := &f.Blocks[b]
-		merge, terminator := e.Merge(block), block.Terminator()
-		for _, id := range block.Insts {
-			if e.At = e.Pos(id); id == merge || !visit(id) {
+		insts, merge := f.Blocks[b].Insts, e.Merge(&f.Blocks[b])
+		rebuilt, copied, changed := e.scratch[:0], 0, false
+		for i, id := range insts {
+			if id == merge {
 				continue
 			}
-			if id == terminator && merge != 0 {
-				e.Place(merge)
+			e.At = e.Pos(id)
+			keep := visit(id)
+			emitted := e.Take()
+			if keep && len(emitted) == 0 {
+				continue
 			}
-			e.Place(id)
+			if merge != 0 && i == len(insts)-1 {
+				i--
+			}
+			rebuilt, copied, changed = append(append(rebuilt, insts[copied:i]...), emitted...), i, true
+			if !keep {
+				copied++
+			}
 		}
-		block.Insts = e.Take()
+		if changed {
+			e.scratch = append(rebuilt, insts[copied:]...)
+			f.Blocks[b].Insts = e.lists.List(e.scratch...)
+		}
 	}
 }
 
@@ -138,33 +155,6 @@ func (e *editor) chain(base ir.ID, indexes ...ir.ID) ir.ID {
 	return e.Emit(grammar.OpAccessChain, e.Pointer(e.StorageClass(e.Type(base)), typ), append([]ir.Word{base}, indexes...)...)
 }
 
-// partCount returns how many members, elements, columns or components a composite type has.
-// It is zero for an array whose length is not a constant.
-func partCount(m *ir.Module, typ ir.ID) int {
-	switch m.Op(typ) {
-	case grammar.OpTypeStruct:
-		return len(m.Args(typ))
-	case grammar.OpTypeVector, grammar.OpTypeMatrix:
-		return int(m.Arg(typ, 1))
-	case grammar.OpTypeArray:
-		n, _ := m.ConstBits(m.Arg(typ, 1))
-		return int(min(n, 1<<31-1))
-	}
-	return 0
-}
-
-func isArray(m *ir.Module, typ ir.ID) bool {
-	return m.Op(typ) == grammar.OpTypeArray || m.Op(typ) == grammar.OpTypeRuntimeArray
-}
-
-// withoutArrays returns the innermost element of an array type, and any other type itself.
-func withoutArrays(m *ir.Module, typ ir.ID) ir.ID {
-	for isArray(m, typ) {
-		typ = m.Arg(typ, 0)
-	}
-	return typ
-}
-
 // global adds a variable, with a name unless that is empty.
 func (e *editor) global(class grammar.StorageClass, typ ir.ID, name string) ir.ID {
 	id := e.Add(grammar.OpVariable, e.Pointer(class, typ), ir.Word(class))
@@ -188,8 +178,8 @@ func (e *editor) remove(section ir.Section, gone func(id ir.ID) bool) {
 	e.Sections[section] = slices.DeleteFunc(e.Sections[section], gone)
 }
 
-// finish puts the variables after the types that the pass added, lists them in the entry point's
-// interface, prunes the module, and declares the capabilities that it has come to need.
+// finish puts the variables after the types that the pass added, lists the inputs and outputs
+// in the entry point's interface, and prunes the module.
 func (e *editor) finish() {
 	var variables []ir.ID
 	e.remove(ir.Globals, func(id ir.ID) bool {
@@ -201,5 +191,9 @@ func (e *editor) finish() {
 	e.Sections[ir.Globals] = append(e.Sections[ir.Globals], variables...)
 	setInterface(e.Module, EntryOf(e.Module), slices.DeleteFunc(variables, func(id ir.ID) bool { return !isStageVariable(e.Module, id) }))
 	Prune(e.Module, false)
-	features.Declare(e.Module)
+}
+
+// declares reports whether the module has a capability.
+func declares(m *ir.Module, c grammar.Capability) bool {
+	return slices.ContainsFunc(m.Sections[ir.Capabilities], func(id ir.ID) bool { return grammar.Capability(m.Arg(id, 0)) == c })
 }

@@ -49,7 +49,7 @@ func isStageVariable(m *ir.Module, id ir.ID) bool {
 }
 
 func isAggregate(m *ir.Module, typ ir.ID) bool {
-	return isArray(m, typ) || m.Op(typ) == grammar.OpTypeStruct || m.Op(typ) == grammar.OpTypeMatrix
+	return m.IsArray(typ) || m.Op(typ) == grammar.OpTypeStruct || m.Op(typ) == grammar.OpTypeMatrix
 }
 
 // stageTree is a stage variable or a part of one. A leaf has no parts, and becomes a variable.
@@ -120,7 +120,7 @@ func (f *flattener) build(variable, typ ir.ID, name string, inherited, own []ir.
 		f.location += uint32(f.Components(typ)*f.Width(typ)+127) / 128
 		return t
 	}
-	count := partCount(f.Module, typ)
+	count := f.PartCount(typ)
 	if count == 0 || f.count+count > 2*maxStageVariables {
 		f.err = Refuse(f.Module, variable, "a stage variable that is empty, of a specialized length or larger than 1024 locations", "")
 		return t
@@ -168,7 +168,7 @@ func (f *flattener) descend(t *stageTree, indexes []ir.ID) (*stageTree, []ir.ID)
 func (f *flattener) shadowIndexed(variables []ir.ID) {
 	indexed := map[ir.ID]bool{}
 	anyInst(f.Module, func(id ir.ID) bool {
-		if offsets.IsChain(f.Op(id)) {
+		if ir.IsChain(f.Op(id)) {
 			if root, indexes := offsets.Path(f.Module, id); f.trees[root] != nil {
 				t, rest := f.descend(f.trees[root], indexes)
 				indexed[root] = indexed[root] || t.parts != nil && len(rest) > 0
@@ -195,7 +195,7 @@ func (f *flattener) visit(id ir.ID) (keep bool) {
 		f.Replace(id, f.load(t))
 	case op == grammar.OpStore:
 		f.store(t, f.Arg(id, 1))
-	case offsets.IsChain(op) || op == grammar.OpCopyObject:
+	case ir.IsChain(op) || op == grammar.OpCopyObject:
 		if part, rest := f.descend(t, f.Args(id)[1:]); part.parts == nil {
 			f.Replace(id, f.chain(f.leaf(part), rest...))
 		} else {

@@ -3,7 +3,6 @@ package legalize
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -14,28 +13,38 @@ import (
 // chooses go, as by SpecializeCalls. So do all textures and samplers, if one that takes part in a depth comparison
 // is passed to a function that makes none. Call it after SplitSamplers.
 func SettleHandles(m *ir.Module, chosen func(paramType ir.ID) bool) error {
-	compared := analysis.DepthCompared(m, m.Functions)
-	params := make(map[ir.ID][]ir.ID, len(m.Functions))
-	for _, f := range m.Functions {
-		params[f.ID] = f.Params
-	}
-	disagrees := anyInst(m, func(id ir.ID) bool {
-		for i := 1; m.Op(id) == grammar.OpFunctionCall && i < len(m.Args(id)); i++ {
-			if isHandle(m, m.Type(m.Arg(id, i))) && compared[HandleRoot(m, m.Arg(id, i))] != compared[params[m.Arg(id, 0)][i-1]] {
-				return true
-			}
-		}
-		return false
-	})
+	disagrees := comparisonsDisagree(m)
 	return SpecializeCalls(m, func(typ ir.ID) bool {
 		if m.Op(typ) == grammar.OpTypePointer && m.StorageClass(typ) == grammar.StorageClassUniformConstant {
 			typ = m.Pointee(typ)
 		}
 		switch class := m.StorageClass(typ); {
 		case isHandle(m, typ):
-			return disagrees || isArray(m, typ) || m.Op(typ) == grammar.OpTypeImage && m.Arg(typ, imageSampled) != 1 || chosen(typ)
+			return disagrees || m.IsArray(typ) || m.Op(typ) == grammar.OpTypeImage && m.Arg(typ, imageSampled) != 1 || chosen(typ)
 		case m.Op(typ) == grammar.OpTypePointer:
 			return IsBufferClass(class) && class != grammar.StorageClassPhysicalStorageBuffer || chosen(typ)
+		}
+		return false
+	})
+}
+
+// comparisonsDisagree reports whether an argument takes part in a depth comparison and its parameter does not.
+func comparisonsDisagree(m *ir.Module) bool {
+	params := map[ir.ID][]ir.ID{}
+	for _, f := range m.Functions {
+		if slices.ContainsFunc(f.Params, func(param ir.ID) bool { return isHandle(m, m.Type(param)) }) {
+			params[f.ID] = f.Params
+		}
+	}
+	if len(params) == 0 {
+		return false
+	}
+	compared := analysis.DepthCompared(m, m.Functions)
+	return anyInst(m, func(id ir.ID) bool {
+		for i := 1; m.Op(id) == grammar.OpFunctionCall && i < len(m.Args(id)); i++ {
+			if isHandle(m, m.Type(m.Arg(id, i))) && compared[HandleRoot(m, m.Arg(id, i))] != compared[params[m.Arg(id, 0)][i-1]] {
+				return true
+			}
 		}
 		return false
 	})
@@ -46,7 +55,7 @@ func isHandle(m *ir.Module, typ ir.ID) bool {
 	if m.Op(typ) == grammar.OpTypePointer {
 		return m.StorageClass(typ) == grammar.StorageClassUniformConstant
 	}
-	op := m.Op(withoutArrays(m, typ))
+	op := m.Op(m.WithoutArrays(typ))
 	return op == grammar.OpTypeImage || op == grammar.OpTypeSampler || op == grammar.OpTypeSampledImage
 }
 
@@ -59,7 +68,7 @@ func HandleRoot(m *ir.Module, handle ir.ID) ir.ID {
 }
 
 func derivesHandle(op grammar.Op) bool {
-	return op == grammar.OpLoad || op == grammar.OpCopyObject || op == grammar.OpImageTexelPointer || op == grammar.OpSampledImage || offsets.IsChain(op)
+	return op == grammar.OpLoad || op == grammar.OpCopyObject || op == grammar.OpImageTexelPointer || op == grammar.OpSampledImage || ir.IsChain(op)
 }
 
 // maxExpandedResources is more than shader model 5.0 has registers.
@@ -86,8 +95,8 @@ func ExpandResourceIndexing(m *ir.Module) error {
 
 // picksResource reports whether an instruction indexes an array of resources at run time.
 func picksResource(m *ir.Module, id ir.ID) bool {
-	return offsets.IsChain(m.Op(id)) && len(m.Args(id)) > 1 && !ir.IsConstant(m.Op(m.Arg(id, 1))) &&
-		m.Op(m.Arg(id, 0)) == grammar.OpVariable && isArray(m, m.Pointee(m.Type(m.Arg(id, 0)))) && namesResource(m, id)
+	return ir.IsChain(m.Op(id)) && len(m.Args(id)) > 1 && !ir.IsConstant(m.Op(m.Arg(id, 1))) &&
+		m.Op(m.Arg(id, 0)) == grammar.OpVariable && m.IsArray(m.Pointee(m.Type(m.Arg(id, 0)))) && namesResource(m, id)
 }
 
 // namesResource reports whether a value is a resource, or a pointer into one.
@@ -128,7 +137,7 @@ func (x *indexExpander) visit(id ir.ID) (keep bool) {
 	if pick == 0 {
 		return true
 	}
-	index, count := x.Arg(pick, 1), partCount(x.Module, x.Pointee(x.Type(x.Arg(pick, 0))))
+	index, count := x.Arg(pick, 1), x.PartCount(x.Pointee(x.Type(x.Arg(pick, 0))))
 	if count == 0 || count > maxExpandedResources || x.Width(x.Type(index)) != 32 {
 		x.err = Refuse(x.Module, id, "an array of resources that is unbounded or very long", "")
 		return true

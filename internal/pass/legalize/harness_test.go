@@ -9,6 +9,7 @@ import (
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/asm"
+	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -53,6 +54,7 @@ func apply(t *testing.T, m *ir.Module, pass func(*ir.Module) error) *ir.Module {
 	if err := pass(m); err != nil {
 		t.Fatal(err)
 	}
+	features.Declare(m)
 	if err := validate.Module(m, validate.Permissive(target.Env{})); err != nil {
 		t.Fatalf("%v\n%s", err, text(m))
 	}
@@ -96,10 +98,6 @@ func keepsWords(t *testing.T, source string, bind values, pass func(*ir.Module) 
 		wantSame(t, execute(t, after, job, "0.0"), execute(t, before, job, "0.0"))
 		check(after)
 	}
-}
-
-func always(pass func(*ir.Module)) func(*ir.Module) error {
-	return func(m *ir.Module) error { pass(m); return nil }
 }
 
 // wantGone fails if a line of the module's text has one of the words.

@@ -84,7 +84,7 @@ func CoordinateCount(dim grammar.Dim) int {
 //   - A coordinate has no more components than it needs, and a texel that is read or written has four.
 //   - An input attachment is a texture, fetched at the fragment's position.
 func SimplifyImages(m *ir.Module) {
-	if !anyInst(m, func(id ir.ID) bool { return isUnusualImageAccess(m, id) }) {
+	if !anyInst(m, func(id ir.ID) bool { return isImageAccess(m.Op(id)) && isUnusualImageAccess(m, id) }) {
 		return
 	}
 	e := edit(m)
@@ -112,9 +112,13 @@ func coordinatesFor(m *ir.Module, op grammar.Op, image ir.ID) int {
 	return CoordinateCount(dim) + int(m.Arg(m.Type(image), imageArrayed))
 }
 
+func isImageAccess(op grammar.Op) bool {
+	return op >= grammar.OpImageSampleImplicitLod && op <= grammar.OpImageWrite || op == grammar.OpImageQueryLod
+}
+
 func isUnusualImageAccess(m *ir.Module, id ir.ID) bool {
 	op := m.Op(id)
-	if (op < grammar.OpImageSampleImplicitLod || op > grammar.OpImageWrite) && op != grammar.OpImageQueryLod {
+	if !isImageAccess(op) {
 		return false
 	}
 	a := ImageAccessOf(m, id)

@@ -35,7 +35,7 @@ func (e *editor) loop(first, end, step ir.ID, body func(i ir.ID)) {
 func (e *editor) buildArray(typ ir.ID, element func(i ir.ID) ir.ID) ir.ID {
 	array := e.Local(typ)
 	e.Name(array, "result")
-	e.countTo(partCount(e.Module, typ), func(i ir.ID) { e.Store(e.chain(array, i), element(i)) })
+	e.countTo(e.PartCount(typ), func(i ir.ID) { e.Store(e.chain(array, i), element(i)) })
 	return e.Load(array)
 }
 

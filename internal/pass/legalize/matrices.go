@@ -8,7 +8,7 @@ import (
 )
 
 func outerProduct(e *editor, result ir.ID, args []ir.ID) ir.ID {
-	return e.Emit(grammar.OpCompositeConstruct, result, collect(partCount(e.Module, result), func(c int) ir.ID {
+	return e.Emit(grammar.OpCompositeConstruct, result, collect(e.PartCount(result), func(c int) ir.ID {
 		return e.Emit(grammar.OpVectorTimesScalar, e.Type(args[0]), args[0], e.Extract(args[1], c))
 	})...)
 }
@@ -19,7 +19,7 @@ func (e *editor) entry(matrix ir.ID, column, row int) ir.ID {
 
 // matrix builds a matrix from its entries.
 func (e *editor) matrix(typ ir.ID, entry func(column, row int) ir.ID) ir.ID {
-	return e.Emit(grammar.OpCompositeConstruct, typ, collect(partCount(e.Module, typ), func(c int) ir.ID {
+	return e.Emit(grammar.OpCompositeConstruct, typ, collect(e.PartCount(typ), func(c int) ir.ID {
 		return e.vector(collect(e.Components(e.Arg(typ, 0)), func(r int) ir.ID { return entry(c, r) })...)
 	})...)
 }
@@ -37,7 +37,7 @@ type minors struct {
 }
 
 func (e *editor) minorsOf(matrix ir.ID) *minors {
-	return &minors{editor: e, of: matrix, all: 1<<partCount(e.Module, e.Type(matrix)) - 1}
+	return &minors{editor: e, of: matrix, all: 1<<e.PartCount(e.Type(matrix)) - 1}
 }
 
 // minor expands along the first of the columns.

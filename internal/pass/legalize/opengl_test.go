@@ -53,7 +53,7 @@ func TestRandomProgramsNeedNoSwitchOrWholeArray(t *testing.T) {
 			t.Fatal(err)
 		}
 		before := prepare(t, (*ir.Handle)(result.Module).Module())
-		after := apply(t, before, always(func(m *ir.Module) { legalize.RemoveSwitches(m, func(ir.ID) bool { return true }) }))
+		after := apply(t, before, legalize.Always(func(m *ir.Module) { legalize.RemoveSwitches(m, func(ir.ID) bool { return true }) }))
 		wantGone(t, after, "OpSwitch")
 		after = apply(t, after, legalize.SplitArrayValues)
 		wantSame(t, bytesOf(t, after, 3, 1, 4, 1, 5, 9, 2, 6), bytesOf(t, before, 3, 1, 4, 1, 5, 9, 2, 6))
@@ -106,7 +106,7 @@ func TestResourceLoweringsKeepTheResult(t *testing.T) {
 	if err := after.Lower("combineSamplers,pushConstantsToBuffer"); err != nil {
 		t.Fatal(err)
 	}
-	combined := apply(t, (*ir.Handle)(after).Module(), always(func(*ir.Module) {}))
+	combined := apply(t, (*ir.Handle)(after).Module(), legalize.Always(func(*ir.Module) {}))
 	wantGone(t, combined, "OpSampledImage", "OpTypeSampler", "PushConstant")
 	bind := values{"0.0": make([]byte, 256), "0.200": pushed, "0.1": clamped, "0.101": repeated}
 	wantSame(t, execute(t, combined, run.Job{Bind: bind}, "0.0"), want)

@@ -38,7 +38,7 @@ func TestSimplifiedImageInstructionsReadTheSameTexels(t *testing.T) {
 		"color": run.Image{Texels: []float32{1, 2, 3, 4, 5, 6, 7, 8, 9}, Width: 3, Height: 3, Format: "r32f"},
 		"depth": run.Image{Texels: []float32{0.3, 0.4}, Width: 2}, "plain": run.Sampler{}, "shadow": run.Sampler{},
 	}
-	keepsWords(t, source, bind, splitAnd(always(legalize.SimplifyImages)), func(m *ir.Module) {
+	keepsWords(t, source, bind, splitAnd(legalize.Always(legalize.SimplifyImages)), func(m *ir.Module) {
 		wantGone(t, m, "OpImageSampleProjExplicitLod", "OpImageSampleProjDrefExplicitLod", "ConstOffsets", "Lod|ConstOffset")
 	})
 }
@@ -47,7 +47,7 @@ func TestAnInputAttachmentIsFetchedAtTheFragment(t *testing.T) {
 	m := apply(t, compile(t, "test.frag", `
 		layout(input_attachment_index = 0, binding = 0) uniform subpassInput earlier;
 		layout(location = 0) out float color;
-		void main() { color = subpassLoad(earlier).x; }`, goshade.NoOptimization), always(legalize.SimplifyImages))
+		void main() { color = subpassLoad(earlier).x; }`, goshade.NoOptimization), legalize.Always(legalize.SimplifyImages))
 	job := run.Job{Width: 3, Bind: values{"earlier": run.Image{Texels: []float32{5, 6, 7}, Width: 3, Format: "r32f"}}}
 	wantSame(t, numbers(execute(t, m, job, "color")), []float32{5, 6, 7})
 }
@@ -121,7 +121,7 @@ func TestAtomicsAreRelaxedAndSharedMemoryIsZeroed(t *testing.T) {
 			barrier();
 			w[i + 4u] = w[3u - i] + total;
 		}`, goshade.NoOptimization)
-	after := apply(t, before, always(func(m *ir.Module) {
+	after := apply(t, before, legalize.Always(func(m *ir.Module) {
 		legalize.RelaxAtomics(m)
 		legalize.InitializeWorkgroup(m)
 	}))
@@ -175,5 +175,5 @@ func TestComparisonsOfAValueWithItselfTestForNaN(t *testing.T) {
 		float x = v.x;
 		w[0] = uint(x != x) + 2u * uint(x == x) + 4u * uint(equal(v, v).y);
 	}`
-	keepsWords(t, source, nil, always(legalize.SpellNaNTests), func(m *ir.Module) { wantGone(t, m, "OpFUnordNotEqual", "OpFOrdEqual") })
+	keepsWords(t, source, nil, legalize.Always(legalize.SpellNaNTests), func(m *ir.Module) { wantGone(t, m, "OpFUnordNotEqual", "OpFOrdEqual") })
 }

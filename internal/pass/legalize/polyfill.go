@@ -102,7 +102,7 @@ func Polyfill(m *ir.Module, names ...string) error {
 			}
 		}
 	}
-	if !anyInst(m, func(id ir.ID) bool { return p.find(id) != nil || writesThroughPointer(m, id) }) {
+	if !anyInst(m, func(id ir.ID) bool { return !p.isIgnored(id) && (p.find(id) != nil || writesThroughPointer(m, id)) }) {
 		return nil
 	}
 	p.editor = edit(m)
@@ -125,14 +125,6 @@ type polyfiller struct {
 	unexpanded map[ir.ID]bool   // the helpers that hold just their instruction, for package lower
 }
 
-// glslOp returns the instruction's number in GLSL.std.450, or zero.
-func glslOp(m *ir.Module, id ir.ID) grammar.ExtOp {
-	if m.Op(id) == ext && m.ExtSet(m.Arg(id, 0)).IsGLSL() {
-		return grammar.ExtOp(m.Arg(id, 1))
-	}
-	return 0
-}
-
 // operandsOf returns an instruction's values, without the set and number of an extended one.
 func operandsOf(m *ir.Module, id ir.ID) (operands []ir.ID) {
 	for i, operand := range m.Refs(id) {
@@ -143,9 +135,14 @@ func operandsOf(m *ir.Module, id ir.ID) (operands []ir.ID) {
 	return operands
 }
 
+func (p *polyfiller) isIgnored(id ir.ID) bool {
+	op := p.m.Op(id)
+	return op != ext && op <= grammar.OpPtrDiff && p.ignored[op]
+}
+
 // find returns the row for an instruction, or nil. What package lower will expand gets a row with no formula.
 func (p *polyfiller) find(id ir.ID) *polyfill {
-	op, extOp := p.m.Op(id), glslOp(p.m, id)
+	op, extOp := p.m.Op(id), p.m.GLSLOp(id)
 	key, hasRow := int(op), false
 	if op == ext {
 		key = len(p.ignored) - 1 - int(extOp)
@@ -171,7 +168,7 @@ func (p *polyfiller) find(id ir.ID) *polyfill {
 }
 
 func writesThroughPointer(m *ir.Module, id ir.ID) bool {
-	op := glslOp(m, id)
+	op := m.GLSLOp(id)
 	return op == grammar.GLSLModf || op == grammar.GLSLFrexp
 }
 
@@ -182,7 +179,7 @@ func (p *polyfiller) visit(id ir.ID) (keep bool) {
 	}
 	pointer := p.Arg(id, 3)
 	pairType := p.Intern(grammar.OpTypeStruct, 0, p.Type(id), p.Pointee(p.Type(pointer)))
-	pair := p.GLSL(glslOp(p.m, id)+1, pairType, p.Arg(id, 2)) // the struct form follows the other
+	pair := p.GLSL(p.m.GLSLOp(id)+1, pairType, p.Arg(id, 2)) // the struct form follows the other
 	p.outline(pair)
 	p.Store(pointer, p.Extract(pair, 1))
 	p.Define(id, grammar.OpCompositeExtract, p.Type(id), pair, 0)

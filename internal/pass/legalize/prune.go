@@ -13,11 +13,14 @@ import (
 //
 // Inputs and outputs that an entry point lists stay, because the next stage may name them, and so
 // does the workgroup size. With keepUnused, so do all resources and specialization constants.
-func Prune(m *ir.Module, keepUnused bool) {
+//
+// It returns, by ID, whether the functions name it.
+func Prune(m *ir.Module, keepUnused bool) (inCode []bool) {
 	m.ApplyReplacements()
-	p := pruner{m: m, used: make([]bool, m.Len())}
+	p := pruner{m: m, used: ir.Zeroed[bool](nil, m.Len())}
 	p.used[0] = true
 	p.useFunctions()
+	inCode = slices.Clone(p.used)
 	for _, id := range m.Sections[ir.ExecutionModes] {
 		p.useOperands(id)
 	}
@@ -32,11 +35,13 @@ func Prune(m *ir.Module, keepUnused bool) {
 	p.useGlobals(keepUnused)
 	p.sweep()
 	m.Reintern()
+	return inCode
 }
 
 type pruner struct {
-	m    *ir.Module
-	used []bool
+	m         *ir.Module
+	used      []bool
+	unreached map[ir.ID]*ir.Function
 }
 
 func (p *pruner) useOperands(id ir.ID) {
@@ -51,47 +56,45 @@ func (p *pruner) useOperands(id ir.ID) {
 
 func (p *pruner) useFunctions() {
 	m := p.m
-	if len(m.Functions) > 1 {
-		var roots []ir.ID
-		for _, entry := range analysis.EntryPoints(m) {
-			roots = append(roots, entry.Function)
-		}
-		m.Functions = callsOf(m).CalleesFirst(roots...)
-	}
+	p.unreached = make(map[ir.ID]*ir.Function, len(m.Functions))
 	for _, f := range m.Functions {
-		p.useOperands(f.ID)
-		for _, param := range f.Params {
-			p.useOperands(param)
-		}
-		for b := range f.Blocks {
-			p.used[f.Blocks[b].Label] = true
-			for _, id := range f.Blocks[b].Insts {
-				p.useOperands(id)
-			}
-		}
+		p.unreached[f.ID] = f
+	}
+	m.Functions = make([]*ir.Function, 0, len(m.Functions))
+	for _, entry := range analysis.EntryPoints(m) {
+		p.reach(entry.Function)
 	}
 }
 
-// callsOf returns a call graph without the variables, which is much quicker to make.
-func callsOf(m *ir.Module) *analysis.CallGraph {
-	calls := new(analysis.CallGraph)
-	calls.Begin(m)
-	for _, f := range m.Functions {
-		for b := range f.Blocks {
-			for _, id := range f.Blocks[b].Insts {
-				if op := m.Op(id); op != grammar.OpFunctionCall && op <= grammar.OpPtrDiff { // an extension's instruction may take a callback
+// reach lists a function, the first time, after those that it calls.
+func (p *pruner) reach(function ir.ID) {
+	m, f, used := p.m, p.unreached[function], p.used
+	if f == nil {
+		return
+	}
+	delete(p.unreached, function)
+	p.useOperands(f.ID)
+	for _, param := range f.Params {
+		p.useOperands(param)
+	}
+	for b := range f.Blocks {
+		used[f.Blocks[b].Label] = true
+		for _, id := range f.Blocks[b].Insts {
+			used[id], used[m.Type(id)] = true, true
+			op := m.Op(id)
+			mayCall := op == grammar.OpFunctionCall || op > grammar.OpPtrDiff // an extension's instruction may take a callback
+			args, kinds := m.Operands(id)
+			for i, operand := range args {
+				if !kinds[i].IsID() {
 					continue
 				}
-				for _, operand := range m.Refs(id) {
-					if m.Op(operand) == grammar.OpFunction {
-						calls.Use(operand)
-					}
+				if used[operand] = true; mayCall && m.Op(operand) == grammar.OpFunction {
+					p.reach(operand)
 				}
 			}
 		}
-		calls.NextFunction()
 	}
-	return calls
+	m.Functions = append(m.Functions, f)
 }
 
 func (p *pruner) useAnnotated(keepUnused bool) {

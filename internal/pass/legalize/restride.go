@@ -108,7 +108,7 @@ func (r *restrider) visit(id ir.ID) (keep bool) {
 		root, indexes := offsets.Path(r.Module, pointer)
 		switch op := r.Op(id); {
 		case r.roots[root] == nil:
-		case offsets.IsChain(op) || op == grammar.OpCopyObject:
+		case ir.IsChain(op) || op == grammar.OpCopyObject:
 			return false
 		case i > 0:
 			r.err = Refuse(r.Module, id, "this use of a buffer or of shared memory by "+op.String(), "")

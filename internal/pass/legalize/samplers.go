@@ -3,7 +3,6 @@ package legalize
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -23,7 +22,8 @@ func SplitSamplers(m *ir.Module) ([]SplitSampler, error) {
 	if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpTypeSampledImage }) {
 		return nil, nil
 	}
-	s := samplerSplitter{editor: edit(m), halves: map[ir.ID]halves{}}
+	s := samplerSplitter{editor: edit(m), known: make([]halves, 1)}
+	s.places.Reset(m)
 	s.splitTypes()
 	var split []SplitSampler
 	for _, id := range m.Sections[ir.Globals] {
@@ -44,11 +44,19 @@ type halves struct{ image, sampler, combinedType ir.ID }
 
 type samplerSplitter struct {
 	*editor
-	halves map[ir.ID]halves
+	places ir.Table[int32] // in known, whose first entry is for what holds no combined sampler
+	known  []halves
 	err    error
 }
 
-func (s *samplerSplitter) isCombined(value ir.ID) bool { return s.halves[s.Type(value)].image != 0 }
+func (s *samplerSplitter) halvesOf(id ir.ID) *halves { return &s.known[s.places.Get(id)] }
+
+func (s *samplerSplitter) setHalves(id ir.ID, h halves) {
+	s.places.Set(id, int32(len(s.known)))
+	s.known = append(s.known, h)
+}
+
+func (s *samplerSplitter) isCombined(value ir.ID) bool { return s.halvesOf(s.Type(value)).image != 0 }
 
 func (s *samplerSplitter) splitTypes() {
 	for _, id := range s.Sections[ir.Globals] {
@@ -58,13 +66,13 @@ func (s *samplerSplitter) splitTypes() {
 			if grammar.Dim(s.Arg(types.image, imageDim)) != grammar.DimBuffer && s.Arg(types.image, imageMultisampled) == 0 {
 				types.sampler = s.Intern(grammar.OpTypeSampler, 0)
 			}
-			s.halves[id] = types
+			s.setHalves(id, types)
 		case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
-			s.halves[id] = halves{image: s.around(id, 0, s.halves[s.Arg(id, 0)].image), sampler: s.around(id, 0, s.halves[s.Arg(id, 0)].sampler)}
+			s.setHalves(id, halves{image: s.around(id, 0, s.halvesOf(s.Arg(id, 0)).image), sampler: s.around(id, 0, s.halvesOf(s.Arg(id, 0)).sampler)})
 		case grammar.OpTypePointer:
-			s.halves[id] = halves{image: s.around(id, 1, s.halves[s.Arg(id, 1)].image), sampler: s.around(id, 1, s.halves[s.Arg(id, 1)].sampler)}
+			s.setHalves(id, halves{image: s.around(id, 1, s.halvesOf(s.Arg(id, 1)).image), sampler: s.around(id, 1, s.halvesOf(s.Arg(id, 1)).sampler)})
 		case grammar.OpTypeStruct:
-			if slices.ContainsFunc(s.Args(id), func(member ir.ID) bool { return s.halves[member].image != 0 }) {
+			if slices.ContainsFunc(s.Args(id), func(member ir.ID) bool { return s.halvesOf(member).image != 0 }) {
 				s.err = Refuse(s.Module, id, "a sampler inside a struct", "")
 			}
 		}
@@ -84,7 +92,7 @@ func (s *samplerSplitter) around(like ir.ID, operand int, inner ir.ID) ir.ID {
 // split makes a value its own image half, and returns a copy of its instruction for the sampler half, or zero.
 func (s *samplerSplitter) split(id ir.ID) (sampler ir.ID) {
 	combined := s.Type(id)
-	if typ := s.halves[combined].sampler; typ != 0 {
+	if typ := s.halvesOf(combined).sampler; typ != 0 {
 		sampler = s.Copy(s.Module, id)
 		s.SetType(sampler, typ)
 		s.copyDecorations(id, sampler)
@@ -92,8 +100,8 @@ func (s *samplerSplitter) split(id ir.ID) (sampler ir.ID) {
 			s.Name(sampler, name+SamplerSuffix)
 		}
 	}
-	s.SetType(id, s.halves[combined].image)
-	s.halves[id] = halves{id, sampler, combined}
+	s.SetType(id, s.halvesOf(combined).image)
+	s.setHalves(id, halves{id, sampler, combined})
 	return sampler
 }
 
@@ -124,11 +132,11 @@ func (s *samplerSplitter) splitParameters(f *ir.Function) {
 func (s *samplerSplitter) visit(id ir.ID) (keep bool) {
 	switch op := s.Op(id); {
 	case op == grammar.OpSampledImage:
-		s.halves[id] = halves{s.Arg(id, 0), s.Arg(id, 1), s.Type(id)}
+		s.setHalves(id, halves{s.Arg(id, 0), s.Arg(id, 1), s.Type(id)})
 		s.passOnNonUniform(id, s.Arg(id, 0), s.Arg(id, 1))
 		return false
 	case op == grammar.OpImage:
-		s.Replace(id, s.halves[s.Arg(id, 0)].image)
+		s.Replace(id, s.halvesOf(s.Arg(id, 0)).image)
 		s.passOnNonUniform(id, s.Resolve(id))
 		return false
 	case op == grammar.OpFunctionCall:
@@ -136,11 +144,11 @@ func (s *samplerSplitter) visit(id ir.ID) (keep bool) {
 	case !s.isCombined(id):
 		s.combineOperands(id)
 	case op == grammar.OpCopyObject:
-		s.halves[id] = s.halves[s.Arg(id, 0)]
-		s.passOnNonUniform(id, s.halves[id].image, s.halves[id].sampler)
+		s.setHalves(id, *s.halvesOf(s.Arg(id, 0)))
+		s.passOnNonUniform(id, s.halvesOf(id).image, s.halvesOf(id).sampler)
 		return false
-	case op == grammar.OpLoad || op == grammar.OpCompositeExtract || offsets.IsChain(op):
-		from := s.halves[s.Arg(id, 0)]
+	case op == grammar.OpLoad || op == grammar.OpCompositeExtract || ir.IsChain(op):
+		from := s.halvesOf(s.Arg(id, 0))
 		if sampler := s.split(id); sampler != 0 {
 			s.Args(sampler)[0] = from.sampler
 			s.Place(sampler)
@@ -164,10 +172,10 @@ func (s *samplerSplitter) passOnNonUniform(gone ir.ID, heirs ...ir.ID) {
 func (s *samplerSplitter) splitArguments(call ir.ID) {
 	var args []ir.Word
 	for _, arg := range s.Args(call) {
-		switch h := s.halves[arg]; {
+		switch h := s.halvesOf(arg); {
 		case h.image == 0:
 			args = append(args, arg)
-		case s.halves[h.combinedType].sampler == 0:
+		case s.halvesOf(h.combinedType).sampler == 0:
 			args = append(args, h.image)
 		default:
 			args = append(args, h.image, h.sampler)
@@ -178,7 +186,7 @@ func (s *samplerSplitter) splitArguments(call ir.ID) {
 
 func (s *samplerSplitter) combineOperands(id ir.ID) {
 	for i, operand := range s.Refs(id) {
-		h := s.halves[operand]
+		h := s.halvesOf(operand)
 		switch {
 		case h.combinedType == 0:
 		case h.sampler == 0 || s.Op(h.combinedType) != grammar.OpTypeSampledImage:

@@ -1,7 +1,6 @@
 package legalize
 
 import (
-	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -38,7 +37,7 @@ func (e *editor) shadow(shadows []shadow) (err error) {
 		return moved[e.Target(id)] && grammar.Decoration(e.Arg(id, 1)) != grammar.DecorationRelaxedPrecision
 	})
 	anyInst(e.Module, func(id ir.ID) bool {
-		if op := e.Op(id); (offsets.IsChain(op) || op == grammar.OpCopyObject) && moved[e.Arg(id, 0)] {
+		if op := e.Op(id); (ir.IsChain(op) || op == grammar.OpCopyObject) && moved[e.Arg(id, 0)] {
 			move(id)
 		} else if op == grammar.OpExtInst && moved[e.Arg(id, 2)] {
 			err = Refuse(e.Module, id, "interpolation of an input that is indexed at run time or shares its location", "")
@@ -88,7 +87,7 @@ func (e *editor) expandCopies() {
 func (e *editor) part(composite ir.ID, i int) ir.ID {
 	composite = e.Resolve(composite)
 	op := e.Op(composite)
-	if (op == grammar.OpCompositeConstruct || op == grammar.OpConstantComposite) && len(e.Args(composite)) == partCount(e.Module, e.Type(composite)) {
+	if (op == grammar.OpCompositeConstruct || op == grammar.OpConstantComposite) && len(e.Args(composite)) == e.PartCount(e.Type(composite)) {
 		return e.Arg(composite, i)
 	}
 	return e.Extract(composite, i)

@@ -168,7 +168,7 @@ func (s *specializer) bind(f *ir.Function, bindings []binding) *ir.Function {
 				if at > len(params) {
 					params = append(params, s.NewInst(grammar.OpFunctionParameter, s.Type(b.indexes[n])))
 					s.Name(params[at-1], "index")
-					s.markIfNonUniform(params[at-1], n == 0 && isArray(s.Module, s.Pointee(s.Type(b.variable))))
+					s.markIfNonUniform(params[at-1], n == 0 && s.IsArray(s.Pointee(s.Type(b.variable))))
 				}
 				if at > 0 {
 					b.indexes[n] = params[at-1]
@@ -194,8 +194,7 @@ func (s *specializer) bind(f *ir.Function, bindings []binding) *ir.Function {
 // markIfNonUniform marks an index that may pick a resource, if the module has such marks at all. The copy
 // serves every caller, so it must assume the worst of them.
 func (s *specializer) markIfNonUniform(index ir.ID, picksResource bool) {
-	declares := func(id ir.ID) bool { return grammar.Capability(s.Arg(id, 0)) == grammar.CapabilityShaderNonUniform }
-	if picksResource && slices.ContainsFunc(s.Sections[ir.Capabilities], declares) {
+	if picksResource && declares(s.Module, grammar.CapabilityShaderNonUniform) {
 		s.Decorate(index, grammar.DecorationNonUniform)
 	}
 }

@@ -45,7 +45,7 @@ func firstUnaddressable(m *ir.Module, root ir.ID, indexes []ir.ID) int {
 	typ, inStruct := m.Pointee(m.Type(root)), false
 	for i, index := range indexes {
 		n, constant := m.ConstBits(index)
-		if !constant && (inStruct || !isArray(m, typ)) {
+		if !constant && (inStruct || !m.IsArray(typ)) {
 			return i
 		}
 		typ, inStruct = m.Element(typ, int(n)), inStruct || m.Op(typ) == grammar.OpTypeStruct
@@ -70,7 +70,7 @@ func (l *localizer) store(root ir.ID, indexes []ir.ID, value ir.ID) {
 	case grammar.OpTypeVector:
 		whole = l.Emit(grammar.OpVectorInsertDynamic, typ, whole, value, indexes[at])
 	case grammar.OpTypeMatrix:
-		count := partCount(l.Module, typ)
+		count := l.PartCount(typ)
 		repack := func(typ, from ir.ID) ir.ID {
 			return l.Emit(grammar.OpCompositeConstruct, typ, collect(count, func(i int) ir.ID { return l.Extract(from, i) })...)
 		}

@@ -1,8 +1,3 @@
-// Package legalize removes from a module what another shading language lacks, so that a printer
-// only has to spell things. Each pass is a function from a valid module to a valid module.
-//
-// Passes expect what PickEntry and Prune leave: one entry point, no decoration groups or line
-// marks, and Intern ready for use.
 package legalize
 
 import (

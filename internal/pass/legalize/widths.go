@@ -31,3 +31,8 @@ func asUnsupported(m *ir.Module, err error) error {
 	}
 	return err
 }
+
+// HasOtherWidths reports whether the module has integers that are not 32 bits wide.
+func HasOtherWidths(m *ir.Module) bool {
+	return slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpTypeInt && m.Width(id) != 32 })
+}

@@ -144,20 +144,9 @@ func (s Set) find(op grammar.Op, extOp grammar.ExtOp) *lowering {
 	return nil
 }
 
-// opcodes returns an instruction's opcode and, if it is of GLSL.std.450, its number there.
-func opcodes(m *ir.Module, id ir.ID) (grammar.Op, grammar.ExtOp) {
-	if m.Op(id) != ext {
-		return m.Op(id), 0
-	}
-	if set := m.ExtSet(m.Arg(id, 0)); set == nil || set.Name != grammar.SetGLSL {
-		return ext, 0
-	}
-	return ext, grammar.ExtOp(m.Arg(id, 1))
-}
-
 // rowFor also takes the rows that are not in the set if they work on a width that is, which leaves only plain arithmetic of that width.
 func (s Set) rowFor(m *ir.Module, id ir.ID) *lowering {
-	op, extOp := opcodes(m, id)
+	op, extOp := m.Op(id), m.GLSLOp(id)
 	if extOp == 0 && (op < grammar.OpIAddCarry || op > grammar.OpSMulExtended) && (op < grammar.OpBitFieldInsert || op > grammar.OpBitCount) &&
 		!isIntegerFunction(op) {
 		return nil

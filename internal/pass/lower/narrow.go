@@ -53,7 +53,7 @@ var narrowReadings = [...]struct {
 }
 
 func readingOf(m *ir.Module, id ir.ID) (r reading, known bool) {
-	op, extOp := opcodes(m, id)
+	op, extOp := m.Op(id), m.GLSLOp(id)
 	for _, row := range &narrowReadings {
 		if slices.Contains(row.ops, op) || op == ext && slices.Contains(row.exts, extOp) {
 			return row.reading, true

@@ -3,8 +3,8 @@ package lower
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -120,12 +120,8 @@ var moves = [...]grammar.Op{
 	grammar.OpFunctionCall, grammar.OpReturnValue, grammar.OpCompositeExtract, grammar.OpCompositeInsert,
 }
 
-func isDebugInfo(m *ir.Module, id ir.ID) bool {
-	return m.Op(id) == ext && strings.Contains(m.Text(m.Arg(id, 0), 0), "DebugInfo")
-}
-
 func (r *retyper) needsMending(id ir.ID) bool {
-	if slices.Contains(moves[:], r.Op(id)) || isDebugInfo(r.Module, id) {
+	if slices.Contains(moves[:], r.Op(id)) || r.Op(id) == ext && opt.IsDebugSet(r.Text(r.Arg(id, 0), 0)) {
 		return false
 	}
 	for _, operand := range r.Refs(id) {

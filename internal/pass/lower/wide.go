@@ -70,7 +70,7 @@ var subgroupMoves = [...]grammar.Op{
 }
 
 func (r *retyper) mendWide(id ir.ID) bool {
-	op, extOp := opcodes(r.Module, id)
+	op, extOp := r.Op(id), r.GLSLOp(id)
 	if i := slices.IndexFunc(wideOperations[:], func(row wideOperation) bool { return row.op == op && row.ext == extOp }); i >= 0 {
 		r.eachComponent(id, wideOperations[i].compute)
 		return true

@@ -170,7 +170,7 @@ func (r *wordRewriter) trace() error {
 
 func (r *wordRewriter) traceUse(id ir.ID, operand int, p place) (known bool) {
 	switch op := r.Op(id); {
-	case offsets.IsChain(op) || op == grammar.OpCopyObject:
+	case ir.IsChain(op) || op == grammar.OpCopyObject:
 		p = r.follow(p, r.Args(id)[1:])
 		p.nonUniform = p.nonUniform || r.info.Index.Has(id, grammar.DecorationNonUniform)
 		r.places[id] = p
@@ -184,7 +184,7 @@ func (r *wordRewriter) traceUse(id ir.ID, operand int, p place) (known bool) {
 	case op.Info().Class == grammar.ClassAtomic:
 		return p.Type.Kind == analysis.Number && p.Type.Size == 4 && !p.Type.Scalar.IsFloat()
 	default:
-		return op == grammar.OpArrayLength || isDebugInfo(r.Module, id)
+		return op == grammar.OpArrayLength || r.IsDebugInfo(id)
 	}
 }
 

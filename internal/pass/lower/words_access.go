@@ -14,7 +14,7 @@ func (r *wordRewriter) rewrite(id ir.ID) bool {
 	if _, isPointer := r.places[id]; isPointer {
 		return false
 	}
-	if isDebugInfo(r.Module, id) {
+	if r.IsDebugInfo(id) {
 		return !slices.ContainsFunc(r.Args(id)[2:], func(operand ir.ID) bool { return r.places[operand].buffer != nil })
 	}
 	p, found := r.places[r.Arg(id, 0)]

@@ -9,15 +9,10 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// IsChain reports whether the opcode is an access chain that only descends into its base.
-func IsChain(op grammar.Op) bool {
-	return op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain
-}
-
 // Path follows access chains and copies back from a pointer. It returns where they start, which is a
 // variable, a parameter or a computed pointer, and all the indexes from there, in a new slice.
 func Path(m *ir.Module, pointer ir.ID) (root ir.ID, indexes []ir.ID) {
-	for root = pointer; IsChain(m.Op(root)) || m.Op(root) == grammar.OpCopyObject; root = m.Arg(root, 0) {
+	for root = pointer; ir.IsChain(m.Op(root)) || m.Op(root) == grammar.OpCopyObject; root = m.Arg(root, 0) {
 		for _, index := range slices.Backward(m.Args(root)[1:]) {
 			indexes = append(indexes, index)
 		}

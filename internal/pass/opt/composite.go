@@ -26,7 +26,7 @@ func (c *composites) tracePart(value ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
 	m := c.m
 	for step := 0; step < maxTrace && len(path) > 0; step++ {
 		typ, args := m.Type(value), m.Args(value)
-		if int(path[0]) >= partCount(c.m, typ) {
+		if int(path[0]) >= c.m.PartCount(typ) {
 			break
 		}
 		switch m.Op(value) {
@@ -65,7 +65,7 @@ func (c *composites) tracePart(value ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
 
 func (c *composites) constructedPart(construct ir.ID, path []ir.Word) (ir.ID, []ir.Word) {
 	m, parts := c.m, c.m.Args(construct)
-	if len(parts) == partCount(c.m, m.Type(construct)) {
+	if len(parts) == c.m.PartCount(m.Type(construct)) {
 		return parts[path[0]], path[1:]
 	}
 	for ; ; parts = parts[1:] { // a vector made of shorter ones
@@ -101,7 +101,7 @@ func (c *composites) rewriteDynamic(id ir.ID) ir.ID {
 	m, args := c.m, c.m.Args(id)
 	index, constant := m.ConstBits(args[len(args)-1])
 	switch {
-	case !constant || index >= uint64(partCount(c.m, m.Type(args[0]))):
+	case !constant || index >= uint64(c.m.PartCount(m.Type(args[0]))):
 		return 0
 	case m.Op(id) == grammar.OpVectorExtractDynamic:
 		return c.redefine(id, grammar.OpCompositeExtract, args[0], ir.Word(index))
@@ -174,7 +174,7 @@ func (c *composites) rewriteChain(chain ir.ID) ir.ID {
 	switch base := args[0]; {
 	case len(args) == 1:
 		return c.ofType(m.Type(chain), base)
-	case isChain(m.Op(base)) && !c.has(base, pinned):
+	case ir.IsChain(m.Op(base)) && !c.has(base, pinned):
 		op := m.Op(chain)
 		if m.Op(base) != op {
 			op = grammar.OpAccessChain

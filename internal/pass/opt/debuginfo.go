@@ -80,7 +80,7 @@ func (d *debugInfo) take(m *ir.Module) {
 	dropSets(m, isOldDebugSet)
 	first := slices.IndexFunc(m.Sections[ir.Globals], m.IsDebugInfo)
 	if first < 0 {
-		dropSets(m, isDebugSet) // with no sources or scopes, what is in the blocks says nothing
+		dropSets(m, IsDebugSet) // with no sources or scopes, what is in the blocks says nothing
 		return
 	}
 	id := m.Sections[ir.Globals][first]

@@ -102,8 +102,4 @@ func isCommutative(op grammar.Op) bool {
 	return false
 }
 
-func isChain(op grammar.Op) bool {
-	return op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain
-}
-
 func isReturn(op grammar.Op) bool { return op == grammar.OpReturn || op == grammar.OpReturnValue }

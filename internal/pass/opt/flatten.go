@@ -110,7 +110,7 @@ func (fl *flattener) speculationCost(id ir.ID) int {
 	const never = flattenLimitAsked + 1
 	m := fl.m
 	switch op := m.Op(id); {
-	case isChain(op) && fl.isFixedInput(id), op == grammar.OpLoad && fl.isPlainAccess(id) && fl.isFixedInput(m.Arg(id, 0)):
+	case ir.IsChain(op) && fl.isFixedInput(id), op == grammar.OpLoad && fl.isPlainAccess(id) && fl.isFixedInput(m.Arg(id, 0)):
 		return 1
 	case fl.effectOf(id) != pure:
 		return never
@@ -130,14 +130,14 @@ func (fl *flattener) isFixedInput(pointer ir.ID) bool {
 	if m.StorageClass(m.Type(pointer)) != grammar.StorageClassInput || fl.spaceOf(pointer) != readOnly {
 		return false
 	}
-	if !isChain(m.Op(pointer)) {
+	if !ir.IsChain(m.Op(pointer)) {
 		return m.Op(pointer) == grammar.OpVariable
 	}
 	base := m.Arg(pointer, 0)
 	index, constant := m.ConstBits(m.Arg(pointer, 1))
 	typ := m.Pointee(m.Type(base))
 	return m.Op(base) == grammar.OpVariable && len(m.Args(pointer)) == 2 && constant &&
-		m.Op(typ) != grammar.OpTypeArray && index < uint64(partCount(fl.m, typ))
+		m.Op(typ) != grammar.OpTypeArray && index < uint64(fl.m.PartCount(typ))
 }
 
 // skipEmptyArm makes one operand of a header's branch go straight to where its empty block leads.

@@ -107,7 +107,7 @@ func insertConstant(m *ir.Module, part, composite ir.ID, path []ir.Word) ir.ID {
 	if len(path) == 0 {
 		return part
 	}
-	n := partCount(m, m.Type(composite))
+	n := m.PartCount(m.Type(composite))
 	if knownPart(m, composite, 0) == 0 || int(path[0]) >= n || n > maxLanes {
 		return 0
 	}

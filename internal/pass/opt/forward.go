@@ -149,7 +149,7 @@ func (fw *forwarder) mayAlias(k *knownValue, pointer ir.ID, in space) bool {
 }
 
 func splitPointer(m *ir.Module, pointer ir.ID) (base ir.ID, indexes []ir.ID) {
-	if isChain(m.Op(pointer)) {
+	if ir.IsChain(m.Op(pointer)) {
 		args := m.Args(pointer)
 		return args[0], args[1:]
 	}

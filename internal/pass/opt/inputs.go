@@ -22,7 +22,7 @@ func noteMentionedInputs(e *editor) {
 		for _, block := range fn.Blocks {
 			for _, id := range block.Insts {
 				pointer := ir.ID(0)
-				if op := m.Op(id); op == grammar.OpLoad || isChain(op) {
+				if op := m.Op(id); op == grammar.OpLoad || ir.IsChain(op) {
 					pointer = m.Arg(id, 0)
 				} else if op == grammar.OpExtInst && e.effectOf(id) == convergent {
 					pointer = m.Arg(id, 2)

@@ -89,7 +89,7 @@ func (l *localizer) pointAtLocals() {
 			if m.Arg(id, pointer) == v.id {
 				m.Args(id)[pointer] = v.current
 			}
-			if isChain(m.Op(id)) {
+			if ir.IsChain(m.Op(id)) {
 				m.SetType(id, m.Pointer(grammar.StorageClassFunction, m.Pointee(m.Type(id))))
 			}
 		}

@@ -21,7 +21,7 @@ const (
 // rootOf returns the pointer that a series of access chains starts from.
 func (mod *module) rootOf(pointer ir.ID) ir.ID {
 	const limit = 256 // the deepest nesting of types; only chains with no index go further
-	for i := 0; i < limit && isChain(mod.m.Op(pointer)); i++ {
+	for i := 0; i < limit && ir.IsChain(mod.m.Op(pointer)); i++ {
 		pointer = mod.m.Arg(pointer, 0)
 	}
 	return pointer

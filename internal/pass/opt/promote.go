@@ -63,7 +63,7 @@ func (p *promoter) run(e *editor) (changed bool) {
 	isChosen := func(v variable) bool { return v.chosen }
 	for i := range list {
 		v := &list[i]
-		v.chosen = !v.escapes && !v.dynamic && (v.partStores == 0 || partCount(p.m, v.typ) <= maxParts)
+		v.chosen = !v.escapes && !v.dynamic && (v.partStores == 0 || p.m.PartCount(v.typ) <= maxParts)
 		v.current, v.stores = p.m.Arg(v.id, 1), 0
 		changed = !v.chosen && p.initializeTable(v) || changed
 	}
@@ -145,7 +145,7 @@ func (p *promoter) promoteIn(b int32) {
 				list = p.promoteAccess(list, id, v)
 				continue
 			}
-		case (op == grammar.OpVariable || isChain(op)) && p.variables.chosen(id) != nil:
+		case (op == grammar.OpVariable || ir.IsChain(op)) && p.variables.chosen(id) != nil:
 			continue
 		case op == grammar.OpExtInst && p.debug.is(id):
 			p.promoteDebugInfo(id)
@@ -190,7 +190,7 @@ func (p *promoter) promoteDebugInfo(id ir.ID) {
 
 // appendPath appends the constant indexes that lead from a variable to the pointer.
 func (p *promoter) appendPath(path []ir.Word, pointer ir.ID) []ir.Word {
-	if !isChain(p.m.Op(pointer)) {
+	if !ir.IsChain(p.m.Op(pointer)) {
 		return path
 	}
 	path = p.appendPath(path, p.m.Arg(pointer, 0))

@@ -22,7 +22,7 @@ const maxLanes = 16
 // shuffle makes. It never adds an instruction, and often leaves those before it unused.
 func (c *composites) reassemble(id ir.ID) ir.ID {
 	m, typ := c.m, c.m.Type(id)
-	n, insert := partCount(c.m, typ), m.Op(id) == grammar.OpCompositeInsert
+	n, insert := c.m.PartCount(typ), m.Op(id) == grammar.OpCompositeInsert
 	if n == 0 || n > maxLanes || insert && len(m.Args(id)) > 3 {
 		return c.reassembleWhole(id)
 	}
@@ -64,7 +64,7 @@ func (c *composites) reassembleWhole(id ir.ID) ir.ID {
 	m, args := c.m, c.m.Args(id)
 	switch m.Op(id) {
 	case grammar.OpCompositeConstruct:
-		if len(args) == partCount(c.m, m.Type(id)) && !slices.ContainsFunc(args, func(part ir.ID) bool { return !c.isConstant(part) }) {
+		if len(args) == c.m.PartCount(m.Type(id)) && !slices.ContainsFunc(args, func(part ir.ID) bool { return !c.isConstant(part) }) {
 			return m.Intern(grammar.OpConstantComposite, m.Type(id), args...)
 		}
 	case grammar.OpCompositeInsert:
@@ -87,7 +87,7 @@ func (c *composites) traceLane(id ir.ID, i int, l *lane) bool {
 		l.from, l.index = value, path[0]
 		return value != id
 	}
-	if l.value = value; m.Op(value) == grammar.OpCompositeExtract && len(m.Args(value)) == 2 && partCount(c.m, m.Type(m.Arg(value, 0))) > 0 {
+	if l.value = value; m.Op(value) == grammar.OpCompositeExtract && len(m.Args(value)) == 2 && c.m.PartCount(m.Type(m.Arg(value, 0))) > 0 {
 		l.from, l.index = m.Arg(value, 0), m.Arg(value, 1)
 	}
 	return true

@@ -138,7 +138,7 @@ func constantFrom(m *ir.Module, t *analysis.Type, slots []uint64) ir.ID {
 	if t.Kind == analysis.Number {
 		return m.Const(t.ID, slots[0])
 	}
-	if n := partCount(m, t.ID); n == 0 || n != t.Parts() || n > ir.MaxOperands {
+	if n := m.PartCount(t.ID); n == 0 || n != t.Parts() || n > ir.MaxOperands {
 		return 0
 	}
 	parts := make([]ir.Word, t.Parts())

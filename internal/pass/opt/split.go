@@ -48,7 +48,7 @@ func (s *splitter) shouldSplit(v *variable) bool {
 	if op := s.m.Op(v.typ); op != grammar.OpTypeStruct && op != grammar.OpTypeArray || v.escapes || v.dynamicFirst {
 		return false
 	}
-	n, initial := partCount(s.m, v.typ), s.m.Arg(v.id, 1)
+	n, initial := s.m.PartCount(v.typ), s.m.Arg(v.id, 1)
 	copiedInAndOut := v.wholeLoads > 0 && v.wholeStores > 0 && n > 4
 	return n > 0 && n <= maxParts && (v.dynamic || v.partStores > 0 && !copiedInAndOut) &&
 		!s.has(v.id, pinned) && (initial == 0 || knownPart(s.m, initial, 0) != 0) &&
@@ -57,7 +57,7 @@ func (s *splitter) shouldSplit(v *variable) bool {
 
 func (s *splitter) makeParts(v *variable) {
 	v.chosen, v.parts = true, len(s.parts)
-	for i := range partCount(s.m, v.typ) {
+	for i := range s.m.PartCount(v.typ) {
 		initial := make([]ir.ID, 0, 1)
 		if part := knownPart(s.m, s.m.Arg(v.id, 1), i); part != 0 && !s.isUndef(part) {
 			initial = append(initial, part)
@@ -67,7 +67,7 @@ func (s *splitter) makeParts(v *variable) {
 }
 
 func (s *splitter) partsOf(v *variable) []ir.ID {
-	return s.parts[v.parts:][:partCount(s.m, v.typ)]
+	return s.parts[v.parts:][:s.m.PartCount(v.typ)]
 }
 
 func (s *splitter) splitAccesses(block *ir.Block) {

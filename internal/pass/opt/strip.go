@@ -11,7 +11,8 @@ import (
 
 func isOldDebugSet(name string) bool { return name == "DebugInfo" || name == "OpenCL.DebugInfo.100" }
 
-func isDebugSet(name string) bool {
+// IsDebugSet reports whether the extended set of that name is for debuggers, in any of its versions.
+func IsDebugSet(name string) bool {
 	return isOldDebugSet(name) || grammar.FindExtSet(name).IsDebugInfo()
 }
 
@@ -25,7 +26,7 @@ func DropDebugInfo(m *ir.Module) (hadLines bool) {
 			}
 		}
 	}
-	dropSets(m, isDebugSet)
+	dropSets(m, IsDebugSet)
 	return hadLines
 }
 
@@ -104,7 +105,7 @@ func dropExtensions(m *ir.Module, names ...string) {
 
 // strip removes source text and debug information.
 func strip(m *ir.Module) {
-	dropSets(m, isDebugSet)
+	dropSets(m, IsDebugSet)
 	m.Sections[ir.Processes] = nil
 	m.Sections[ir.Sources] = slices.DeleteFunc(m.Sections[ir.Sources], func(id ir.ID) bool { return m.Op(id) != grammar.OpString })
 	names := m.Sections[ir.Names]

@@ -73,7 +73,7 @@ func mendIndexes(m *ir.Module) {
 	for _, f := range m.Functions {
 		for _, block := range f.Blocks {
 			for _, id := range block.Insts {
-				for n := 1; isChain(m.Op(id)) && n < len(m.Args(id)); n++ {
+				for n := 1; ir.IsChain(m.Op(id)) && n < len(m.Args(id)); n++ {
 					index := m.AsIndex(m.Arg(id, n))
 					m.Args(id)[n] = index
 				}

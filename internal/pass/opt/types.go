@@ -6,20 +6,6 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// partCount returns how many parts a composite type has, or zero if that is not a known number.
-func partCount(m *ir.Module, typ ir.ID) int {
-	switch m.Op(typ) {
-	case grammar.OpTypeVector, grammar.OpTypeMatrix:
-		return int(m.Arg(typ, 1))
-	case grammar.OpTypeStruct:
-		return len(m.Args(typ))
-	case grammar.OpTypeArray:
-		length, _ := m.ConstBits(m.Arg(typ, 1))
-		return int(min(length, 1<<30))
-	}
-	return 0
-}
-
 // isData reports whether a value of the type can be held in a variable and pass through a phi.
 func (mod *module) isData(typ ir.ID) bool {
 	switch m := mod.m; m.Op(typ) {

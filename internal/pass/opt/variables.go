@@ -93,7 +93,7 @@ func (s *variableScan) scanUses() {
 			switch op := m.Op(id); {
 			case op == grammar.OpLoad || op == grammar.OpStore:
 				s.scanAccess(id, b)
-			case isChain(op):
+			case ir.IsChain(op):
 				s.scanChain(id)
 			case op == grammar.OpPhi && m.Op(m.Type(id)) == grammar.OpTypePointer && m.StorageClass(m.Type(id)) == grammar.StorageClassFunction:
 				for i := range list { // its operands may not have been seen yet
@@ -150,7 +150,7 @@ func (s *variableScan) scanChain(id ir.ID) {
 	typ := m.Pointee(m.Type(args[0]))
 	for i, index := range args[1:] {
 		at, constant := m.ConstBits(index)
-		if !constant || at >= uint64(partCount(s.m, typ)) {
+		if !constant || at >= uint64(s.m.PartCount(typ)) {
 			v.dynamic, v.dynamicFirst = true, v.dynamicFirst || i == 0 && args[0] == v.id
 			return
 		}
@@ -160,7 +160,7 @@ func (s *variableScan) scanChain(id ir.ID) {
 
 // accessedBy returns the chosen variable that a load, store or access chain points into, or nil.
 func (s *variableScan) accessedBy(id ir.ID) *variable {
-	if op := s.m.Op(id); op == grammar.OpLoad || op == grammar.OpStore || isChain(op) {
+	if op := s.m.Op(id); op == grammar.OpLoad || op == grammar.OpStore || ir.IsChain(op) {
 		return s.chosen(s.m.Arg(id, 0))
 	}
 	return nil

@@ -38,9 +38,8 @@ type Override struct {
 
 // New describes a module. Specialization constants without an override have their defaults.
 func New(m *ir.Module, overrides ...Override) *Info {
-	a := &Info{Module: m, Index: ir.NewIndex(m)}
-	a.values.Reset(m)
-	a.types.Reset(m)
+	a := &Info{Module: m, Index: new(ir.Index)}
+	a.Refresh()
 	if len(overrides) > 0 {
 		a.overrides = make(map[uint32]uint64, len(overrides))
 		for _, o := range overrides {
@@ -48,6 +47,14 @@ func New(m *ir.Module, overrides ...Override) *Info {
 		}
 	}
 	return a
+}
+
+// Refresh describes the module as it is now. It costs less than New, as the index keeps its memory.
+func (a *Info) Refresh() {
+	*a = Info{Module: a.Module, Index: a.Index, overrides: a.overrides}
+	a.Index.Build(a.Module)
+	a.values.ResetSparse(a.Module)
+	a.types.ResetSparse(a.Module)
 }
 
 // EvaluateAll works out every type and constant at module scope.

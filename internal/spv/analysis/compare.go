@@ -19,15 +19,14 @@ func DepthCompared(m *ir.Module, functions []*ir.Function) []bool {
 
 // ImageSources is DepthCompared for any choice of image instructions.
 func ImageSources(m *ir.Module, functions []*ir.Function, picks func(inst ir.ID) bool) []bool {
-	var pending []ir.ID
-	calls := map[ir.ID][]ir.ID{} // by callee
+	var pending, allCalls []ir.ID
 	for _, f := range functions {
 		for _, block := range f.Blocks {
 			for _, id := range block.Insts {
-				if picks(id) {
+				if op := m.Op(id); op == grammar.OpFunctionCall {
+					allCalls = append(allCalls, id)
+				} else if op.Info().Class == grammar.ClassImage && picks(id) {
 					pending = append(pending, m.Arg(id, 0))
-				} else if m.Op(id) == grammar.OpFunctionCall {
-					calls[m.Arg(id, 0)] = append(calls[m.Arg(id, 0)], id)
 				}
 			}
 		}
@@ -35,6 +34,10 @@ func ImageSources(m *ir.Module, functions []*ir.Function, picks func(inst ir.ID)
 	marked := make([]bool, m.Len())
 	if len(pending) == 0 {
 		return marked
+	}
+	calls := map[ir.ID][]ir.ID{} // by callee
+	for _, call := range allCalls {
+		calls[m.Arg(call, 0)] = append(calls[m.Arg(call, 0)], call)
 	}
 	arguments := map[ir.ID][]ir.ID{} // by parameter
 	for _, f := range functions {

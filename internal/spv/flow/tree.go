@@ -75,3 +75,20 @@ func BodyEnd(m *ir.Module, block *ir.Block) int {
 	}
 	return len(block.Insts) - 1
 }
+
+// ExitTest returns the block that tests a loop's condition, if block b is the header of a loop like C's while:
+// b itself or the next, which branches to the merge block when the condition is false. Otherwise it returns nil.
+func ExitTest(m *ir.Module, f *ir.Function, b int) *ir.Block {
+	test := &f.Blocks[b]
+	merge := m.Merge(test)
+	if m.Op(merge) != grammar.OpLoopMerge || b+1 == len(f.Blocks) {
+		return nil
+	}
+	if branch := test.Terminator(); m.Op(branch) == grammar.OpBranch && m.Arg(branch, 0) == f.Blocks[b+1].Label {
+		test = &f.Blocks[b+1]
+	}
+	if branch := test.Terminator(); m.Op(branch) != grammar.OpBranchConditional || m.Arg(branch, 2) != m.Arg(merge, 0) {
+		return nil
+	}
+	return test
+}

@@ -3,6 +3,7 @@ package ir
 import (
 	"iter"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
@@ -110,7 +111,8 @@ func NewIndex(m *Module) *Index {
 
 // Build indexes the module, reusing x's memory. Decoration groups are expanded.
 func (x *Index) Build(m *Module) {
-	x.m, x.first, x.entries = m, Zeroed(x.first, m.Len()), append(x.entries[:0], indexEntry{})
+	x.m, x.first = m, Zeroed(x.first, m.Len())
+	x.entries = append(arena.Grow(x.entries[:0], 1+len(m.Sections[Annotations])+len(m.Sections[Names])), indexEntry{})
 	for _, section := range [...]Section{Annotations, Names} {
 		list := m.Sections[section]
 		for i := len(list) - 1; i >= 0; i-- { // backwards, so that lists are in module order

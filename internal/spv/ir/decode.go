@@ -48,7 +48,7 @@ func Decode(data []byte) (*Module, error) {
 	m := &Module{BigEndian: binary.BigEndian.Uint32(data) == Magic}
 	m.words = readWords(data, m.BigEndian)
 	m.Version, m.Generator, m.bound, m.Schema = grammar.Version(m.words[1]), uint32(m.words[2]), uint32(m.words[3]), uint32(m.words[4])
-	m.kinds = arena.Dense[grammar.Kind](len(m.words), len(m.words)+grammar.FormWords)
+	m.kinds = arena.Dense[grammar.Kind](len(m.words), withRoom(len(m.words)))
 
 	d := decoder{Module: m, dense: Zeroed[ID](nil, min(len(m.words), int(m.bound&(1<<31-1))))}
 	err := d.split()
@@ -66,8 +66,11 @@ func Decode(data []byte) (*Module, error) {
 	return m, err
 }
 
+// withRoom is the capacity for a list that passes will add to. Until they do, the room costs nothing.
+func withRoom(length int) int { return length + length/4 + grammar.FormWords }
+
 func readWords(data []byte, bigEndian bool) []Word {
-	words := arena.Dense[Word](len(data)/4, len(data)/4)
+	words := arena.Dense[Word](len(data)/4, withRoom(len(data)/4))
 	for i := range words {
 		words[i] = Word(binary.LittleEndian.Uint32(data[4*i : 4*i+4]))
 	}
@@ -110,7 +113,7 @@ func (d *decoder) split() error {
 	for at := HeaderWords; at < len(words) && words[at]>>16 != 0; at += int(words[at] >> 16) {
 		count++
 	}
-	insts, numbers := Zeroed[instruction](nil, count), Zeroed[uint32](nil, count)
+	insts, numbers := arena.Dense[instruction](count, withRoom(count)), Zeroed[uint32](nil, count)
 	insts[0].op = OpPending
 	id := 1
 	defer func() { d.insts, d.numbers = insts[:id], numbers[:id] }()

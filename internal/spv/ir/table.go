@@ -5,7 +5,7 @@ import "github.com/goshade/goshade/internal/base/arena"
 // Zeroed returns a side table of n zero values, in table's memory if that is large enough.
 func Zeroed[T any](table []T, n int) []T {
 	if n > cap(table) {
-		return arena.Dense[T](n, max(n, cap(table)+cap(table)/2))
+		return arena.Dense[T](n, max(n+n/16, cap(table)+cap(table)/2))
 	}
 	return Sparse(table, n)
 }
@@ -26,6 +26,9 @@ type Table[T any] struct{ entries []T }
 
 // Reset forgets every entry, and makes room for the IDs that m has now.
 func (t *Table[T]) Reset(m *Module) { t.entries = Zeroed(t.entries, m.Len()) }
+
+// ResetSparse is Reset for a table of which little will be used.
+func (t *Table[T]) ResetSparse(m *Module) { t.entries = Sparse(t.entries, m.Len()+m.Len()/8) }
 
 // Get returns the entry for id.
 func (t *Table[T]) Get(id ID) (entry T) {

@@ -20,42 +20,35 @@ type history struct {
 
 // legalize removes from the module what the dialect lacks. Vulkan's GLSL lacks very little.
 func (w *writer) legalize(ctx context.Context) error {
-	m := w.m
-	if w.vulkan {
-		legalize.HoldInterface(m)
-	}
-	steps := [...]struct {
-		applies bool
-		run     func() error
-	}{
-		{true, func() error { return legalize.SeparateArguments(m) }},
-		{true, w.specializeCalls},
-		{true, w.freeze},
-		{true, func() error { return legalize.StoreInitializers(m, w.cannotInitialize) }},
-		{!w.vulkan, func() error { legalize.InitializeWorkgroup(m); legalize.RelaxAtomics(m); return nil }},
-		{!w.vulkan, w.expandIndexing},
-		{!w.vulkan, w.combineSamplers},
-		{!w.vulkan, func() error { w.history.pushed = legalize.PushConstantsToBuffer(m, pushConstantSet, 0); return nil }},
-		{!w.vulkan, w.lowerWidths},
-		{w.has(&uniformBlocks), w.misfitsToWords},
-		{!w.vulkan, w.flattenStageVariables},
-		{true, w.polyfill},
-		{true, func() error {
-			legalize.RemoveSwitches(m, func(selector ir.ID) bool { return w.legacy || m.Width(selector) != 32 })
-			return nil
-		}},
-		{w.legacy, func() error { return legalize.RemoveUnsigned(m) }},
-		{w.legacy, w.polyfill}, // of what that added
-		{!w.has(&arrayValues), func() error { return legalize.SplitArrayValues(m) }},
-	}
-	for _, step := range &steps {
-		if step.applies {
-			if err := step.run(); err != nil {
-				return err
-			}
-		}
-	}
-	return ctx.Err()
+	openGL := !w.vulkan
+	return legalize.Run(ctx, w.m,
+		legalize.If(w.vulkan, legalize.Always(legalize.HoldInterface)),
+		legalize.SeparateArguments,
+		w.specializeCalls,
+		legalize.Always(w.freeze),
+		func(m *ir.Module) error { return legalize.StoreInitializers(m, w.cannotInitialize) },
+		legalize.If(openGL, legalize.Always(legalize.InitializeWorkgroup)),
+		legalize.If(openGL, legalize.Always(legalize.RelaxAtomics)),
+		legalize.If(openGL, w.expandIndexing),
+		legalize.If(openGL, w.combineSamplers),
+		legalize.If(openGL, legalize.Always(w.bufferPushConstants)),
+		legalize.If(openGL, w.lowerWidths),
+		legalize.If(w.has(&uniformBlocks), w.misfitsToWords),
+		legalize.If(openGL, w.flattenStageVariables),
+		w.polyfill,
+		legalize.Always(w.removeSwitches),
+		legalize.If(w.legacy, legalize.RemoveUnsigned),
+		legalize.If(w.legacy, w.polyfill), // of what that added
+		legalize.If(!w.has(&arrayValues), legalize.SplitArrayValues),
+	)
+}
+
+func (w *writer) removeSwitches(m *ir.Module) {
+	legalize.RemoveSwitches(m, func(selector ir.ID) bool { return w.legacy || m.Width(selector) != 32 })
+}
+
+func (w *writer) bufferPushConstants(m *ir.Module) {
+	w.history.pushed = legalize.PushConstantsToBuffer(m, pushConstantSet, 0)
 }
 
 // pushConstantSet is a set that no module has.
@@ -63,8 +56,7 @@ const pushConstantSet = 1<<32 - 1
 
 // specializeCalls removes the parameters that GLSL cannot declare. An inout parameter is a copy, which is
 // wrong for memory that others see, and a storage image's format and qualifiers are part of its declaration.
-func (w *writer) specializeCalls() error {
-	m := w.m
+func (w *writer) specializeCalls(m *ir.Module) error {
 	byVariable := comparesUnlikeItsType(m)
 	return legalize.SpecializeCalls(m, func(typ ir.ID) bool {
 		if m.Op(typ) == grammar.OpTypePointer {
@@ -77,7 +69,7 @@ func (w *writer) specializeCalls() error {
 				return true
 			}
 		}
-		switch inner := withoutArrays(m, typ); m.Op(inner) {
+		switch inner := m.WithoutArrays(typ); m.Op(inner) {
 		case grammar.OpTypeSampledImage:
 			return byVariable || m.Op(typ) == grammar.OpTypeRuntimeArray
 		case grammar.OpTypeImage:
@@ -89,15 +81,14 @@ func (w *writer) specializeCalls() error {
 	})
 }
 
-func (w *writer) freeze() error {
+func (w *writer) freeze(m *ir.Module) {
 	switch {
 	case w.legacy:
-		w.history.frozen = legalize.FreezeComputed(w.m)
+		w.history.frozen = legalize.FreezeComputed(m)
 		fallthrough
-	case !w.vulkan, !isPlainWorkgroupSize(w.m):
-		w.history.frozen = append(w.history.frozen, legalize.FreezeSizes(w.m, true)...)
+	case !w.vulkan, !isPlainWorkgroupSize(m):
+		w.history.frozen = append(w.history.frozen, legalize.FreezeSizes(m, true)...)
 	}
-	return nil
 }
 
 // isPlainWorkgroupSize reports whether local_size_x_id and its kin can state the size.
@@ -121,9 +112,8 @@ func (w *writer) cannotInitialize(variable ir.ID) bool {
 }
 
 // expandIndexing turns an index into an array of resources into a switch, where OpenGL cannot take it as it is.
-func (w *writer) expandIndexing() error {
-	m := w.m
-	isSamplerArray := func(id ir.ID) bool { return isArray(m, id) && m.Op(m.Arg(id, 0)) == grammar.OpTypeSampler }
+func (w *writer) expandIndexing(m *ir.Module) error {
+	isSamplerArray := func(id ir.ID) bool { return m.IsArray(id) && m.Op(m.Arg(id, 0)) == grammar.OpTypeSampler }
 	if !w.has(&indexedStorage) && (w.es || !w.has(&indexedResources)) || hasNonUniform(m) || slices.ContainsFunc(m.Sections[ir.Globals], isSamplerArray) {
 		size := m.Len()
 		if err := legalize.ExpandResourceIndexing(m); err != nil || m.Len() == size {
@@ -135,50 +125,50 @@ func (w *writer) expandIndexing() error {
 	return nil
 }
 
-func (w *writer) combineSamplers() (err error) {
-	w.history.samplers, err = legalize.CombineSamplers(w.m)
+func (w *writer) combineSamplers(m *ir.Module) (err error) {
+	w.history.samplers, err = legalize.CombineSamplers(m)
 	return err
 }
 
-func (w *writer) lowerWidths() error {
+func (w *writer) lowerWidths(m *ir.Module) error {
 	names := "int8,int16"
 	if !w.offers(&longs) {
 		names += ",int64"
 	}
-	if !slices.ContainsFunc(w.m.Sections[ir.Globals], func(id ir.ID) bool { return w.m.Op(id) == grammar.OpTypeInt && w.m.Width(id) != 32 }) {
+	if !legalize.HasOtherWidths(m) {
 		return nil
 	}
-	if err := legalize.LowerWidths(w.m, names); err != nil {
+	if err := legalize.LowerWidths(m, names); err != nil {
 		return err
 	}
-	legalize.Prune(w.m, false)
+	legalize.Prune(m, false)
 	return nil
 }
 
 // flattenStageVariables gives each location a variable of its own, where a version cannot declare the whole.
 // The choice depends only on the type, so two stages make the same one.
-func (w *writer) flattenStageVariables() error {
-	m, model := w.m, w.entry.Model
+func (w *writer) flattenStageVariables(m *ir.Module) error {
+	model := w.entry.Model
 	if model != grammar.ExecutionModelVertex && model != grammar.ExecutionModelFragment {
 		return nil
 	}
 	var index *ir.Index
 	return legalize.FlattenVariables(m, !w.has(&enhancedLayouts), func(variable ir.ID) bool {
 		typ := m.Pointee(m.Type(variable))
-		inner := withoutArrays(m, typ)
+		inner := m.WithoutArrays(typ)
 		if index == nil {
 			index = ir.NewIndex(m)
 		}
 		_, isBuiltIn := index.MemberValue(inner, 0, grammar.DecorationBuiltIn)
-		isStruct, isNested := m.Op(inner) == grammar.OpTypeStruct, isArray(m, typ) && isArray(m, m.Arg(typ, 0))
+		isStruct, isNested := m.Op(inner) == grammar.OpTypeStruct, m.IsArray(typ) && m.IsArray(m.Arg(typ, 0))
 		switch {
 		case isBuiltIn:
 			return false
 		case w.facesHost(m.StorageClass(m.Type(variable))):
-			return isStruct || isNested || isArray(m, typ) && (w.es || w.version < 150)
+			return isStruct || isNested || m.IsArray(typ) && (w.es || w.version < 150)
 		case w.es && w.version >= 310:
 			isBlock := index.Has(inner, grammar.DecorationBlock)
-			return isNested || isStruct && !isBlock && (isArray(m, typ) || slices.ContainsFunc(m.Args(inner), func(t ir.ID) bool { return m.Width(t) == 0 }))
+			return isNested || isStruct && !isBlock && (m.IsArray(typ) || slices.ContainsFunc(m.Args(inner), func(t ir.ID) bool { return m.Width(t) == 0 }))
 		}
 		return isNested && !w.has(&nestedArrays) || isStruct && !w.has(&stageBlocks)
 	})
@@ -199,7 +189,7 @@ var polyfills = [...]struct {
 }
 
 // polyfill repeats while the formulas use other functions that are missing.
-func (w *writer) polyfill() error {
+func (w *writer) polyfill(m *ir.Module) error {
 	names, needed := w.missingFunctions()
 	if w.vulkan && !needed {
 		return nil
@@ -211,12 +201,12 @@ func (w *writer) polyfill() error {
 	}
 	if w.legacy { // no formula can do without bits
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "nmin" || name == "nmax" || name == "nclamp" })
-		if err := legalize.Polyfill(w.m, names...); err != nil {
+		if err := legalize.Polyfill(m, names...); err != nil {
 			return err
 		}
-		return legalize.Polyfill(w.m, "trunc", "srem")
+		return legalize.Polyfill(m, "trunc", "srem")
 	}
-	return legalize.Polyfill(w.m, names...)
+	return legalize.Polyfill(m, names...)
 }
 
 // missingFunctions lists the polyfills for what no version has, and reports whether the module needs one.
@@ -228,7 +218,7 @@ func (w *writer) missingFunctions() (names []string, needed bool) {
 			names = append(names, name)
 		}
 	}
-	eachInstruction(m, func(id ir.ID) {
+	for id := range m.Code() {
 		switch op := m.Op(id); {
 		case op == grammar.OpQuantizeToF16, op >= grammar.OpSDot && op <= grammar.OpSUDotAccSat,
 			op >= grammar.OpUCountLeadingZerosINTEL && op <= grammar.OpUMul32x16INTEL:
@@ -251,16 +241,6 @@ func (w *writer) missingFunctions() (names []string, needed bool) {
 				}
 			}
 		}
-	})
-	return names, needed
-}
-
-func eachInstruction(m *ir.Module, visit func(id ir.ID)) {
-	for _, f := range m.Functions {
-		for b := range f.Blocks {
-			for _, id := range f.Blocks[b].Insts {
-				visit(id)
-			}
-		}
 	}
+	return names, needed
 }
