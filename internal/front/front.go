@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front/index"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/target"
 )
@@ -21,6 +22,13 @@ type FrontEnd interface {
 	//
 	// The driver goes on to link, optimize and validate it.
 	Emit(ctx context.Context, unit *Unit) *ir.Module
+}
+
+// Indexer is a FrontEnd that can serve an editor.
+type Indexer interface {
+	// Index returns what the last Check learned, with or without errors. Its unit must have asked
+	// for Indexing. The index is valid until the next Check.
+	Index() *index.Index
 }
 
 // Language is a source language: how its inputs are named, and how to get a front end for it.

@@ -36,6 +36,7 @@ var layers = [][]string{
 	{"internal/driver/..."},
 	{"internal/front/glsl/...", "internal/front/golang/...", "internal/front/wgsl/..."},
 	{"internal/front"},
+	{"internal/front/index"},
 	{"internal/back"},
 	{"internal/back/glsl/...", "internal/back/hlsl/...", "internal/back/msl/...", "internal/back/wgsl/..."},
 	{"internal/back/..."},
@@ -54,6 +55,7 @@ var unreachable = []struct{ from, to, why string }{
 	{"run", "go/types", "programs that run only modules would grow and start later"},
 	{"cmd/goshade", "github.com/ebitengine/purego", "the command would need a dynamic loader"},
 	{"cmd/goshade", "net", "it slows the start of every compile"},
+	{"cmd/goshade", "go.lsp.dev/protocol", "it is large, and goshade-lsp has it"},
 	{"cmd/goshade", "testing", "it is for tests"},
 }
 

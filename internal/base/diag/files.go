@@ -89,7 +89,7 @@ func (fs *Files) Expand(definition, last, site Pos) (shift Pos) {
 		return 0 // out of positions: messages will point at the definition only
 	}
 	base := firstMacroPos + fs.macroBytes
-	fs.expansions = append(fs.expansions, expansion{base, definition, site, fs.outermost(site)})
+	fs.expansions = append(fs.expansions, expansion{base, definition, site, fs.Outermost(site)})
 	fs.macroBytes += size
 	return base - definition
 }
@@ -102,17 +102,26 @@ func (fs *Files) expansionAt(pos Pos) *expansion {
 	return &fs.expansions[last]
 }
 
-// outermost returns the place in a file that gave rise to a position.
-func (fs *Files) outermost(pos Pos) Pos {
+// Outermost returns the place in a file that gave rise to a position.
+func (fs *Files) Outermost(pos Pos) Pos {
 	if pos < firstMacroPos || len(fs.expansions) == 0 {
 		return pos
 	}
 	return fs.expansionAt(pos).outermost
 }
 
+// Spelling returns the place in a file where the token at a position was written, which may be in a macro's definition.
+func (fs *Files) Spelling(pos Pos) Pos {
+	if pos < firstMacroPos || len(fs.expansions) == 0 {
+		return pos
+	}
+	e := fs.expansionAt(pos)
+	return e.definition + pos - e.base
+}
+
 // FileAt returns the file that holds a position, or the use of the macro that it came from. It may return nil.
 func (fs *Files) FileAt(pos Pos) *File {
-	pos = fs.outermost(pos)
+	pos = fs.Outermost(pos)
 	if pos == 0 || pos > fs.fileBytes {
 		return nil
 	}
@@ -122,7 +131,7 @@ func (fs *Files) FileAt(pos Pos) *File {
 // Locate returns where a position is, after #line directives. For a token that a macro
 // supplied, that is where the macro was used. The column counts bytes.
 func (fs *Files) Locate(pos Pos) Location {
-	pos = fs.outermost(pos)
+	pos = fs.Outermost(pos)
 	f := fs.FileAt(pos)
 	if f == nil {
 		return Location{}
@@ -144,7 +153,7 @@ func (fs *Files) IsRenumbered(pos Pos) bool {
 		return false
 	}
 	at := fs.Locate(pos)
-	return at.File != f.Name || at.Line != f.lineIndex(uint32(fs.outermost(pos)-f.Base))+1
+	return at.File != f.Name || at.Line != f.lineIndex(uint32(fs.Outermost(pos)-f.Base))+1
 }
 
 // Renumber gives a number to the line that starts at an offset, and a name to the file unless
@@ -177,9 +186,9 @@ func (f *File) lineIndex(offset uint32) int {
 	return index
 }
 
-// compare orders positions as the compiler meets them, and zero last.
-func (fs *Files) compare(a, b Pos) int {
-	a, b = fs.outermost(a), fs.outermost(b)
+// Compare orders positions as the compiler meets them, and zero last.
+func (fs *Files) Compare(a, b Pos) int {
+	a, b = fs.Outermost(a), fs.Outermost(b)
 	for {
 		fa, fb := fs.FileAt(a), fs.FileAt(b)
 		switch {

@@ -41,7 +41,7 @@ func (fs *Files) Reports(messages []Message, name string) []Report {
 			groups, start = append(groups, messages[start:i]), i
 		}
 	}
-	slices.SortStableFunc(groups, func(a, b []Message) int { return fs.compare(a[0].Pos, b[0].Pos) })
+	slices.SortStableFunc(groups, func(a, b []Message) int { return fs.Compare(a[0].Pos, b[0].Pos) })
 	var reports []Report
 	for _, group := range groups {
 		report := fs.report(group[0])
@@ -71,7 +71,7 @@ func (fs *Files) report(m Message) Report {
 
 // Span returns where a range is. An end that a macro supplied stands for the macro's name where it was used.
 func (fs *Files) Span(r Range) Span {
-	start := fs.outermost(r.Start)
+	start := fs.Outermost(r.Start)
 	f := fs.FileAt(start)
 	if f == nil {
 		return Span{}
@@ -88,7 +88,7 @@ func (fs *Files) Span(r Range) Span {
 
 // TokenEnd returns the position in a file after the token that starts at pos, or after the name of the macro that supplied it.
 func (fs *Files) TokenEnd(pos Pos) Pos {
-	pos = fs.outermost(pos)
+	pos = fs.Outermost(pos)
 	f := fs.FileAt(pos)
 	if f == nil || fs.TokenLength == nil {
 		return pos

@@ -1,10 +1,25 @@
 package glsl
 
 import (
+	"context"
+
+	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/check"
+	"github.com/goshade/goshade/internal/front/glsl/indexer"
 	"github.com/goshade/goshade/internal/front/glsl/preprocess"
+	"github.com/goshade/goshade/internal/front/index"
 )
+
+// Index implements front.Indexer.
+func (f *Frontend) Index() *index.Index {
+	if !f.record.checked { // the built-ins, the macros and the includes are known even so
+		empty := *f.source
+		empty.Tokens, empty.Directives = empty.Tokens[len(empty.Tokens)-1:], nil
+		f.checker.Check(context.Background(), &empty, check.Options{Header: true}, new(diag.List))
+	}
+	return indexer.Build(f.source, &f.record.macros, &f.checker, &f.record.names)
+}
 
 // record is what the steps keep for an editor, if the unit asks for that.
 type record struct {

@@ -25,6 +25,9 @@ func (c *Checker) call(s *syntax.Expr) expr {
 		}
 		c.pending, ok = append(c.pending, arg), ok && arg.Type != types.Invalid
 	}
+	if c.options.Record != nil {
+		c.recordArguments(callee, c.pending[mark:])
+	}
 	var e expr
 	switch args := c.pending[mark:]; {
 	case !ok || isConstructor && typ == types.Invalid:

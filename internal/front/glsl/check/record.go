@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/program"
@@ -91,6 +93,31 @@ func (c *Checker) recordCall(callee *syntax.Expr, chosen candidate) {
 			return
 		}
 	}
+}
+
+// recordArguments picks the likeliest overload, in case the call is half typed or wrong and none is chosen.
+func (c *Checker) recordArguments(callee *syntax.Expr, args []expr) {
+	if callee.Kind != syntax.Name {
+		return
+	}
+	var best candidate
+	consider := func(k candidate) {
+		if paramCount(k) >= len(args) && (best == candidate{} || c.likeness(k, args) > c.likeness(best, args)) {
+			best = k
+		}
+	}
+	for _, k := range c.ownFunctions(callee) {
+		consider(k)
+	}
+	isInvalid := func(e expr) bool { return e.Type == types.Invalid }
+	if entry := c.parser.Builtin(callee.Name); entry != nil && c.lookup(callee.Name).kind == noSymbol && slices.ContainsFunc(args, isInvalid) {
+		for _, o := range entry.Overloads() {
+			if c.Meets(o.Need) {
+				consider(candidate{overload: o})
+			}
+		}
+	}
+	c.recordCall(callee, best)
 }
 
 // recordFunction notes a declaration of f. A prototype's parameters are in no scope, so they are noted here.

@@ -1,6 +1,8 @@
 package preprocess
 
 import (
+	"strings"
+
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 )
@@ -38,6 +40,18 @@ type Include struct {
 // Reset empties the record and keeps its memory.
 func (r *Record) Reset() {
 	*r = Record{Macros: r.Macros[:0], Uses: r.Uses[:0], Includes: r.Includes[:0], Inactive: r.Inactive[:0]}
+}
+
+// Spell returns tokens as they would be written, on one line.
+func (r *Result) Spell(tokens []token.Token) string {
+	var text strings.Builder
+	for i, t := range tokens {
+		if i > 0 && t.Flags&spaceBefore != 0 {
+			text.WriteByte(' ')
+		}
+		text.WriteString(spelling(t, r.Names))
+	}
+	return text.String()
 }
 
 func (p *Preprocessor) recordMacro(m *macro, line []token.Token) {
