@@ -105,7 +105,10 @@ func (o *Options) inputs(sources []Source) ([]driver.Input, error) {
 	for i, source := range sources {
 		stage := cmp.Or(source.Stage, o.Stage)
 		inputs[i] = driver.Text(source.Name, source.Text)
-		if inputs[i].Stage = front.FindStage(stage); stage != "" && inputs[i].Stage == front.NoStage {
+		if stage == "" {
+			continue
+		}
+		if inputs[i].Stage = front.FindStage(stage); inputs[i].Stage == front.NoStage {
 			return nil, fmt.Errorf("unknown stage %q", stage)
 		}
 	}
@@ -168,10 +171,19 @@ func (o *Options) settings() (*driver.Options, error) {
 		}
 		settings.Libraries = append(settings.Libraries, driver.Library{Unit: (*link.Unit)(library)})
 	}
-	for _, name := range slices.Sorted(maps.Keys(o.Defines)) {
-		if err := settings.GLSL.Define(name, o.Defines[name]); err != nil {
+	if len(o.Defines) > 0 {
+		if err := o.define(&settings.GLSL); err != nil {
 			return nil, err
 		}
 	}
 	return settings, settings.Complete()
+}
+
+func (o *Options) define(settings *glsl.Options) error {
+	for _, name := range slices.Sorted(maps.Keys(o.Defines)) {
+		if err := settings.Define(name, o.Defines[name]); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -123,6 +123,9 @@ func (f *files) Record(path string) { f.read = append(f.read, front.Source{Name:
 
 // filesRead lists what the units and their libraries were made from, each path once.
 func filesRead(units []*unit) (paths []string) {
+	if u := units[0]; len(units) == 1 && len(u.files.read) == 1 && len(u.options.Libraries) == 0 {
+		return []string{u.files.read[0].Name}
+	}
 	seen := map[string]bool{}
 	list := func(path string) {
 		if !seen[path] {

@@ -53,6 +53,7 @@ const (
 	decOffset        = decorations(1) << grammar.DecorationOffset
 
 	decAnyBlock      = decBlock | decBufferBlock
+	decMatrixLayout  = decRowMajor | decColMajor | decMatrixStride
 	decInterpolation = decNoPerspective | decFlat | decCentroid | decSample
 
 	directDecorations = 48
@@ -255,7 +256,10 @@ func addDecorations(c *checker, n *attributes, added decorations) {
 	if twice := n.set & added & (1<<directDecorations - 1) &^ (1 << grammar.DecorationFuncParamAttr); twice != 0 {
 		c.fail("the target already has the decoration %v", grammar.Decoration(bits.TrailingZeros64(uint64(twice))))
 	}
-	n.set |= added
+	const exclusive = decAnyBlock | decRowMajor | decColMajor | decRestrict | decAliased | decRestrictPointer | decAliasedPointer
+	if n.set |= added; added&exclusive == 0 {
+		return
+	}
 	for i := range exclusiveDecorations {
 		row := &exclusiveDecorations[i]
 		c.require(n.set&row.pair != row.pair, row.rule)

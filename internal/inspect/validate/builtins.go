@@ -112,7 +112,17 @@ var builtInRules = [...]builtInRule{
 }
 
 func ruleOfBuiltIn(builtIn grammar.BuiltIn) *builtInRule {
-	for i := range builtInRules { // the common ones come early
+	// The rows of the core built-ins ascend with few gaps, so each is at its own value or just before it.
+	if builtIn <= grammar.BuiltInInstanceIndex {
+		i := int(builtIn)
+		for builtInRules[i].builtIn > builtIn {
+			i--
+		}
+		if builtInRules[i].builtIn == builtIn {
+			return &builtInRules[i]
+		}
+	}
+	for i := range builtInRules {
 		if builtInRules[i].builtIn == builtIn {
 			return &builtInRules[i]
 		}

@@ -11,8 +11,7 @@ import (
 // declared is what the start of a module, and its environment, allow the rest to do.
 type declared struct {
 	capabilities   [capabilityWords]uint64
-	opcodes        [grammar.OpPtrDiff + 1]bool // the core ones that are known to be available
-	enumerants     grammar.EnumerantSet        // likewise
+	allowed        grammar.Usage // what is known to be
 	vulkan, shader bool
 	storageOnly    traits // the small types that lack their arithmetic capability
 	hasMemoryModel bool
@@ -78,6 +77,8 @@ func readCapabilities(c *checker) {
 	if c.shader = c.has(grammar.CapabilityShader); !c.shader {
 		return
 	}
+	c.allowed = grammar.Basic()
+	c.allowed.Enumerants.Forget(grammar.KindStorageClass, 1<<grammar.StorageClassCrossWorkgroup) // see vulkanHasClass
 	for _, small := range &smallTypes {
 		if !c.has(small.arithmetic) {
 			c.storageOnly |= small.trait
@@ -100,14 +101,12 @@ func declareCapability(c *checker, capability grammar.Capability) {
 }
 
 // isAvailable reports whether the opcode has been checked already.
-func (c *checker) isAvailable(op grammar.Op) bool { return int(op) < len(c.opcodes) && c.opcodes[op] }
+func (c *checker) isAvailable(op grammar.Op) bool { return c.allowed.Opcodes.Has(op) }
 
 // available checks that the module has enabled the current opcode.
 func (c *checker) available() {
 	c.require(c.op.Known(), "the instruction is undefined, or its opcode is unknown")
-	if int(c.op) < len(c.opcodes) {
-		c.opcodes[c.op] = true
-	}
+	c.allowed.Opcodes.Add(c.op)
 	needs := &c.op.Info().Needs
 	if len(needs.Capabilities) == 0 && needs.Since == grammar.V1_0 && needs.Until == 0 {
 		return
@@ -141,12 +140,12 @@ func (c *checker) inVersion(what string, needs *grammar.Needs) {
 }
 
 func (c *checker) isEnabled(kind grammar.Kind, value ir.Word) bool {
-	return c.enumerants.Has(kind, uint32(value))
+	return c.allowed.Enumerants.Has(kind, uint32(value))
 }
 
 // enumerant checks that the module has enabled a value, or each bit of a mask.
 func (c *checker) enumerant(kind grammar.Kind, value uint32) {
-	c.enumerants.Add(kind, value)
+	c.allowed.Enumerants.Add(kind, value)
 	if kind.Info().Category != grammar.CategoryBitEnum {
 		c.enabled(kind, value)
 		return

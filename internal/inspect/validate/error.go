@@ -96,8 +96,12 @@ func (c *checker) printer() *asm.Printer {
 // equal fails unless a count is the expected one.
 func (c *checker) equal(what string, expected, found int) {
 	if expected != found {
-		c.mismatch("wrong number of "+what, strconv.Itoa(expected), strconv.Itoa(found))
+		c.unequal(what, expected, found)
 	}
+}
+
+func (c *checker) unequal(what string, expected, found int) {
+	c.mismatch("wrong number of "+what, strconv.Itoa(expected), strconv.Itoa(found))
 }
 
 const tooMany = "too many "
@@ -108,8 +112,12 @@ func (e *Error) IsOverLimit() bool { return strings.HasPrefix(e.Rule, tooMany) }
 // atMost fails if a count is over its limit.
 func (c *checker) atMost(what string, limit, found int) {
 	if found > limit {
-		c.mismatch(tooMany+what, "at most "+strconv.Itoa(limit), strconv.Itoa(found))
+		c.overLimit(what, limit, found)
 	}
+}
+
+func (c *checker) overLimit(what string, limit, found int) {
+	c.mismatch(tooMany+what, "at most "+strconv.Itoa(limit), strconv.Itoa(found))
 }
 
 // sameType fails unless what has the expected type.

@@ -9,10 +9,9 @@ import (
 type functionChecker struct {
 	*checker
 	blocks    []ir.Block
-	cfg       ir.CFG
 	awaited   []ir.ID // by block: the phi that has yet to name it
 	passed    passedCache
-	structure structureChecker
+	structure structureChecker // its graph of branches serves here too
 }
 
 func (c *functionChecker) check(shared *checker) {
@@ -97,8 +96,8 @@ func (c *functionChecker) functionBody(f *ir.Function) {
 	}
 	branches := len(f.Blocks) > 1
 	if branches {
-		c.cfg.Build(c.Module, f)
-		c.dominators.Build(&c.cfg.Graph, 0)
+		c.structure.Build(c.Module, f)
+		c.dominators.Build(&c.structure.Graph, 0)
 	}
 	for i := range f.Blocks {
 		c.block = c.firstBlock + int32(i)
@@ -116,12 +115,13 @@ func (c *functionChecker) functionBody(f *ir.Function) {
 
 func (c *functionChecker) basicBlock(b *ir.Block) {
 	opening, locals := true, 0 // variables and phis may still come
-	last := len(b.Insts) - 1
+	last, quick, defs := len(b.Insts)-1, c.AllWellFormed(), c.defs
 	for i, id := range b.Insts {
-		if c.at(id); c.AllWellFormed() && c.defs[id].role == roleNone && c.fastPath() {
+		if quick && defs[id].role == roleNone && c.fastPath(id) {
 			opening = false
 			continue
 		}
+		c.at(id)
 		c.instruction(inBlock)
 		switch c.op {
 		case grammar.OpVariable, grammar.OpUntypedVariableKHR:
@@ -159,7 +159,7 @@ func (c *functionChecker) allPhis() {
 	c.awaited = ir.Zeroed(c.awaited, len(c.blocks))
 	for _, phi := range c.phis {
 		checkAllDefined(c.checker, phi)
-		preds := c.cfg.Preds(c.defs[phi].block - c.firstBlock)
+		preds := c.structure.Preds(c.defs[phi].block - c.firstBlock)
 		c.equal("incoming blocks", len(preds), len(c.args)/2)
 		for _, pred := range preds {
 			c.awaited[pred] = phi

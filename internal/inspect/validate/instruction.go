@@ -173,6 +173,18 @@ func (c *checker) apply(r *rule) {
 	if r.result != 0 {
 		c.wantResult(r.result)
 	}
+	if len(r.operands) > 0 || r.rest != 0 {
+		c.wantOperands(r)
+	}
+	if r.limit != nil {
+		c.restrict(r.limit)
+	}
+	if r.check != nil {
+		r.check(c)
+	}
+}
+
+func (c *checker) wantOperands(r *rule) {
 	for n, id := range c.args {
 		w := r.rest
 		if n < len(r.operands) {
@@ -184,12 +196,6 @@ func (c *checker) apply(r *rule) {
 		if w != 0 && (c.defs[id].shape&(shape(w)|notValue) != 0 || w>>32 != 0 && (w&^toResult>>32 != 0 || c.Type(id) != c.typ)) {
 			c.wantFully(n, id, w)
 		}
-	}
-	if r.limit != nil {
-		c.restrict(r.limit)
-	}
-	if r.check != nil {
-		r.check(c)
 	}
 }
 

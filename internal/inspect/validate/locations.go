@@ -1,6 +1,8 @@
 package validate
 
 import (
+	"math/bits"
+
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -74,6 +76,10 @@ func (c *entryChecker) assignLocations(n *attributes, data ir.ID, space int) {
 
 // occupy claims the components that a type takes from the location and component in n.
 func (c *entryChecker) occupy(typ ir.ID, n *attributes, space int) {
+	if count := c.Components(typ); c.is(typ, numbers|bits32) && c.Op(typ) != grammar.OpTypeVectorIdEXT && count <= 4 && n.component == 0 && n.location < maxLocations {
+		c.take(uint64(n.location), space, 1<<count-1)
+		return
+	}
 	element := c.innermost(typ)
 	each, total := c.locationsOf(element), c.locationsOf(typ)
 	words := 4 * each
@@ -83,16 +89,21 @@ func (c *entryChecker) occupy(typ ir.ID, n *attributes, space int) {
 	for location := uint64(n.location); location < min(uint64(n.location)+total, maxLocations); location += each {
 		first := 4*location + uint64(n.component)
 		for word := first; word < min(first+words, 4*maxLocations); word++ {
-			slot := int(word/4)*spaces + space
-			if slot >= len(c.locations) {
-				c.locations = append(c.locations, make([]uint8, slot+1-len(c.locations))...)
-			}
-			if c.locations[slot]&(1<<(word%4)) != 0 {
-				c.fail("component %d of location %d is taken by another variable of the entry point", word%4, word/4)
-			}
-			c.locations[slot] |= 1 << (word % 4)
+			c.take(word/4, space, 1<<(word%4))
 		}
 	}
+}
+
+// take claims some components of one location, given as a bit for each.
+func (c *entryChecker) take(location uint64, space int, components uint8) {
+	slot := int(location)*spaces + space
+	if slot >= len(c.locations) {
+		c.locations = append(c.locations, make([]uint8, slot+1-len(c.locations))...)
+	}
+	if clash := c.locations[slot] & components; clash != 0 {
+		c.fail("component %d of location %d is taken by another variable of the entry point", bits.TrailingZeros8(clash), location)
+	}
+	c.locations[slot] |= components
 }
 
 // wordsOf returns how many components of locations a scalar or a vector takes.

@@ -15,10 +15,11 @@ func refersForward(section ir.Section) bool {
 func checkPreamble(c *checker) {
 	readCapabilities(c)
 	for section := range ir.Globals {
-		for _, id := range c.Sections[section] {
-			if plainAnnotation(c, id, section) {
-				continue
+		for rest := c.Sections[section]; len(rest) > 0; rest = rest[1:] {
+			if rest = claimPlain(c, section, rest); len(rest) == 0 {
+				break
 			}
+			id := rest[0]
 			c.at(id)
 			if ir.SectionOf(c.op) != section {
 				c.fail("%v is out of order: it belongs in another section of the module", c.op)
@@ -50,8 +51,10 @@ func checkGlobals(c *checker) {
 		c.claim(f.ID, roleFunction).block = int32(i)
 	}
 	for _, id := range c.Sections[ir.Globals] {
-		c.at(id)
-		c.instruction(global)
+		if !plainGlobal(c, id) {
+			c.at(id)
+			c.instruction(global)
+		}
 	}
 	c.at(0)
 	c.atMost("global variables", maxGlobalVariables, len(c.variables))
@@ -61,19 +64,13 @@ func checkGlobals(c *checker) {
 // checkForwardReferences finishes the instructions that had to wait for the whole module.
 func checkForwardReferences(c *checker) {
 	for section := range ir.Globals {
-		if refersForward(section) {
-			for _, id := range c.Sections[section] {
-				switch plain := plainTarget(c, id); {
-				case !plain:
-					checkAllDefined(c, id)
-				case section == ir.Names:
-					continue
-				default:
-					c.at(id)
-				}
-				c.rule = c.ruleOf(c.op)
-				c.apply(c.rule)
-			}
+		if !refersForward(section) {
+			continue
+		}
+		for rest := skipPlain(c, c.Sections[section]); len(rest) > 0; rest = skipPlain(c, rest[1:]) {
+			checkAllDefined(c, rest[0])
+			c.rule = c.ruleOf(c.op)
+			c.apply(c.rule)
 		}
 	}
 	checkUniqueModes(c)

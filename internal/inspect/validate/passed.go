@@ -21,8 +21,10 @@ func (p *passedCache) reset(instructions int) {
 	*p = ir.Zeroed(*p, 1<<bits.Len(uint(min(max(instructions/8, least), most)-1)))
 }
 
+// golden is the multiplier of Fibonacci hashing.
+const golden = 0x9e3779b97f4a7c15
+
 func (p passedCache) slot(s signature) *signature {
-	const golden = 0x9e3779b97f4a7c15
 	return &p[int((s.low+s.high*golden)*golden>>48)&(len(p)-1)]
 }
 
@@ -34,50 +36,90 @@ func isCacheable(op grammar.Op) bool {
 		op >= grammar.OpSNegate && op <= grammar.OpBitCount
 }
 
-// signatureOf returns that of the current instruction, if all of its operands may plainly be used here.
-func signatureOf(c *checker) signature {
+// signatureOf returns that of an instruction, if all of its operands may plainly be used here.
+func signatureOf(c *checker, op grammar.Op, typ ir.ID, args []ir.Word) signature {
 	const mostOperands = 6
-	args, kinds := c.Operands(c.inst)
 	if len(args) > mostOperands {
 		return signature{}
 	}
-	s, all, chain := signature{low: uint64(c.typ) + 1}, c.typ, c.op == grammar.OpAccessChain
+	s, all, values := signature{low: uint64(typ) + 1}, typ, args
+	switch op {
+	case grammar.OpAccessChain:
+		return signatureOfChain(c, s, args)
+	case grammar.OpExtInst:
+		if !isGLSL(c, args[0]) {
+			return signature{}
+		}
+		s, all, values = s.with(args[0]).with(args[1]), all|args[0]|args[1], args[2:]
+	case grammar.OpCompositeExtract:
+		values = args[:1]
+	case grammar.OpVectorShuffle, grammar.OpCompositeInsert:
+		values = args[:2]
+	}
+	for _, id := range values {
+		if !c.usable(id) || !c.is(id, notPointer) {
+			return signature{}
+		}
+		s, all = s.with(c.Type(id)), all|c.Type(id)
+	}
+	if op != grammar.OpExtInst {
+		for _, index := range args[len(values):] {
+			s, all = s.with(index), all|index
+		}
+	}
+	return s.finish(op, all)
+}
+
+func signatureOfChain(c *checker, s signature, args []ir.Word) signature {
+	all := ir.Word(s.low - 1)
 	for n, word := range args {
 		switch {
-		case !kinds[n].IsID(), c.op == grammar.OpExtInst && n == 0:
-		case chain && n == 0 && int(word) < len(c.defs) && c.defs[word].role == roleVariable:
+		case n == 0 && int(word) < len(c.defs) && c.defs[word].role == roleVariable:
 			word = c.Type(word)
-		case !c.usable(word) || !chain && !c.is(word, notPointer):
+		case !c.usable(word):
 			return signature{}
-		case !chain || c.defs[word].block != 0: // the value of a constant index matters
+		case c.defs[word].block != 0: // the value of a constant index matters
 			word = c.Type(word)
 		}
-		all |= word
-		s = signature{s.low<<16 | uint64(word), s.high<<16 | s.low>>48}
+		s, all = s.with(word), all|word
 	}
+	return s.finish(grammar.OpAccessChain, all)
+}
+
+func (s signature) with(word ir.Word) signature {
+	return signature{s.low<<16 | uint64(word), s.high<<16 | s.low>>48}
+}
+
+// finish adds the opcode, given the union of the words' bits.
+func (s signature) finish(op grammar.Op, all ir.Word) signature {
 	if all >= 1<<16-1 {
 		return signature{}
 	}
-	s.high |= uint64(c.op) << 48
-	return s
+	return signature{s.low, s.high | uint64(op)<<48}
 }
 
-// computation checks the current instruction if it has a signature, and reports whether it does.
-func (c *functionChecker) computation() bool {
-	s := signatureOf(c.checker)
-	if s == (signature{}) || c.op == grammar.OpExtInst && !isGLSL(c.checker, c.args[0]) {
+// computation checks an instruction if it has a signature, and reports whether it does.
+func (c *functionChecker) computation(id ir.ID, op grammar.Op, typ ir.ID, args []ir.Word) bool {
+	s := signatureOf(c.checker, op, typ, args)
+	if s == (signature{}) {
 		return false
 	}
-	if slot := c.passed.slot(s); *slot != s {
-		if c.instruction(inBlock); c.defs[c.inst].role == roleValue {
-			*slot = s
-		}
-		return true
+	if op == grammar.OpAccessChain && c.defs[args[0]].role == roleVariable {
+		c.use(args[0])
 	}
-	if c.op == grammar.OpAccessChain && c.defs[c.args[0]].role == roleVariable {
-		c.use(c.args[0])
+	slot := c.passed.slot(s)
+	if *slot == s {
+		return definePlainly(c.checker, id, typ)
 	}
-	return definePlainly(c.checker)
+	if !isType(c.checker, typ) || !c.isAvailable(op) {
+		return false
+	}
+	c.inst, c.op, c.typ, c.args, c.rule = id, op, typ, args, c.ruleOf(op) // having a signature, it has good operands
+	c.apply(c.rule)
+	if c.define(); c.defs[id].role == roleValue {
+		*slot = s
+	}
+	return true
 }
 
 func isGLSL(c *checker, imported ir.ID) bool {

@@ -64,6 +64,13 @@ func TestCachedRulesAskOnlyAboutTypes(t *testing.T) {
 		if r == nil || !isCacheable(grammar.Op(op)) {
 			continue
 		}
+		if r.place == global || r.place == structural || !grammar.Op(op).Info().HasType {
+			t.Errorf("%v is no computation", grammar.Op(op))
+		}
+		hasLiterals := op == int(grammar.OpExtInst) || op == int(grammar.OpVectorShuffle) || op == int(grammar.OpCompositeExtract) || op == int(grammar.OpCompositeInsert)
+		if hasLiterals != slices.ContainsFunc(grammar.Op(op).Info().Operands, func(o grammar.Operand) bool { return o.Kind != grammar.KindIdRef }) {
+			t.Errorf("signatureOf mistakes the operands of %v", grammar.Op(op))
+		}
 		if r.limit != nil || slices.ContainsFunc(append(slices.Clip(r.operands), r.rest), func(w want) bool { return w&aboutValues != 0 }) {
 			t.Errorf("the rule of %v reads more than a signature holds", grammar.Op(op))
 		}

@@ -26,7 +26,7 @@ type blockMarks struct {
 
 func (c *structureChecker) check(shared *checker, f *ir.Function) {
 	c.checker, c.blocks, c.marks = shared, f.Blocks, ir.Zeroed(c.marks, len(f.Blocks))
-	c.Analyze(c.Module, f)
+	c.AnalyzeBuilt(c.Module, f)
 	for i := range f.Blocks {
 		if merge := c.Merge(&f.Blocks[i]); merge != 0 {
 			c.at(merge)

@@ -20,7 +20,28 @@ func defineType(c *checker, s shape, t traits) {
 	}
 }
 
+// hashesDiffer reports whether the instructions in c.unique plainly differ, which spares most modules a sort.
+func hashesDiffer(c *checker) bool {
+	var seen [16]uint64
+	for _, id := range c.unique {
+		hash := uint64(c.Op(id)) * golden
+		for _, word := range c.Args(id) {
+			hash = (hash + uint64(word)) * golden
+		}
+		word, bit := &seen[hash>>60], uint64(1)<<(hash>>54%64)
+		if *word&bit != 0 {
+			return false
+		}
+		*word |= bit
+	}
+	return true
+}
+
 func checkUniqueTypes(c *checker) {
+	if hashesDiffer(c) {
+		c.unique = c.unique[:0]
+		return
+	}
 	c.distinct(func(a, b ir.ID) int {
 		if order := int(c.Op(a)) - int(c.Op(b)); order != 0 {
 			return order

@@ -6,6 +6,8 @@
 package features
 
 import (
+	"math"
+
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -47,9 +49,7 @@ type summary struct {
 	inFunctions bool // the scan has passed the globals
 	unknown     bool // it has an instruction whose needs cannot be known
 
-	// What the grammar says of these has been noted.
-	opcodes    [grammar.OpPtrDiff + 1]bool
-	enumerants grammar.EnumerantSet
+	noted grammar.Usage // what the grammar says of these has been
 }
 
 // Declare is Deriver.Declare for a single use.
@@ -108,7 +108,9 @@ func (d *Deriver) scan(m *ir.Module) {
 		d.grammarNeeds(id)
 	}
 	for _, id := range m.Sections[ir.Annotations] {
-		d.annotation(id)
+		if !d.isInertDecoration(id) {
+			d.annotation(id)
+		}
 	}
 	for _, id := range m.Sections[ir.Globals] {
 		d.global(id)
@@ -167,6 +169,8 @@ func (d *Deriver) readEntryPoints() {
 		d.need(grammar.CapabilityKernel)
 	} else {
 		d.need(grammar.CapabilityShader)
+		d.noted = grammar.Basic()
+		d.noted.Enumerants.Forget(grammar.KindBuiltIn, math.MaxUint64) // their needs depend on their use
 	}
 	for _, id := range m.Sections[ir.EntryPoints] {
 		d.grammarNeeds(id)

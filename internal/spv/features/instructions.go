@@ -5,7 +5,42 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// instruction scans a constant, a variable or an instruction of a function. It is the hot path.
+// block scans a block's instructions. Most need nothing, and at most name a global variable.
+func (d *Deriver) block(list []ir.ID) {
+	for _, id := range list {
+		op := d.m.Op(id)
+		if d.narrow != 0 || !d.hasSeen(op) || !isInert(op) && !d.scanPlainly(id, op) {
+			d.instruction(id)
+		}
+	}
+}
+
+// scanPlainly reports whether it has scanned a load, a store or an extraction of an ordinary value.
+func (d *Deriver) scanPlainly(id ir.ID, op grammar.Op) bool {
+	m := d.m
+	args, typ := m.Args(id), m.Type(id)
+	switch {
+	case op == grammar.OpLoad && len(args) == 1 && !isPointer(m.Op(typ)):
+	case op == grammar.OpStore && len(args) == 2 && d.flags[args[1]]&watched == 0:
+	case op == grammar.OpCompositeExtract && len(args) > 0:
+	default:
+		return false
+	}
+	source := d.flags[args[0]] & watched
+	if source&^global != 0 || d.properties[typ].gives != 0 {
+		return false
+	}
+	if source != 0 {
+		d.calls.Use(args[0])
+	}
+	return true
+}
+
+func isPointer(op grammar.Op) bool {
+	return op == grammar.OpTypePointer || op == grammar.OpTypeUntypedPointerKHR
+}
+
+// instruction scans a constant, a variable or an instruction of a function.
 func (d *Deriver) instruction(id ir.ID) {
 	d.at = id
 	m, properties := d.m, d.properties
@@ -154,7 +189,7 @@ func (d *Deriver) apply(r rule, id ir.ID) {
 
 // variablePointer notes a value of this type that is not a fixed part of a known variable.
 func (d *Deriver) variablePointer(typ ir.ID) {
-	if op := d.m.Op(typ); op != grammar.OpTypePointer && op != grammar.OpTypeUntypedPointerKHR || d.kernel {
+	if !isPointer(d.m.Op(typ)) || d.kernel {
 		return
 	}
 	switch d.m.StorageClass(typ) {

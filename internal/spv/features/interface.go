@@ -21,11 +21,7 @@ func (d *Deriver) scanFunctions() {
 			d.instruction(id)
 		}
 		for b := range f.Blocks {
-			for _, id := range f.Blocks[b].Insts {
-				if op := m.Op(id); d.narrow != 0 || !isInert(op) || !d.hasSeen(op) {
-					d.instruction(id)
-				}
-			}
+			d.block(f.Blocks[b].Insts)
 		}
 		d.calls.NextFunction()
 	}

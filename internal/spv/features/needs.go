@@ -56,24 +56,32 @@ func (d *Deriver) grammarNeeds(id ir.ID) {
 	}
 }
 
-func (d *Deriver) hasSeen(op grammar.Op) bool { return int(op) < len(d.opcodes) && d.opcodes[op] }
+func (d *Deriver) hasSeen(op grammar.Op) bool { return d.noted.Opcodes.Has(op) }
 
 // mayAddNeeds reports whether an operand that is no plain id may need something.
 func (d *Deriver) mayAddNeeds(kind grammar.Kind, word ir.Word) bool {
-	return kind != grammar.KindLiteralInteger && !d.enumerants.Has(kind, uint32(word))
+	return kind != grammar.KindLiteralInteger && !d.noted.Enumerants.Has(kind, uint32(word))
 }
 
 // isInert reports whether, in a module with no narrow types, only the opcode matters.
 // OpDot's rule is about a narrow type.
 func isInert(op grammar.Op) bool {
-	return op == grammar.OpBranch || op == grammar.OpBranchConditional || op == grammar.OpVectorShuffle ||
-		op >= grammar.OpSNegate && op <= grammar.OpBitCount && op != grammar.OpSelect
+	return op == grammar.OpBranch || op == grammar.OpBranchConditional || op == grammar.OpVectorShuffle || op == grammar.OpReturn ||
+		op == grammar.OpConstant || op >= grammar.OpSNegate && op <= grammar.OpBitCount && op != grammar.OpSelect
+}
+
+// isInertDecoration reports whether a decoration is a common one that tells nothing new.
+func (d *Deriver) isInertDecoration(id ir.ID) bool {
+	const inert uint64 = 1<<grammar.DecorationLocation | 1<<grammar.DecorationBinding | 1<<grammar.DecorationDescriptorSet |
+		1<<grammar.DecorationOffset | 1<<grammar.DecorationArrayStride | 1<<grammar.DecorationMatrixStride | 1<<grammar.DecorationColMajor |
+		1<<grammar.DecorationRelaxedPrecision
+	op := d.m.Op(id)
+	return (op == grammar.OpDecorate || op == grammar.OpMemberDecorate) &&
+		(inert&d.noted.Enumerants[grammar.KindDecoration])>>d.m.Arg(id, 1+int(op-grammar.OpDecorate))&1 != 0
 }
 
 func (d *Deriver) opcodeNeeds(op grammar.Op) {
-	if int(op) < len(d.opcodes) {
-		d.opcodes[op] = true
-	}
+	d.noted.Opcodes.Add(op)
 	if info := op.Info(); len(info.Capabilities)+len(info.Extensions) > 0 {
 		d.require(&info.Needs)
 	} else if info.Name == "" {
@@ -102,7 +110,7 @@ func (d *Deriver) operandNeeds(id ir.ID, kind grammar.Kind, word ir.Word) {
 	case grammar.KindGroupOperation:
 		d.groupOperation(id, grammar.GroupOperation(word))
 	default:
-		d.enumerants.Add(kind, uint32(word))
+		d.noted.Enumerants.Add(kind, uint32(word))
 		d.enumerantNeeds(kind, uint32(word))
 	}
 }

@@ -8,15 +8,21 @@ import (
 // global scans a type, a constant or a variable.
 func (d *Deriver) global(id ir.ID) {
 	m, f := d.m, &d.properties[id]
-	if m.Type(id) != 0 {
-		d.instruction(id)
-		if op := m.Op(id); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
+	op := m.Op(id)
+	switch {
+	case d.narrow == 0 && isInert(op) && d.hasSeen(op):
+		return
+	case m.Type(id) != 0:
+		if d.instruction(id); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
 			d.flags[id] |= global
 		}
 		return
+	case op == grammar.OpTypePointer && d.hasSeen(op) && !d.mayAddNeeds(grammar.KindStorageClass, m.Arg(id, 0)):
+		d.at = id
+	default:
+		d.grammarNeeds(id)
 	}
-	d.grammarNeeds(id)
-	switch op := m.Op(id); op {
+	switch op {
 	case grammar.OpTypeInt:
 		f.holds = d.integerType(m.Arg(id, 0))
 	case grammar.OpTypeFloat:

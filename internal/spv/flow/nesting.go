@@ -72,6 +72,11 @@ type Nesting struct {
 // structured, but its branches and merge instructions must name its own blocks.
 func (t *Nesting) Analyze(m *ir.Module, f *ir.Function) {
 	t.Build(m, f)
+	t.AnalyzeBuilt(m, f)
+}
+
+// AnalyzeBuilt is Analyze for a caller that has called Build already.
+func (t *Nesting) AnalyzeBuilt(m *ir.Module, f *ir.Function) {
 	t.findOrder(m, f)
 	t.resetNodes(len(f.Blocks))
 	for _, b := range t.Order[1:] {

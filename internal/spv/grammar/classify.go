@@ -17,13 +17,14 @@ type Context struct {
 // An error means that the words do not fit the grammar; what could not be classified is
 // then marked as literal.
 func Classify[W ~uint32](out []Kind, op Op, words []W, context Context) error {
-	c := classifier[W]{out: out, words: words, context: context}
+	var c classifier[W]
+	c.out, c.words, c.context = out, words, context
 	err := c.operands(op.Info().Operands)
 	if err == nil && c.next < len(words) {
 		err = fmt.Errorf("has %d operand words too many", len(words)-c.next)
 	}
-	c.mark(KindLiteralInteger, len(words)-c.next)
 	if err != nil {
+		c.mark(KindLiteralInteger, len(words)-c.next)
 		return fmt.Errorf("%v %w", op, err)
 	}
 	return nil
@@ -41,25 +42,32 @@ type classifier[W ~uint32] struct {
 }
 
 func (c *classifier[W]) mark(kind Kind, count int) {
-	for range count {
-		c.out[c.next] = kind
-		c.next++
+	out := c.out[c.next : c.next+count]
+	for i := range out {
+		out[i] = kind
 	}
+	c.next += count
 }
 
 func (c *classifier[W]) operands(operands []Operand) error {
 	for i := 0; i < len(operands) && !c.nested; {
 		operand := &operands[i]
-		if operand.Quantifier != One && c.next == len(c.words) {
-			i++
-			continue
+		kind, left := operand.Kind, len(c.words)-c.next
+		switch isWord := kind.IsID() || kind == KindLiteralInteger; {
+		case left == 0 && operand.Quantifier != One:
+		case isWord && operand.Quantifier == Variadic:
+			c.mark(kind, left)
+		case isWord && left > 0:
+			c.mark(kind, 1)
+		default:
+			if err := c.operand(kind); err != nil {
+				return err
+			}
+			if operand.Quantifier == Variadic {
+				continue
+			}
 		}
-		if err := c.operand(operand.Kind); err != nil {
-			return err
-		}
-		if operand.Quantifier != Variadic {
-			i++
-		}
+		i++
 	}
 	return nil
 }

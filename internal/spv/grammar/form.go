@@ -24,6 +24,11 @@ const (
 	terminated              // the subject is a string that ends in the last word
 )
 
+// Takes is the quick part of Fits: it reports whether any n operand words fit.
+func (f *Form) Takes(n int) bool {
+	return f.condition == unconditional && n >= int(f.least) && n <= int(f.most)
+}
+
 // Fits reports whether an instruction with these operand words is well formed, and has f's kinds.
 // If not, Classify decides.
 func Fits[W ~uint32](f *Form, words []W) bool {

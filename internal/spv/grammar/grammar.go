@@ -160,20 +160,6 @@ func (k Kind) Enumerant(value uint32) *Enumerant {
 	return nil
 }
 
-// EnumerantSet remembers values of operands that have been dealt with. It forgets
-// large values and rare kinds, and so stays small.
-type EnumerantSet [KindCapability + 1]uint64
-
-// Add adds a value, or a whole mask.
-func (s *EnumerantSet) Add(k Kind, value uint32) {
-	if int(k) < len(s) {
-		s[k] |= 1 << value
-	}
-}
-
-// Has reports whether the value has been added, and is remembered.
-func (s *EnumerantSet) Has(k Kind, value uint32) bool { return int(k) < len(s) && s[k]>>value&1 != 0 }
-
 // Named returns the enumerant with that name or alias, or nil.
 func (k Kind) Named(name string) *Enumerant {
 	list := kinds[k].Enumerants

@@ -3056,6 +3056,37 @@ var kinds = [...]KindInfo{
 		{"ImportedDeclaration", 1, nil, nil, Needs{nil, nil, V1_0, 0}}}, nil},
 }
 
+var basic = Usage{
+	Opcodes: OpcodeSet{0xfbdf5e037efbddff, 0xd01fe01fffcfef96, 0xfffffff03df07fff, 0xffe7ff7b0003bffc, 0x2000000000000000, 0x0, 0x0},
+	Enumerants: EnumerantSet{
+		KindImageOperands:          0x117,
+		KindFPFastMathMode:         0x10117,
+		KindSelectionControl:       0x7,
+		KindLoopControl:            0x7,
+		KindFunctionControl:        0x117,
+		KindMemorySemantics:        0x10115,
+		KindMemoryAccess:           0x17,
+		KindKernelProfilingInfo:    0x1,
+		KindRawAccessChainOperands: 0x1,
+		KindSourceLanguage:         0x3fff,
+		KindExecutionModel:         0x31,
+		KindAddressingModel:        0x1,
+		KindMemoryModel:            0x3,
+		KindExecutionMode:          0x3d3c0,
+		KindStorageClass:           0xaff,
+		KindDim:                    0xe,
+		KindSamplerAddressingMode:  0x1f,
+		KindSamplerFilterMode:      0x3,
+		KindImageFormat:            0x3c1e0003f,
+		KindImageChannelOrder:      0xfffff,
+		KindImageChannelDataType:   0x7fbffff,
+		KindFPRoundingMode:         0xf,
+		KindDecoration:             0x48fc7bd6b47,
+		KindBuiltIn:                0xc003fd38063,
+		KindScope:                  0x1f,
+	},
+}
+
 var extSets = [...]ExtSet{
 	{"GLSL.std.450", []ExtInstruction{
 		{"Round", 1, []Operand{{KindIdRef, One, "x"}}, Needs{nil, nil, V1_0, 0}},

@@ -79,7 +79,7 @@ func (b *Builder) End() {
 
 // NewLabel returns a label to branch to now and Start later.
 func (m *Module) NewLabel() ID {
-	m.insts = append(m.insts, instruction{op: grammar.OpLabel})
+	m.insts = append(m.insts, blank(grammar.OpLabel))
 	return ID(len(m.insts) - 1)
 }
 
@@ -91,11 +91,11 @@ func (b *Builder) Current() ID { return b.label }
 
 // Emit appends an instruction. A terminator closes the block.
 func (b *Builder) Emit(op grammar.Op, typ ID, args ...Word) ID {
-	id := ID(len(b.insts))
-	b.insts = append(b.insts, instruction{})
-	b.insts[id].pos = b.At
-	b.order = append(b.order, id)
-	if b.Define(id, op, typ, args...); IsTerminator(op) {
+	m := b.Module
+	h, first := m.store(op, args)
+	id := ID(len(m.insts))
+	m.insts = append(m.insts, instruction{h, typ, first, b.At})
+	if b.order = append(b.order, id); IsTerminator(h.op) {
 		b.closeBlock()
 	}
 	return id

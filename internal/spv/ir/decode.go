@@ -72,7 +72,7 @@ func withRoom(length int) int { return length + length/4 + grammar.FormWords }
 func readWords(data []byte, bigEndian bool) []Word {
 	words := arena.Dense[Word](len(data)/4, withRoom(len(data)/4))
 	for i := range words {
-		words[i] = Word(binary.LittleEndian.Uint32(data[4*i : 4*i+4]))
+		words[i] = Word(binary.LittleEndian.Uint32(data[4*i : 4*i+4 : 4*i+4]))
 	}
 	if bigEndian {
 		for i, word := range words {
@@ -159,11 +159,12 @@ func headWords(info *grammar.Instruction) int {
 	return 1
 }
 
-func (d *decoder) refer(number Word) ID {
-	if uint(number) < uint(len(d.dense)) && d.dense[number] != 0 {
+// defined is the quick part of referSparsely. It returns zero where that is needed.
+func (d *decoder) defined(number Word) ID {
+	if uint(number) < uint(len(d.dense)) {
 		return d.dense[number]
 	}
-	return d.referSparsely(number)
+	return 0
 }
 
 func (d *decoder) referSparsely(number Word) ID {
@@ -178,29 +179,48 @@ func (d *decoder) referSparsely(number Word) ID {
 
 // link classifies an instruction's operands and makes them refer to instructions.
 func (d *decoder) link(id ID) error {
-	op, args, kinds := d.Op(id), d.Args(id), d.Kinds(id)
+	m := d.Module
+	in := &m.insts[id]
+	op, typ, first, end := in.op, in.typ, int(in.first), int(in.first)+int(in.count)
 	info := op.Info()
 	if info.HasType {
-		typ := d.refer(d.Type(id))
-		d.SetType(id, typ)
+		if typ = d.defined(typ); typ == 0 {
+			typ = d.referSparsely(in.typ) // which may move the instructions
+		}
+		m.insts[id].typ = typ
 	}
+	args, kinds := m.words[first:end], m.kinds[first:end]
 	form := &info.Form
-	if op == grammar.OpExtInst && len(args) > 1 {
-		form = d.contextOf(id).Set.Form(grammar.ExtOp(args[1]))
+	if !form.Takes(len(args)) {
+		form = d.formOf(id, form, args)
 	}
-	if grammar.Fits(form, args) {
+	if form != nil {
 		*(*[grammar.FormWords]grammar.Kind)(kinds[:grammar.FormWords]) = form.Kinds // the excess is set again in its turn
 	} else if err := grammar.Classify(kinds, op, args, d.contextOf(id)); err != nil {
-		return damaged(int(d.insts[id].first)-headWords(info), "%v", err)
+		return damaged(first-headWords(info), "%v", err)
 	}
-	for i, kind := range kinds {
-		if kind.IsID() {
-			args[i] = d.refer(args[i])
+	for i, number := range args {
+		if !kinds[i].IsID() {
+			continue
+		}
+		if args[i] = d.defined(number); args[i] == 0 {
+			args[i] = d.referSparsely(number)
 		}
 	}
 	if op == grammar.OpExtInstImport && len(d.imports) < len(grammar.ExtSets()) {
 		name := d.Text(id, 0)
 		d.imports = append(d.imports, importedSet{id, name, grammar.FindExtSet(name)})
+	}
+	return nil
+}
+
+// formOf returns the form that an instruction fits, or nil.
+func (d *decoder) formOf(id ID, usual *grammar.Form, args []Word) *grammar.Form {
+	if d.Op(id) == grammar.OpExtInst && len(args) > 1 {
+		usual = d.contextOf(id).Set.Form(grammar.ExtOp(args[1]))
+	}
+	if grammar.Fits(usual, args) {
+		return usual
 	}
 	return nil
 }
@@ -221,7 +241,7 @@ func (d *decoder) contextOf(id ID) grammar.Context {
 // forgetFrom turns the damaged instruction and those after it into undefined ids.
 func (d *decoder) forgetFrom(id ID) {
 	for i := range d.insts[id:] {
-		d.insts[int(id)+i] = instruction{op: OpPending}
+		d.insts[int(id)+i] = blank(OpPending)
 	}
 }
 

@@ -3,22 +3,21 @@ package ir
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/spv/grammar"
 )
 
 // Reserve returns an ID to refer to now and Define later.
 func (m *Module) Reserve() ID {
-	m.insts = append(m.insts, instruction{op: OpPending})
+	m.insts = append(m.insts, blank(OpPending))
 	return ID(len(m.insts) - 1)
 }
 
 // NewInst makes an instruction that stands nowhere yet; put its ID in a section or a block.
 func (m *Module) NewInst(op grammar.Op, typ ID, args ...Word) ID {
-	id := m.Reserve()
-	m.Define(id, op, typ, args...)
-	return id
+	h, first := m.store(op, args)
+	m.insts = append(m.insts, instruction{h, typ, first, 0})
+	return ID(len(m.insts) - 1)
 }
 
 // Add makes an instruction and appends it to the section that its opcode belongs in.
@@ -27,70 +26,80 @@ func (m *Module) Add(op grammar.Op, typ ID, args ...Word) ID {
 }
 
 func (m *Module) addTo(section Section, op grammar.Op, typ ID, args []Word) ID {
-	id := m.Reserve()
-	m.Sections[section] = append(m.Sections[section], id)
-	m.Define(id, op, typ, args...)
+	h, first := m.store(op, args)
+	id, list := ID(len(m.insts)), &m.Sections[section]
+	m.insts = append(m.insts, instruction{h, typ, first, 0})
+	*list = append(*list, id)
 	return id
 }
 
 // Define sets an instruction's opcode, type and operands. It keeps its place and position.
 // Operands that do not fit the grammar are stored all the same; Malformed finds them.
 func (m *Module) Define(id ID, op grammar.Op, typ ID, args ...Word) {
+	in := &m.insts[id]
+	in.head, in.first = m.store(op, args)
+	in.typ = typ
+}
+
+// store appends operands and their kinds, and returns where they start.
+func (m *Module) store(op grammar.Op, args []Word) (head, uint32) {
 	form := &op.Info().Form
-	if op == grammar.OpExtInst && len(args) > 1 {
-		form = m.context(op, args).Set.Form(grammar.ExtOp(args[1]))
+	if !form.Takes(len(args)) {
+		if op == grammar.OpExtInst && len(args) > 1 {
+			form = m.context(op, args).Set.Form(grammar.ExtOp(args[1]))
+		}
+		if !grammar.Fits(form, args) {
+			return m.storeUnusual(op, args)
+		}
 	}
 	first := len(m.words)
 	end := first + grammar.FormWords
-	if !grammar.Fits(form, args) || end > cap(m.words) || end > cap(m.kinds) {
-		m.defineUnusual(id, op, typ, args)
-		return
+	if end > cap(m.words) || end > len(m.kinds) {
+		return m.storeUnusual(op, args)
 	}
-	in := &m.insts[id]
-	in.op, in.typ, in.first, in.count = op, typ, uint32(first), uint16(len(args))
 	*(*[grammar.FormWords]grammar.Kind)(m.kinds[first:end]) = form.Kinds
-	words := (*[grammar.FormWords]Word)(m.words[first:end])
+	words := m.words[first:end][:len(args)]
 	for i, word := range args { //nolint:staticcheck // there are so few that a call to copy them would cost more
 		words[i] = word
 	}
 	m.words = m.words[:first+len(args)]
-	m.kinds = m.kinds[:first+len(args)]
+	return head{op, uint16(len(args))}, uint32(first)
 }
 
-func (m *Module) defineUnusual(id ID, op grammar.Op, typ ID, args []Word) {
-	kinds := m.store(id, op, typ, args)
-	if args = m.Args(id); grammar.Classify(kinds, op, args, m.context(op, args)) != nil {
+func (m *Module) storeUnusual(op grammar.Op, args []Word) (head, uint32) {
+	h, first := m.storeRaw(op, args, nil)
+	if args = m.words[first:]; grammar.Classify(m.kinds[first:len(m.words)], op, args, m.context(op, args)) != nil {
 		m.unchecked = true
 	}
+	return h, first
+}
+
+// storeRaw is store for kinds that are known already.
+func (m *Module) storeRaw(op grammar.Op, args []Word, kinds []grammar.Kind) (head, uint32) {
+	if len(args) > MaxOperands {
+		m.oversized, args = op, args[:MaxOperands]
+	}
+	m.growWords(len(args) + grammar.FormWords)
+	first := len(m.words)
+	m.words = append(m.words, args...)
+	room := m.kinds[first:len(m.words)]
+	clear(room[copy(room, kinds):])
+	return head{op, uint16(len(args))}, uint32(first)
 }
 
 // DefineRaw is Define for callers that know each word's kind better than the grammar does.
 func (m *Module) DefineRaw(id ID, op grammar.Op, typ ID, args []Word, kinds []grammar.Kind) {
-	copy(m.store(id, op, typ, args), kinds)
-	m.unchecked = true
-}
-
-// store sets all of an instruction but its kinds, which it returns.
-func (m *Module) store(id ID, op grammar.Op, typ ID, args []Word) []grammar.Kind {
-	if len(args) > MaxOperands {
-		m.oversized, args = id, args[:MaxOperands]
-	}
-	first := len(m.words)
 	in := &m.insts[id]
-	in.op, in.typ, in.first, in.count = op, typ, uint32(first), uint16(len(args))
-	m.words = append(arena.Reserve(m.words, len(args)+grammar.FormWords), args...)
-	m.kinds = append(arena.Reserve(m.kinds, len(args)+grammar.FormWords), make([]grammar.Kind, len(args))...)
-	return m.kinds[first:]
+	in.head, in.first = m.storeRaw(op, args, kinds)
+	in.typ, m.unchecked = typ, true
 }
 
 // Copy makes an instruction like id of the module from, which may be m. It stands nowhere
 // yet, and its type and operands are still from's IDs.
 func (m *Module) Copy(from *Module, id ID) ID {
-	twin := m.Reserve()
-	copy(m.store(twin, from.Op(id), from.Type(id), from.Args(id)), from.Kinds(id))
-	m.unchecked = m.unchecked || from.unchecked
-	m.insts[twin].pos = from.Pos(id)
-	return twin
+	h, first := m.storeRaw(from.Op(id), from.Args(id), from.Kinds(id))
+	m.insts, m.unchecked = append(m.insts, instruction{h, from.Type(id), first, from.Pos(id)}), m.unchecked || from.unchecked
+	return ID(len(m.insts) - 1)
 }
 
 // SetType changes the instruction's result type.
@@ -129,6 +138,9 @@ func (m *Module) context(op grammar.Op, args []Word) (context grammar.Context) {
 
 // SectionOf returns the section for an opcode. Whatever has none of its own gets Globals.
 func SectionOf(op grammar.Op) Section {
+	if op >= grammar.OpTypeVoid && op <= grammar.OpVariable { // by far the most that are asked about
+		return Globals
+	}
 	switch op {
 	case grammar.OpCapability, grammar.OpConditionalCapabilityINTEL:
 		return Capabilities

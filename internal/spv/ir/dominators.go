@@ -24,14 +24,15 @@ type domNode struct {
 	parent          int32
 	ancestor, label int32 // the forest for eval
 	bucket, next    int32 // the nodes that this one semidominates, as a linked list
-	cursor          int32 // the next successor to visit, and later the next free place in the span
+	cursor          int32 // the next edge to follow, and later the next free place in the span
 }
 
 // Build finds the dominators, reusing d's memory.
 func (d *Dominators) Build(g *Graph, root int32) {
-	d.nodes, d.Order, d.preorder = Zeroed(d.nodes, g.Len()), d.Order[:0], d.preorder[:0]
+	d.nodes, d.Order, d.preorder = Zeroed(d.nodes, g.Len()), resized(d.Order, g.Len()), resized(d.preorder, g.Len())
 	for i := range d.nodes {
-		d.nodes[i] = domNode{idom: NoNode, ancestor: NoNode, bucket: NoNode, label: int32(i)}
+		n := &d.nodes[i]
+		n.idom, n.ancestor, n.bucket, n.label = NoNode, NoNode, NoNode, int32(i)
 	}
 	if g.Len() == 0 {
 		return
@@ -42,26 +43,26 @@ func (d *Dominators) Build(g *Graph, root int32) {
 }
 
 func (d *Dominators) search(g *Graph, root int32) {
-	visit := func(node, parent int32) {
-		d.preorder = append(d.preorder, node)
-		n := &d.nodes[node]
-		n.number, n.semi, n.parent = int32(len(d.preorder)), int32(len(d.preorder)), parent
-	}
-	visit(root, NoNode)
-	for node := root; node != NoNode; {
-		n, succs := &d.nodes[node], g.Succs(node)
-		if int(n.cursor) == len(succs) {
-			d.Order, node = append(d.Order, node), n.parent
+	nodes, preorder, order := d.nodes, d.preorder, d.Order
+	reached, left := int32(0), len(order)
+	for node, parent := root, int32(NoNode); node != NoNode; {
+		n := &nodes[node]
+		if n.number == 0 {
+			preorder[reached] = node
+			reached++
+			n.number, n.semi, n.parent, n.cursor = reached, reached, parent, g.succStart[node]
+		}
+		if n.cursor == g.succStart[node+1] {
+			left--
+			order[left], node = node, n.parent
 			continue
 		}
-		next := succs[n.cursor]
-		n.cursor++
-		if d.nodes[next].number == 0 {
-			visit(next, node)
-			node = next
+		next := g.succs[n.cursor]
+		if n.cursor++; nodes[next].number == 0 {
+			node, parent = next, node
 		}
 	}
-	slices.Reverse(d.Order)
+	d.preorder, d.Order = preorder[:reached], order[:copy(order, order[left:])]
 }
 
 func (d *Dominators) findIdoms(g *Graph) {
@@ -69,19 +70,26 @@ func (d *Dominators) findIdoms(g *Graph) {
 	for _, node := range slices.Backward(d.preorder[1:]) {
 		n := &nodes[node]
 		for _, pred := range g.Preds(node) {
-			if nodes[pred].number != 0 {
+			if p := &nodes[pred]; p.ancestor != NoNode {
 				n.semi = min(n.semi, nodes[d.eval(pred)].semi)
+			} else if p.number != 0 {
+				n.semi = min(n.semi, p.semi)
 			}
 		}
-		semi := &nodes[d.preorder[n.semi-1]]
-		n.next, semi.bucket, n.ancestor = semi.bucket, node, n.parent
-		for waiting := nodes[n.parent].bucket; waiting != NoNode; waiting = nodes[waiting].next {
+		parent := &nodes[n.parent]
+		if n.ancestor = n.parent; n.semi == parent.number { // as for most blocks, which then need not wait
+			n.idom = n.parent
+		} else {
+			semi := &nodes[d.preorder[n.semi-1]]
+			n.next, semi.bucket = semi.bucket, node
+		}
+		for waiting := parent.bucket; waiting != NoNode; waiting = nodes[waiting].next {
 			nodes[waiting].idom = n.parent
 			if least := d.eval(waiting); nodes[least].semi < nodes[waiting].semi {
 				nodes[waiting].idom = least
 			}
 		}
-		nodes[n.parent].bucket = NoNode
+		parent.bucket = NoNode
 	}
 	for _, node := range d.preorder[1:] {
 		if n := &nodes[node]; n.idom != d.preorder[n.semi-1] {

@@ -93,8 +93,8 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 
 // Begin readies a module for Pieces, or says why it has no binary form.
 func (e *Encoder) Begin(m *Module) error {
-	if m.oversized != 0 {
-		return fmt.Errorf("%v has more than the %d operand words that SPIR-V can hold", m.Op(m.oversized), MaxOperands)
+	if m.oversized != grammar.OpNop {
+		return fmt.Errorf("%v has more than the %d operand words that SPIR-V can hold", m.oversized, MaxOperands)
 	}
 	e.m = m
 	e.numbering.Build(m)
@@ -147,28 +147,33 @@ func (m *Module) encodeRun(out []byte, at, limit int, run []ID, numbers []uint32
 		if at >= limit {
 			return at, run[n:]
 		}
-		in := &m.insts[id]
-		head := (*[12]byte)(out[at : at+12])
-		start, number := at, numbers[id]
-		if at += 4; in.typ != 0 {
-			binary.LittleEndian.PutUint32(head[4:], numbers[in.typ])
-			binary.LittleEndian.PutUint32(head[8:], number)
-			at += 8
-		} else if number != 0 {
-			binary.LittleEndian.PutUint32(head[4:], number)
-			at += 4
-		}
-		binary.LittleEndian.PutUint32(head[:], (uint32(at-start)/4+uint32(in.count))<<16|uint32(in.op))
-		for i := int(in.first); i < int(in.first)+int(in.count); i++ {
-			word := uint32(m.words[i])
-			if m.kinds[i].IsID() {
-				word = numbers[word]
-			}
-			binary.LittleEndian.PutUint32(out[at:at+4:at+4], word)
-			at += 4
-		}
+		at += m.encodeOne(out[at:], id, numbers)
 	}
 	return at, nil
+}
+
+// encodeOne returns how many bytes it has written. It stands apart so that its loop has registers enough.
+func (m *Module) encodeOne(out []byte, id ID, numbers []uint32) int {
+	in, start, at := &m.insts[id], (*[12]byte)(out), 4
+	if number := numbers[id]; in.typ != 0 {
+		binary.LittleEndian.PutUint32(start[4:], numbers[in.typ])
+		binary.LittleEndian.PutUint32(start[8:], number)
+		at = 12
+	} else if number != 0 {
+		binary.LittleEndian.PutUint32(start[4:], number)
+		at = 8
+	}
+	binary.LittleEndian.PutUint32(start[:], (uint32(at)/4+uint32(in.count))<<16|uint32(in.op))
+	args, kinds := m.Operands(id)
+	for i, arg := range args {
+		word := uint32(arg)
+		if kinds[i].IsID() {
+			word = numbers[word]
+		}
+		binary.LittleEndian.PutUint32(out[at:at+4:at+4], word)
+		at += 4
+	}
+	return at
 }
 
 // IsLine reports whether the opcode only marks a source line.

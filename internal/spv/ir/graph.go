@@ -29,22 +29,27 @@ func (g *Graph) NextNode() { g.succStart = append(g.succStart, int32(len(g.succs
 
 // Finish works out the predecessors.
 func (g *Graph) Finish() {
-	n := g.Len()
-	g.predStart, g.preds = Zeroed(g.predStart, n+1), Zeroed(g.preds, len(g.succs))
-	for _, to := range g.succs {
-		g.predStart[to+1]++
+	n, succs, succStart := g.Len(), g.succs, g.succStart
+	start, preds := Zeroed(g.predStart, n+1), resized(g.preds, len(succs))
+	for _, to := range succs {
+		start[to]++
 	}
-	for i := range n {
-		g.predStart[i+1] += g.predStart[i]
+	end := int32(0)
+	for i, count := range start {
+		end += count
+		start[i] = end
 	}
-	next := g.mark
-	copy(next, g.predStart)
-	for from := range int32(n) {
-		for _, to := range g.Succs(from) {
-			g.preds[next[to]] = from
-			next[to]++
+	// Each node's list fills from its end, which leaves start at its beginning.
+	from := n - 1
+	for edge := len(succs) - 1; edge >= 0; edge-- {
+		for int(succStart[from]) > edge {
+			from--
 		}
+		at := &start[succs[edge]]
+		*at--
+		preds[*at] = int32(from)
 	}
+	g.predStart, g.preds = start, preds
 }
 
 // Len returns the number of nodes.

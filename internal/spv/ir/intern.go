@@ -38,11 +38,10 @@ func (m *Module) slot(op grammar.Op, typ ID, args []Word) *ID {
 	}
 }
 
-func (m *Module) makeRoomToIntern() {
+func (t *internTable) isFull() bool { return 2*t.count >= len(t.slots) }
+
+func (m *Module) growInterned() {
 	old := m.interned.slots
-	if 2*m.interned.count < len(old) {
-		return
-	}
 	m.interned.slots = Zeroed[ID](nil, max(256, 4*len(old)))
 	for _, id := range old {
 		if id != 0 {
@@ -54,10 +53,12 @@ func (m *Module) makeRoomToIntern() {
 // Intern returns the one instruction with this content, adding it to its section if it is
 // new. What will be decorated, and so must stay distinct, is made with Add instead.
 func (m *Module) Intern(op grammar.Op, typ ID, args ...Word) ID {
-	m.makeRoomToIntern()
+	if m.interned.isFull() {
+		m.growInterned()
+	}
 	slot := m.slot(op, typ, args)
 	if *slot == 0 {
-		*slot = m.Add(op, typ, args...)
+		*slot = m.addTo(SectionOf(op), op, typ, args)
 		m.interned.count++
 	}
 	return *slot
@@ -83,7 +84,9 @@ func (m *Module) Reintern() {
 			if section == Globals && (decorated[id] || !IsType(op) && !IsConstant(op) && op != grammar.OpUndef) {
 				continue
 			}
-			m.makeRoomToIntern()
+			if m.interned.isFull() {
+				m.growInterned()
+			}
 			if slot := m.slot(op, m.Type(id), m.Args(id)); *slot == 0 {
 				*slot = id
 				m.interned.count++
@@ -129,6 +132,9 @@ func (m *Module) Pointer(class grammar.StorageClass, pointee ID) ID {
 
 // Const returns the scalar constant whose value is the low bits of bits.
 func (m *Module) Const(typ ID, bits uint64) ID {
+	if m.isNumber(typ) && m.Arg(typ, 0) == 32 {
+		return m.Intern(grammar.OpConstant, typ, Word(bits))
+	}
 	if m.Op(typ) != grammar.OpTypeBool {
 		var room [2]Word
 		return m.Intern(grammar.OpConstant, typ, m.AppendLiteral(room[:0], typ, bits)...)

@@ -10,7 +10,6 @@ package ir
 import (
 	"iter"
 	"math"
-	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
@@ -29,13 +28,21 @@ const MaxOperands = math.MaxUint16 - 3
 // OpPending is the opcode of an ID that has been reserved or referred to, but not defined.
 const OpPending grammar.Op = math.MaxUint16
 
+// instruction has four fields, so that Go can make one in registers.
 type instruction struct {
-	op    grammar.Op
-	count uint16 // of operand words
+	head
 	typ   ID
 	first uint32 // index of its operands in Module.words
 	pos   diag.Pos
 }
+
+type head struct {
+	op    grammar.Op
+	count uint16 // of operand words
+}
+
+// blank returns an instruction that has only an opcode.
+func blank(op grammar.Op) instruction { return instruction{head: head{op: op}} }
 
 // Section is one of the parts of a module that come before its functions.
 type Section uint8
@@ -89,12 +96,12 @@ type Module struct {
 
 	insts []instruction
 	words []Word
-	kinds []grammar.Kind // of each word
+	kinds []grammar.Kind // of each word, and then the room for more
 
-	numbers   []uint32 // for decoded instructions, the id in the binary
-	bound     uint32   // the decoded header's
-	oversized ID       // an instruction with more than MaxOperands
-	unchecked bool     // an instruction may not fit the grammar
+	numbers   []uint32   // for decoded instructions, the id in the binary
+	bound     uint32     // the decoded header's
+	oversized grammar.Op // of an instruction with more than MaxOperands, or OpNop
+	unchecked bool       // an instruction may not fit the grammar
 	forward   []ID
 	interned  internTable
 	imports   []importedSet
@@ -112,54 +119,27 @@ func New(version grammar.Version) *Module {
 
 // Reset empties the module and keeps its memory.
 func (m *Module) Reset(version grammar.Version) {
-	old := *m
-	*m = Module{
-		Version:   version,
-		Generator: Generator,
-		Functions: old.Functions[:0],
-		insts:     append(old.insts[:0], instruction{op: OpPending}),
-		words:     old.words[:0],
-		kinds:     old.kinds[:0],
-		forward:   old.forward[:0],
-		interned:  old.interned.emptied(),
-		imports:   old.imports[:0],
-	}
+	m.Version, m.Generator, m.Schema, m.BigEndian = version, Generator, 0, false
 	for s := range m.Sections {
-		m.Sections[s] = old.Sections[s][:0]
+		m.Sections[s] = m.Sections[s][:0]
 	}
+	m.Functions, m.Strays, m.Locator = m.Functions[:0], nil, nil
+	m.insts, m.words = append(m.insts[:0], blank(OpPending)), m.words[:0]
+	m.numbers, m.bound, m.oversized, m.unchecked = nil, 0, grammar.OpNop, false
+	m.forward, m.interned, m.imports = m.forward[:0], m.interned.emptied(), m.imports[:0]
 }
 
 // Grow makes room for that many more instructions and operand words.
 func (m *Module) Grow(instructions, words int) {
 	m.insts = arena.Reserve(m.insts, instructions)
-	m.words = arena.Reserve(m.words, words)
-	m.kinds = arena.Reserve(m.kinds, words)
+	m.growWords(words)
 }
 
-// Clone returns a copy that shares no memory that either module can change.
-func (m *Module) Clone() *Module {
-	c := *m
-	c.insts, c.words, c.kinds = slices.Clone(m.insts), slices.Clone(m.words), slices.Clone(m.kinds)
-	c.numbers, c.forward, c.imports = slices.Clone(m.numbers), slices.Clone(m.forward), slices.Clone(m.imports)
-	c.interned.slots = slices.Clone(m.interned.slots)
-	for s := range c.Sections {
-		c.Sections[s] = slices.Clone(m.Sections[s])
+func (m *Module) growWords(n int) {
+	if used := len(m.words); used+n > min(cap(m.words), len(m.kinds)) {
+		m.words, m.kinds = arena.Reserve(m.words, n), arena.Reserve(m.kinds[:used], n)
+		m.kinds = m.kinds[:cap(m.kinds)]
 	}
-	c.Functions = make([]*Function, len(m.Functions))
-	for i, f := range m.Functions {
-		blocks := slices.Clone(f.Blocks)
-		for b := range blocks {
-			blocks[b].Insts = slices.Clone(blocks[b].Insts)
-		}
-		c.Functions[i] = &Function{f.ID, slices.Clone(f.Params), blocks, f.End}
-	}
-	if m.Strays != nil {
-		c.Strays = make(map[ID][]ID, len(m.Strays))
-		for key, strays := range m.Strays {
-			c.Strays[key] = slices.Clone(strays)
-		}
-	}
-	return &c
 }
 
 // Len is one more than the highest ID: the length of a side table.
@@ -178,14 +158,14 @@ func (m *Module) Pos(id ID) diag.Pos { return m.insts[id].pos }
 // slice changes the instruction, but only until the next one is added: the storage may move.
 func (m *Module) Args(id ID) []Word {
 	in := &m.insts[id]
-	end := in.first + uint32(in.count)
-	return m.words[in.first:end:end]
+	first, end := int(in.first), int(in.first)+int(in.count)
+	return m.words[first:end:end]
 }
 
 // Kinds returns the kind of each word of Args.
 func (m *Module) Kinds(id ID) []grammar.Kind {
 	in := &m.insts[id]
-	return m.kinds[in.first : in.first+uint32(in.count)]
+	return m.kinds[int(in.first) : int(in.first)+int(in.count)]
 }
 
 // Operands returns Args and Kinds together.

@@ -22,21 +22,21 @@ func IsSpecConstant(op grammar.Op) bool {
 
 // IsTerminator reports whether the opcode ends a block.
 func IsTerminator(op grammar.Op) bool {
-	switch op {
-	case grammar.OpBranch, grammar.OpBranchConditional, grammar.OpSwitch, grammar.OpKill, grammar.OpReturn,
-		grammar.OpReturnValue, grammar.OpUnreachable, grammar.OpTerminateInvocation, grammar.OpAbortKHR,
-		grammar.OpIgnoreIntersectionKHR, grammar.OpTerminateRayKHR, grammar.OpEmitMeshTasksEXT:
-		return true
+	if op <= grammar.OpUnreachable {
+		return op >= grammar.OpBranch
 	}
-	return false
+	return op == grammar.OpTerminateInvocation || op == grammar.OpAbortKHR || op == grammar.OpIgnoreIntersectionKHR ||
+		op == grammar.OpTerminateRayKHR || op == grammar.OpEmitMeshTasksEXT
 }
 
 // Scalar returns the component type of a vector or a matrix, and any other type itself.
 func (m *Module) Scalar(typ ID) ID {
-	if m.Op(typ) == grammar.OpTypeMatrix {
+	op := m.Op(typ)
+	if op == grammar.OpTypeMatrix {
 		typ = m.Arg(typ, 0)
+		op = m.Op(typ)
 	}
-	if op := m.Op(typ); op == grammar.OpTypeVector || op == grammar.OpTypeVectorIdEXT {
+	if op == grammar.OpTypeVector || op == grammar.OpTypeVectorIdEXT {
 		typ = m.Arg(typ, 0)
 	}
 	return typ
@@ -52,10 +52,17 @@ func (m *Module) Components(typ ID) int {
 
 // Width returns the bits in each number of a scalar, vector or matrix type.
 func (m *Module) Width(typ ID) int {
-	if typ = m.Scalar(typ); m.Op(typ) == grammar.OpTypeInt || m.Op(typ) == grammar.OpTypeFloat {
-		return int(m.Arg(typ, 0))
+	if !m.isNumber(typ) {
+		if typ = m.Scalar(typ); !m.isNumber(typ) {
+			return 0
+		}
 	}
-	return 0
+	return int(m.Arg(typ, 0))
+}
+
+func (m *Module) isNumber(typ ID) bool {
+	op := m.Op(typ)
+	return op == grammar.OpTypeInt || op == grammar.OpTypeFloat
 }
 
 // IsBool reports whether the type's components are booleans.
@@ -68,7 +75,10 @@ func (m *Module) IsInt(typ ID) bool { return m.Op(m.Scalar(typ)) == grammar.OpTy
 func (m *Module) IsFloat(typ ID) bool { return m.Op(m.Scalar(typ)) == grammar.OpTypeFloat }
 
 // IsSigned reports whether the type's components are signed integers.
-func (m *Module) IsSigned(typ ID) bool { return m.IsInt(typ) && m.Arg(m.Scalar(typ), 1) != 0 }
+func (m *Module) IsSigned(typ ID) bool {
+	typ = m.Scalar(typ)
+	return m.Op(typ) == grammar.OpTypeInt && m.Arg(typ, 1) != 0
+}
 
 // Pointee returns what a pointer type points to.
 func (m *Module) Pointee(typ ID) ID {

@@ -20,6 +20,14 @@ func Sparse[T any](table []T, n int) []T {
 	return table
 }
 
+// resized returns a list of n items, which may hold anything.
+func resized(list []int32, n int) []int32 {
+	if n > cap(list) {
+		return Zeroed(list, n)
+	}
+	return list[:n]
+}
+
 // Table is a side table for a module that is still growing. An ID that was never set
 // has the zero value.
 type Table[T any] struct{ entries []T }

@@ -98,25 +98,34 @@ func (c *Checker) selection(id syntax.ID) {
 	}
 }
 
-func (c *Checker) swizzle(id syntax.ID, vector *program.Info) {
-	letters, set, other := c.NameOf(id), "xyzw", "rgba"
-	if strings.IndexByte(other, letters[0]) >= 0 {
-		set, other = other, set
+// swizzleLetters gives each letter its component, plus four times the number of its set.
+var swizzleLetters = [256]uint8{'x': 4, 'y': 5, 'z': 6, 'w': 7, 'r': 8, 'g': 9, 'b': 10, 'a': 11}
+
+// explainSwizzle says what is wrong with a swizzle, whose letters are good up to an index.
+func (c *Checker) explainSwizzle(id syntax.ID, vector types.Type, i int) {
+	letters := c.NameOf(id)
+	letter := swizzleLetters[letters[i]]
+	mixed := letter/4 != swizzleLetters[letters[0]]/4
+	switch {
+	case strings.Trim(letters, "xyzwrgba") != "" || !mixed && int(letter%4) >= vector.Rows():
+		c.errorf(id, "'%s' has no component '%s'", vector, id)
+	case mixed:
+		c.errorf(id, "the swizzle '%s' must take its letters all from xyzw or all from rgba", id)
+	default:
+		c.errorf(id, "the swizzle '%s' has more than four components", id)
 	}
+}
+
+func (c *Checker) swizzle(id syntax.ID, vector *program.Info) {
+	letters := c.NameOf(id)
 	var swizzle program.Swizzle
 	for i := range len(letters) {
-		switch component := strings.IndexByte(set, letters[i]); {
-		case strings.Trim(letters, set+other) != "" || component >= vector.Type.Rows():
-			c.errorf(id, "'%s' has no component '%s'", vector.Type, id)
-		case component < 0:
-			c.errorf(id, "the swizzle '%s' must take its letters all from xyzw or all from rgba", id)
-		case i == 4:
-			c.errorf(id, "the swizzle '%s' has more than four components", id)
-		default:
-			swizzle |= program.Swizzle(component) << (2 * i)
-			continue
+		letter := swizzleLetters[letters[i]]
+		if letter == 0 || int(letter%4) >= vector.Type.Rows() || letter/4 != swizzleLetters[letters[0]]/4 || i == 4 {
+			c.explainSwizzle(id, vector.Type, i)
+			return
 		}
-		return
+		swizzle |= program.Swizzle(letter%4) << (2 * i)
 	}
 	if len(letters) == 1 {
 		c.setPart(id, vector, int(swizzle), vector.Phase)

@@ -89,10 +89,7 @@ func (c *Checker) attributes(id syntax.ID, at places) uint32 {
 
 func (c *Checker) attributeKind(id syntax.ID, at places) (kind program.Attribute, ok bool) {
 	name := c.NameOf(id)
-	for kind < program.NumAttributes && attributeRows[kind].name != name {
-		kind++
-	}
-	if kind == program.NumAttributes {
+	if kind = c.findAttribute(name); kind == program.NumAttributes {
 		c.messages.ErrorAt(c.NameRange(id), "there is no attribute @%s", name)
 		c.messages.DidYouMean(c.NameRange(id), name, slices.Values(AttributeNames()))
 		return 0, false
@@ -110,8 +107,26 @@ func (c *Checker) attributeKind(id syntax.ID, at places) (kind program.Attribute
 	return 0, false
 }
 
+// findAttribute returns NumAttributes for an unknown name. It first tries what it last found for a name like this one.
+func (c *Checker) findAttribute(name string) program.Attribute {
+	if name == "" {
+		return program.NumAttributes
+	}
+	hint := &c.attributeHints[(int(name[0])+len(name))%len(c.attributeHints)]
+	if attributeRows[*hint].name == name {
+		return *hint
+	}
+	for kind := range program.NumAttributes {
+		if attributeRows[kind].name == name {
+			*hint = kind
+			return kind
+		}
+	}
+	return program.NumAttributes
+}
+
 func (c *Checker) attributeArguments(a *program.Attributes, kind program.Attribute, first syntax.ID) bool {
-	switch row := &attributeRows[kind]; {
+	switch {
 	case kind == program.BuiltinValue:
 		return c.builtinValue(a, first)
 	case kind == program.Interpolate:
@@ -120,25 +135,29 @@ func (c *Checker) attributeArguments(a *program.Attributes, kind program.Attribu
 		return true
 	case !c.integer(first, "an attribute's argument") || !c.checkPhase(first, program.Const, "an attribute's argument"):
 		return false
-	case c.intOf(first) < row.low:
-		c.errorf(first, "@%s must be at least %d, and is %d", row.name, row.low, c.intOf(first))
+	}
+	n := c.intOf(first)
+	switch row := &attributeRows[kind]; {
+	case n < row.low:
+		c.errorf(first, "@%s must be at least %d, and is %d", row.name, row.low, n)
 		return false
-	case c.intOf(first) > row.high:
-		c.errorf(first, "@%s must be at most %d, and is %d", row.name, row.high, c.intOf(first))
+	case n > row.high:
+		c.errorf(first, "@%s must be at most %d, and is %d", row.name, row.high, n)
 		return false
 	case kind == program.BlendSrc:
 		c.needs(a.Nodes[kind], "@blend_src", builtin.DualSourceBlending)
 	}
-	a.Numbers[kind] = uint32(c.intOf(first))
+	a.Numbers[kind] = uint32(n)
 	return true
 }
 
 func (c *Checker) builtinValue(a *program.Attributes, word syntax.ID) bool {
-	var names [len(builtin.Values) - 1]string
-	for i := range names {
-		names[i] = builtin.Values[i+1].Name
-	}
-	if a.Builtin = builtin.Value(c.choice(word, "a built-in value", names[:]...) + 1); a.Builtin == 0 {
+	if a.Builtin = findBuiltinValue(c.Text(word)); a.Builtin == 0 {
+		var names []string
+		for _, row := range builtin.Values[1:] {
+			names = append(names, row.Name)
+		}
+		c.choice(word, "a built-in value", names...)
 		return false
 	}
 	c.needs(word, c.NameOf(word), builtin.Values[a.Builtin].Needs)
@@ -150,6 +169,15 @@ func (c *Checker) builtinValue(a *program.Attributes, word syntax.ID) bool {
 		a.Depth = program.DepthMode(c.choice(mode, "a depth mode", "less", "greater") + 1)
 	}
 	return true
+}
+
+func findBuiltinValue(name string) builtin.Value {
+	for i := 1; i < len(builtin.Values); i++ {
+		if builtin.Values[i].Name == name {
+			return builtin.Value(i)
+		}
+	}
+	return 0
 }
 
 func (c *Checker) interpolation(a *program.Attributes, word syntax.ID) bool {

@@ -147,7 +147,7 @@ var ranges = [builtin.NumRoles]struct {
 }
 
 func (c *Checker) checkRange(arg syntax.ID, role builtin.Role) bool {
-	limits, info := ranges[role], c.Info(arg)
+	limits, info := &ranges[role], c.Info(arg)
 	if limits.high == 0 || info.Phase != program.Const {
 		return !limits.fixed || c.checkPhase(arg, program.Const, "the "+role.String())
 	}
@@ -175,8 +175,8 @@ func (c *Checker) restrictBuiltin(id syntax.ID, flags builtin.Flags) {
 		c.forbid(name, front.Vertex)
 		callee.Severity = c.filters.subgroup
 	}
-	if callee.Severity != program.Off {
-		c.Collective |= flags
+	if callee.Severity != program.Off && c.body.function != nil {
+		c.body.function.Collective |= flags
 	}
 }
 

@@ -33,12 +33,13 @@ type Checker struct {
 	messages *diag.List
 	options  *front.Options
 
-	predeclared []predeclared // by name
-	members     map[memberKey]uint32
-	overrides   overrideIDs
-	filters     filters // those in force
-	body        body
-	usage       usage
+	predeclared    []predeclared // by name
+	members        map[memberKey]uint32
+	overrides      overrideIDs
+	attributeHints [32]program.Attribute // see findAttribute
+	filters        filters               // those in force
+	body           body
+	usage          usage
 
 	// unevaluated is set in the operand that a constant && or || skips, where no value is an error.
 	unevaluated bool
@@ -73,7 +74,7 @@ func (c *Checker) reset(tree *syntax.Tree, options *front.Options, messages *dia
 	c.Constants.Reset(&c.Types)
 	c.Infos = ir.Zeroed(c.Infos, len(tree.Nodes))
 	c.Attributes = append(arena.Reserve(c.Attributes[:0], len(tree.Decls)), program.Attributes{})
-	c.Functions, c.Uses, c.Enabled, c.Collective = c.Functions[:0], c.Uses[:0], 0, 0
+	c.Functions, c.Uses, c.Enabled = c.Functions[:0], c.Uses[:0], 0
 	c.predeclared = ir.Zeroed(c.predeclared, tree.NumNames())
 	c.filters, c.unevaluated, c.body.function = filters{}, false, nil
 	c.usage.reset(len(tree.Nodes))

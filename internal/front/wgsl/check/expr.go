@@ -63,8 +63,10 @@ func (c *Checker) number(id syntax.ID) {
 }
 
 // operand checks an expression that must be a value or a reference.
-func (c *Checker) operand(id syntax.ID) bool {
-	switch info := c.expression(id); {
+func (c *Checker) operand(id syntax.ID) bool { return c.isOperand(id, c.expression(id)) }
+
+func (c *Checker) isOperand(id syntax.ID, info *program.Info) bool {
+	switch {
 	case info.Class == program.Invalid:
 	case info.Type == types.Void && info.Class == program.Value:
 		c.fail(id, "'%s' returns no value", c.Node(c.Unparen(id)).A)
@@ -80,10 +82,14 @@ func (c *Checker) operand(id syntax.ID) bool {
 
 // value checks an expression that must be a value, or be loaded to give one, and returns its type.
 func (c *Checker) value(id syntax.ID) types.Type {
-	if !c.operand(id) || !c.load(id) {
+	info := c.expression(id)
+	if info.Class == program.Value && info.Type != types.Void {
+		return info.Type
+	}
+	if !c.isOperand(id, info) || !c.load(id) {
 		return types.Invalid
 	}
-	return c.Info(id).Type
+	return info.Type
 }
 
 // load applies the load rule, if the expression is a reference.
@@ -107,10 +113,11 @@ func (c *Checker) load(id syntax.ID) bool {
 
 // convert changes a value to a type that it converts to automatically.
 func (c *Checker) convert(id syntax.ID, to types.Type) bool {
+	return c.Infos[id].Type == to || c.convertConstant(id, to)
+}
+
+func (c *Checker) convertConstant(id syntax.ID, to types.Type) bool {
 	info := c.Info(id)
-	if info.Type == to {
-		return true
-	}
 	value, err := c.Constants.Convert(info.Operand(), to)
 	info.Type = to
 	return c.evaluated(id, value, err)
@@ -120,7 +127,7 @@ func (c *Checker) convert(id syntax.ID, to types.Type) bool {
 // value's type, the other type, and a node's name.
 func (c *Checker) assignable(id syntax.ID, to types.Type, mismatch string, name syntax.ID) bool {
 	from := c.Info(id).Type
-	if c.Types.Converts(from, to) {
+	if from == to || c.Types.Converts(from, to) {
 		return c.convert(id, to)
 	}
 	c.messages.ErrorAt(c.Range(id), mismatch, c.Types.String(from), c.Types.String(to), c.NameOf(name))

@@ -55,9 +55,9 @@ func (c *Checker) findPredeclared(name string) predeclared {
 	} else if found {
 		return predeclared{class: program.TypeName, typ: typ}
 	}
-	for _, plain := range plainNames {
-		if plain.name == name {
-			return plain.predeclared
+	for i := range plainNames {
+		if plainNames[i].name == name {
+			return plainNames[i].predeclared
 		}
 	}
 	if rest, isTexture := strings.CutPrefix(name, "texture_"); isTexture {
@@ -120,7 +120,7 @@ func PredeclaredNames() []string {
 func (c *Checker) identifier(id syntax.ID) {
 	n, info := c.Node(id), c.Info(id)
 	if n.B != 0 {
-		c.declared(id, n.B)
+		c.declared(id, n.B, info)
 	} else {
 		meaning := &c.predeclared[n.Name]
 		if !meaning.known {
@@ -147,11 +147,10 @@ func (c *Checker) identifier(id syntax.ID) {
 }
 
 // declared gives an identifier the meaning of its declaration.
-func (c *Checker) declared(id, decl syntax.ID) {
-	info, source := c.Info(id), c.Info(decl)
-	source.Flags |= program.Used
-	*info = *source
-	info.Flags &= program.Partial
+func (c *Checker) declared(id, decl syntax.ID, info *program.Info) {
+	source := c.Info(decl)
+	*info = *source // before the change of one byte, which would make this copy wait
+	info.Flags, source.Flags = source.Flags&program.Partial, source.Flags|program.Used
 	if c.body.function == nil {
 		return
 	}

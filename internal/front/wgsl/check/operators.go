@@ -43,6 +43,9 @@ func (c *Checker) unary(id syntax.ID) {
 func (c *Checker) binary(id syntax.ID) {
 	n := c.Node(id)
 	left, outer := c.value(n.A), c.unevaluated
+	if n.Op.ShortCircuits() && c.body.function != nil {
+		c.body.function.Branches = true
+	}
 	if n.Op.ShortCircuits() && left == types.Bool && c.Info(n.A).Phase == program.Const {
 		c.unevaluated = outer || (c.intOf(n.A) != 0) == (n.Op == syntax.OrOr)
 	}

@@ -37,23 +37,15 @@ func (c *Checker) checkStageVariable(id syntax.ID) {
 	}
 }
 
-// locationSet holds inputs or outputs by their locations and blend sources.
-type locationSet map[[2]uint32]syntax.ID
-
-func (c *Checker) addLocation(set *locationSet, id syntax.ID) {
+func (c *Checker) addLocation(set *slotIndex, id syntax.ID) {
 	a := c.AttributesOf(id)
 	if a.Broken || !a.Has(program.Location) {
 		return
 	}
-	key := [2]uint32{a.Numbers[program.Location], a.Numbers[program.BlendSrc]}
-	if other := (*set)[key]; other != 0 {
-		c.errorf(a.Nodes[program.Location], "'%s' and '%s' both have @location(%d)", other, id, key[0])
+	if other := set.put(a.Numbers[program.BlendSrc], a.Numbers[program.Location], id); other != 0 {
+		c.errorf(a.Nodes[program.Location], "'%s' and '%s' both have @location(%d)", other, id, a.Numbers[program.Location])
 		a.Broken = true
 	}
-	if *set == nil {
-		*set = locationSet{}
-	}
-	(*set)[key] = id
 }
 
 // checkBlendSources checks a struct that has a member with @blend_src.
@@ -85,7 +77,7 @@ func (c *Checker) checkBlendSources(structure syntax.ID) {
 type interfaceSide struct {
 	entry     *program.Function
 	output    bool
-	locations locationSet
+	locations slotIndex
 	builtins  [len(builtin.Values)]syntax.ID
 	broken    bool
 }

@@ -29,7 +29,12 @@ func (c *Checker) statement(id syntax.ID) program.Behavior {
 		c.salvageStatement(id)
 		return program.Next
 	}
-	c.attributes(id, onStatement)
+	if n.Attributes != 0 {
+		c.attributes(id, onStatement)
+	}
+	if n.Kind >= syntax.If && n.Kind <= syntax.While {
+		c.body.function.Branches = true
+	}
 	switch n.Kind {
 	case syntax.Block:
 		behavior = c.block(id)

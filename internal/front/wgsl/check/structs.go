@@ -14,22 +14,25 @@ type memberKey struct {
 
 func (c *Checker) structure(id syntax.ID) {
 	c.attributes(id, nowhere)
-	if count := c.Count(c.Node(id).A); count == 0 || count > maxMembers {
+	count := c.Count(c.Node(id).A)
+	if count == 0 || count > maxMembers {
 		c.errorf(id, "a struct must have from 1 to %d members", maxMembers)
 		return
 	}
-	if c.members == nil {
+	if count > mostSearched && c.members == nil {
 		c.members = map[memberKey]uint32{}
 	}
 	fields, valid := c.fields[:0], true
-	var locations locationSet
+	var locations slotIndex
 	for member := range c.List(c.Node(id).A) {
-		key := memberKey{id, c.Node(member).Name}
-		if first, repeated := c.members[key]; repeated {
+		name := c.Node(member).Name
+		if first := c.lastNamed(id, count, fields, name); first >= 0 {
 			c.errorf(member, "'%s' already has a member '%s'", id, member)
 			c.notef(syntax.ID(fields[first].Declaration), "the first one is here")
 		}
-		c.members[key] = uint32(len(fields))
+		if count > mostSearched {
+			c.members[memberKey{id, name}] = uint32(len(fields))
+		}
 		field := c.member(member)
 		c.addLocation(&locations, member)
 		fields, valid = append(fields, field), valid && field.Type != types.Invalid
@@ -91,10 +94,8 @@ func (c *Checker) typed(id syntax.ID, typ types.Type, at places) *program.Attrib
 // findMember returns the place of the member that a selection names, or -1.
 func (c *Checker) findMember(structure types.Type, selection syntax.ID) int {
 	if decl := syntax.ID(c.Types.Declaration(structure)); decl != 0 {
-		if i, found := c.members[memberKey{decl, c.Node(selection).Name}]; found {
-			return int(i)
-		}
-		return -1
+		members := c.Types.Members(structure)
+		return c.lastNamed(decl, len(members), members, c.Node(selection).Name)
 	}
 	for i, m := range c.Types.Members(structure) {
 		if m.Name == c.NameOf(selection) {
@@ -102,4 +103,22 @@ func (c *Checker) findMember(structure types.Type, selection syntax.ID) int {
 		}
 	}
 	return -1
+}
+
+// mostSearched is the most members that a struct can have and not be in Checker.members.
+const mostSearched = 16
+
+// lastNamed returns the index of the last member so far that has a name, or -1. The struct has count in all.
+func (c *Checker) lastNamed(structure syntax.ID, count int, members []types.Member, name syntax.Name) int {
+	if count > mostSearched {
+		if i, found := c.members[memberKey{structure, name}]; found {
+			return int(i)
+		}
+		return -1
+	}
+	i := len(members) - 1
+	for i >= 0 && c.Node(syntax.ID(members[i].Declaration)).Name != name {
+		i--
+	}
+	return i
 }

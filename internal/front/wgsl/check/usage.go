@@ -37,6 +37,9 @@ func (c *Checker) use(at, decl syntax.ID) {
 	c.Uses, c.usage.accesses = append(c.Uses, decl), append(c.usage.accesses, 0)
 	c.usage.lastUse[decl] = int32(len(c.Uses))
 	switch info := c.Info(decl); {
+	case info.Class == program.Declared:
+		f, callee := c.body.function, c.Function(decl)
+		f.Collective, f.Branches = f.Collective|callee.Collective, f.Branches || callee.Branches
 	case info.Space == types.Workgroup:
 		c.forbid(at, front.Vertex, front.Fragment)
 	case info.Space == types.Storage && info.Access&types.Write != 0,
@@ -117,7 +120,7 @@ func (c *Checker) passPointers(call syntax.ID, f *program.Function) {
 // checkReach checks what an entry point uses, directly or through calls.
 func (c *Checker) checkReach(entry *program.Function) {
 	var immediate syntax.ID
-	bound := map[[2]uint32]syntax.ID{}
+	var bound slotIndex
 	for _, id := range c.usage.walker.Reach(&c.Program, entry.Decl) {
 		switch info := c.Info(id); {
 		case info.Class == program.Declared:
@@ -131,13 +134,12 @@ func (c *Checker) checkReach(entry *program.Function) {
 			continue
 		}
 		if a := c.AttributesOf(id); !a.Broken && a.Has(program.Group) && a.Has(program.Binding) {
-			slot := [2]uint32{a.Numbers[program.Group], a.Numbers[program.Binding]}
-			if other := bound[slot]; other != 0 {
-				c.errorf(id, "'%s' and '%s' both have @group(%d) @binding(%d), and '%s' uses both", id, other, slot[0], slot[1], entry.Decl)
+			group, binding := a.Numbers[program.Group], a.Numbers[program.Binding]
+			if other := bound.put(group, binding, id); other != 0 {
+				c.errorf(id, "'%s' and '%s' both have @group(%d) @binding(%d), and '%s' uses both", id, other, group, binding, entry.Decl)
 				c.notef(other, "'%s' is declared here", other)
 				a.Broken = true
 			}
-			bound[slot] = id
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (p *Pool) Composite(parts ...Value) Value {
 func (p *Pool) Components(x Operand) []uint64 { return p.words[x.Value : int(x.Value)+x.Type.Len()] }
 
 // Int returns a component of a constant made of integers or bools.
-func (p *Pool) Int(x Operand, i int) int64 { return toInt(x.Type.Scalar(), p.Components(x)[i]) }
+func (p *Pool) Int(x Operand, i int) int64 { return toInt(x.Type.Scalar(), p.words[int(x.Value)+i]) }
 
 func toInt(scalar types.Type, bits uint64) int64 {
 	if scalar == types.I32 {
@@ -68,7 +68,7 @@ func toInt(scalar types.Type, bits uint64) int64 {
 	return int64(bits)
 }
 
-func toFloat(scalar types.Type, bits uint64) float64 { return scalar.Eval().Scalar.ToFloat(bits) }
+func toFloat(scalar types.Type, bits uint64) float64 { return scalar.EvalScalar().ToFloat(bits) }
 
 // at returns a component. A scalar has the same one everywhere.
 func (p *Pool) at(x Operand, i int) uint64 {
@@ -99,7 +99,7 @@ func (p *Pool) each(typ types.Type, component func(i int) (uint64, error)) (Valu
 		if err != nil {
 			return 0, err
 		}
-		result[i] = bits & typ.Eval().Scalar.Mask()
+		result[i] = bits & typ.EvalScalar().Mask()
 	}
 	return p.Numeric(result[:typ.Len()]...), nil
 }
@@ -135,7 +135,7 @@ func (p *Pool) Format(x Operand) string {
 	var write func(x Operand)
 	write = func(x Operand) {
 		if x.Type.IsScalar() {
-			text.WriteString(x.Type.Eval().Scalar.Format(p.at(x, 0)))
+			text.WriteString(x.Type.EvalScalar().Format(p.at(x, 0)))
 			return
 		}
 		name, _, _ := strings.Cut(p.Types.String(x.Type), "<")

@@ -31,7 +31,8 @@ func (p *Pool) Literal(text string, isFloat bool) (Operand, error) {
 	case bits == 0:
 		return Operand{typ, Zero}, nil
 	}
-	return Operand{typ, p.Numeric(bits)}, nil
+	p.words = append(p.words, bits)
+	return Operand{typ, Value(len(p.words) - 1)}, nil
 }
 
 func isHex(text string) bool { return len(text) > 2 && text[1]|0x20 == 'x' }
@@ -97,7 +98,7 @@ func convertFloat(f float64, to types.Type) (bits uint64, fits bool) {
 	case to == types.F32 && math.Abs(f) > math.MaxFloat32, to == types.F16 && math.Abs(f) > maxF16:
 		return 0, false
 	}
-	return to.Eval().Scalar.FromFloat(f), true
+	return to.EvalScalar().FromFloat(f), true
 }
 
 // IntRange returns the least and the greatest values of an integer type that a float type has too.
@@ -117,12 +118,14 @@ func IntRange(float, integer types.Type) (low, high float64) {
 
 func convertScalar(bits uint64, from, to types.Type) (uint64, bool) {
 	switch {
+	case from == types.AbstractInt:
+		return convertInt(int64(bits), to)
 	case from.IsFloat() && to.IsInt():
 		low, high := IntRange(from, to)
 		return convertInt(int64(min(max(toFloat(from, bits), low), high)), to)
 	case from.IsFloat():
 		return convertFloat(toFloat(from, bits), to)
-	case from != types.AbstractInt && to.IsInt():
+	case to.IsInt():
 		return bits, true
 	}
 	return convertInt(toInt(from, bits), to)
@@ -136,9 +139,9 @@ func (p *Pool) Convert(x Operand, to types.Type) (Value, error) {
 	if !to.IsNumeric() {
 		return p.convertParts(x, to)
 	}
-	start := len(p.words)
+	start, from, scalar := len(p.words), x.Type.Scalar(), to.Scalar()
 	for i, bits := range p.Components(x) {
-		converted, fits := convertScalar(bits, x.Type.Scalar(), to.Scalar())
+		converted, fits := convertScalar(bits, from, scalar)
 		if !fits {
 			number := p.Format(Operand{x.Type.Scalar(), x.Value + Value(i)})
 			return 0, fmt.Errorf("%s cannot be represented as '%s'", number, to.Scalar())

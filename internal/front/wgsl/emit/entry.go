@@ -74,8 +74,10 @@ func (e *Emitter) beginEntryPoint(in instance, f *program.Function) {
 	if f.Stage == front.Vertex { // WebGPU's points are one pixel wide, and Vulkan's have no size unless it is written
 		e.b.Store(e.builtinVariable(grammar.StorageClassOutput, grammar.BuiltInPointSize, "point_size", types.F32), e.filled(types.F32, 1))
 	}
-	words := ir.AppendText([]ir.Word{ir.Word(models[f.Stage]), in.id}, e.NameOf(in.decl))
-	if words = append(words, n.variables...); len(words) > ir.MaxOperands {
+	mark := len(e.words)
+	e.words = append(ir.AppendText(append(e.words, ir.Word(models[f.Stage]), in.id), e.NameOf(in.decl)), n.variables...)
+	words := e.pop(mark)
+	if len(words) > ir.MaxOperands {
 		e.errorf(in.decl, "this entry point's name and interface are too long for SPIR-V")
 	}
 	e.b.SetPos(e.b.Add(grammar.OpEntryPoint, 0, words...), e.pos(in.decl))

@@ -16,7 +16,7 @@ func (e *Emitter) value(id syntax.ID) ir.ID {
 	if info.Phase == program.Const {
 		return e.constant(info.Operand())
 	}
-	if info.Class == program.Reference || info.Type.IsHandle() || e.isSpilled(id) {
+	if info.Class == program.Reference || info.Type.IsHandle() || (n.Kind == syntax.Ident || n.Kind == syntax.Index) && e.isSpilled(n) {
 		p := e.place(id)
 		e.at(id)
 		return e.load(p)
@@ -48,8 +48,7 @@ func (e *Emitter) value(id syntax.ID) ir.ID {
 
 // isSpilled reports whether an expression is a let or a parameter that bindValue has put in
 // memory, or an element of one.
-func (e *Emitter) isSpilled(id syntax.ID) bool {
-	n := e.Node(id)
+func (e *Emitter) isSpilled(n *syntax.Node) bool {
 	if n.Kind == syntax.Index {
 		n = e.Node(e.Unparen(n.A))
 	}

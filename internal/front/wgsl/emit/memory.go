@@ -26,13 +26,13 @@ func (e *Emitter) atColumns(c *cursor) bool { return c.view == std140 && e.isNar
 // seek follows a path with one access chain. It stops at a computed column of a split matrix, and
 // returns the steps that are left.
 func (e *Emitter) seek(p place) (cursor, []step) {
-	r, path := e.memory.roots[p.root], e.memory.path(p)
+	r, path := &e.memory.roots[p.root], e.memory.path(p)
 	c, mark := cursor{typ: r.typ, pointer: r.variable, view: r.view, raw: r.raw}, len(e.words)
 	if r.isWrapped() {
 		e.push(e.uint(0))
 	}
 	for ; len(path) > 0 && (path[0].index == 0 || !e.atColumns(&c)); path = path[1:] {
-		if s := e.clamped(&r, c.typ, path[0]); c.raw {
+		if s := e.clamped(r, c.typ, path[0]); c.raw {
 			c = e.rawPart(c, s)
 		} else {
 			e.descend(&c, s)
@@ -65,8 +65,7 @@ func (e *Emitter) finishChain(c *cursor, mark int) {
 	}
 	typ := e.b.Pointee(e.b.Type(c.pointer))
 	for _, index := range e.words[mark:] {
-		member, _ := e.b.ConstBits(index)
-		typ = e.b.Element(typ, int(member))
+		typ = e.b.Element(typ, int(e.b.Arg(index, 0))) // which only a struct reads, and there it is a constant's value
 	}
 	c.pointer = e.chain(c.pointer, typ, e.pop(mark)...)
 }
@@ -130,7 +129,18 @@ func (e *Emitter) pointer(p place) ir.ID {
 	return c.pointer
 }
 
+// wholeVariable returns the variable if a place is all of one that the host does not see, or else zero.
+func (e *Emitter) wholeVariable(p place) ir.ID {
+	if r := &e.memory.roots[p.root]; p.first == p.end && r.view == plain && !r.raw {
+		return r.variable
+	}
+	return 0
+}
+
 func (e *Emitter) load(p place) ir.ID {
+	if variable := e.wholeVariable(p); variable != 0 {
+		return e.b.Load(variable)
+	}
 	c, rest := e.seek(p)
 	value := e.read(c)
 	for _, s := range rest {

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/goshade/goshade/internal/front/wgsl/constant"
 	"github.com/goshade/goshade/internal/front/wgsl/program"
@@ -27,6 +28,7 @@ const numericTypes = 5 << 6
 
 type typeCache struct {
 	numeric    [numericTypes]ir.ID
+	small      [16]ir.ID // the unsigned constants
 	composites [][numViews]ir.ID
 	fit        []verdict // beside composites: whether it can be declared in std140
 	constants  map[constant.Operand]ir.ID
@@ -34,18 +36,24 @@ type typeCache struct {
 
 func (c *typeCache) reset(p *program.Program) {
 	clear(c.numeric[:])
+	clear(c.small[:])
 	c.composites, c.fit = ir.Zeroed(c.composites, p.Types.Len()), ir.Zeroed(c.fit, p.Types.Len())
 	clear(c.constants)
 }
 
 // typeOf returns the type of values.
 func (e *Emitter) typeOf(t types.Type) ir.ID {
-	switch {
-	case t >= numericTypes:
-		return e.typeIn(t, plain)
-	case e.types.numeric[t] == 0:
-		e.types.numeric[t] = e.numericType(t)
+	if t < numericTypes && e.types.numeric[t] != 0 {
+		return e.types.numeric[t]
 	}
+	return e.findType(t)
+}
+
+func (e *Emitter) findType(t types.Type) ir.ID {
+	if t >= numericTypes {
+		return e.typeIn(t, plain)
+	}
+	e.types.numeric[t] = e.numericType(t)
 	return e.types.numeric[t]
 }
 
@@ -62,7 +70,7 @@ func (e *Emitter) numericType(t types.Type) ir.ID {
 	case t == types.F16:
 		e.b.Capability(grammar.CapabilityFloat16) // which "enable f16" promises, even if the numbers are only copied
 	}
-	return e.b.Float(t.Eval().Scalar.Bits())
+	return e.b.Float(t.EvalScalar().Bits())
 }
 
 func (e *Emitter) typeIn(t types.Type, v view) ir.ID {
@@ -165,10 +173,15 @@ func (e *Emitter) declareStruct(name string, members []types.Member, v view) ir.
 }
 
 // isNarrow reports whether a type is a matrix whose columns are closer than std140 allows.
-func (e *Emitter) isNarrow(t types.Type) bool { return t.IsMatrix() && e.Types.Stride(t) < vec4Bytes }
+func (e *Emitter) isNarrow(t types.Type) bool {
+	return t.IsMatrix() && (t.Rows() == 2 || t.Scalar() == types.F16)
+}
 
 // splitNarrow replaces each narrow matrix with its columns.
 func (e *Emitter) splitNarrow(members []types.Member) []types.Member {
+	if !slices.ContainsFunc(members, func(m types.Member) bool { return e.isNarrow(m.Type) }) {
+		return members
+	}
 	split := make([]types.Member, 0, len(members))
 	for _, m := range members {
 		if !e.isNarrow(m.Type) {
@@ -190,11 +203,20 @@ func (e *Emitter) columnsType(t types.Type) ir.ID {
 	})
 }
 
-func (e *Emitter) uint(n uint32) ir.ID { return e.b.Const(e.typeOf(types.U32), uint64(n)) }
+func (e *Emitter) uint(n uint32) ir.ID {
+	if n < uint32(len(e.types.small)) && e.types.small[n] != 0 {
+		return e.types.small[n]
+	}
+	id := e.b.Const(e.typeOf(types.U32), uint64(n))
+	if n < uint32(len(e.types.small)) {
+		e.types.small[n] = id
+	}
+	return id
+}
 
 // filled returns the scalar or vector constant with a number in every component.
 func (e *Emitter) filled(t types.Type, number float64) ir.ID {
-	scalar := t.Eval().Scalar
+	scalar := t.EvalScalar()
 	if t.IsFloat() {
 		return build.Filled(e.b, e.typeOf(t), scalar.FromFloat(number))
 	}
@@ -212,8 +234,15 @@ func (e *Emitter) constant(x constant.Operand) ir.ID {
 		return e.types.constants[x]
 	}
 	mark := len(e.words)
-	for i := range e.Types.NumParts(x.Type) {
-		e.push(e.constant(e.Constants.Part(x, i)))
+	if x.Type.IsVector() {
+		scalar := e.typeOf(x.Type.Scalar())
+		for _, bits := range e.Constants.Components(x) {
+			e.push(e.b.Const(scalar, bits))
+		}
+	} else {
+		for i := range e.Types.NumParts(x.Type) {
+			e.push(e.constant(e.Constants.Part(x, i)))
+		}
 	}
 	id := e.b.Intern(grammar.OpConstantComposite, typ, e.pop(mark)...)
 	if shared {

@@ -25,8 +25,6 @@ type Program struct {
 	Functions  []Function   // each after those that it calls
 	// Uses holds, for each function in turn, the module-scope variables and the functions that it names.
 	Uses []syntax.ID
-	// Collective has the flags of all the calls that must be in uniform control flow.
-	Collective builtin.Flags
 }
 
 // Class says what sort of thing an expression or a declaration is.
@@ -127,6 +125,10 @@ type Function struct {
 	// Its part of Program.Uses.
 	FirstUse, EndUse int32
 	MustUse          bool
+
+	// These two cover the functions that it calls as well.
+	Collective builtin.Flags // of the calls that must be in uniform control flow
+	Branches   bool
 }
 
 // Info returns what is known about a node.

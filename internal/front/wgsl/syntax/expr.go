@@ -7,6 +7,9 @@ import "github.com/goshade/goshade/internal/base/diag"
 
 func (p *Parser) expression() ID {
 	x := p.unary()
+	if p.tok < tIncrement {
+		return x
+	}
 	switch op := p.tok; op {
 	case And, Or, Xor:
 		for p.tok == op {
@@ -44,7 +47,7 @@ func (p *Parser) rightmostOperator(x ID) Token {
 
 // binary reads the operator after x, and then the other operand.
 func (p *Parser) binary(x ID, operand func(*Parser) ID) ID {
-	pos, height := p.current().start, p.height
+	pos, height := p.current.start, p.height
 	op := p.operator()
 	y := operand(p)
 	id := p.around(Binary, x, y, height)
@@ -63,8 +66,7 @@ func (p *Parser) operator() Token {
 		p.fail("'--' is a statement of its own, and has no value")
 		return Minus
 	}
-	t := p.current()
-	t.kind, t.start, p.tok = Minus, t.start+1, Minus
+	p.current.kind, p.current.start, p.tok = Minus, p.current.start+1, Minus
 	return Minus
 }
 
@@ -73,7 +75,11 @@ func (p *Parser) around(kind Kind, x, y ID, height int) ID {
 	if p.height = max(p.height, height) + 1; p.height > MaxChain {
 		p.abandon("an expression can have at most %d operations in a row", MaxChain)
 	}
-	return p.close(p.openAt(kind, p.tree.Node(x).Start), x, y, 0)
+	start := p.tree.Node(x).Start
+	id, n := p.tree.add()
+	n.Kind, n.Start, n.Pos = kind, start, start
+	p.finish(n, x, y, 0)
+	return id
 }
 
 func (p *Parser) relational() ID { return p.relationalAfter(p.unary()) }
@@ -117,7 +123,9 @@ func (p *Parser) unary() (x ID) {
 		p.close(x, p.unary(), 0, 0)
 		p.height++
 	default:
-		x = p.accesses(p.primary())
+		if x = p.primary(); p.tok == tDot || p.tok == tOpenBracket {
+			x = p.accesses(x)
+		}
 	}
 	p.expressionDepth--
 	return x
@@ -134,9 +142,10 @@ func (p *Parser) accesses(x ID) ID {
 		case tDot:
 			p.advance()
 			x = p.around(Select, x, 0, height)
-			p.tree.Node(x).Pos = p.lastEnd()
+			n := p.tree.Node(x)
+			n.Pos = p.lastEnd
 			p.name(x, "the name of a member")
-			p.close(x, p.tree.Node(x).A, 0, 0)
+			p.finish(n, n.A, 0, 0)
 		default:
 			return x
 		}
@@ -175,21 +184,26 @@ func (p *Parser) primary() ID {
 }
 
 func (p *Parser) literal(kind Kind) ID {
-	id := p.open(kind)
-	p.tree.Node(id).Op = p.tok
-	p.advance()
-	return p.close(id, 0, 0, 0)
+	op := p.tok
+	id, n := p.leaf(kind)
+	n.Op, n.Name = op, 0
+	return id
 }
 
 // identifier reads a name and its template list.
 func (p *Parser) identifier(what string) ID {
+	if p.tok == tName && p.scanner.tokens[p.next+1].kind != tTemplateOpen {
+		id, n := p.leaf(Ident)
+		n.B = p.scopes.use(id, n.Name)
+		return id
+	}
 	id := p.open(Ident)
 	p.name(id, what)
 	var arguments ID
 	if p.tok == tTemplateOpen {
 		arguments = p.templateList()
 	}
-	return p.close(id, arguments, p.scopes.use(id), 0)
+	return p.close(id, arguments, p.scopes.use(id, p.tree.Node(id).Name), 0)
 }
 
 func (p *Parser) typeName() ID { return p.identifier("a type") }
@@ -198,7 +212,7 @@ func (p *Parser) templateList() ID {
 	if p.advance(); p.tok == tTemplateClose {
 		p.expected("a template argument")
 	}
-	open := p.lastEnd() - 1
+	open := p.lastEnd - 1
 	arguments := p.separated(tTemplateClose, (*Parser).expression)
 	if p.tok == tName || p.tok == tInt || p.tok == tFloat {
 		p.misreadComparison(open)

@@ -23,8 +23,10 @@ type Parser struct {
 	scanner  scanner
 	scopes   scopes
 
-	next int   // the index of the current token
-	tok  Token // its kind; after an error, tEnd until the parser resumes
+	current *token
+	lastEnd diag.Pos // of the token before it
+	next    int      // its index
+	tok     Token    // its kind; after an error, tEnd until the parser resumes
 	// failed is set from a syntax error until the end of the statement or declaration.
 	failed   bool
 	damaged  bool // it has been set in this module-scope declaration
@@ -37,36 +39,37 @@ type Parser struct {
 // Parse reads a file. The tree is valid until the next call.
 func (p *Parser) Parse(file *diag.File, messages *diag.List) *Tree {
 	t := &p.tree
-	t.text, t.base = string(file.Text), file.Base
+	t.base = file.Base
 	t.Decls, t.Ordered, t.Comments = t.Decls[:0], t.Ordered[:0], t.Comments[:0]
 	t.names.reset()
 	p.scanner.tree, p.scanner.messages, p.scanner.comments = t, messages, p.KeepComments
-	p.scanner.scan()
+	p.scanner.scan(file.Text)
 
 	t.Nodes = append(arena.Reserve(t.Nodes[:0], len(p.scanner.tokens)*3/4), Node{})
 	p.scopes.reset(t, messages)
-	p.messages, p.next, p.tok, p.failed, p.lastFail = messages, 0, p.scanner.tokens[0].kind, false, -1
+	p.moveTo(0)
+	p.messages, p.tok, p.failed, p.lastFail = messages, p.current.kind, false, -1
 	p.module()
 	p.scopes.bindGlobals()
 	return t
 }
 
-func (p *Parser) current() *token { return &p.scanner.tokens[p.next] }
+func (p *Parser) moveTo(index int) {
+	p.next, p.current, p.lastEnd = index, &p.scanner.tokens[index], p.scanner.tokens[max(index-1, 0)].end
+}
 
 func (p *Parser) currentRange() diag.Range {
-	return diag.Range{Start: p.current().start, End: p.current().end}
+	return diag.Range{Start: p.current.start, End: p.current.end}
 }
 
 // peek returns the kind of the token after the current one.
 func (p *Parser) peek() Token { return p.scanner.tokens[min(p.next+1, len(p.scanner.tokens)-1)].kind }
 
-// lastEnd returns the end of the token before the current one.
-func (p *Parser) lastEnd() diag.Pos { return p.scanner.tokens[max(p.next-1, 0)].end }
-
 func (p *Parser) advance() {
 	if p.tok != tEnd {
 		p.next++
-		p.tok = p.current().kind
+		t := &p.scanner.tokens[p.next]
+		p.lastEnd, p.current, p.tok = p.current.end, t, t.kind
 	}
 }
 
@@ -86,7 +89,7 @@ func (p *Parser) expect(kind Token) {
 
 // startsLine reports whether the current token is the first on its line.
 func (p *Parser) startsLine() bool {
-	return p.next == 0 || strings.ContainsAny(p.tree.between(p.lastEnd(), p.current().start), "\n\r")
+	return p.next == 0 || strings.ContainsAny(p.tree.between(p.lastEnd, p.current.start), "\n\r")
 }
 
 // semicolon ends a statement. One that is missing at the end of a line loses nothing else.
@@ -94,7 +97,7 @@ func (p *Parser) semicolon() {
 	switch {
 	case p.accept(tSemicolon) || p.failed:
 	case p.tok != tInvalid && (p.startsLine() || p.tok == tCloseBrace):
-		end := p.lastEnd()
+		end := p.lastEnd
 		p.messages.ErrorAt(diag.Range{Start: end, End: end + 1}, "expected ';'")
 		p.messages.Offer(diag.Fix{Title: "Insert ';'", Range: diag.Range{Start: end, End: end}, Text: ";"})
 	default:
@@ -103,7 +106,7 @@ func (p *Parser) semicolon() {
 }
 
 func (p *Parser) expected(what string) {
-	switch t := p.current(); {
+	switch t := p.current; {
 	case p.failed:
 	case t.kind == tEnd:
 		p.fail("expected %s, found the end of the file", what)
@@ -127,7 +130,7 @@ func (p *Parser) fail(format string, args ...any) {
 // abandon reports input past a limit, and skips the rest of the file.
 func (p *Parser) abandon(format string, args ...any) {
 	p.fail(format, args...)
-	p.next = len(p.scanner.tokens) - 1
+	p.moveTo(len(p.scanner.tokens) - 1)
 	p.lastFail = p.next
 }
 
@@ -150,30 +153,39 @@ func (p *Parser) giveUp(id ID, start int) {
 }
 
 func (p *Parser) resume() {
-	if p.failed, p.tok = false, p.current().kind; p.messages.Full() {
+	if p.failed, p.tok = false, p.current.kind; p.messages.Full() {
 		p.abandon("too many errors")
 	}
 }
 
 // open adds a node that starts at the current token.
-func (p *Parser) open(kind Kind) ID { return p.openAt(kind, p.current().start) }
+func (p *Parser) open(kind Kind) ID { return p.openAt(kind, p.current.start) }
 
 func (p *Parser) openAt(kind Kind, start diag.Pos) ID {
-	id := ID(len(p.tree.Nodes))
-	p.tree.Nodes = append(p.tree.Nodes, Node{})
-	n := &p.tree.Nodes[id]
+	id, n := p.tree.add()
 	n.Kind, n.Start, n.Pos = kind, start, start
 	return id
 }
 
+// leaf adds a node that is the current token, and moves past that.
+func (p *Parser) leaf(kind Kind) (ID, *Node) {
+	t := p.current
+	id, n := p.tree.add()
+	n.Kind, n.Name, n.Start, n.Pos, n.End = kind, t.name, t.start, t.start, t.end
+	p.advance()
+	return id, n
+}
+
 // close ends a node with the token before the current one, and gives it its children.
 func (p *Parser) close(id, a, b, c ID) ID {
-	n := &p.tree.Nodes[id]
-	n.End, n.A, n.B, n.C = max(p.lastEnd(), n.Start), a, b, c
-	if p.failed {
+	p.finish(&p.tree.Nodes[id], a, b, c)
+	return id
+}
+
+func (p *Parser) finish(n *Node, a, b, c ID) {
+	if n.End, n.A, n.B, n.C = max(p.lastEnd, n.Start), a, b, c; p.failed {
 		n.Flags |= Broken
 	}
-	return id
 }
 
 // name reads the name of a node.
@@ -185,7 +197,7 @@ func (p *Parser) name(id ID, what string) {
 
 // refuseName reports a token that is no name, and whether it can be taken for one.
 func (p *Parser) refuseName(what string) bool {
-	switch text := p.tree.Spelling(p.current().name); {
+	switch text := p.tree.Spelling(p.current.name); {
 	case p.tok >= tAlias:
 		p.fail("expected %s, but '%s' is a keyword", what, text)
 	case p.tok != tReserved:
@@ -200,7 +212,7 @@ func (p *Parser) refuseName(what string) bool {
 
 func (p *Parser) takeName(id ID) {
 	n := p.tree.Node(id)
-	n.Name, n.Pos = p.current().name, p.current().start
+	n.Name, n.Pos = p.current.name, p.current.start
 	p.advance()
 }
 

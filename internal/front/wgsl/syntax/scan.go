@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -13,19 +14,20 @@ import (
 // when its '>' is found, so the parser cannot run a token behind.
 type scanner struct {
 	tree     *Tree
+	text     string // the tree's, and then padding
 	messages *diag.List
 	comments bool // keep them in the tree
 
 	tokens  []token
 	pending []candidate
-	depth   int32 // of parentheses and brackets
+	depth   int32 // of parentheses and brackets; it is kept only while there is a candidate
 }
 
 // candidate is a '<' after a word, which opens a template list if a '>' follows at the same depth.
 type candidate struct{ token, depth int32 }
 
 // punctuation holds the token that each byte is by itself.
-var punctuation = [utf8.RuneSelf]Token{
+var punctuation = [256]Token{
 	'(': tOpenParen, ')': tCloseParen, '[': tOpenBracket, ']': tCloseBracket, '{': tOpenBrace, '}': tCloseBrace,
 	',': tComma, ':': tColon, ';': tSemicolon, '.': tDot, '@': tAt, '=': tAssign, '+': Plus, '-': Minus, '*': Star,
 	'/': Slash, '%': Percent, '&': And, '|': Or, '^': Xor, '<': Less, '>': Greater, '!': Not, '~': Tilde,
@@ -40,40 +42,42 @@ func isDigit(c byte) bool    { return c-'0' < 10 }
 func isLetter(c byte) bool   { return (c|0x20)-'a' < 26 || c == '_' }
 func isHexDigit(c byte) bool { return isDigit(c) || (c|0x20)-'a' < 6 }
 
-func (s *scanner) scan() {
-	text := s.tree.text
-	s.tokens, s.pending, s.depth = arena.Reserve(s.tokens[:0], len(text)/3), s.pending[:0], 0
-	if i := strings.IndexByte(text, 0); i >= 0 {
+// scan gives the tree its text, and splits that.
+func (s *scanner) scan(source []byte) {
+	s.text = string(source) + padding
+	s.tree.text = s.text[:len(source)]
+	s.tokens, s.pending, s.depth = arena.Reserve(s.tokens[:0], len(source)/3), s.pending[:0], 0
+	if i := bytes.IndexByte(source, 0); i >= 0 {
 		s.errorAt(i, i+1, "WGSL source cannot hold a null byte")
-		text = ""
+		s.add(tEnd, 0, 0)
+		return
 	}
-	for i := 0; i < len(text); {
-		switch c := text[i]; {
-		case c == ' ' || c-'\t' <= '\r'-'\t':
+	for i := 0; ; {
+		i += chunkAt(s.text, i).spaces()
+		c := s.text[i]
+		switch kind := punctuation[c]; {
+		case kind >= tOpenParen && kind < tAssign && (c != '.' || !isDigit(s.text[i+1])):
+			if s.add(kind, i, i+1); len(s.pending) > 0 {
+				s.discoverTemplates(kind)
+			}
 			i++
 		case isLetter(c):
 			i = s.word(i)
-		case isDigit(c) || c == '.' && isDigit(s.at(i+1)):
+		case c-'\t' <= '\r'-'\t' || c == ' ':
+			i++
+		case isDigit(c) || c == '.':
 			i = s.number(i)
-		case c == '/' && (s.at(i+1) == '/' || s.at(i+1) == '*'):
+		case c == '/' && (s.text[i+1] == '/' || s.text[i+1] == '*'):
 			i = s.comment(i)
-		case c < utf8.RuneSelf && punctuation[c] != 0:
-			i = s.punctuation(punctuation[c], i)
-		case s.messages.Full():
-			i = len(text)
+		case kind != 0:
+			i = s.operator(kind, i)
+		case c == 0 || s.messages.Full():
+			s.add(tEnd, len(source), len(source))
+			return
 		default:
 			i = s.other(i)
 		}
 	}
-	s.add(tEnd, len(text), len(text))
-}
-
-// at returns a byte of the text, or zero past its end.
-func (s *scanner) at(i int) byte {
-	if i < len(s.tree.text) {
-		return s.tree.text[i]
-	}
-	return 0
 }
 
 func (s *scanner) span(start, end int) diag.Range {
@@ -84,28 +88,36 @@ func (s *scanner) errorAt(start, end int, format string, args ...any) {
 	s.messages.ErrorAt(s.span(start, end), format, args...)
 }
 
-func (s *scanner) add(kind Token, start, end int) *token {
-	s.tokens = append(s.tokens, token{})
-	t := &s.tokens[len(s.tokens)-1]
-	t.kind, t.start, t.end = kind, s.tree.base+diag.Pos(start), s.tree.base+diag.Pos(end)
-	return t
+func (s *scanner) add(kind Token, start, end int) {
+	s.tokens = append(s.tokens, token{kind: kind, extent: s.extent(start, end)})
 }
 
-// inWord has a bit for each ASCII letter and digit, and for the underscore.
-var inWord = [4]uint64{0x03ff_0000_0000_0000, 0x07ff_fffe_87ff_fffe}
+func (s *scanner) extent(start, end int) extent {
+	return extent{s.tree.base + diag.Pos(start), s.tree.base + diag.Pos(end)}
+}
 
 func (s *scanner) word(start int) int {
-	text, names := s.tree.text, &s.tree.names
-	end, h := start, names.seed
-	for ; end < len(text) && inWord[text[end]/64]&(1<<(text[end]%64)) != 0; end++ {
-		h = h.add(text[end])
+	text, end := s.text, start
+	first := chunkAt(text, start)
+	marks := first.notInWord()
+	head := first.before(marks)
+	for marks == 0 {
+		end += chunkBytes
+		marks = chunkAt(text, end).notInWord()
 	}
-	if end < len(text) && text[end] >= utf8.RuneSelf {
-		rest := text[end : len(text)-len(strings.TrimLeftFunc(text[end:], continuesName))]
-		end, h = end+len(rest), h.addAll(rest)
+	if end += marks.zeros(); text[end] >= utf8.RuneSelf {
+		end = len(text) - len(strings.TrimLeftFunc(text[end:], continuesName))
+		head = headOf(text[start:end])
 	}
-	name := names.intern(text[start:end], h)
-	s.add(names.words[name].token, start, end).name = name
+	var name Name
+	var kind Token
+	if end-start < chunkBytes {
+		name, kind = s.tree.names.short(head, end-start)
+	}
+	if name == 0 {
+		name, kind = s.tree.names.intern(text[start:end], head)
+	}
+	s.tokens = append(s.tokens, token{kind: kind, name: name, extent: s.extent(start, end)})
 	return end
 }
 
@@ -146,17 +158,9 @@ func (s *scanner) other(start int) int {
 	return end
 }
 
-func (s *scanner) comment(start int) int {
-	text, end := s.tree.text, start+2
-	if text[start+1] == '/' {
-		for ; end < len(text); end++ {
-			if text[end]-' ' < utf8.RuneSelf-' ' {
-				continue
-			}
-			if r, _ := utf8.DecodeRuneInString(text[end:]); isLineBreak(r) {
-				break
-			}
-		}
+func (s *scanner) comment(start int) (end int) {
+	if s.text[start+1] == '/' {
+		end = s.lineEnd(start + 2)
 	} else {
 		end = s.blockComment(start)
 	}
@@ -164,6 +168,17 @@ func (s *scanner) comment(start int) int {
 		s.tree.Comments = append(s.tree.Comments, s.span(start, end))
 	}
 	return end
+}
+
+func (s *scanner) lineEnd(i int) int {
+	for text := s.text; ; i++ {
+		for n := chunkBytes; n == chunkBytes; i += n {
+			n = chunkAt(text, i).printable()
+		}
+		if r, _ := utf8.DecodeRuneInString(text[i:]); r == 0 || isLineBreak(r) {
+			return i
+		}
+	}
 }
 
 func (s *scanner) blockComment(start int) int {
@@ -182,27 +197,18 @@ func (s *scanner) blockComment(start int) int {
 	return len(text)
 }
 
-// punctuation reads a token that starts with what is that kind by itself.
-func (s *scanner) punctuation(kind Token, start int) int {
-	if kind >= tAssign {
-		return s.operator(kind, start)
-	}
-	s.discoverTemplates(kind)
-	s.add(kind, start, start+1)
-	return start + 1
-}
-
+// operator reads a token that starts with what is that kind by itself.
 func (s *scanner) operator(kind Token, start int) int {
-	c, end, op := s.at(start), start+1, Token(0)
+	c, end, op := s.text[start], start+1, Token(0)
 	if top := len(s.pending) - 1; kind == Greater && top >= 0 && s.pending[top].depth == s.depth {
 		s.tokens[s.pending[top].token].kind, s.pending = tTemplateOpen, s.pending[:top]
 		s.add(tTemplateClose, start, end)
 		return end
 	}
-	if s.at(end) == c && doubled[kind] != 0 {
+	if s.text[end] == c && doubled[kind] != 0 {
 		kind, end = doubled[kind], end+1
 	}
-	switch next := s.at(end); {
+	switch next := s.text[end]; {
 	case next == '>' && kind == Minus:
 		kind, end = tArrow, end+1
 	case next != '=':
@@ -213,8 +219,10 @@ func (s *scanner) operator(kind Token, start int) int {
 	case kind == Not:
 		kind, end = NotEqual, end+1
 	}
-	s.discoverTemplates(kind)
-	s.add(kind, start, end).op = op
+	if kind == Less || len(s.pending) > 0 {
+		s.discoverTemplates(kind)
+	}
+	s.tokens = append(s.tokens, token{kind: kind, op: op, extent: s.extent(start, end)})
 	return end
 }
 
@@ -242,10 +250,10 @@ func (s *scanner) discoverTemplates(kind Token) {
 // TokenLength returns the length of the token that a text starts with.
 func TokenLength(text []byte) int {
 	const longest = 256
-	tree, messages := Tree{text: string(text[:min(len(text), longest)])}, diag.List{}
+	tree, messages := Tree{}, diag.List{}
 	tree.names.reset()
 	s := scanner{tree: &tree, messages: &messages}
-	if s.scan(); s.tokens[0].start > 0 {
+	if s.scan(text[:min(len(text), longest)]); s.tokens[0].start > 0 {
 		return 1
 	}
 	return int(s.tokens[0].end)

@@ -88,8 +88,8 @@ func (s *scopes) redeclared(id, first ID) {
 }
 
 // use returns the local declaration that an identifier names, or else leaves it for bindGlobals.
-func (s *scopes) use(id ID) ID {
-	local := s.meanings[s.tree.Node(id).Name].local
+func (s *scopes) use(id ID, name Name) ID {
+	local := s.meanings[name].local
 	if local == 0 {
 		s.free = append(s.free, id)
 	}
@@ -124,6 +124,9 @@ func (s *scopes) bindGlobals() {
 		for s.visit(int32(root)); len(s.path) > 0; {
 			top := s.path[len(s.path)-1]
 			g := &s.globals[top]
+			for g.next < g.end && s.meanings[s.tree.Node(s.free[g.next]).Name].global == 0 {
+				g.next++
+			}
 			if g.next == g.end {
 				g.state, s.path = ordered, s.path[:len(s.path)-1]
 				s.tree.Ordered = append(s.tree.Ordered, s.tree.Decls[top])
@@ -139,9 +142,6 @@ func (s *scopes) visit(g int32) { s.globals[g].state, s.path = visiting, append(
 
 func (s *scopes) follow(use ID) {
 	target := s.meanings[s.tree.Node(use).Name].global - 1
-	if target < 0 {
-		return
-	}
 	s.tree.Node(use).B = s.tree.Decls[target]
 	switch s.globals[target].state {
 	case unvisited:

@@ -197,7 +197,7 @@ func (p *Parser) update() ID {
 	}
 	id := p.open(Assign)
 	target := p.unary()
-	n, operator := p.tree.Node(id), p.current()
+	n, operator := p.tree.Node(id), p.current
 	switch n.Pos = operator.start; {
 	case p.tok == tAssign || p.tok == tCompoundAssign:
 		n.Op = operator.op

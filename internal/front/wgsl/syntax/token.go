@@ -109,11 +109,13 @@ func Keywords() []string { return spellings[tAlias:] }
 
 // token is one token of the source.
 type token struct {
-	kind       Token
-	op         Token // of a compound assignment
-	name       Name  // of a word
-	start, end diag.Pos
+	kind Token
+	op   Token // of a compound assignment
+	name Name  // of a word
+	extent
 }
+
+type extent struct{ start, end diag.Pos }
 
 // reserved holds the words that no shader may use.
 var reserved = [...]string{

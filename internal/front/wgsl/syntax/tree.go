@@ -122,6 +122,12 @@ type Tree struct {
 // Node returns a node. That of ID zero has the kind None.
 func (t *Tree) Node(id ID) *Node { return &t.Nodes[id] }
 
+func (t *Tree) add() (ID, *Node) {
+	id := len(t.Nodes)
+	t.Nodes = append(t.Nodes, Node{})
+	return ID(id), &t.Nodes[id]
+}
+
 // Kind returns a node's kind.
 func (t *Tree) Kind(id ID) Kind { return t.Nodes[id].Kind }
 

@@ -45,6 +45,9 @@ func (t *Table) Converts(from, to Type) bool {
 	if from == to {
 		return true
 	}
+	if from.Kind() == Numeric {
+		return from.With(Invalid) == to.With(Invalid) && targets(from&fieldMask).Has(to&fieldMask)
+	}
 	source, target := t.Leaf(from), t.Leaf(to)
 	return Abstract.Has(source) && targets(source).Has(target) && t.withLeaf(from, target) == to
 }

@@ -3,7 +3,7 @@ package types
 
 import (
 	"fmt"
-	"slices"
+	"math/bits"
 
 	"github.com/goshade/goshade/internal/spv/eval"
 )
@@ -123,6 +123,9 @@ func (t Type) Eval() eval.Type {
 	return eval.Type{Scalar: evalScalars[t&fieldMask], Rows: uint8(t.Rows()), Cols: uint8(t.Cols())}
 }
 
+// EvalScalar is the Scalar of Eval.
+func (t Type) EvalScalar() eval.Scalar { return evalScalars[t&fieldMask] }
+
 var evalScalars = [...]eval.Scalar{0, eval.Bool, eval.Int64, eval.Int32, eval.Uint32, eval.Float64, eval.Float32, eval.Float16}
 
 // Set is a set of scalar types.
@@ -155,14 +158,7 @@ func targets(scalar Type) Set {
 func (s Set) Accepting(scalar Type) Set { return s & targets(scalar) }
 
 // Best returns the scalar that overload resolution prefers, or Invalid if the set is empty.
-func (s Set) Best() Type {
-	for scalar := Bool; scalar <= F16; scalar++ {
-		if s.Has(scalar) {
-			return scalar
-		}
-	}
-	return Invalid
-}
+func (s Set) Best() Type { return Type(bits.TrailingZeros8(uint8(s&Scalars))) & fieldMask }
 
 var scalarNames = [...]string{"invalid", "bool", "abstract-int", "i32", "u32", "abstract-float", "f32", "f16"}
 
@@ -190,22 +186,46 @@ func (t Type) String() string {
 // FindNumeric reads a name such as "f32", "vec3u" or "mat2x4f". For "vec3" or "mat2x4" it gives a
 // shape: a type whose component is Invalid.
 func FindNumeric(name string) (t Type, found bool) {
-	isSize := func(i int) bool { return i < len(name) && name[i] >= '2' && name[i] <= '4' }
+	isSize := func(i int) bool { return i < len(name) && name[i]-'2' <= '4'-'2' }
 	var suffix string
-	switch prefix := name[:min(len(name), 3)]; {
-	case prefix == "vec" && isSize(3):
+	switch {
+	case isSize(3) && name[:3] == "vec":
 		t, suffix = Vector(Invalid, int(name[3]-'0')), name[4:]
-	case prefix == "mat" && isSize(3) && isSize(5) && name[4] == 'x':
+	case isSize(5) && name[:3] == "mat" && isSize(3) && name[4] == 'x':
 		t, suffix = Matrix(Invalid, int(name[3]-'0'), int(name[5]-'0')), name[6:]
 	default:
-		i := slices.Index(scalarNames[Bool:], name)
-		return Bool + Type(i), i >= 0
+		t = findScalar(name)
+		return t, t != Invalid
 	}
-	i := slices.Index([]string{"", "f", "h", "i", "u"}, suffix)
-	if i < 0 || i > 2 && t.IsMatrix() {
-		return Invalid, false
+	switch {
+	case suffix == "":
+		return t, true
+	case suffix == "f":
+		return t.With(F32), true
+	case suffix == "h":
+		return t.With(F16), true
+	case suffix == "i" && !t.IsMatrix():
+		return t.With(I32), true
+	case suffix == "u" && !t.IsMatrix():
+		return t.With(U32), true
 	}
-	return t.With([...]Type{Invalid, F32, F16, I32, U32}[i]), true
+	return Invalid, false
+}
+
+func findScalar(name string) Type {
+	switch name {
+	case "bool":
+		return Bool
+	case "i32":
+		return I32
+	case "u32":
+		return U32
+	case "f32":
+		return F32
+	case "f16":
+		return F16
+	}
+	return Invalid
 }
 
 // Space is an address space.

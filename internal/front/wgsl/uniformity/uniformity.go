@@ -22,6 +22,7 @@ type Analyzer struct {
 	graph
 	messages *diag.List
 	scope    builtin.Scope
+	chosen   []bool // by function
 
 	requirements []requirement // of all the functions so far
 	dependencies []dependency  // likewise
@@ -61,19 +62,40 @@ const (
 // Analyze reports the failures in a program that has no other errors.
 func (a *Analyzer) Analyze(p *program.Program, messages *diag.List) {
 	a.Program, a.messages = p, messages
-	if p.Collective&(builtin.Derivative|builtin.Barrier) != 0 {
+	if a.choose(builtin.Derivative | builtin.Barrier) {
 		a.analyzeIn(builtin.WorkgroupScope)
 	}
-	if p.Collective&builtin.Subgroup != 0 {
+	if a.choose(builtin.Subgroup) {
 		a.analyzeIn(builtin.SubgroupScope)
 	}
+}
+
+// choose marks the functions in which such calls could fail, and those that they call. It reports whether there are any.
+func (a *Analyzer) choose(guarded builtin.Flags) (found bool) {
+	a.chosen = ir.Sparse(a.chosen, len(a.Functions))
+	for i := len(a.Functions) - 1; i >= 0; i-- {
+		f := &a.Functions[i]
+		// A derivative asks only for uniform control flow, which takes a branch to lose.
+		if calls := f.Collective & guarded; !a.chosen[i] && (calls == 0 || calls == builtin.Derivative && !f.Branches) {
+			continue
+		}
+		a.chosen[i], found = true, true
+		for _, use := range a.Uses[f.FirstUse:f.EndUse] {
+			if info := a.Info(use); info.Class == program.Declared {
+				a.chosen[info.Index] = true
+			}
+		}
+	}
+	return found
 }
 
 func (a *Analyzer) analyzeIn(scope builtin.Scope) {
 	a.scope, a.bindings, a.slots = scope, ir.Sparse(a.bindings, len(a.Nodes)), ir.Sparse(a.slots, len(a.Nodes))
 	a.requirements, a.dependencies, a.summaries = a.requirements[:0], a.dependencies[:0], append(a.summaries[:0], 0)
 	for i := range a.Functions {
-		a.function(&a.Functions[i])
+		if a.chosen[i] {
+			a.function(&a.Functions[i])
+		}
 		a.summaries = append(a.summaries, int32(len(a.dependencies)))
 	}
 }

@@ -73,6 +73,7 @@ func generate(folder string) error {
 		write("tables_gen.go", func(w *writer) {
 			w.instructionTable(core.Instructions, kinds)
 			w.kindTable(kinds)
+			w.basicTable(core, kinds)
 			w.setTable()
 		}))
 }

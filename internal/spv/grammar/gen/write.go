@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -131,4 +132,33 @@ func slice[T any](element string, items []T, literal func(T) string) string {
 		parts[i] = literal(item)
 	}
 	return "[]" + element + "{" + strings.Join(parts, ", ") + "}"
+}
+
+// basicTable lists what needs nothing but the capability Shader.
+func (w *writer) basicTable(core grammarFile, kinds []kind) {
+	var opcodes [opcodeSetWords]uint64
+	for _, in := range core.Instructions {
+		if in.isBasic() && in.Opcode < 64*len(opcodes) {
+			opcodes[in.Opcode/64] |= 1 << (in.Opcode % 64)
+		}
+	}
+	w.line("var basic = Usage{\nOpcodes: OpcodeSet{%s},\nEnumerants: EnumerantSet{", strings.Trim(strings.ReplaceAll(fmt.Sprintf("%#x", opcodes), " ", ", "), "[]"))
+	for _, k := range kinds[:slices.IndexFunc(kinds, func(k kind) bool { return k.Kind == "Capability" })] {
+		var values uint64
+		for _, e := range k.Enumerants {
+			if e.isBasic() {
+				values |= 1 << e.Value
+			}
+		}
+		if values != 0 {
+			w.line("Kind%s: %#x,", k.Kind, values)
+		}
+	}
+	w.line("},\n}\n")
+}
+
+const opcodeSetWords = 7
+
+func (n needs) isBasic() bool {
+	return (len(n.Capabilities) == 0 || slices.Contains(n.Capabilities, "Shader")) && cmp.Or(n.Version, "1.0") == "1.0" && n.LastVersion == ""
 }
