@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"runtime"
@@ -124,6 +125,8 @@ func (b *batch) runOnce(c *console, jobs []*job, do task) error {
 	if len(jobs) == 1 {
 		return b.attempt(c, jobs[0], new(workspace), do)
 	}
+	b.source.options.Files = new(driver.Snapshot)
+	defer func() { b.source.options.Files = driver.Disk{} }()
 	order := sequencer{console: c, waiting: make([]*transcript, len(jobs)), started: time.Now()}
 	style := c.settledStyle()
 	workers := min(cmp.Or(b.workers, runtime.GOMAXPROCS(0)), len(jobs))
@@ -195,16 +198,22 @@ func (b *batch) attemptSome(w *worker, jobs []*job, do task) []transcript {
 // compiledTogether is the best number for driver.CompileEach: with more, the shaders' data leaves the cache.
 const compiledTogether = 4
 
-// compileAhead compiles jobs whose inputs are in the spool.
+// compileAhead compiles the first jobs, whose inputs are in the spool. It stops at one that may
+// include headers: that is seldom small, and alone it goes to the compiler that has read them.
 func (b *batch) compileAhead(w *worker, jobs []*job) {
 	var room [compiledTogether]driver.Input
-	inputs := room[:len(jobs)]
-	for i, j := range jobs {
-		inputs[i] = j.inputs[0].named(b.source.stage)
-		inputs[i].Origin = driver.InMemory
-		inputs[i].Text, _ = w.spool.input(j.inputs[0].path)
+	inputs := room[:0]
+	for _, j := range jobs {
+		in := j.inputs[0].named(b.source.stage)
+		in.Origin = driver.InMemory
+		if in.Text, _ = w.spool.input(j.inputs[0].path); bytes.Contains(in.Text, []byte("#include")) {
+			break
+		}
+		inputs = append(inputs, in)
 	}
-	w.workspace.compiled = w.workspace.CompileEach(w.console.context(), &b.source.options, w.outcomes[:0], inputs...)
+	if len(inputs) > 0 {
+		w.workspace.compiled = w.workspace.CompileEach(w.console.context(), &b.source.options, w.outcomes[:0], inputs...)
+	}
 }
 
 // attempt does one job and prints its messages. What it returns is only for the exit status.

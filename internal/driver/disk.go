@@ -7,6 +7,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/goshade/goshade/internal/base/fileio"
@@ -53,6 +55,27 @@ func (Disk) Same(a, b string) bool {
 	}
 	second, err := os.Stat(b)
 	return err == nil && os.SameFile(first, second)
+}
+
+// Snapshot is Disk for one build of many shaders: a header that they share is read once.
+// It is safe for concurrent use.
+type Snapshot struct {
+	Disk
+	texts sync.Map // by path
+	bytes atomic.Int64
+}
+
+// ReadFile implements FileSystem.
+func (s *Snapshot) ReadFile(path string) ([]byte, error) {
+	const keptBytes = 32 << 20
+	if text, found := s.texts.Load(path); found {
+		return text.([]byte), nil
+	}
+	text, err := s.Disk.ReadFile(path)
+	if err == nil && s.bytes.Add(int64(cap(text))) <= keptBytes {
+		s.texts.Store(path, text)
+	}
+	return text, err
 }
 
 // FS is the files of an fs.FS. No path leads out of it.

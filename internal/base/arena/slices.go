@@ -28,7 +28,13 @@ func grow[T any](list []T, room, likely int) []T {
 	if cap(list)-len(list) >= room {
 		return list
 	}
-	longer := Sparse[T](len(list)+likely, max(len(list)+room, cap(list)+cap(list)/2))
+	// Room that is not touched is free, and each move maps new pages, so a small list grows in long steps.
+	const small = 1 << 20
+	step := cap(list) / 2
+	if uintptr(cap(list))*unsafe.Sizeof(list[0]) < small {
+		step = 3 * cap(list)
+	}
+	longer := Sparse[T](len(list)+likely, max(len(list)+room, cap(list)+step))
 	prefault(longer)
 	return longer[:copy(longer, list)]
 }

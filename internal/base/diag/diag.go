@@ -95,6 +95,9 @@ func (l *List) Notef(pos Pos, format string, args ...any) {
 // Full reports whether so many errors have been found that the work should stop.
 func (l *List) Full() bool { return l.Errors >= MaxErrors }
 
+// IsQuietSince reports whether nothing has been reported since the list had that many messages.
+func (l *List) IsQuietSince(messages int) bool { return len(l.Messages) == messages && !l.dropping }
+
 func (l *List) add(severity Severity, at Range, format string, args []any) {
 	if l.dropping {
 		return

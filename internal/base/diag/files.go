@@ -16,7 +16,7 @@ type Files struct {
 	TokenLength func(text []byte) int
 
 	files      []*File
-	expansions []expansion
+	expansions []Expansion
 	fileBytes  Pos
 	macroBytes Pos
 }
@@ -40,12 +40,12 @@ type lineMark struct {
 	name   string
 }
 
-// expansion maps the positions from base upwards to the text of a macro's definition.
-type expansion struct {
-	base       Pos
-	definition Pos // the macro's name in its #define
-	site       Pos // its name where it was used, perhaps in another expansion
-	outermost  Pos // the same, followed out to a file
+// Expansion maps the positions from Base upwards to the text of a macro's definition.
+type Expansion struct {
+	Base       Pos
+	Definition Pos // the macro's name in its #define
+	Site       Pos // its name where it was used, perhaps in another expansion
+	Outermost  Pos // the same, followed out to a file
 }
 
 // firstMacroPos divides the positions in files from those in expansions.
@@ -85,21 +85,46 @@ func (fs *Files) Size() int { return int(fs.fileBytes) }
 // what to add to a position in the definition to get the position in this expansion.
 func (fs *Files) Expand(definition, last, site Pos) (shift Pos) {
 	size := last - definition + 1
-	if size >= firstMacroPos-fs.macroBytes {
+	if !fs.CanExpand(size) {
 		return 0 // out of positions: messages will point at the definition only
 	}
-	base := firstMacroPos + fs.macroBytes
-	fs.expansions = append(fs.expansions, expansion{base, definition, site, fs.Outermost(site)})
+	base := fs.NextExpansion()
+	fs.expansions = append(fs.expansions, Expansion{base, definition, site, fs.Outermost(site)})
 	fs.macroBytes += size
 	return base - definition
 }
 
-func (fs *Files) expansionAt(pos Pos) *expansion {
-	last := len(fs.expansions) - 1
-	if pos < fs.expansions[last].base {
-		last = sort.Search(last, func(i int) bool { return fs.expansions[i].base > pos }) - 1
+// Latest returns the last expansions that were recorded.
+func (fs *Files) Latest(count int) []Expansion { return fs.expansions[len(fs.expansions)-count:] }
+
+// Repeat records copies of expansions that took size positions in all, and returns them to be moved into place.
+func (fs *Files) Repeat(earlier []Expansion, size Pos) []Expansion {
+	fs.expansions, fs.macroBytes = append(fs.expansions, earlier...), fs.macroBytes+size
+	return fs.Latest(len(earlier))
+}
+
+// NextExpansion returns the first position of the next expansion. It is above every position in a file.
+func (fs *Files) NextExpansion() Pos { return firstMacroPos + fs.macroBytes }
+
+// CanExpand reports whether that many positions are left for expansions.
+func (fs *Files) CanExpand(size Pos) bool { return size < firstMacroPos-fs.macroBytes }
+
+func (fs *Files) expansionAt(pos Pos) *Expansion { return &fs.expansions[fs.expansionIndex(pos)] }
+
+// expansionIndex searches from the end in growing steps, since what is asked for is mostly recent.
+func (fs *Files) expansionIndex(pos Pos) int {
+	low, high := len(fs.expansions)-1, len(fs.expansions)
+	for step := 1; low > 0 && fs.expansions[low].Base > pos; step *= 2 {
+		low, high = max(low-step, 0), low
 	}
-	return &fs.expansions[last]
+	for high-low > 1 {
+		if middle := (low + high) / 2; fs.expansions[middle].Base > pos {
+			high = middle
+		} else {
+			low = middle
+		}
+	}
+	return low
 }
 
 // Outermost returns the place in a file that gave rise to a position.
@@ -107,7 +132,7 @@ func (fs *Files) Outermost(pos Pos) Pos {
 	if pos < firstMacroPos || len(fs.expansions) == 0 {
 		return pos
 	}
-	return fs.expansionAt(pos).outermost
+	return fs.expansionAt(pos).Outermost
 }
 
 // Spelling returns the place in a file where the token at a position was written, which may be in a macro's definition.
@@ -116,7 +141,7 @@ func (fs *Files) Spelling(pos Pos) Pos {
 		return pos
 	}
 	e := fs.expansionAt(pos)
-	return e.definition + pos - e.base
+	return e.Definition + pos - e.Base
 }
 
 // FileAt returns the file that holds a position, or the use of the macro that it came from. It may return nil.

@@ -102,10 +102,10 @@ func (fs *Files) macroChain(pos Pos) []Report {
 	var chain []Message
 	for pos >= firstMacroPos && len(fs.expansions) > 0 {
 		e := fs.expansionAt(pos)
-		f := fs.FileAt(e.definition)
-		name := f.Text[e.definition-f.Base : fs.TokenEnd(e.definition)-f.Base]
-		note := Message{Severity: Note, Pos: e.definition + pos - e.base, Text: "in the expansion of macro '" + string(name) + "'"}
-		chain, pos = append(chain, note), e.site
+		f := fs.FileAt(e.Definition)
+		name := f.Text[e.Definition-f.Base : fs.TokenEnd(e.Definition)-f.Base]
+		note := Message{Severity: Note, Pos: e.Definition + pos - e.Base, Text: "in the expansion of macro '" + string(name) + "'"}
+		chain, pos = append(chain, note), e.Site
 	}
 	slices.Reverse(chain)
 	return fs.shortChain(chain)

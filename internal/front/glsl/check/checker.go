@@ -53,6 +53,7 @@ type Checker struct {
 	scopes
 	shaderState
 	functionState
+	reuse reuse
 
 	variables arena.Arena[program.Variable]
 	params    arena.Arena[*program.Variable]
@@ -90,12 +91,14 @@ type shaderState struct {
 	constantIDs   map[uint32]bool
 	sizeAxes      [3]*program.Variable                    // the specialization constants in the workgroup size
 	specLimits    map[*builtin.Variable]*program.Variable // the built-in constants that have a constant_id
-	usedMembers   []string                                // of built-in blocks
+	lastLayouts   [16]foundLayout
+	usedMembers   []string // of built-in blocks
 
 	interlockSteps  int
 	interlockPos    diag.Pos
 	localPrototypes bool
-	unknownNames    int // how many undeclared names have been met
+	requalified     bool // see reuseDefinition
+	unknownNames    int  // how many undeclared names have been met
 }
 
 // Check checks a shader and reports whether it is free of errors. The program is then
@@ -103,13 +106,12 @@ type shaderState struct {
 func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options Options, list *diag.List) bool {
 	c.ctx = ctx
 	c.begin(source, options, list)
-	for decl := c.parser.Next(); decl != nil; decl = c.parser.Next() {
-		if ctx.Err() != nil {
-			return false
+	for more := true; more; {
+		if d := c.nextDefinition(); d != nil {
+			more = c.reuseDefinition(d)
+		} else {
+			more = c.topLevel(c.parser.Next())
 		}
-		c.applyDirectives(decl.Directives)
-		c.declaration(decl)
-		c.earlierErrors = list.Errors
 	}
 	c.applyDirectives(len(source.Directives))
 	c.Enabled = c.ever
@@ -120,6 +122,17 @@ func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options 
 		c.finish()
 	}
 	return list.Errors == 0
+}
+
+// topLevel checks what the parser has returned, and reports whether to go on.
+func (c *Checker) topLevel(decl *syntax.Decl) (more bool) {
+	if decl == nil || c.ctx.Err() != nil {
+		return false
+	}
+	c.applyDirectives(decl.Directives)
+	c.declaration(decl)
+	c.earlierErrors = c.list.Errors
+	return true
 }
 
 func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.List) {
@@ -143,6 +156,7 @@ func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.L
 	c.unrounded = c.unrounded[:0]
 	c.conversions, c.earlierErrors = c.conversionsAllowed(), list.Errors
 	c.parser.Begin(source, list)
+	c.beginReuse()
 }
 
 var pragmas = [...]struct {
@@ -170,6 +184,7 @@ func (c *Checker) applyDirectives(count int) {
 			c.ever[i] |= bits
 		}
 		c.conversions = c.conversionsAllowed()
+		clear(c.lastLayouts[:])
 	}
 }
 

@@ -153,7 +153,10 @@ func (c *Checker) convert(e expr, to eval.Scalar) expr {
 	}
 	// What may only be stored can be converted only to and from a wider type of its own class.
 	for _, s := range [...]eval.Scalar{from, to} {
-		if wide := withBits(s, 32); s.Bits() < 32 && from != wide && to != wide && !e.Type.IsCooperative() && c.storageOnly(s) {
+		if s.Bits() >= 32 || e.Type.IsCooperative() || !c.storageOnly(s) {
+			continue
+		}
+		if wide := withBits(s, 32); from != wide && to != wide {
 			return c.convert(c.convert(e, wide), to)
 		}
 	}

@@ -130,15 +130,13 @@ func (c *Checker) evalValues(values []eval.Value, operands []expr) []eval.Value 
 
 // eachLane applies an instruction to each component in turn; a scalar operand serves them all.
 func (c *Checker) eachLane(op grammar.Op, to eval.Scalar, operands []expr, result []uint64) bool {
-	var args [2]eval.Value
+	kernel := eval.KernelOf(eval.Instruction{Op: op}, operands[0].Type.Scalar(), to)
+	if kernel.Arity() != len(operands) {
+		return false
+	}
+	first, second := c.Value(&operands[0]), c.Value(&operands[len(operands)-1])
 	for lane := range result {
-		for i := range operands {
-			bits := c.Value(&operands[i])
-			args[i] = eval.Value{Type: types.Scalar(operands[i].Type.Scalar()).Eval(), Bits: bits[lane%len(bits):][:1]}
-		}
-		if !eval.Fold(eval.Instruction{Op: op}, types.Scalar(to).Eval(), result[lane:lane+1], args[:len(operands)]...) {
-			return false
-		}
+		result[lane] = kernel.One(first[min(lane, len(first)-1)], second[min(lane, len(second)-1)], 0)
 	}
 	return true
 }

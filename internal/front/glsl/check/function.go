@@ -202,6 +202,10 @@ func (c *Checker) functionBody(f *program.Function, d *syntax.Decl) {
 		c.errorf(f.Pos, "a function that is an instruction cannot have a body")
 	}
 	c.functionState, f.Defined, f.End = functionState{function: f}, true, d.BodyEnd
+	if f.Skipped = d.Skipped; d.Skipped {
+		c.functionState = functionState{}
+		return
+	}
 	calls, outer := c.calls.Mark(), c.openScope()
 	for i, param := range f.Params {
 		if names := d.Members[i].Names; names != nil {

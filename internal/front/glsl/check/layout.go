@@ -8,6 +8,7 @@ import (
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
+	"github.com/goshade/goshade/internal/front/glsl/token"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -41,11 +42,25 @@ func (c *Checker) layoutQualifier(q *types.Qualifiers, word *syntax.Qualifier, a
 	q.Layout = c.layouts.List(items...)
 }
 
+// foundLayout remembers an answer of findLayout, since a header may declare hundreds of resources alike.
+type foundLayout struct {
+	name    token.Name
+	storage types.Storage
+	at      place
+	known   bool
+	row     layoutRow
+}
+
 // layoutRow finds what a layout qualifier means here, or reports why it means nothing.
 func (c *Checker) layoutRow(arg *syntax.Argument, storage types.Storage, at place) layoutRow {
 	written := c.text(arg.Name)
 	name := written
-	found, known := c.findLayout(name, storage, at)
+	last := &c.lastLayouts[arg.Name%token.Name(len(c.lastLayouts))]
+	if last.name != arg.Name || last.storage != storage || last.at != at || arg.Name == 0 {
+		last.name, last.storage, last.at = arg.Name, storage, at
+		last.row, last.known = c.findLayout(name, storage, at)
+	}
+	found, known := last.row, last.known
 	if !known && (!c.IsES() || c.Rules != dialect.OpenGL) {
 		name = strings.ToLower(written)
 		found, known = c.findLayout(name, storage, at)

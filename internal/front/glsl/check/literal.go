@@ -2,6 +2,7 @@ package check
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"strings"
 
@@ -68,6 +69,9 @@ func (c *Checker) numberLiteral(s *syntax.Expr) expr {
 // Its value is digits / scale, or for an integer, whose scale is zero, just digits.
 func plainNumber(text string) (digits, scale uint32, ok bool) {
 	const mostDigits = 7 // so that a float holds them, and their scale, exactly, and one division rounds correctly
+	if len(text) > mostDigits+len(".") {
+		return 0, 0, false
+	}
 	for i := range len(text) {
 		switch b := text[i]; {
 		case b == '.' && scale == 0:
@@ -107,7 +111,12 @@ func (c *Checker) floatLiteral(s *syntax.Expr, digits string, scalar eval.Scalar
 		return c.errorf(s.Pos, "'%.64s' is not a number", c.text(s.Name))
 	}
 	if scalar == eval.Float32 {
-		rounded, _ := strconv.ParseFloat(digits, 32) // so that it is rounded once
+		rounded := value
+		// Rounding the double again differs from rounding once only if it lies halfway between two floats.
+		const belowHalfway = 1<<28 - 1
+		if math.Float64bits(value)&belowHalfway == 0 {
+			rounded, _ = strconv.ParseFloat(digits, 32)
+		}
 		return c.floatConstant(s.Pos, float32(rounded), value)
 	}
 	return c.constant(types.Scalar(scalar), s.Pos, scalar.FromFloat(value))

@@ -10,6 +10,8 @@ import (
 
 // requalify checks a declaration that adds qualifiers to earlier names, such as "invariant gl_Position;".
 func (c *Checker) requalify(d *syntax.Decl) {
+	c.requalified = true
+	c.reuse.forgetStructs()
 	if c.atGlobalScope() && hasKeyword(d.Qualifiers, syntax.Buffer) {
 		c.forwardReference(d)
 		return

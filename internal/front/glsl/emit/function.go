@@ -72,6 +72,9 @@ func (e *Emitter) functionType(in instance) ir.ID {
 
 func (e *Emitter) emitFunction(in instance) {
 	f := in.function
+	if f.Skipped {
+		panic("the body of " + f.Name + " was skipped, and is called")
+	}
 	e.function, e.At = f, f.Pos
 	typ := e.functionType(in)
 	e.Begin(in.id, typ, f.Control)

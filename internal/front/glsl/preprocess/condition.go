@@ -20,6 +20,7 @@ func (p *Preprocessor) openConditional(pos diag.Pos, decided bool) {
 		p.stop(pos, "conditionals are nested deeper than the limit of %d", MaxNesting)
 	}
 	p.conditionals = append(p.conditionals, conditional{pos: pos, decided: decided})
+	p.deepest = max(p.deepest, len(p.conditionals))
 }
 
 func (p *Preprocessor) startConditional(pos diag.Pos, holds bool) {

@@ -12,8 +12,9 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl/token"
 )
 
-// directive obeys the line after a #, and stops at its end.
-func (p *Preprocessor) directive() {
+// macroDirective obeys the line after a #, if it is a definition or a conditional, and stops at its
+// end. Otherwise it returns false, and stops at the directive's name.
+func (p *Preprocessor) macroDirective() bool {
 	switch word, pos := p.word(); string(word) {
 	case "define":
 		p.define(pos)
@@ -29,6 +30,16 @@ func (p *Preprocessor) directive() {
 		if !p.continueConditional(string(word), pos) {
 			p.skipGroups()
 		}
+	default:
+		p.in.at -= len(word)
+		return false
+	}
+	return true
+}
+
+// otherDirective obeys what macroDirective has left.
+func (p *Preprocessor) otherDirective() {
+	switch word, pos := p.word(); string(word) {
 	case "include":
 		p.include(pos)
 	case "extension":

@@ -15,6 +15,7 @@ type expander struct {
 	arguments   []argument // of the calls being expanded, innermost last
 	spent       int        // tokens, against MaxMacroTokens
 	inCondition bool
+	hasStrays   bool // an expansion has given a token that the parser must not see
 }
 
 // frame is a run of tokens that is being read.
@@ -34,6 +35,7 @@ type argument struct {
 // call is one use of a macro.
 type call struct {
 	*macro
+	index    int // in macroTable.macros
 	site     token.Token
 	tokens   []token.Token // between its parentheses
 	expanded []token.Token
@@ -61,25 +63,45 @@ func (p *Preprocessor) expand(out, tokens []token.Token) []token.Token {
 	floor := len(p.frames)
 	p.frames = append(p.frames, frame{tokens: tokens})
 	var inherited uint8 // the spacing of a macro's name goes to whatever comes next
-	for !p.result.Stopped {
-		t, ok := p.take()
-		if !ok {
-			break
-		}
-		t.Flags, inherited = t.Flags|inherited, 0
-		if t.Kind == token.Ident && p.replace(&t) {
-			inherited = t.Flags & spaceBefore
-			continue
-		}
+	for f := p.peek(); f != nil && !p.result.Stopped; f = p.peek() {
 		if len(out) == cap(out) {
 			out = p.makeRoom(out)
 		}
-		out = append(out, t)
+		first := len(out)
+		if out = p.copyPlain(out, f); len(out) > first {
+			out[first].Flags, inherited = out[first].Flags|inherited, 0
+			continue
+		}
+		t := f.tokens[f.next]
+		f.next, t.Flags, inherited = f.next+1, t.Flags|inherited, 0
+		if t.Kind == token.Ident && p.replace(&t) {
+			inherited = t.Flags & spaceBefore
+		} else {
+			out, p.hasStrays = append(out, t), p.hasStrays || t.Kind >= token.NumKinds
+		}
 	}
 	for len(p.frames) > floor {
 		p.popFrame()
 	}
 	return out
+}
+
+// copyPlain moves a frame's tokens to the room in out, as far as one that may be a macro or a stray.
+func (p *Preprocessor) copyPlain(out []token.Token, f *frame) []token.Token {
+	if p.inCondition {
+		return out
+	}
+	from, to := f.tokens[f.next:], out[len(out):cap(out)]
+	count := 0
+	for ; count < len(from) && count < len(to); count++ {
+		t := &from[count]
+		if t.Kind >= token.NumKinds || t.Kind == token.Ident && !p.isKnownPlain(t.Name) {
+			break
+		}
+		to[count] = *t
+	}
+	f.next += count
+	return out[:len(out)+count]
 }
 
 // peek returns the frame that holds the next token, or nil at the end of what expand was given.
@@ -140,7 +162,8 @@ func (p *Preprocessor) replace(t *token.Token) bool {
 	if p.markIfActive(t); t.Flags&unexpandable != 0 {
 		return false
 	}
-	c := call{macro: &p.macros[p.meanings[t.Name]-firstMacro], site: *t, firstArg: len(p.arguments)}
+	index := int(p.meanings[t.Name].meaning - firstMacro)
+	c := call{macro: &p.macros[index], index: index, site: *t, firstArg: len(p.arguments)}
 	if c.function {
 		if _, called := p.takeIf(token.LeftParen); !called {
 			return false
@@ -174,15 +197,22 @@ func (p *Preprocessor) markIfActive(t *token.Token) {
 // readArguments reads up to the parenthesis that closes a call.
 func (p *Preprocessor) readArguments(c *call) bool {
 	c.tokens = p.borrow()
+	f := p.peek()
 	for depth, start := 0, 0; depth >= 0; {
-		t, ok := p.take()
+		if f != nil && f.next == len(f.tokens) {
+			f = p.peek()
+		}
+		var t token.Token
+		if f != nil {
+			t, f.next = f.tokens[f.next], f.next+1
+		}
 		switch {
-		case !ok:
+		case f == nil:
 			p.list.Errorf(c.site.Pos, "the arguments of macro '%s' are not closed before the next directive or the end of the input", p.spell(c.site))
 			p.arguments = append(p.arguments, argument{start: start, end: len(c.tokens)})
 			p.leaveUnexpanded(c, false)
 			return false
-		case t.Kind == token.Ident:
+		case t.Kind == token.Ident && !p.isKnownPlain(t.Name):
 			p.markIfActive(&t)
 		case t.Kind == token.LeftParen:
 			depth++
@@ -243,7 +273,10 @@ func (p *Preprocessor) pushReplacement(c *call) {
 	if !p.spend(1+len(c.body), c) || len(c.body) == 0 {
 		return
 	}
-	shift := p.files.Expand(c.pos, c.last, c.site.Pos)
+	if p.capturing {
+		p.noteExpansion(c)
+	}
+	shift := p.files.Expand(c.pos, c.last, c.site.Pos) + c.pos - c.origin
 	replacement := p.borrow()
 	if c.substitute {
 		replacement = p.substitute(replacement, c, shift)

@@ -41,6 +41,7 @@ func (p *Preprocessor) include(directive diag.Pos) {
 	case len(p.files.All()) > MaxIncludes:
 		p.stop(pos, "the shader has more than the limit of %d includes", MaxIncludes)
 	case p.enter(source, pos):
+		p.result.HasIncludes = true
 		p.readRest()
 	}
 }

@@ -12,8 +12,10 @@ type input struct {
 	file              *diag.File
 	text              []byte // prepared for scanning
 	at, end           int
-	outerConditionals int    // how many were open when it was entered
-	fileMacro         string // what #line has made of __FILE__
+	header            *header // nil unless it is in the cache
+	buffer            []byte  // for the text of one that is not
+	outerConditionals int     // how many were open when it was entered
+	fileMacro         string  // what #line has made of __FILE__
 }
 
 // enter starts reading a source, unless that would pass a limit.
@@ -30,10 +32,19 @@ func (p *Preprocessor) enter(source Source, includedAt diag.Pos) bool {
 	p.depth++
 	*p.in = input{
 		file:              p.files.Add(source.Name, text, includedAt),
-		text:              prepare(p.in.text, text),
+		buffer:            p.in.buffer,
 		end:               len(text),
 		outerConditionals: len(p.conditionals),
 		fileMacro:         "0",
+	}
+	if includedAt != 0 && p.caching {
+		p.in.header = p.cache.find(text)
+	}
+	if p.in.header != nil {
+		p.in.text = p.in.header.text
+	} else {
+		p.in.buffer = prepare(p.in.buffer, text)
+		p.in.text = p.in.buffer
 	}
 	return true
 }

@@ -23,6 +23,7 @@ const (
 type macro struct {
 	name       token.Name
 	pos, last  diag.Pos // of its name and of its last token
+	origin     diag.Pos // what pos was when its body was scanned, perhaps in an earlier run
 	params     []token.Name
 	body       []token.Token
 	function   bool // it takes arguments, perhaps none
@@ -30,8 +31,13 @@ type macro struct {
 	active     bool // it is being expanded
 }
 
+type binding struct {
+	meaning meaning
+	noted   bool // as read by the segment that is being captured
+}
+
 type macroTable struct {
-	meanings []meaning // by name; filled as names appear, so that a predefined macro costs nothing until then
+	meanings []binding // by name; filled as names appear, so that a predefined macro costs nothing until then
 	macros   []macro
 	bodies   []token.Token // storage for the macros
 	params   []token.Name
@@ -40,18 +46,40 @@ type macroTable struct {
 }
 
 func (p *Preprocessor) meaningOf(name token.Name) meaning {
-	if int(name) < len(p.meanings) {
-		return p.meanings[name]
+	if int(name) >= len(p.meanings) || p.meanings[name].noted != p.capturing {
+		p.meet(name)
 	}
-	return p.learnNames(name)
+	return p.meanings[name].meaning
 }
 
-func (p *Preprocessor) learnNames(wanted token.Name) meaning {
+// isKnownPlain is a quick test for meaningOf giving noMacro. It may fail the first time for a name.
+func (p *Preprocessor) isKnownPlain(name token.Name) bool {
+	return int(name) < len(p.meanings) && p.meanings[name] == binding{noMacro, p.capturing}
+}
+
+// meet is the slow path of meaningOf: the name is new to the table, or to the segment being captured.
+func (p *Preprocessor) meet(name token.Name) {
+	if int(name) >= len(p.meanings) {
+		p.learnNames()
+	}
+	if p.capturing {
+		p.noteRead(name)
+	}
+}
+
+// macroNamed returns nil for a name that no #define has given a meaning.
+func (p *Preprocessor) macroNamed(name token.Name) *macro {
+	if m := p.meaningOf(name); m >= firstMacro {
+		return &p.macros[m-firstMacro]
+	}
+	return nil
+}
+
+func (p *Preprocessor) learnNames() {
 	p.meanings = arena.Reserve(p.meanings, p.names.Len()-len(p.meanings))
 	for name := len(p.meanings); name < p.names.Len(); name++ {
-		p.meanings = append(p.meanings, initialMeaning(p.names.Text(token.Name(name))))
+		p.meanings = append(p.meanings, binding{meaning: initialMeaning(p.names.Text(token.Name(name)))})
 	}
-	return p.meanings[wanted]
 }
 
 func initialMeaning(name string) meaning {
@@ -70,14 +98,14 @@ func (p *Preprocessor) forgetMacros(namesAreStale bool) {
 		p.macroTable = macroTable{}
 	}
 	for _, name := range p.changed {
-		p.meanings[name] = initialMeaning(p.names.Text(name))
+		p.meanings[name].meaning = initialMeaning(p.names.Text(name))
 	}
 	p.macros, p.bodies, p.params, p.changed = p.macros[:0], p.bodies[:0], p.params[:0], p.changed[:0]
 }
 
 func (p *Preprocessor) setMeaning(name token.Name, m meaning) {
 	p.meaningOf(name)
-	p.meanings[name], p.changed = m, append(p.changed, name)
+	p.meanings[name].meaning, p.changed = m, append(p.changed, name)
 }
 
 func (p *Preprocessor) isDefined(name token.Name) bool {
@@ -171,7 +199,7 @@ func (p *Preprocessor) define(pos diag.Pos) {
 	if !ok {
 		return
 	}
-	m, rest := macro{name: name, pos: line[0].Pos, last: line[len(line)-1].Pos}, line[1:]
+	m, rest := macro{name: name, pos: line[0].Pos, origin: line[0].Pos, last: line[len(line)-1].Pos}, line[1:]
 	touching := len(rest) > 0 && rest[0].Flags&spaceBefore == 0
 	if m.function = touching && rest[0].Kind == token.LeftParen; m.function {
 		rest, ok = p.readParams(&m, rest)

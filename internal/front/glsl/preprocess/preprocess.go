@@ -6,7 +6,6 @@ package preprocess
 
 import (
 	"context"
-	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
@@ -60,6 +59,7 @@ type Result struct {
 	Stopped bool
 	// HasVersion says that the source has a #version line, and MissingInclude that a header could not be read.
 	HasVersion, MissingInclude bool
+	HasIncludes                bool
 	// Miscalled lists the macros whose calls had errors, and were left in the tokens as they stood.
 	Miscalled []token.Name
 
@@ -76,7 +76,7 @@ type Directive struct {
 	Extension, Behavior string // as an #extension line spells them
 }
 
-// Preprocessor keeps its memory and its names from one run to the next. The zero value is ready.
+// Preprocessor keeps its memory, its names and its work on headers from one run to the next. The zero value is ready.
 type Preprocessor struct {
 	result  Result
 	names   token.Names
@@ -96,6 +96,10 @@ type Preprocessor struct {
 
 	macroTable
 	expander
+
+	cache   cache
+	caching bool
+	capture
 }
 
 // Run preprocesses a shader, and adds its messages to list.
@@ -117,7 +121,12 @@ func (p *Preprocessor) Run(ctx context.Context, source Source, options *Options,
 
 func (p *Preprocessor) reset(ctx context.Context, options *Options, list *diag.List) {
 	p.ctx, p.options, p.list = ctx, options, list
-	p.forgetMacros(p.names.Trim())
+	// Most processes compile one shader, which the cache would only slow. An editor's record needs every step.
+	p.caching = p.result.Names != nil && options.Record == nil
+	namesAreStale := p.names.Trim()
+	if p.forgetMacros(namesAreStale); namesAreStale || p.cache.bytes >= cacheBytes {
+		p.cache = cache{}
+	}
 	p.files.Reset()
 	p.files.TokenLength = tokenLength
 	clear(p.onceOnly)
@@ -140,12 +149,12 @@ func (p *Preprocessor) readAll(sources []Source) {
 
 // readRest reads the current file to its end, leaves it, and returns the position after its last token.
 func (p *Preprocessor) readRest() diag.Pos {
-	for !p.stopped() {
-		p.readText()
-		if p.stopped() || !p.in.startDirective() {
-			break
-		}
-		p.directive()
+	read := (*Preprocessor).readSegment
+	if p.in.header != nil {
+		read = (*Preprocessor).reuseSegment
+	}
+	for !p.stopped() && read(p) {
+		p.otherDirective()
 	}
 	if open := p.conditionals[p.in.outerConditionals:]; len(open) > 0 && !p.stopped() {
 		p.list.Errorf(open[len(open)-1].pos, "this conditional has no #endif")
@@ -156,12 +165,28 @@ func (p *Preprocessor) readRest() diag.Pos {
 	return end
 }
 
+// readSegment reads text, definitions and conditionals. It reports whether another kind of directive follows.
+func (p *Preprocessor) readSegment() (more bool) {
+	for !p.stopped() {
+		if p.readText(); p.stopped() || !p.in.startDirective() {
+			break
+		}
+		if !p.macroDirective() {
+			return true
+		}
+	}
+	return false
+}
+
 // readText adds the tokens up to the next directive to the result.
 func (p *Preprocessor) readText() {
 	tokens, special := p.scan(p.result.Tokens, false)
 	if special < len(tokens) {
 		unexpanded := append(arena.Grow(p.borrow(), len(tokens)-special), tokens[special:]...)
-		tokens = p.dropStrays(p.expand(tokens[:special], unexpanded), special)
+		p.hasStrays = false
+		if tokens = p.expand(tokens[:special], unexpanded); p.hasStrays {
+			tokens = p.dropStrays(tokens, special)
+		}
 		p.giveBack(unexpanded)
 	}
 	p.result.Tokens = tokens
@@ -197,8 +222,7 @@ func (p *Preprocessor) makeRoom(tokens []token.Token) []token.Token {
 	if len(tokens) < cap(tokens) {
 		return tokens
 	}
-	// Doubling leaves less garbage than append's gentler growth.
-	return slices.Grow(tokens, max(min(len(tokens), MaxTokens-len(tokens)), 64))
+	return arena.Reserve(tokens, max(min(len(tokens)/2, MaxTokens-len(tokens)), 64))
 }
 
 func (p *Preprocessor) plainGL() bool { return p.options.Rules == dialect.OpenGL }

@@ -77,7 +77,7 @@ var punctuators = [128]struct{ alone, assign, twice, twiceAssign token.Kind }{
 }
 
 // scan appends the tokens up to the next directive or, with oneLine, the end of the line.
-// It also returns the index of the first that is a macro or a stray, if one is.
+// Without oneLine, it also returns the index of the first that is a macro or a stray, if one is.
 func (p *Preprocessor) scan(tokens []token.Token, oneLine bool) (_ []token.Token, special int) {
 	in := p.in
 	text, at, base := in.text, in.at, in.file.Base
@@ -99,9 +99,11 @@ scanning:
 			flags |= spaceBefore
 			continue
 		case class == letter:
-			at = wordEnd(text, at+1)
-			kind, name = token.Ident, p.names.InternBytes(text[start:at])
-			if p.meaningOf(name) != noMacro {
+			kind, at = token.Ident, wordEnd(text, at+1)
+			if name = p.names.FindShort(text[start:start+len(padding)], at-start); name == 0 {
+				name = p.names.InternBytes(text[start:at])
+			}
+			if !oneLine && !p.isKnownPlain(name) && p.meaningOf(name) != noMacro {
 				special = min(special, len(tokens))
 			}
 		case class == single:

@@ -164,6 +164,7 @@ type Function struct {
 	Params     []*Variable
 
 	Defined bool
+	Skipped bool // nothing can call it, and its body passed in an earlier shader, so Body and Calls are empty
 	Body    Stmt
 	End     diag.Pos // of the body's closing brace
 	Control grammar.FunctionControl

@@ -130,7 +130,11 @@ func (p *Parser) function(d *Decl, global bool) {
 	}
 	d.Body = p.stmts.New()
 	d.Body.Kind, d.Body.Pos = Compound, p.tok.Pos
-	d.Body.Body, d.Body.Damaged = p.statements()
+	if d.Skipped = p.bodyEnd != 0; d.Skipped {
+		p.seek(p.bodyEnd)
+	} else {
+		d.Body.Body, d.Body.Damaged = p.statements()
+	}
 	d.BodyEnd = p.tokens[p.at-1].Pos
 }
 

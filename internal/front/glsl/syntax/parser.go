@@ -40,6 +40,7 @@ type Parser struct {
 	at            int // index of tok
 	directives    int // how many are behind
 	nextDirective int // index of the token after the next one
+	bodyEnd       int // where to go in place of parsing a function's body, or zero
 	depth         int
 	failed        bool
 	stopped       bool // a limit was passed, and nothing more is parsed
@@ -98,17 +99,23 @@ func (p *Parser) advance() {
 }
 
 func (p *Parser) seek(at int) {
-	tok := p.tokens[at]
-	p.at, p.tok, p.meaning = at, tok, meaning{}
-	switch {
-	case at >= p.nextDirective:
+	tok := &p.tokens[at]
+	w := &p.words[tok.Name] // for any token, since a branch on its kind would often be mispredicted
+	if p.at, p.tok, p.meaning = at, *tok, w.meaning; at >= p.nextDirective || w.until < p.dialectEpoch || tok.Kind == token.String {
+		p.settle()
+	}
+}
+
+// settle is the slow path of seek.
+func (p *Parser) settle() {
+	if p.at >= p.nextDirective {
 		p.passDirectives()
-		p.seek(at)
-	case tok.Kind != token.Ident:
-	case p.words[tok.Name].until >= p.dialectEpoch:
-		p.meaning = p.words[tok.Name].meaning
-	default:
+	}
+	switch p.meaning = (meaning{}); p.tok.Kind {
+	case token.Ident:
 		p.interpret()
+	case token.Number:
+		p.words[p.tok.Name].until = math.MaxUint64
 	}
 }
 

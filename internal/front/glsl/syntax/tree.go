@@ -91,6 +91,7 @@ const (
 type Decl struct {
 	Kind       DeclKind
 	Variadic   bool // the parameters end with "..."
+	Skipped    bool // its Body is left empty; see Parser.NextWithoutBody
 	Pos        diag.Pos
 	Directives int // how many directives come before it
 	Qualifiers []Qualifier

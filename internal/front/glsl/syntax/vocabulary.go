@@ -1,6 +1,8 @@
 package syntax
 
 import (
+	"math"
+
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
@@ -29,6 +31,7 @@ func (v *Vocabulary) attach(names *token.Names) {
 	if v.Names != names || v.epoch != names.Epoch {
 		v.Names, v.epoch, v.words = names, names.Epoch, v.words[:0]
 		v.learnKeywords()
+		v.words[0].until = math.MaxUint64 // the name of every punctuator
 	}
 	v.coverNames()
 }

@@ -3,6 +3,7 @@ package token
 import (
 	"encoding/binary"
 	"hash/maphash"
+	"math/bits"
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/arena"
@@ -20,6 +21,7 @@ type Names struct {
 	bytes   int
 	seed    maphash.Seed
 	factor  uint64 // odd and random, so that no input can be made to collide
+	shift   uint   // leaves as many bits as index slots
 	scratch []byte
 }
 
@@ -70,7 +72,7 @@ func (n *Names) InternBytes(text []byte) Name {
 	case len(text) > shortLength:
 		key = maphash.Bytes(n.seed, text) | longKey
 	case cap(text) > shortLength:
-		key = binary.LittleEndian.Uint64(text[:8])&(1<<(8*uint(len(text))&63)-1) | uint64(len(text))<<56
+		key = shortKey(text[:8], len(text))
 	default:
 		padded := [8]byte{shortLength: byte(len(text))}
 		copy(padded[:], text)
@@ -89,9 +91,21 @@ func (n *Names) InternBytes(text []byte) Name {
 	}
 }
 
-func (n *Names) home(key uint64) int {
-	return int(uint64(uint32(key*n.factor>>32)) * uint64(len(n.slots)) >> 32)
+// FindShort is the part of InternBytes that a scanner's loop can inline, for the spelling of that length
+// at the start of eight bytes. It returns zero unless that is short, and is at its first place in the table.
+func (n *Names) FindShort(text []byte, length int) Name {
+	key := shortKey(text, length)
+	if at := n.home(key); length <= shortLength && at < len(n.slots) && n.slots[at].key == key {
+		return n.slots[at].name
+	}
+	return 0
 }
+
+func shortKey(text []byte, length int) uint64 {
+	return binary.LittleEndian.Uint64(text)&(1<<(8*uint(length)&63)-1) | uint64(length)<<56
+}
+
+func (n *Names) home(key uint64) int { return int(key * n.factor >> (n.shift & 63)) }
 
 func (n *Names) store(text []byte) string {
 	if n.storage.Cap()-n.storage.Len() < len(text) {
@@ -111,7 +125,7 @@ func (n *Names) grow() {
 	}
 	old := n.slots
 	size := max(4*len(old), firstSlots)
-	n.slots = arena.Dense[slot](size, size)
+	n.slots, n.shift = arena.Dense[slot](size, size), uint(bits.LeadingZeros64(uint64(size-1)))
 	for _, s := range old {
 		if s.key == 0 {
 			continue

@@ -1,0 +1,181 @@
+package check
+
+import (
+	"slices"
+
+	"github.com/goshade/goshade/internal/front/glsl/builtin"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front/glsl/program"
+	"github.com/goshade/goshade/internal/front/glsl/syntax"
+	"github.com/goshade/goshade/internal/front/glsl/token"
+	"github.com/goshade/goshade/internal/spv/target"
+)
+
+// Most functions in an engine's headers are not called by the shader that includes them. Such a body is
+// checked only for its errors and for the globals that it names. So a checker remembers the bodies
+// that passed, and skips one that cannot run if it has the same tokens, its names mean the same,
+// and the globals are already marked as it would mark them. Its signature is always checked.
+
+const (
+	// rememberedBytes bounds what is remembered. Past it nothing is added, and the next shader starts afresh.
+	rememberedBytes = 8 << 20
+	// maxVariants is how many bodies of one name and length are remembered.
+	maxVariants = 8
+	// nameShift leaves room for a token's kind below its name.
+	nameShift = 8
+)
+
+// reuse is the state of skipping bodies.
+type reuse struct {
+	outline syntax.Outline
+	ahead   []syntax.Definition // what the parser has yet to pass; empty if nothing is to be skipped
+	passed  map[bodyKey][]*passedBody
+	bytes   int
+	epoch   uint32 // of the names in passed
+	warm    bool   // a shader has been checked before
+	meanings
+}
+
+type bodyKey struct {
+	name   token.Name
+	tokens int
+}
+
+// passedBody is a definition that drew no message.
+type passedBody struct {
+	setting setting
+	tokens  []uint32
+	names   []token.Name // each identifier among them, once
+	meaning []byte       // of those names, before the definition
+	marks   []mark       // of the variables among them, after it
+	values  int          // how many it added to Values
+}
+
+// setting is what a body's verdict depends on, beside its tokens and their meaning.
+type setting struct {
+	dialect.Dialect
+	warned      dialect.ExtensionSet
+	pragmas     program.Pragma
+	target      target.Env
+	allWarnings bool
+}
+
+// mark is what the uses of a global have done to it.
+type mark struct {
+	uses   program.Use
+	extent uint32
+}
+
+func (c *Checker) beginReuse() {
+	r, names, o := &c.reuse, c.source.Names, &c.options
+	if r.epoch != names.Epoch || r.bytes >= rememberedBytes {
+		r.passed, r.meanings, r.bytes, r.epoch = nil, meanings{}, 0, names.Epoch
+	}
+	// Most processes compile one shader, which this would only slow. Other rules and options read every body.
+	worthwhile := r.warm && c.source.HasIncludes && names.Len() < 1<<(32-nameShift)
+	r.ahead, r.warm = nil, true
+	if worthwhile && (c.Rules == dialect.Vulkan || c.Rules == dialect.OpenGLSPIRV) && !o.Library && !o.KeepUncalled && o.Record == nil {
+		r.outline.Scan(&c.parser)
+		r.ahead = r.outline.Definitions
+		r.forgetStructs()
+	}
+}
+
+// nextDefinition returns the function that the parser is about to read, if its body may be remembered or skipped.
+func (c *Checker) nextDefinition() *syntax.Definition {
+	r := &c.reuse
+	at, directives := c.parser.Ahead()
+	for len(r.ahead) > 0 && r.ahead[0].Start < at {
+		r.ahead = r.ahead[1:]
+	}
+	// A prototype inside a function lets it call a later one, so a skipped body could hide a recursion.
+	if len(r.ahead) == 0 || r.ahead[0].Start > at || c.list.Errors > 0 || c.localPrototypes {
+		return nil
+	}
+	c.applyDirectives(directives)
+	if later := c.source.Directives[directives:]; len(later) > 0 && later[0].Before < r.ahead[0].End || c.Meets(intrinsics) {
+		return nil
+	}
+	return &r.ahead[0]
+}
+
+// reuseDefinition checks the function that comes next, and skips or remembers its body if it can.
+func (c *Checker) reuseDefinition(d *syntax.Definition) (more bool) {
+	key, tokens := bodyKey{d.Name, d.End - d.Start}, c.source.Tokens[d.Start:d.End]
+	now := setting{c.Dialect, c.warned, c.Pragmas, c.options.Target, c.options.AllWarnings}
+	if d.Live {
+		return c.topLevel(c.parser.Next())
+	}
+	for _, body := range c.reuse.passed[key] {
+		if body.setting != now || !sameTokens(body.tokens, tokens) || !c.describeNames(body.names) || !slices.Equal(body.meaning, c.reuse.description) {
+			continue
+		}
+		if !c.isMarked(body.marks) || len(c.Values)+body.values > MaxConstantComponents {
+			return c.topLevel(c.parser.Next())
+		}
+		c.Values = append(c.Values, make([]uint64, body.values)...) // they count against the limit
+		return c.topLevel(c.parser.NextWithoutBody(d))
+	}
+	body := &passedBody{setting: now, names: c.reuse.distinctNames(tokens, c.source.Names.Len())}
+	if c.reuse.bytes >= rememberedBytes || !c.describeNames(body.names) {
+		return c.topLevel(c.parser.Next())
+	}
+	messages, functions, overloads, values := len(c.list.Messages), len(c.Functions), len(c.Overloads), len(c.Values)
+	c.requalified = false
+	more = c.topLevel(c.parser.Next())
+	if at, _ := c.parser.Ahead(); more && at == d.End && c.list.IsQuietSince(messages) && len(c.Functions) == functions+1 &&
+		c.isSelfContained(c.Functions[functions], c.Overloads[overloads:]) {
+		body.values = len(c.Values) - values
+		c.remember(key, body, tokens)
+	}
+	return more
+}
+
+// isSelfContained reports whether the body just checked depended on, and changed, nothing that passedBody leaves out.
+func (c *Checker) isSelfContained(f *program.Function, called []*builtin.Overload) bool {
+	findsPayload := func(o *builtin.Overload) bool {
+		return slices.ContainsFunc(o.Params, func(p builtin.Param) bool { return p.Mode == builtin.Payload })
+	}
+	return !c.requalified && !c.localPrototypes && !c.Types.HasBeyondBufferBlocks() && !slices.ContainsFunc(called, findsPayload) &&
+		!slices.ContainsFunc(f.Calls, func(site program.CallSite) bool { return site.Callee == f })
+}
+
+func (c *Checker) remember(key bodyKey, body *passedBody, tokens []token.Token) {
+	r := &c.reuse
+	body.names, body.meaning, body.tokens = slices.Clone(body.names), slices.Clone(r.description), make([]uint32, len(tokens))
+	for i := range tokens {
+		body.tokens[i] = packed(&tokens[i])
+	}
+	for _, v := range r.variables {
+		if v.Uses&program.Named != 0 { // naming it again would add Renamed, on which Compared depends
+			body.marks = append(body.marks, mark{v.Uses | program.Renamed, v.Extent})
+		} else {
+			body.marks = append(body.marks, mark{})
+		}
+	}
+	if r.passed == nil {
+		r.passed = map[bodyKey][]*passedBody{}
+	}
+	older := r.passed[key]
+	r.passed[key] = append([]*passedBody{body}, older[:min(len(older), maxVariants-1)]...)
+	const overhead = 512
+	r.bytes += 4*len(tokens) + 4*len(body.names) + len(body.meaning) + 8*len(body.marks) + overhead
+}
+
+// isMarked reports whether the variables just described have all those marks.
+func (c *Checker) isMarked(marks []mark) bool {
+	return slices.EqualFunc(marks, c.reuse.variables, func(m mark, v *program.Variable) bool {
+		return m.uses&^v.Uses == 0 && m.extent <= v.Extent
+	})
+}
+
+func packed(t *token.Token) uint32 { return uint32(t.Name)<<nameShift | uint32(t.Kind) }
+
+func sameTokens(then []uint32, now []token.Token) bool {
+	for i := range now[:len(then)] {
+		if then[i] != packed(&now[i]) {
+			return false
+		}
+	}
+	return true
+}
