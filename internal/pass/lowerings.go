@@ -85,6 +85,7 @@ func splitSamplers(m *ir.Module) error {
 	for _, pair := range split {
 		samplers = append(samplers, pair.Sampler)
 	}
+	legalize.Prune(m, false)
 	rebind(m, samplers, samplerShift)
 	return err
 }

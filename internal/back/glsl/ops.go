@@ -115,7 +115,7 @@ func (w *writer) Op(id ir.ID) op {
 	if code := m.Op(id); int(code) < len(functions) && functions[code].Text != "" {
 		return w.use(&functions[code], id)
 	}
-	if row := printer.Common(m.Op(id)); row != (op{}) && m.Op(id) != grammar.OpTerminateInvocation {
+	if row := printer.Common(m.Op(id)); !row.IsZero() && m.Op(id) != grammar.OpTerminateInvocation {
 		return row
 	}
 	return w.extension(id)

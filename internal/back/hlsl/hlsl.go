@@ -175,10 +175,17 @@ func (w *writer) Declare(local printer.Local) {
 	if local.Precise {
 		w.Write("precise ")
 	}
-	w.Write(w.declarator(local.Type, local.Name))
+	if w.m.IsArray(local.Type) {
+		w.Write(w.declarator(local.Type, local.Name))
+	} else {
+		w.Write(w.TypeName(local.Type), " ", local.Name)
+	}
+	if local.Initialized {
+		return
+	}
 	op := w.m.Op(local.ID)
 	isSetAtOnce := op != grammar.OpVariable && op != grammar.OpPhi && w.Op(local.ID).Flags&printer.Statement != 0 && len(w.structs.padding) == 0
-	if !local.Initialized && !isSetAtOnce && w.m.Op(local.Type) != grammar.OpTypeRayQueryKHR {
+	if !isSetAtOnce && w.m.Op(local.Type) != grammar.OpTypeRayQueryKHR {
 		w.Write(" = ")
 		w.zero(local.Type)
 	}

@@ -61,14 +61,18 @@ var operations = [...]printer.Op{
 func (w *writer) Op(id ir.ID) printer.Op {
 	m, op := w.m, w.m.Op(id)
 	switch op {
+	case grammar.OpAccessChain, grammar.OpVectorShuffle, grammar.OpFunctionCall:
+		return printer.Op{Form: printer.Core}
 	case grammar.OpLoad, grammar.OpStore:
 		if w.inStorageBuffer(m.Arg(id, 0)) {
 			return custom(0)
 		}
+		return printer.Op{Form: printer.Core}
 	case grammar.OpCompositeExtract:
 		if whole := m.Op(m.Arg(id, 0)); whole == grammar.OpConstantNull || whole == grammar.OpUndef { // DXC cannot index a cast
 			return printer.Op{Text: "($T)0", Form: printer.Template, Prec: printer.Unary}
 		}
+		return printer.Op{Form: printer.Core}
 	case grammar.OpExtInst:
 		return w.extendedRow(id)
 	case grammar.OpBitcast:
@@ -114,7 +118,7 @@ func (w *writer) Op(id ir.ID) printer.Op {
 	case op > grammar.OpPtrDiff && op != grammar.OpCompositeConstructReplicateEXT && op != grammar.OpTerminateInvocation:
 		return w.rayQueryRow(id)
 	}
-	if int(op) < len(operations) && operations[op] != (printer.Op{}) {
+	if int(op) < len(operations) && !operations[op].IsZero() {
 		return operations[op]
 	}
 	row := printer.Common(op)

@@ -84,7 +84,7 @@ func (w *writer) Op(id ir.ID) printer.Op {
 
 func (w *writer) familyRow(id ir.ID) printer.Op {
 	switch op := w.m.Op(id); {
-	case int(op) < len(operations) && operations[op] != (printer.Op{}):
+	case int(op) < len(operations) && !operations[op].IsZero():
 		return operations[op]
 	case op >= grammar.OpImageSampleImplicitLod && op <= grammar.OpImageWrite || op == grammar.OpImageQueryLod:
 		return w.imageRow(id)

@@ -29,7 +29,7 @@ func (p *Printer) findRow(id ir.ID) *Op {
 	case row.Form == Core && row.Flags == 0 && row.Sign == AsIs:
 		p.values[id].row = coreRow
 		return &p.rows[coreRow]
-	case row.Form == Call && row.Text == "":
+	case row.IsZero():
 		p.Refuse(id, describe(m, id), "")
 	}
 	p.values[id].row, p.rows = int32(len(p.rows)), append(p.rows, row)

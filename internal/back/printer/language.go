@@ -118,6 +118,9 @@ type Op struct {
 	Flags Flags
 }
 
+// IsZero reports whether the row is missing from its table.
+func (o *Op) IsZero() bool { return o.Form == Call && o.Text == "" }
+
 // Form says how to read an Op's Text.
 type Form uint8
 

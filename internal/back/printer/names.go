@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -62,10 +63,13 @@ func (n *namer) init(syntax *Syntax, functions int) {
 
 // word returns the record of a text, which it makes the first time. Until then, the language's own words share two.
 func (n *namer) word(text string) *word {
-	w := n.words[text]
-	if w == nil || w.text != text {
-		w = n.pool.Keep(word{text: text, claim: n.claimOn(text)})
-		n.words[text] = w
+	known := n.words[text]
+	if known != nil && known.text != "" {
+		return known
+	}
+	w := n.pool.Keep(word{text: text})
+	if n.words[text] = w; known != nil {
+		w.claim = known.claim
 	}
 	return w
 }
@@ -209,11 +213,7 @@ func (p *Printer) Name(id ir.ID) string {
 		return p.refer(id)
 	}
 	if v.text == 0 {
-		hint := identifier(p.index.Name(id))
-		if hint == "" {
-			hint = defaultName(p.m.Op(id))
-		}
-		p.setText(id, p.Unique(hint))
+		p.setText(id, p.Unique(cmp.Or(identifier(p.index.Name(id)), defaultName(p.m.Op(id)))))
 	}
 	return p.names.texts[p.values.at(id).text-1]
 }

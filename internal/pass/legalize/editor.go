@@ -178,9 +178,16 @@ func (e *editor) remove(section ir.Section, gone func(id ir.ID) bool) {
 	e.Sections[section] = slices.DeleteFunc(e.Sections[section], gone)
 }
 
-// finish puts the variables after the types that the pass added, lists the inputs and outputs
-// in the entry point's interface, and prunes the module.
+// finish settles the module, and prunes it.
 func (e *editor) finish() {
+	e.settle()
+	Prune(e.Module, false)
+}
+
+// settle applies replacements, puts the variables after the types that the pass added, and lists the
+// inputs and outputs in the entry point's interface.
+func (e *editor) settle() {
+	e.ApplyReplacements()
 	var variables []ir.ID
 	e.remove(ir.Globals, func(id ir.ID) bool {
 		if e.Op(id) == grammar.OpVariable {
@@ -190,7 +197,6 @@ func (e *editor) finish() {
 	})
 	e.Sections[ir.Globals] = append(e.Sections[ir.Globals], variables...)
 	setInterface(e.Module, EntryOf(e.Module), slices.DeleteFunc(variables, func(id ir.ID) bool { return !isStageVariable(e.Module, id) }))
-	Prune(e.Module, false)
 }
 
 // declares reports whether the module has a capability.

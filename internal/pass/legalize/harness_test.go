@@ -54,6 +54,7 @@ func apply(t *testing.T, m *ir.Module, pass func(*ir.Module) error) *ir.Module {
 	if err := pass(m); err != nil {
 		t.Fatal(err)
 	}
+	legalize.Prune(m, true)
 	features.Declare(m)
 	if err := validate.Module(m, validate.Permissive(target.Env{})); err != nil {
 		t.Fatalf("%v\n%s", err, text(m))

@@ -102,7 +102,9 @@ func Polyfill(m *ir.Module, names ...string) error {
 			}
 		}
 	}
-	if !anyInst(m, func(id ir.ID) bool { return !p.isIgnored(id) && (p.find(id) != nil || writesThroughPointer(m, id)) }) {
+	if !anyInst(m, func(id ir.ID) bool {
+		return !p.ignored[keyOf(m, id)] && (writesThroughPointer(m, id) || p.find(id) != nil)
+	}) {
 		return nil
 	}
 	p.editor = edit(m)
@@ -117,7 +119,7 @@ func Polyfill(m *ir.Module, names ...string) error {
 
 type polyfiller struct {
 	*editor
-	ignored    [512]bool // instructions known to have no row: core ones from the start, and extended ones from the end
+	ignored    [unusualKey + 1]bool // by keyOf: the instructions known to have no row
 	m          *ir.Module
 	rows       []*polyfill
 	lowered    lower.Set
@@ -135,20 +137,25 @@ func operandsOf(m *ir.Module, id ir.ID) (operands []ir.ID) {
 	return operands
 }
 
-func (p *polyfiller) isIgnored(id ir.ID) bool {
-	op := p.m.Op(id)
-	return op != ext && op <= grammar.OpPtrDiff && p.ignored[op]
+const (
+	firstExtendedKey = 1 << 9 // no opcode lies between this and unusualKey
+	unusualKey       = 1<<10 - 1
+)
+
+// keyOf numbers the usual instructions, and then the extended ones of any set. The rest share unusualKey.
+func keyOf(m *ir.Module, id ir.ID) uint {
+	op := m.Op(id)
+	if op == ext {
+		return min(firstExtendedKey+uint(m.Arg(id, 1)), unusualKey)
+	}
+	return min(uint(op), unusualKey)
 }
 
 // find returns the row for an instruction, or nil. What package lower will expand gets a row with no formula.
 func (p *polyfiller) find(id ir.ID) *polyfill {
 	op, extOp := p.m.Op(id), p.m.GLSLOp(id)
-	key, hasRow := int(op), false
-	if op == ext {
-		key = len(p.ignored) - 1 - int(extOp)
-	}
-	isSmall := op <= grammar.OpPtrDiff
-	if isSmall && p.ignored[key] {
+	key, hasRow := keyOf(p.m, id), false
+	if p.ignored[key] {
 		return nil
 	}
 	for _, row := range p.rows {
@@ -161,7 +168,7 @@ func (p *polyfiller) find(id ir.ID) *polyfill {
 	if name := p.lowered.NameOf(p.m, id); name != "" {
 		return &polyfill{name: name, op: op, ext: extOp}
 	}
-	if isSmall {
+	if key != unusualKey && (op != ext || extOp != 0) {
 		p.ignored[key] = !hasRow // Polyfill lowers no widths, so the opcode decides
 	}
 	return nil

@@ -12,12 +12,13 @@ const SamplerSuffix = "_sampler"
 
 // SplitSampler is a variable that was a combined sampler and is now an image, and the sampler that
 // goes with it. Sampler is zero for a texel buffer or a multisampled image, which nothing samples.
-// A sampler that the code does not use is no longer in the module.
 type SplitSampler struct{ Image, Sampler ir.ID }
 
 // SplitSamplers turns each combined sampler, in a variable, an array or a parameter, into an image and
 // a sampler. A new variable has the set and binding of its image. Afterwards the only values of a sampled
 // image's type are made by an OpSampledImage just before the instruction that samples them.
+//
+// Most shaders need this pass, so it leaves the next Prune to remove what it has made useless.
 func SplitSamplers(m *ir.Module) ([]SplitSampler, error) {
 	if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpTypeSampledImage }) {
 		return nil, nil
@@ -35,7 +36,7 @@ func SplitSamplers(m *ir.Module) ([]SplitSampler, error) {
 		s.splitParameters(f)
 	}
 	s.rewrite(s.visit)
-	s.finish()
+	s.settle()
 	return split, s.err
 }
 
@@ -141,8 +142,16 @@ func (s *samplerSplitter) visit(id ir.ID) (keep bool) {
 		return false
 	case op == grammar.OpFunctionCall:
 		s.splitArguments(id)
-	case !s.isCombined(id):
+	case s.isCombined(id):
+		return s.splitValue(id)
+	case op != grammar.OpLoad && op != grammar.OpVectorShuffle && op.Info().Class != grammar.ClassArithmetic:
 		s.combineOperands(id)
+	}
+	return true
+}
+
+func (s *samplerSplitter) splitValue(id ir.ID) (keep bool) {
+	switch op := s.Op(id); {
 	case op == grammar.OpCopyObject:
 		s.setHalves(id, *s.halvesOf(s.Arg(id, 0)))
 		s.passOnNonUniform(id, s.halvesOf(id).image, s.halvesOf(id).sampler)
@@ -170,6 +179,9 @@ func (s *samplerSplitter) passOnNonUniform(gone ir.ID, heirs ...ir.ID) {
 }
 
 func (s *samplerSplitter) splitArguments(call ir.ID) {
+	if !slices.ContainsFunc(s.Args(call), func(arg ir.ID) bool { return s.halvesOf(arg).image != 0 }) {
+		return
+	}
 	var args []ir.Word
 	for _, arg := range s.Args(call) {
 		switch h := s.halvesOf(arg); {
@@ -186,8 +198,7 @@ func (s *samplerSplitter) splitArguments(call ir.ID) {
 
 func (s *samplerSplitter) combineOperands(id ir.ID) {
 	for i, operand := range s.Refs(id) {
-		h := s.halvesOf(operand)
-		switch {
+		switch h := s.halvesOf(operand); {
 		case h.combinedType == 0:
 		case h.sampler == 0 || s.Op(h.combinedType) != grammar.OpTypeSampledImage:
 			s.err = Refuse(s.Module, id, "this use of a combined sampler by "+s.Op(id).String(), "")

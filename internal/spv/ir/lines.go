@@ -11,9 +11,13 @@ import (
 // Instructions keep their positions, from which PutLines makes the marks again.
 func (m *Module) TakeLines() (found bool) {
 	take := func(list []ID) []ID {
-		rest := slices.DeleteFunc(list, func(id ID) bool { return IsLine(m.Op(id)) })
-		found = found || len(rest) < len(list)
-		return rest
+		for _, id := range list {
+			if IsLine(m.Op(id)) {
+				found = true
+				return slices.DeleteFunc(list, func(id ID) bool { return IsLine(m.Op(id)) })
+			}
+		}
+		return list
 	}
 	m.Sections[Globals] = take(m.Sections[Globals])
 	for _, f := range m.Functions {
