@@ -37,6 +37,10 @@ type Options struct {
 	// DepthRange converts its z.
 	DepthRange DepthRange
 
+	// DrawBases is for HLSL, whose vertex and instance indexes start at zero in every draw. It adds the
+	// draw's base vertex and first instance, as Vulkan does; the host supplies them as the map's Extras say.
+	DrawBases bool
+
 	// Lines adds #line directives, or comments in WGSL, where the module knows its source lines.
 	Lines bool
 }
@@ -55,6 +59,8 @@ const (
 type Result struct {
 	Text string
 	Map  host.Map
+	// Warnings lists what the text leaves to the driver: precise arithmetic, in the versions of GLSL that lack it.
+	Warnings []*UnsupportedError
 }
 
 // UnsupportedError says that the target cannot express something that the module uses.
@@ -89,12 +95,20 @@ func To(ctx context.Context, target string, module *spirv.Module, options *Optio
 	}
 	result, err := driver.Translate(ctx, (*ir.Handle)(module).Module().Clone(), settings)
 	if refusal, ok := errors.AsType[*legalize.Unsupported](err); ok {
-		return nil, &UnsupportedError{refusal.Location.File, refusal.Location.Line, refusal.Message()}
+		return nil, public(refusal)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return &Result{string(result.Text), result.Map}, nil
+	translated := &Result{Text: string(result.Text), Map: result.Map}
+	for _, warning := range result.Warnings {
+		translated.Warnings = append(translated.Warnings, public(warning))
+	}
+	return translated, nil
+}
+
+func public(e *legalize.Unsupported) *UnsupportedError {
+	return &UnsupportedError{e.Location.File, e.Location.Line, e.Message()}
 }
 
 func settle(target string, o *Options) (settings translation.Options, err error) {
@@ -105,7 +119,8 @@ func settle(target string, o *Options) (settings translation.Options, err error)
 		return settings, fmt.Errorf("unknown depth range %d", o.DepthRange)
 	}
 	settings = translation.Options{
-		Entry: o.Entry, RenameEntry: o.RenameEntry, Remap: o.Remap, FlipY: o.FlipY, DepthRange: legalize.DepthRange(o.DepthRange), Lines: o.Lines,
+		Entry: o.Entry, RenameEntry: o.RenameEntry, Remap: o.Remap, FlipY: o.FlipY, DepthRange: legalize.DepthRange(o.DepthRange),
+		DrawBases: o.DrawBases, Lines: o.Lines,
 	}
 	if o.SDLSlots {
 		settings.Slots = translation.SDL

@@ -63,7 +63,7 @@ func (a *genAction) translations(c *console, path string, module *ir.Module) (al
 			if err != nil {
 				return nil, err
 			}
-			all = append(all, bindings.Translation(result))
+			all = append(all, bindings.Translation{Text: result.Text, Map: result.Map})
 		}
 	}
 	return all, nil

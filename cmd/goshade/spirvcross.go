@@ -59,6 +59,7 @@ func (a *crossAction) flags() []flag {
 		operandFlag(a.seeOperand),
 		boolFlag("--flip-vert-y", "negate the position's y", &o.FlipY),
 		boolFlag("--fixup-clipspace", "convert the position's z to the target's range", &a.convertDepth),
+		boolFlag("--hlsl-support-nonzero-basevertex-baseinstance", "add the draw's bases to the indexes", &o.DrawBases),
 		boolFlag("--emit-line-directives", "mark the source's lines", &o.Lines),
 		refusedFlag("--reflect", errors.New("its JSON is not written; goshade reflect describes a module")),
 	},

@@ -56,6 +56,7 @@ func (a *translateAction) hostFlags() []flag {
 		boolFlag("--flip-y", "negate the position's y", &a.options.FlipY),
 		boolFlag("--depth-range", "convert the position's z: to -1..1 for OpenGL, and otherwise from that to 0..1", &a.convertDepth),
 		{"--depth-range=", "RANGE", "convert it to -1..1 or to 0..1, whatever the target", a.setDepthRange},
+		boolFlag("--draw-bases", "in HLSL, add the base vertex and first instance, which the host supplies, to the indexes", &a.options.DrawBases),
 	}
 }
 
@@ -194,8 +195,31 @@ func (a *translateAction) translate(c *console, path string, module *ir.Module) 
 		c.printReports(diag.Report{Location: refusal.Location, Text: refusal.Message()})
 		return result, errReported
 	}
+	if err == nil {
+		err = a.warn(c, path, result.Warnings)
+	}
 	if errors.Is(err, diag.ErrInternal) {
 		err = &crash{strings.TrimPrefix(err.Error(), diag.ErrInternal.Error()+": ")}
 	}
 	return result, inFile(path, err)
+}
+
+func (a *translateAction) warn(c *console, path string, warnings []*legalize.Unsupported) (err error) {
+	o := &a.source.options
+	if o.NoWarnings {
+		return nil
+	}
+	for _, warning := range warnings {
+		report := diag.Report{Severity: diag.Warning, Location: warning.Location, Text: warning.Message()}
+		if report.Location.Line == 0 {
+			report.Location.File = displayName(path)
+		} else {
+			report.Location.Column = max(report.Location.Column, 1)
+		}
+		if o.WarningsAreErrors {
+			report.Severity, err = diag.Error, errReported
+		}
+		c.printReports(report)
+	}
+	return err
 }

@@ -82,3 +82,9 @@ func TestOneVariablePassedTwiceIsNotCopied(t *testing.T) {
 		}
 	}
 }
+
+func TestPreciseThatAVersionLacksIsAWarning(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": "#version 450\nlayout(location = 0) out vec4 c;\nvoid main() { precise vec4 p = gl_FragCoord * 3.0; c = p + 1.0; }"})
+	succeed(t, "translate", "--to", "essl300", "-w", "a.frag")
+	refuse(t, "error: essl300 cannot express precise arithmetic", "translate", "--to", "essl300", "-Werror", "a.frag")
+}

@@ -71,5 +71,8 @@ func Translate(ctx context.Context, m *ir.Module, options translation.Options) (
 		return translation.Result{}, err
 	}
 	result.Map.Target, result.Map.Entry.Source, result.Map.Entry.Stage = options.Target.Name, entry.Name, entry.Stage()
+	for _, warning := range result.Warnings {
+		warning.Target = options.Target.Name
+	}
 	return result, ctx.Err()
 }

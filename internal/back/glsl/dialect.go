@@ -124,13 +124,6 @@ func (d *dialect) direct(line string) {
 	}
 }
 
-// needPrecise asks for the qualifier without insisting: a driver that lacks it gets plain arithmetic, as in older versions.
-func (d *dialect) needPrecise() {
-	if name := d.support(&preciseArithmetic).extension; !d.has(&preciseArithmetic) {
-		d.direct("#ifdef " + name + "\n#extension " + name + " : enable\n#else\n#define precise\n#endif")
-	}
-}
-
 func (d *dialect) needStage(model grammar.ExecutionModel) {
 	switch model {
 	case grammar.ExecutionModelVertex, grammar.ExecutionModelFragment:

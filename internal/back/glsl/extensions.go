@@ -109,7 +109,7 @@ func (w *writer) extension(id ir.ID) op {
 	return w.intrinsic(id)
 }
 
-// helperOp is for helper invocations. OpenGL has only discard, after which no invocation is left to ask.
+// helperOp is for helper invocations. OpenGL has only discard, which is as good as the demotes that legalize.DeferDemotes leaves.
 func (w *writer) helperOp(id ir.ID) op {
 	code := w.m.Op(id)
 	switch {

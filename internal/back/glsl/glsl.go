@@ -75,7 +75,16 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 	w.header()
 	w.p.Write(references)
 	w.hostMap.Entry.Extensions = w.extensions
-	return translation.Result{Text: slices.Concat(w.p.Take(), w.p.Helpers(), functions), Map: w.hostMap}, nil
+	return translation.Result{Text: slices.Concat(w.p.Take(), w.p.Helpers(), functions), Map: w.hostMap, Warnings: w.warnings()}, nil
+}
+
+// warnings tells of precise arithmetic in a version that has no way to ask for it.
+func (w *writer) warnings() []*legalize.Unsupported {
+	at := legalize.FirstPrecise(w.m)
+	if at == 0 || w.offers(&preciseArithmetic) {
+		return nil
+	}
+	return []*legalize.Unsupported{legalize.Refuse(w.m, at, "precise arithmetic, so a driver may fuse or regroup it", w.firstWith(&preciseArithmetic))}
 }
 
 func (w *writer) syntax() *printer.Syntax {
@@ -186,7 +195,7 @@ func (w *writer) function(f *ir.Function) {
 // Declare writes a local's declaration.
 func (w *writer) Declare(local printer.Local) {
 	if local.Precise {
-		w.needPrecise()
+		w.need(&preciseArithmetic, local.ID)
 		w.p.Write("precise ")
 	}
 	w.p.Write(w.precision(local.ID, local.Type))

@@ -231,3 +231,47 @@ func TestWhatATargetLacksIsNamedWithItsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestPreciseIsKeptOrElseWarnedOf(t *testing.T) {
+	const start = "#version 450\nlayout(location = 0) in vec4 v;\nlayout(location = 0) out vec4 o;\nvoid main() { "
+	precise := compile(t, "a.frag", start+"precise vec4 p = v * v; o = p + v; }", goshade.Options{})
+	polyfilled := compile(t, "a.frag", start+"o = unpackUnorm4x8(packSnorm4x8(ldexp(v, ivec4(v)))); }", goshade.Options{})
+	for target, want := range map[string]string{
+		"essl300": "[] [a.frag:4: essl300 cannot express precise arithmetic, so a driver may fuse or regroup it; that needs essl310]",
+		"essl310": "[GL_EXT_gpu_shader5] []",
+		"glsl330": "[GL_ARB_gpu_shader5] []",
+		"essl320": "[] []",
+	} {
+		result := to(t, target, precise, nil)
+		if got := fmt.Sprint(result.Map.Entry.Extensions, result.Warnings); got != want || strings.Contains(result.Text, "precise ") != (result.Warnings == nil) {
+			t.Errorf("%s: got %s, want %s, with\n%s", target, got, want, result.Text)
+		}
+		if result := to(t, target, polyfilled, nil); result.Map.Entry.Extensions != nil || result.Warnings != nil {
+			t.Errorf("%s: polyfills need %v, and give the warnings %v", target, result.Map.Entry.Extensions, result.Warnings)
+		}
+	}
+}
+
+const demoting = `#version 450
+#extension GL_EXT_demote_to_helper_invocation : require
+layout(location = 0) in vec4 v; layout(location = 0) out vec4 o; layout(binding = 0) buffer B { float b; };
+void cut() { if (v.x < 0.5) demote; }
+void main() { `
+
+func TestADemoteIsPutOffOnlyIfADerivativeCanFollow(t *testing.T) {
+	for body, deferred := range map[string]bool{
+		"o = dFdx(v); cut(); b = 1.0;":                         false,
+		"if (v.y > 0.0) cut(); else o = dFdx(v);":              false,
+		"b = 1.0; cut(); o = dFdx(v);":                         true,
+		"for (int i = 0; i < 3; i++) { o += dFdx(v); cut(); }": true,
+	} {
+		text := to(t, "glsl430", compile(t, "a.frag", demoting+body+"}", goshade.Options{}), nil).Text
+		if strings.Contains(text, "discard_if_demoted();\n}") != deferred || strings.Count(text, "discard;") != 1 {
+			t.Errorf("%s gives\n%s", body, text)
+		}
+	}
+	_, err := translate.To(t.Context(), "glsl430", compile(t, "a.frag", demoting+"cut(); b = dFdx(v.x); }", goshade.Options{}), nil)
+	if err == nil || !strings.Contains(err.Error(), "a.frag:5: glsl430 cannot express a write to a buffer") {
+		t.Errorf("a write after a demote gives %v", err)
+	}
+}

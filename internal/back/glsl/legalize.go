@@ -29,6 +29,7 @@ func (w *writer) legalize(ctx context.Context) error {
 		func(m *ir.Module) error { return legalize.StoreInitializers(m, w.cannotInitialize) },
 		legalize.If(openGL, legalize.Always(legalize.InitializeWorkgroup)),
 		legalize.If(openGL, legalize.Always(legalize.RelaxAtomics)),
+		legalize.If(openGL, legalize.DeferDemotes),
 		legalize.If(openGL, w.expandIndexing),
 		legalize.If(openGL, w.combineSamplers),
 		legalize.If(openGL, legalize.Always(w.bufferPushConstants)),
@@ -40,11 +41,12 @@ func (w *writer) legalize(ctx context.Context) error {
 		legalize.If(w.legacy, legalize.RemoveUnsigned),
 		legalize.If(w.legacy, w.polyfill), // of what that added
 		legalize.If(!w.has(&arrayValues), legalize.SplitArrayValues),
+		legalize.If(!w.has(&preciseArithmetic), legalize.Always(legalize.DropIdlePrecise)),
 	)
 }
 
 func (w *writer) removeSwitches(m *ir.Module) {
-	legalize.RemoveSwitches(m, func(selector ir.ID) bool { return w.legacy || m.Width(selector) != 32 })
+	legalize.RemoveSwitches(m, func(branch ir.ID) bool { return w.legacy || m.Width(m.Type(m.Arg(branch, 0))) != 32 })
 }
 
 func (w *writer) bufferPushConstants(m *ir.Module) {

@@ -107,7 +107,7 @@ func (e *entry) builtIn(v analysis.Variable, row systemValue) {
 	case grammar.BuiltInBaseInstance:
 		row.input = e.extra(host.BaseInstance)
 	case grammar.BuiltInVertexIndex, grammar.BuiltInInstanceIndex: // Direct3D counts from the draw's first
-		if e.stage.BuiltIn(grammar.BuiltInBaseVertex, grammar.BuiltInBaseInstance) != 0 {
+		if e.options.DrawBases || e.stage.BuiltIn(grammar.BuiltInBaseVertex, grammar.BuiltInBaseInstance) != 0 {
 			row.input += " + " + e.extra([...]host.ExtraKind{host.BaseVertex, host.BaseInstance}[row.builtIn-grammar.BuiltInVertexIndex])
 		}
 	case grammar.BuiltInNumSubgroups:

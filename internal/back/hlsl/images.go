@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
-	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -42,7 +41,7 @@ func (w *writer) sample(id ir.ID) {
 	case !isGather && offset != 0:
 		w.checkOffset(id, offset)
 	}
-	if stage.NeedsDerivatives(m.Op(id)) {
+	if legalize.NeedsDerivatives(m.Op(id)) {
 		w.checkDerivative(id)
 	}
 	name := w.sampleMethod(id, &a)

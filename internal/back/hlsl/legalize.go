@@ -50,8 +50,8 @@ func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Opti
 		// FXC folds isnan and isinf away unless it is told to keep to IEEE 754.
 		legalize.If(fxc, func(m *ir.Module) error { return legalize.Polyfill(m, "insertComponent", "isnan", "isinf") }),
 		legalize.If(fxc, legalize.Always(legalize.RemoveFallThrough)),
+		legalize.If(fxc, legalize.Always(removeIdleSwitches)),
 		legalize.If(fxc, legalize.Always(legalize.ForwardContinues)),
-		legalize.If(fxc, legalize.Always(labelDefaults)),
 		legalize.If(fxc, legalize.Always(keepLoops)),
 		s.Describe,
 	)
@@ -66,15 +66,13 @@ func splitStorageAccess(info *stage.Memory) error {
 	})
 }
 
-// labelDefaults gives a case to each switch that has only a default, because FXC drops the body of such a switch.
-func labelDefaults(m *ir.Module) {
-	for _, f := range m.Functions {
-		for _, block := range f.Blocks {
-			if branch := block.Terminator(); m.Op(branch) == grammar.OpSwitch && len(m.Args(branch)) == 2 {
-				m.Define(branch, grammar.OpSwitch, 0, m.Arg(branch, 0), m.Arg(branch, 1), 0, m.Arg(branch, 1))
-			}
-		}
-	}
+// removeIdleSwitches makes a loop of each switch that has only one target. FXC drops the body of one that has
+// no case, and stops with an internal error at one whose selector it knows.
+func removeIdleSwitches(m *ir.Module) {
+	legalize.RemoveSwitches(m, func(branch ir.ID) bool {
+		targets := m.AppendTargets(nil, branch)
+		return slices.Min(targets) == slices.Max(targets)
+	})
 }
 
 // keepLoops marks each loop that takes derivatives as not to be unrolled. Otherwise FXC tries, and fails if it cannot.
@@ -84,7 +82,7 @@ func keepLoops(m *ir.Module) {
 	for _, f := range m.Functions {
 		needs := func(block ir.Block) bool {
 			return slices.ContainsFunc(block.Insts, func(id ir.ID) bool {
-				return stage.NeedsDerivatives(m.Op(id)) || m.Op(id) == grammar.OpFunctionCall && takes[m.Arg(id, 0)]
+				return legalize.NeedsDerivatives(m.Op(id)) || m.Op(id) == grammar.OpFunctionCall && takes[m.Arg(id, 0)]
 			})
 		}
 		if takes[f.ID] = slices.ContainsFunc(f.Blocks, needs); !takes[f.ID] {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
-	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -193,7 +192,7 @@ func (w *writer) sizeRow(id ir.ID) printer.Op {
 
 // checkDerivative refuses derivatives outside a fragment shader.
 func (w *writer) checkDerivative(id ir.ID) {
-	if stage.NeedsDerivatives(w.m.Op(id)) && !w.stage.Is(grammar.ExecutionModelFragment) {
+	if legalize.NeedsDerivatives(w.m.Op(id)) && !w.stage.Is(grammar.ExecutionModelFragment) {
 		w.Refuse(id, "derivatives in a compute shader", "hlsl60")
 	}
 }

@@ -6,13 +6,13 @@ package msl
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
 	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/back/translation"
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/translate/host"
@@ -92,9 +92,7 @@ func (w *writer) module(ctx context.Context) ([]byte, error) {
 
 func (w *writer) header() {
 	w.Write("// Metal ", w.result.Entry.Version, " or later\n#include <metal_stdlib>\nusing namespace metal;\n")
-	isPrecise := slices.ContainsFunc(w.m.Sections[ir.Annotations], func(id ir.ID) bool {
-		return w.m.Op(id) == grammar.OpDecorate && grammar.Decoration(w.m.Arg(id, 1)) == grammar.DecorationNoContraction
-	})
+	isPrecise := legalize.FirstPrecise(w.m) != 0
 	if isPrecise || w.exact || w.stage.HasMode(grammar.ExecutionModeSignedZeroInfNanPreserve) {
 		w.Write("#pragma METAL fp math_mode(safe)\n")
 	}

@@ -48,9 +48,3 @@ func MinMaxRow(op grammar.ExtOp) printer.Op {
 	text := [...]string{"min(min($0, $1), $2)", "max(max($0, $1), $2)", "max(min($0, $1), min(max($0, $1), $2))"}[(op-1)/3]
 	return printer.Op{Text: text, Form: printer.Template, Sign: [...]printer.Sign{printer.AsIs, printer.Unsigned, printer.Signed}[(op-1)%3]}
 }
-
-// NeedsDerivatives reports whether an instruction looks at neighbouring fragments.
-func NeedsDerivatives(op grammar.Op) bool {
-	return op == grammar.OpImageSampleImplicitLod || op == grammar.OpImageSampleDrefImplicitLod || op == grammar.OpImageQueryLod ||
-		op >= grammar.OpDPdx && op <= grammar.OpFwidthCoarse
-}

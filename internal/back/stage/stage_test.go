@@ -247,3 +247,31 @@ func TestAPartOfAZeroArrayIsZeroInHLSL(t *testing.T) {
 		t.Errorf("got %v, %v", result, err)
 	}
 }
+
+func TestFXCGetsNoSwitchThatHasOneTarget(t *testing.T) {
+	const early = "uint f(uint n) { if (n > 6u) return 1u; w[3] += n; return 0u; }\nvoid main() {"
+	source := strings.Replace(kernel, "void main() {", early, 1) + "w[0] = f(w[1]); switch (w[2]) { case 1u: w[4] = 1u; default: w[5] = 1u; } }"
+	compiled, err := goshade.Compile(t.Context(), "a.comp", []byte(source), &goshade.Options{TargetEnv: "vulkan1.2", Optimize: goshade.ForSpeed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for target, want := range map[string]int{"hlsl50": 0, "hlsl60": 2} {
+		if result, err := translate.To(t.Context(), target, compiled.Module, nil); err != nil || strings.Count(result.Text, "switch") != want {
+			t.Errorf("%s: want %d switches, got %v, %v", target, want, result, err)
+		}
+	}
+}
+
+func TestDrawBasesAreAddedToTheIndexesOnRequest(t *testing.T) {
+	const source = "#version 450\nvoid main() { gl_Position = vec4(gl_VertexIndex, gl_InstanceIndex, 0, 1); }"
+	if extras := must(t, "hlsl60", "a.vert", source, nil).Map.Extras; extras != nil {
+		t.Errorf("the host must supply %v unasked", extras)
+	}
+	result := must(t, "hlsl60", "a.vert", source, &translate.Options{DrawBases: true})
+	for i, want := range []host.Extra{{Kind: host.BaseVertex}, {Kind: host.BaseInstance, Offset: 4}} {
+		if got := result.Map.Extras[i]; got.Kind != want.Kind || got.Offset != want.Offset || got.Slot.Index != 12 ||
+			!strings.Contains(result.Text, "Index + "+string(want.Kind)+";") {
+			t.Errorf("got %+v in\n%s", got, result.Text)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package translation
 
 import (
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/translate/host"
 )
@@ -9,6 +10,8 @@ import (
 type Result struct {
 	Text []byte
 	Map  host.Map
+	// Warnings lists what the text leaves to the driver.
+	Warnings []*legalize.Unsupported
 }
 
 // KindName spells a kind of resource for Resource.Kind.

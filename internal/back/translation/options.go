@@ -45,6 +45,9 @@ type Options struct {
 	// DepthRange converts the position's z.
 	DepthRange legalize.DepthRange
 
+	// DrawBases has HLSL add the draw's base vertex and first instance to its indexes, from the extra data.
+	DrawBases bool
+
 	// Lines asks for #line directives, or comments where the language has none.
 	Lines bool
 }

@@ -32,6 +32,7 @@ var lacking = [...]string{
 func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Options) (*legalized, error) {
 	l := &legalized{specConstants: analysis.New(m).SpecConstants()}
 	return l, legalize.Run(ctx, m,
+		legalize.Always(legalize.DropIdlePrecise),
 		checkModule,
 		legalize.Always(legalize.DropHints),
 		legalize.Always(legalize.InlineDiscards),

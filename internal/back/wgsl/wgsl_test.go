@@ -99,15 +99,34 @@ func TestWhatWGSLWouldEvaluateEarlyOrLacksStillRuns(t *testing.T) {
 
 func TestWhatWGSLCannotExpressIsRefusedAtItsLine(t *testing.T) {
 	for body, want := range map[string]string{
-		"w[0] = uint(double(w[1]) * 0.1lf);":                        "64-bit floats",
-		"precise float f = float(w[1]) * 3.0; w[0] = uint(f);":      "precise arithmetic",
-		"memoryBarrierBuffer(); w[0] = 1u;":                         "a memory barrier",
-		"if (gl_LocalInvocationIndex < w[0]) barrier(); w[1] = 1u;": "uniform",
+		"w[0] = uint(double(w[1]) * 0.1lf);":                                      "64-bit floats",
+		"precise float f = float(w[1]) * 3.0; w[0] = uint(f);":                    "precise arithmetic",
+		"precise float f = clamp(float(w[1]), 0, 1) * 3.0; w[0] = uint(f + 0.5);": "precise arithmetic",
+		"memoryBarrierBuffer(); w[0] = 1u;":                                       "a memory barrier",
+		"if (gl_LocalInvocationIndex < w[0]) barrier(); w[1] = 1u;":               "uniform",
 	} {
 		_, err := translate.To(t.Context(), "wgsl", compile(t, "a.comp", kernel+"void main() {"+body+"}", goshade.NoOptimization), nil)
 		refusal, ok := errors.AsType[*translate.UnsupportedError](err)
 		if !ok || !strings.Contains(refusal.Message, want) || refusal.File != "a.comp" || refusal.Line != 6 {
 			t.Errorf("%s gives %v, want %q at a.comp:6", body, err, want)
+		}
+	}
+}
+
+func TestLoweredArithmeticIsNotRefusedAsPrecise(t *testing.T) {
+	const source = kernel + `void main() {
+		vec4 v = unpackUnorm4x8(w[1]) + unpackSnorm4x8(w[2]) + vec4(unpackHalf2x16(w[3]), unpackUnorm2x16(w[4]));
+		ivec4 e;
+		v = ldexp(frexp(v, e), ivec4(w[5])) + ldexp(v.x, 3) + ldexp(v.y, e.x);
+		w[20] = packUnorm4x8(v) ^ packSnorm2x16(v.xy) ^ packHalf2x16(v.zw) ^ packUnorm2x16(vec2(v.x, 0.5)) ^ packHalf2x16(vec2(v.x));
+	}`
+	for _, optimize := range []goshade.Optimization{goshade.NoOptimization, goshade.ForSpeed} {
+		result, err := goshade.Compile(t.Context(), "a.comp", []byte(source), &goshade.Options{TargetEnv: "vulkan1.2", Optimize: optimize, Lower: []string{"all"}})
+		if err != nil || !strings.Contains(result.Module.String(), "NoContraction") {
+			t.Fatalf("want a module with marks, got %v", err)
+		}
+		if text := toWGSL(t, result.Module); strings.Contains(text, "pack4x8") {
+			t.Errorf("it is not lowered:\n%s", text)
 		}
 	}
 }

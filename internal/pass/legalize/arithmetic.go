@@ -1,6 +1,8 @@
 package legalize
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -80,4 +82,13 @@ func collect(count int, value func(i int) ir.ID) []ir.ID {
 		values[i] = value(i)
 	}
 	return values
+}
+
+// splatBits returns the number that a constant of up to 32 bits has in every component.
+func splatBits(m *ir.Module, id ir.ID) (value uint32, ok bool) {
+	if parts := m.Args(id); m.Op(id) == grammar.OpConstantComposite && slices.Min(parts) == slices.Max(parts) {
+		id = parts[0]
+	}
+	known, ok := m.ConstBits(id)
+	return uint32(known), ok
 }

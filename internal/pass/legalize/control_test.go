@@ -4,11 +4,13 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/run"
 )
 
 const switches = `
@@ -116,4 +118,19 @@ func TestIndexedStoresGoOnlyToWholeArrays(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestADeferredDemoteGivesTheSameFragments(t *testing.T) {
+	before := compile(t, "test.frag", `#extension GL_EXT_demote_to_helper_invocation : require
+		layout(location = 0) out vec4 o;
+		void main() {
+			if (gl_FragCoord.x < 1.0) demote;
+			o = vec4(dFdx(gl_FragCoord.x * gl_FragCoord.y), dFdx(float(helperInvocationEXT())), 0, 1);
+			if (gl_FragCoord.y > 1.0) return;
+			o.z = 1.0;
+		}`, goshade.NoOptimization)
+	after := apply(t, before, legalize.DeferDemotes)
+	wantGone(t, after, "OpDemoteToHelperInvocation")
+	job := run.Job{Width: 2, Height: 2}
+	wantSame(t, execute(t, after, job, "o"), execute(t, before, job, "o"))
 }

@@ -8,13 +8,13 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// RemoveSwitches replaces each switch whose selector has a chosen type by a loop that runs once, so that
+// RemoveSwitches replaces each chosen switch by a loop that runs once, so that
 // break keeps its meaning and nothing nests more deeply for having many cases:
 //
 //	for (;;) { if (x == 1) { a; break; } if (x == 2 || x == 3) { b; break; } c; break; }
-func RemoveSwitches(m *ir.Module, chosen func(selectorType ir.ID) bool) {
+func RemoveSwitches(m *ir.Module, chosen func(branch ir.ID) bool) {
 	isChosen := func(block ir.Block) bool {
-		return m.Op(block.Terminator()) == grammar.OpSwitch && chosen(m.Type(m.Arg(block.Terminator(), 0)))
+		return m.Op(block.Terminator()) == grammar.OpSwitch && chosen(block.Terminator())
 	}
 	hasChosen := func(f *ir.Function) bool { return slices.ContainsFunc(f.Blocks, isChosen) }
 	if !slices.ContainsFunc(m.Functions, hasChosen) {

@@ -73,15 +73,6 @@ type unsignedRemover struct {
 	dividers map[ir.ID]ir.ID // by type
 }
 
-// uniform returns the number that a constant has in every component.
-func (u *unsignedRemover) uniform(id ir.ID) (value uint32, ok bool) {
-	if parts := u.Args(id); u.Op(id) == grammar.OpConstantComposite && slices.Min(parts) == slices.Max(parts) {
-		id = parts[0]
-	}
-	known, ok := u.ConstBits(id)
-	return uint32(known), ok
-}
-
 func (u *unsignedRemover) isNegative(x ir.ID) ir.ID {
 	return u.test(grammar.OpSLessThan, x, u.bits(x, 0))
 }
@@ -109,14 +100,14 @@ func (u *unsignedRemover) replacement(id ir.ID) ir.ID {
 	case grammar.OpNot:
 		return u.binary(grammar.OpISub, u.bits(x, math.MaxUint32), x)
 	case grammar.OpShiftLeftLogical, grammar.OpShiftRightLogical, grammar.OpShiftRightArithmetic:
-		if count, ok := u.uniform(y); ok && count < 31 {
+		if count, ok := splatBits(u.Module, y); ok && count < 31 {
 			return u.shift(op, x, count)
 		}
 	case grammar.OpBitwiseAnd:
-		if _, ok := u.uniform(y); !ok {
+		if _, ok := splatBits(u.Module, y); !ok {
 			x, y = y, x
 		}
-		if mask, ok := u.uniform(y); ok && mask < 1<<30 && mask&(mask+1) == 0 {
+		if mask, ok := splatBits(u.Module, y); ok && mask < 1<<30 && mask&(mask+1) == 0 {
 			count := uint32(bits.Len32(mask))
 			return u.binary(grammar.OpISub, x, u.shift(grammar.OpShiftLeftLogical, u.shift(grammar.OpShiftRightArithmetic, x, count), count))
 		}
@@ -127,7 +118,7 @@ func (u *unsignedRemover) replacement(id ir.ID) ir.ID {
 // compare is the signed comparison, and its opposite where the signs differ.
 func (u *unsignedRemover) compare(op grammar.Op, x, y ir.ID) ir.ID {
 	differ := u.isNegative(x)
-	if known, ok := u.uniform(y); !ok || known>>31 != 0 {
+	if known, ok := splatBits(u.Module, y); !ok || known>>31 != 0 {
 		differ = u.test(grammar.OpLogicalNotEqual, differ, u.isNegative(y))
 	}
 	return u.test(grammar.OpLogicalNotEqual, u.test(op+1, x, y), differ) // the signed opcode follows
