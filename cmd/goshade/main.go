@@ -26,6 +26,7 @@ var commands = [...]*command{
 	&optCommand,
 	&runCommand,
 	&studioCommand,
+	&lspCommand,
 	&linksCommand,
 	&completionCommand,
 	&helpCommand,

@@ -11,6 +11,8 @@ type Report struct {
 	Excerpt  Excerpt
 	Notes    []Report // the message's own, then the macros and includes that led to it
 	Edit     *Edit    // the message's Fix, or nil
+
+	IsInclusion bool // it is a note at an #include that led to the message
 }
 
 // Span is a range of bytes in a file's decoded text. Unlike a Location, it ignores #line.
@@ -118,7 +120,7 @@ func (fs *Files) includeChain(pos Pos) []Report {
 	}
 	reports := fs.shortChain(chain)
 	for i := range reports {
-		reports[i].Excerpt = Excerpt{}
+		reports[i].Excerpt, reports[i].IsInclusion = Excerpt{}, true
 	}
 	return reports
 }

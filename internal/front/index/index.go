@@ -25,8 +25,6 @@ type Index struct {
 	Predeclared func(Context) []*Symbol
 	// Expansion returns what the macro that is used at a position became, or "". It is nil if the language has no preprocessor.
 	Expansion func(diag.Pos) string
-	// NestedComments says that one block comment can hold another.
-	NestedComments bool
 }
 
 // Kind is a kind of symbol.

@@ -19,7 +19,7 @@ type builder struct {
 // Build returns the program's index, which is valid as long as the program.
 func Build(p *program.Program, files *diag.Files) *index.Index {
 	b := &builder{Program: p, symbols: make([]*index.Symbol, len(p.Nodes)), builtins: map[string]*index.Symbol{}}
-	b.index = &index.Index{Files: files, Predeclared: b.predeclared, NestedComments: true}
+	b.index = &index.Index{Files: files, Predeclared: b.predeclared}
 	for _, id := range p.Decls {
 		b.declare(id, diag.Range{Start: p.Start()})
 	}

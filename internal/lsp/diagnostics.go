@@ -1,0 +1,135 @@
+package lsp
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/goshade/goshade/internal/base/diag"
+)
+
+// diagnostic is a message as the editor has it, with the edit that would mend it.
+type diagnostic struct {
+	protocol.Diagnostic
+	fix *protocol.CodeAction
+}
+
+// diagnoseStale checks the documents that were edited, and then those that they affect.
+func (s *server) diagnoseStale(ctx context.Context) {
+	var moved, recoloured bool
+	for _, due := range [...]state{edited, affected} {
+		for _, path := range slices.Sorted(maps.Keys(s.documents)) {
+			if d := s.documents[path]; d.state == due && s.phase == running {
+				depends := d.depends
+				d.state = current
+				s.log(s.guard(func() error { s.diagnose(ctx, path, d); return nil }))
+				moved, recoloured = moved || !slices.Equal(depends, d.depends), recoloured || due == affected
+			}
+		}
+	}
+	if moved {
+		s.watchDependencies()
+	}
+	if recoloured && s.client.refreshTokens { // an editor asks again only for the document that it has changed
+		s.ask(protocol.MethodWorkspaceSemanticTokensRefresh)
+	}
+}
+
+func (s *server) watchDependencies() {
+	var paths []string
+	for _, d := range s.documents {
+		paths = append(paths, d.depends...)
+	}
+	s.watcher.watch(slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) }))
+}
+
+func (s *server) diagnose(ctx context.Context, path string, d *document) {
+	unit := s.project.Unit(ctx, path)
+	d.depends, d.isHeader, d.diagnostics = unit.Depends, unit.Path != path || !unit.IsStandalone(), nil
+	published := []protocol.Diagnostic{}
+	for i := range unit.Reports {
+		made, ok := s.convert(&unit.Reports[i], path, unit.Path == path)
+		// A header may be read twice, and a macro's argument used twice.
+		if ok && !slices.ContainsFunc(published, func(p protocol.Diagnostic) bool { return p.Range == made.Range && p.Message == made.Message }) {
+			d.diagnostics, published = append(d.diagnostics, made), append(published, made.Diagnostic)
+		}
+	}
+	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{
+		URI: d.uri, Version: protocol.NewOptional(d.version), Diagnostics: published,
+	})
+}
+
+var severities = [...]protocol.DiagnosticSeverity{
+	diag.Error: protocol.DiagnosticSeverityError, diag.Warning: protocol.DiagnosticSeverityWarning, diag.Note: protocol.DiagnosticSeverityInformation,
+}
+
+// convert places a report in a document. One about a file that the document includes goes on the
+// #include, and one about the whole shader on its first line.
+func (s *server) convert(r *diag.Report, path string, isShader bool) (d diagnostic, belongs bool) {
+	at, message, notes := r.Span, r.Text, r.Notes
+	if at.File != path {
+		at = diag.Span{File: path}
+		if i := slices.IndexFunc(notes, func(n diag.Report) bool { return n.IsInclusion && n.Span.File == path }); i >= 0 {
+			at = notes[i].Span
+		} else if _, at.End = s.project.File(path).Line(0); !isShader {
+			return d, false
+		}
+		if r.Span.File != "" {
+			place := r.Location
+			place.File, place.Column = filepath.Base(place.File), 0
+			message, notes = "in "+place.String()+": "+message, append([]diag.Report{{Span: r.Span, Text: r.Text}}, notes...)
+		}
+	}
+	d.Range, d.Severity, d.Source = s.rangeOf(at), severities[r.Severity], protocol.NewOptional("goshade")
+	for _, note := range notes {
+		switch isPlaced := s.project.File(note.Span.File) != nil; {
+		case isPlaced && s.client.relatedInformation:
+			d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: s.location(note.Span), Message: note.Text})
+		case note.IsInclusion || note.Text == r.Text:
+		case isPlaced:
+			note.Location.File = filepath.Base(note.Location.File)
+			message += "\n" + note.Location.String() + ": " + note.Text
+		default:
+			message += "\n" + note.Text
+		}
+	}
+	if d.Message = protocol.String(message); r.Edit != nil && s.project.File(r.Edit.Span.File) != nil {
+		d.fix = &protocol.CodeAction{
+			Title: r.Edit.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(true),
+			Diagnostics: []protocol.Diagnostic{d.Diagnostic}, Edit: s.replacements([]diag.Span{r.Edit.Span}, r.Edit.Text),
+		}
+	}
+	return d, true
+}
+
+// replacements returns the edit that puts one text in each of the spans.
+func (s *server) replacements(spans []diag.Span, text string) *protocol.WorkspaceEdit {
+	changes := map[uri.URI][]protocol.TextEdit{}
+	for _, span := range spans {
+		at := s.location(span)
+		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: text})
+	}
+	return &protocol.WorkspaceEdit{Changes: changes}
+}
+
+// quickFixes returns the fixes for the lines of a range, since a cursor is seldom on the very word.
+func (s *server) quickFixes(_ context.Context, p *protocol.CodeActionParams) ([]*protocol.CodeAction, error) {
+	actions, d := []*protocol.CodeAction{}, s.documents[pathOf(p.TextDocument.URI)]
+	isWanted := func(kind protocol.CodeActionKind) bool {
+		return strings.HasPrefix(string(protocol.CodeActionKindQuickFix), string(kind))
+	}
+	if d == nil || len(p.Context.Only) > 0 && !slices.ContainsFunc(p.Context.Only, isWanted) {
+		return actions, nil
+	}
+	for _, m := range d.diagnostics {
+		if m.fix != nil && m.Range.Start.Line <= p.Range.End.Line && p.Range.Start.Line <= m.Range.End.Line {
+			actions = append(actions, m.fix)
+		}
+	}
+	return actions, nil
+}

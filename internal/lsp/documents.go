@@ -1,0 +1,134 @@
+package lsp
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/lsp/project"
+	"github.com/goshade/goshade/internal/lsp/text"
+)
+
+// document is a file that is open in the editor.
+type document struct {
+	uri     uri.URI
+	version int32
+	state   state
+
+	// These are from its last check.
+	depends     []string
+	isHeader    bool
+	diagnostics []diagnostic
+}
+
+// state says whether a document's diagnostics hold. The higher it is, the sooner they are made again.
+type state uint8
+
+const (
+	current state = iota
+	affected
+	edited
+)
+
+// pathOf returns the path of a file. A buffer that is in none goes by its URI.
+func pathOf(u uri.URI) string {
+	if u.IsFile() {
+		return filepath.Clean(u.FsPath())
+	}
+	return string(u)
+}
+
+func (s *server) uriOf(path string) uri.URI {
+	if d := s.documents[path]; d != nil {
+		return d.uri
+	}
+	return uri.File(path)
+}
+
+func (s *server) didOpen(p *protocol.DidOpenTextDocumentParams) error {
+	item, path := &p.TextDocument, pathOf(p.TextDocument.URI)
+	s.documents[path] = &document{uri: item.URI, version: item.Version}
+	s.project.Edit(&text.File{Path: path, Bytes: []byte(item.Text), WGSL: item.LanguageID == "wgsl" || project.IsWGSL(path)})
+	s.changed(path)
+	return nil
+}
+
+func (s *server) didChange(p *protocol.DidChangeTextDocumentParams) error {
+	path := pathOf(p.TextDocument.URI)
+	d := s.documents[path]
+	if d == nil {
+		return fmt.Errorf("%s is not open", p.TextDocument.URI)
+	}
+	f := s.project.File(path)
+	for _, change := range p.ContentChanges {
+		switch c := change.(type) {
+		case *protocol.TextDocumentContentChangeWholeDocument:
+			f = f.Replace(0, len(f.Bytes), c.Text)
+		case *protocol.TextDocumentContentChangePartial:
+			start := s.offset(f, c.Range.Start)
+			f = f.Replace(start, max(start, s.offset(f, c.Range.End)), c.Text)
+		}
+	}
+	d.version = p.TextDocument.Version
+	s.project.Edit(f)
+	s.changed(path)
+	return nil
+}
+
+func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) error {
+	path := pathOf(p.TextDocument.URI)
+	delete(s.documents, path)
+	s.project.Close(path)
+	s.changed(path)
+	s.notify(protocol.MethodTextDocumentPublishDiagnostics, &protocol.PublishDiagnosticsParams{URI: p.TextDocument.URI, Diagnostics: []protocol.Diagnostic{}})
+	return nil
+}
+
+// changed marks what a buffer's change affects. Any header may have gained or lost its includer.
+func (s *server) changed(path string) {
+	s.analysis, s.symbols = nil, nil
+	for other, d := range s.documents {
+		if other == path {
+			d.state = edited
+		} else if d.isHeader || slices.Contains(d.depends, path) {
+			d.state = max(d.state, affected)
+		}
+	}
+}
+
+func (s *server) didChangeDisk(message) (any, error) {
+	s.refresh()
+	return nil, nil
+}
+
+// refresh follows a change that may affect any document.
+func (s *server) refresh() {
+	s.project.Refresh()
+	s.analysis, s.symbols = nil, nil
+	for _, d := range s.documents {
+		d.state = max(d.state, affected)
+	}
+}
+
+func (s *server) offset(f *text.File, p protocol.Position) int {
+	return f.Offset(int(p.Line), int(p.Character), s.client.encoding)
+}
+
+func (s *server) position(f *text.File, offset int) protocol.Position {
+	line, column := f.Position(offset, s.client.encoding)
+	return protocol.Position{Line: uint32(line), Character: uint32(column)}
+}
+
+// rangeOf takes a span in a file that can be read.
+func (s *server) rangeOf(span diag.Span) protocol.Range {
+	f := s.project.File(span.File)
+	return protocol.Range{Start: s.position(f, span.Start), End: s.position(f, span.End)}
+}
+
+func (s *server) location(span diag.Span) protocol.Location {
+	return protocol.Location{URI: s.uriOf(span.File), Range: s.rangeOf(span)}
+}

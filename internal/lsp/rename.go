@@ -1,0 +1,128 @@
+package lsp
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"unicode"
+
+	"go.lsp.dev/protocol"
+
+	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front/index"
+	"github.com/goshade/goshade/internal/lsp/project"
+	"github.com/goshade/goshade/internal/lsp/text"
+)
+
+// renamable returns the word at the cursor and its symbol, or why that cannot be renamed.
+func (c *cursor) renamable() (diag.Span, *index.Symbol, error) {
+	at, s := c.word()
+	switch {
+	case s == nil:
+		return at, nil, refusal("there is nothing to rename here")
+	case s.Pos == 0:
+		return at, nil, refusal("'%s' is not declared in a file, so it cannot be renamed", s.Name)
+	case s.Name == "main" && s.Kind == index.Function && !c.file.WGSL:
+		return at, nil, refusal("the entry point must be named 'main'")
+	}
+	if _, written := c.Spelling(s.Pos, s.Name); !written {
+		return at, nil, refusal("a macro pastes the name '%s' together, so it cannot be renamed", s.Name)
+	}
+	return at, s, nil
+}
+
+func (c *cursor) prepareRename(context.Context, *protocol.PrepareRenameParams) (*protocol.Range, error) {
+	at, s, err := c.renamable()
+	if s == nil && c.file.WordAt(c.offset) < 0 {
+		return nil, nil
+	}
+	return new(c.server.rangeOf(at)), err
+}
+
+func (c *cursor) rename(ctx context.Context, p *protocol.RenameParams) (*protocol.WorkspaceEdit, error) {
+	at, s, err := c.renamable()
+	if s == nil && c.file.WordAt(c.offset) < 0 {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if !isName(p.NewName) {
+		return nil, refusal("%q is not a name", p.NewName)
+	}
+	// A guess at what the compiler did not see may be wrong, as for a word that a macro goes on to paste.
+	for _, guess := range [...]bool{true, false} {
+		var found *search
+		if found, err = c.search(ctx, at, s, guess); err != nil {
+			return nil, err
+		}
+		spans := found.connected(at).spans()
+		if err = c.server.verifyRename(ctx, found.units, spans, p.NewName); err == nil {
+			return c.server.replacements(spans, p.NewName), nil
+		}
+	}
+	return nil, err
+}
+
+// isName is lenient, since the compiler has the last word.
+func isName(name string) bool {
+	for i, r := range name {
+		if r != '_' && !unicode.IsLetter(r) && (i == 0 || !unicode.In(r, unicode.Digit, unicode.Mark)) {
+			return false
+		}
+	}
+	return name != ""
+}
+
+// verifyRename compiles each shader as it would be, and refuses if any name would mean something
+// else, or there would be a new error. So no rule about scopes or reserved words is repeated here.
+func (s *server) verifyRename(ctx context.Context, units []*project.Unit, spans []diag.Span, name string) error {
+	drafts := map[string]*text.File{}
+	for _, span := range slices.Backward(spans) {
+		if drafts[span.File] == nil {
+			drafts[span.File] = s.project.File(span.File)
+		}
+		drafts[span.File] = drafts[span.File].Replace(span.Start, span.End, name)
+	}
+	for _, unit := range units {
+		if !slices.ContainsFunc(unit.Read, func(path string) bool { return drafts[path] != nil }) {
+			continue
+		}
+		x, old, err := unit.Index(ctx, &s.searcher, nil)
+		if err != nil {
+			return err
+		}
+		before := bindings(x)
+		x, reports, err := unit.Index(ctx, &s.searcher, drafts)
+		switch {
+		case err != nil:
+			return err
+		case project.Errors(reports) > project.Errors(old):
+			return refusal("the name '%s' would break %s: %s", name, filepath.Base(unit.Path), firstNewError(old, reports))
+		case !slices.Equal(before, bindings(x)):
+			return refusal("the name '%s' would change what another name means in %s", name, filepath.Base(unit.Path))
+		}
+	}
+	return nil
+}
+
+func firstNewError(old, reports []diag.Report) (text string) {
+	for _, r := range slices.Backward(reports) {
+		if r.Severity == diag.Error && (text == "" || !slices.ContainsFunc(old, func(o diag.Report) bool { return o.Text == r.Text })) {
+			text = r.Text
+		}
+	}
+	return text
+}
+
+// bindings says what each use stands for, without its spelling: the symbol's number, or zero for a built-in.
+func bindings(x *index.Index) []int {
+	numbers := make(map[*index.Symbol]int, len(x.Symbols))
+	for i, s := range x.Symbols {
+		numbers[s] = i + 1
+	}
+	list := make([]int, len(x.Uses))
+	for i, use := range x.Uses {
+		list[i] = numbers[use.Symbol]
+	}
+	return list
+}
