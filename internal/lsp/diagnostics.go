@@ -21,36 +21,36 @@ type diagnostic struct {
 
 // diagnoseStale checks the documents that were edited, and then those that they affect.
 func (s *server) diagnoseStale(ctx context.Context) {
-	var moved, recoloured bool
+	recoloured := false
 	for _, due := range [...]state{edited, affected} {
 		for _, path := range slices.Sorted(maps.Keys(s.documents)) {
 			if d := s.documents[path]; d.state == due && s.phase == running {
-				depends := d.depends
 				d.state = current
 				s.log(s.guard(func() error { s.diagnose(ctx, path, d); return nil }))
-				moved, recoloured = moved || !slices.Equal(depends, d.depends), recoloured || due == affected
+				recoloured = recoloured || due == affected
 			}
 		}
-	}
-	if moved {
-		s.watchDependencies()
 	}
 	if recoloured && s.client.refreshTokens { // an editor asks again only for the document that it has changed
 		s.ask(protocol.MethodWorkspaceSemanticTokensRefresh)
 	}
 }
 
-func (s *server) watchDependencies() {
+func (s *server) watchDependencies(ctx context.Context) {
 	var paths []string
 	for _, d := range s.documents {
 		paths = append(paths, d.depends...)
 	}
-	s.watcher.watch(slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) }))
+	s.log(s.watcher.watch(ctx, paths))
 }
 
 func (s *server) diagnose(ctx context.Context, path string, d *document) {
 	unit := s.project.Unit(ctx, path)
-	d.depends, d.isHeader, d.diagnostics = unit.Depends, unit.Path != path || !unit.IsStandalone(), nil
+	if !slices.Equal(d.depends, unit.Depends) {
+		d.depends = unit.Depends
+		s.watchDependencies(ctx)
+	}
+	d.isHeader, d.diagnostics = unit.Path != path || !unit.IsStandalone(), nil
 	published := []protocol.Diagnostic{}
 	for i := range unit.Reports {
 		made, ok := s.convert(&unit.Reports[i], path, unit.Path == path)

@@ -4,13 +4,13 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"strings"
 	"unicode"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/index"
-	"github.com/goshade/goshade/internal/lsp/project"
 	"github.com/goshade/goshade/internal/lsp/text"
 )
 
@@ -56,7 +56,7 @@ func (c *cursor) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 			return nil, err
 		}
 		spans := found.connected(at).spans()
-		if err = c.server.verifyRename(ctx, found.units, spans, p.NewName); err == nil {
+		if err = c.server.verifyRename(ctx, found, spans, p.NewName); err == nil {
 			return c.server.replacements(spans, p.NewName), nil
 		}
 	}
@@ -75,7 +75,7 @@ func isName(name string) bool {
 
 // verifyRename compiles each shader as it would be, and refuses if any name would mean something
 // else, or there would be a new error. So no rule about scopes or reserved words is repeated here.
-func (s *server) verifyRename(ctx context.Context, units []*project.Unit, spans []diag.Span, name string) error {
+func (s *server) verifyRename(ctx context.Context, found *search, spans []diag.Span, name string) error {
 	drafts := map[string]*text.File{}
 	for _, span := range slices.Backward(spans) {
 		if drafts[span.File] == nil {
@@ -83,7 +83,7 @@ func (s *server) verifyRename(ctx context.Context, units []*project.Unit, spans 
 		}
 		drafts[span.File] = drafts[span.File].Replace(span.Start, span.End, name)
 	}
-	for _, unit := range units {
+	for _, unit := range found.units {
 		if !slices.ContainsFunc(unit.Read, func(path string) bool { return drafts[path] != nil }) {
 			continue
 		}
@@ -93,11 +93,11 @@ func (s *server) verifyRename(ctx context.Context, units []*project.Unit, spans 
 		}
 		before := bindings(x)
 		x, reports, err := unit.Index(ctx, &s.searcher, drafts)
-		switch {
+		switch added := newError(old, reports, [2]string{name, found.name}); {
 		case err != nil:
 			return err
-		case project.Errors(reports) > project.Errors(old):
-			return refusal("the name '%s' would break %s: %s", name, filepath.Base(unit.Path), firstNewError(old, reports))
+		case added != "":
+			return refusal("the name '%s' would break %s: %s", name, filepath.Base(unit.Path), added)
 		case !slices.Equal(before, bindings(x)):
 			return refusal("the name '%s' would change what another name means in %s", name, filepath.Base(unit.Path))
 		}
@@ -105,13 +105,20 @@ func (s *server) verifyRename(ctx context.Context, units []*project.Unit, spans 
 	return nil
 }
 
-func firstNewError(old, reports []diag.Report) (text string) {
-	for _, r := range slices.Backward(reports) {
-		if r.Severity == diag.Error && (text == "" || !slices.ContainsFunc(old, func(o diag.Report) bool { return o.Text == r.Text })) {
-			text = r.Text
+// newError returns the first error that was not there before, or "". Either may quote the name that changes.
+func newError(old, reports []diag.Report, names [2]string) string {
+	gist := func(r diag.Report) string {
+		text, _, _ := strings.Cut(r.Text, ";") // a suggestion may come or go
+		words := strings.FieldsFunc(text, func(r rune) bool { return !isName("_" + string(r)) })
+		return strings.Join(slices.DeleteFunc(words, func(word string) bool { return slices.Contains(names[:], word) }), " ")
+	}
+	for _, r := range reports {
+		isSame := func(o diag.Report) bool { return o.Location.Line == r.Location.Line && gist(o) == gist(r) }
+		if r.Severity == diag.Error && !slices.ContainsFunc(old, isSame) {
+			return r.Text
 		}
 	}
-	return text
+	return ""
 }
 
 // bindings says what each use stands for, without its spelling: the symbol's number, or zero for a built-in.

@@ -24,7 +24,7 @@ type server struct {
 	phase     phase
 	project   *project.Project
 	documents map[string]*document // by path
-	watcher   *watcher
+	watcher   watcher
 
 	// The last answers that took work, until something changes.
 	analysis *analysis
@@ -48,15 +48,16 @@ var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	s := &server{connection: connect(ctx, in, out), project: project.New(), documents: map[string]*document{}, watcher: startWatcher(ctx)}
+	s := &server{connection: connect(ctx, in, out), project: project.New(), documents: map[string]*document{}}
+	defer s.watcher.close()
 	for s.writeErr == nil {
 		if len(s.inbox) == 0 { // a burst of edits is checked once
 			s.diagnoseStale(ctx)
 		}
 		select {
-		case err := <-s.watcher.changed:
-			s.log(err)
+		case <-s.watcher.changed:
 			s.refresh()
+			s.watchDependencies(ctx) // a folder that was missing may be there now
 		case m, open := <-s.inbox:
 			if open && m.method != protocol.MethodExit {
 				s.handle(ctx, m)

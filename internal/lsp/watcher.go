@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -12,61 +13,40 @@ import (
 const settleTime = 40 * time.Millisecond
 
 // watcher notices what other programs do to includes and flags, since many editors do not tell.
+// The zero value watches nothing.
 type watcher struct {
-	changed chan error // nil for a change
-	wanted  chan []string
+	events  *watch.Watcher
+	changed chan struct{}
+	pause   func() // returns once nothing uses events
 }
 
-func startWatcher(ctx context.Context) *watcher {
-	w := &watcher{changed: make(chan error, 1), wanted: make(chan []string, 1)}
+// watch replaces the list of files.
+func (w *watcher) watch(ctx context.Context, paths []string) (err error) {
+	if w.events != nil {
+		w.pause()
+	} else if w.events, err = watch.New(settleTime); err != nil {
+		return err
+	} else {
+		w.changed = make(chan struct{}, 1)
+	}
+	_, err = w.events.Update([][]string{slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) })})
+	ctx, stop := context.WithCancel(ctx)
+	stopped := make(chan struct{})
+	w.pause = func() { stop(); <-stopped }
 	go func() {
-		if err := w.run(ctx); err != nil {
-			w.report(ctx, err)
+		defer close(stopped)
+		for ctx.Err() == nil {
+			if slices.Contains(w.events.Await(ctx), true) && len(w.changed) == 0 {
+				w.changed <- struct{}{}
+			}
 		}
 	}()
-	return w
+	return err
 }
 
-// watch replaces the list of files, and never waits.
-func (w *watcher) watch(paths []string) {
-	select {
-	case <-w.wanted:
-	default:
-	}
-	w.wanted <- paths
-}
-
-func (w *watcher) run(ctx context.Context) error {
-	events, err := watch.New(settleTime)
-	if err != nil {
-		return err
-	}
-	defer events.Close()
-	for paths := []string(nil); ctx.Err() == nil; {
-		if _, err := events.Update([][]string{paths}); err != nil {
-			return err
-		}
-		waiting, stop := context.WithCancel(ctx)
-		affected := make(chan []bool, 1)
-		go func() { affected <- events.Await(waiting) }()
-		var groups []bool
-		select {
-		case paths = <-w.wanted:
-			stop()
-			groups = <-affected
-		case groups = <-affected:
-			stop()
-		}
-		if slices.Contains(groups, true) {
-			w.report(ctx, nil)
-		}
-	}
-	return nil
-}
-
-func (w *watcher) report(ctx context.Context, err error) {
-	select {
-	case w.changed <- err:
-	case <-ctx.Done():
+func (w *watcher) close() {
+	if w.events != nil {
+		w.pause()
+		w.events.Close()
 	}
 }

@@ -37,10 +37,10 @@ func (p *Project) check(ctx context.Context, path string) *Unit {
 		u := &Unit{Path: path, IncludeFolders: config.options.IncludeFolders, project: p, options: config.options, input: driver.File(path)}
 		u.input.Stage = config.stage
 		r.apply(&u.options)
-		if u.check(ctx, config); best == nil || Errors(u.Reports) < Errors(best.Reports) {
+		if u.check(ctx, config); best == nil || countErrors(u.Reports) < countErrors(best.Reports) {
 			best = u
 		}
-		if Errors(best.Reports) == 0 {
+		if countErrors(best.Reports) == 0 {
 			break
 		}
 	}
@@ -67,8 +67,7 @@ func (u *Unit) check(ctx context.Context, config *config) {
 	}
 }
 
-// Errors counts the errors among reports.
-func Errors(reports []diag.Report) (count int) {
+func countErrors(reports []diag.Report) (count int) {
 	for i := range reports {
 		if reports[i].Severity == diag.Error {
 			count++

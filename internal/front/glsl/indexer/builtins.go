@@ -42,14 +42,18 @@ func (b *builder) predeclared(context index.Context) (symbols []*index.Symbol) {
 
 func (b *builder) isAvailable(name string) bool {
 	entry := builtin.Lookup(name)
-	switch {
-	case len(entry.Variables) > 0:
+	if len(entry.Variables) > 0 {
 		v := b.BuiltinVariable(entry, name)
 		return b.Meets(v.Needs[0]) && b.Meets(v.Needs[1])
-	case len(entry.TypeNames) > 0:
-		return slices.ContainsFunc(entry.TypeNames, func(t *builtin.TypeName) bool { return b.Meets(t.Need) })
 	}
-	return b.firstOverload(entry) != nil
+	return b.availableType(entry) != nil || b.firstOverload(entry) != nil
+}
+
+func (b *builder) availableType(entry *builtin.Entry) *builtin.TypeName {
+	if i := slices.IndexFunc(entry.TypeNames, func(t *builtin.TypeName) bool { return b.Meets(t.Need) }); i >= 0 {
+		return entry.TypeNames[i]
+	}
+	return nil
 }
 
 func (b *builder) firstOverload(entry *builtin.Entry) *builtin.Overload {
@@ -80,8 +84,8 @@ func (b *builder) builtin(name string, chosen *builtin.Overload) *index.Symbol {
 			}
 			return b.qualified(&q, v.Type, name)
 		}
-	case chosen == nil && len(entry.TypeNames) > 0:
-		s.Facts = func() []string { return b.availability(entry.TypeNames[0].Need) }
+	case chosen == nil && b.availableType(entry) != nil: // texture2D is a type or a function, by the dialect
+		s.Facts = func() []string { return b.availability(b.availableType(entry).Need) }
 	case len(entry.Usual) > 0 || len(entry.Overloads()) > 0:
 		b.describeBuiltinFunction(s, entry, chosen)
 	}
