@@ -11,7 +11,6 @@ import (
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass/adjust"
 	"github.com/goshade/goshade/internal/pass/link"
-	"github.com/goshade/goshade/internal/pass/marks"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -25,7 +24,7 @@ type step struct {
 var steps = [...]step{
 	{func(u *unit) bool { return !u.form.IsSource() && u.isRewritten() }, (*unit).validate}, // the passes trust a module
 	{func(u *unit) bool { return u.form == GLSL && u.options.GLSL.CombineSamplers }, func(u *unit) error { return u.apply(adjust.DropSamplers) }},
-	{func(u *unit) bool { return u.form.IsSource() }, func(u *unit) error { return u.apply(marks.Spread) }},
+	{func(u *unit) bool { return u.form.IsSource() }, func(u *unit) error { return u.apply(u.spreader.Spread) }},
 	{func(u *unit) bool { return len(u.Automatic) > 0 }, (*unit).openAutomatic},
 	{func(u *unit) bool { return u.options.Imports }, (*unit).link},
 	{func(u *unit) bool { return u.options.NaNClamp }, func(u *unit) error { return u.apply(adjust.ClampNaNs) }},

@@ -13,6 +13,7 @@ import (
 	"github.com/goshade/goshade/internal/front/glsl"
 	"github.com/goshade/goshade/internal/inspect/validate"
 	"github.com/goshade/goshade/internal/pass/link"
+	"github.com/goshade/goshade/internal/pass/marks"
 	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -41,6 +42,7 @@ type unit struct {
 	glsl      glsl.Frontend
 	kept      [len(builtIn)]front.FrontEnd
 	validator validate.Validator
+	spreader  marks.Spreader
 	optimizer opt.Optimizer
 }
 

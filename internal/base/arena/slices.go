@@ -28,15 +28,27 @@ func grow[T any](list []T, room, likely int) []T {
 	if cap(list)-len(list) >= room {
 		return list
 	}
-	// Room that is not touched is free, and each move maps new pages, so a small list grows in long steps.
-	const small = 1 << 20
-	step := cap(list) / 2
-	if uintptr(cap(list))*unsafe.Sizeof(list[0]) < small {
-		step = 3 * cap(list)
-	}
-	longer := Sparse[T](len(list)+likely, max(len(list)+room, cap(list)+step))
+	longer := Sparse[T](len(list)+likely, max(len(list)+room, NextCapacity(list)))
 	prefault(longer)
 	return longer[:copy(longer, list)]
+}
+
+// NextCapacity returns the least capacity for what replaces a full list. Each move maps new pages,
+// and room that is not touched is free, so a small list grows in long steps.
+func NextCapacity[T any](list []T) int {
+	const small = 1 << 20
+	if uintptr(cap(list))*unsafe.Sizeof(list[0]) < small {
+		return 4 * cap(list)
+	}
+	return cap(list) + cap(list)/2
+}
+
+// Clone is slices.Clone, and maps the pages of a long copy all at once.
+func Clone[T any](list []T) []T {
+	clone := make([]T, len(list))
+	prefault(clone)
+	copy(clone, list)
+	return clone
 }
 
 // roundUp raises a capacity so that lists come in few sizes. The allocator sets up a span of

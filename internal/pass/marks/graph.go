@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -19,8 +20,8 @@ type edge struct {
 	next int32
 }
 
-func newEdges(m *ir.Module) *edges {
-	return &edges{first: make([]int32, m.Len()), list: make([]edge, 1, m.Len())}
+func (e *edges) reset(m *ir.Module) {
+	e.first, e.list = ir.Zeroed(e.first, m.Len()), append(e.list[:0], edge{})
 }
 
 func (e *edges) add(from, to ir.ID) {
@@ -68,7 +69,7 @@ const (
 // stands for all that is ever stored in it, and a function for all that it returns. Calls are only
 // listed, because each mark crosses them in its own way.
 type flowGraph struct {
-	*edges
+	edges
 	m         *ir.Module
 	direction direction
 	calls     []ir.ID
@@ -79,6 +80,7 @@ type flowGraph struct {
 	// that is reused for something else does not keep its mark.
 	stored  []storedValue // by variable
 	stretch uint32
+	cfg     ir.CFG
 }
 
 type storedValue struct {
@@ -86,19 +88,19 @@ type storedValue struct {
 	stretch uint32
 }
 
-func newFlowGraph(m *ir.Module, d direction) *flowGraph {
-	g := &flowGraph{
-		edges: newEdges(m), m: m, direction: d, functions: make(map[ir.ID]*ir.Function, len(m.Functions)),
-		roots: make([]ir.ID, m.Len()), stored: make([]storedValue, m.Len()),
-	}
+// build makes g the graph of a module, and returns it.
+func (g *flowGraph) build(m *ir.Module, d direction) *flowGraph {
+	g.reset(m)
+	g.list = arena.Reserve(g.list, 2*m.Len())
+	g.m, g.direction, g.calls, g.stretch = m, d, g.calls[:0], 0
+	g.functions, g.roots, g.stored = make(map[ir.ID]*ir.Function, len(m.Functions)), ir.Zeroed(g.roots, m.Len()), ir.Zeroed(g.stored, m.Len())
 	for _, f := range m.Functions {
 		g.functions[f.ID] = f
 	}
-	var cfg ir.CFG
 	for _, f := range m.Functions {
-		cfg.Build(m, f)
+		g.cfg.Build(m, f)
 		for b, block := range f.Blocks {
-			if !slices.Equal(cfg.Preds(int32(b)), []int32{int32(b) - 1}) {
+			if !slices.Equal(g.cfg.Preds(int32(b)), []int32{int32(b) - 1}) {
 				g.stretch++
 			}
 			for _, id := range block.Insts {

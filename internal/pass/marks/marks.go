@@ -10,13 +10,24 @@
 package marks
 
 import (
+	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
+// Spreader keeps its memory from one module to the next. The zero value is ready.
+type Spreader struct {
+	graph    flowGraph
+	varying  varying
+	features features.Deriver
+}
+
+// Spread is Spreader.Spread for a single use.
+func Spread(m *ir.Module) { new(Spreader).Spread(m) }
+
 // Spread spreads every mark. It belongs after linking and before optimizing, which relies on the
 // marks. A module that has none costs one look at its decorations.
-func Spread(m *ir.Module) {
+func (s *Spreader) Spread(m *ir.Module) {
 	var nonUniform, precise, qualified bool
 	for _, id := range m.Sections[ir.Annotations] {
 		switch decorationOf(m, id) {
@@ -29,14 +40,14 @@ func Spread(m *ir.Module) {
 		}
 	}
 	if nonUniform {
-		SpreadNonUniform(m)
+		s.nonUniform(m)
 	}
 	if precise {
-		spreadPrecise(m)
+		s.precise(m)
 	}
 	if qualified {
-		spreadToArguments(m, grammar.DecorationCoherent)
-		spreadToArguments(m, grammar.DecorationVolatile)
+		s.toArguments(m, grammar.DecorationCoherent)
+		s.toArguments(m, grammar.DecorationVolatile)
 	}
 }
 
@@ -67,10 +78,11 @@ func setOf(m *ir.Module, ids []ir.ID) []bool {
 	return set
 }
 
-// spreadToArguments gives a parameter's memory qualifier to the variables behind its arguments.
+// toArguments gives a parameter's memory qualifier to the variables behind its arguments.
 // Otherwise it would vanish when the call is inlined, here or in a driver.
-func spreadToArguments(m *ir.Module, qualifier grammar.Decoration) {
-	g, arguments := newFlowGraph(m, backward), newEdges(m)
+func (s *Spreader) toArguments(m *ir.Module, qualifier grammar.Decoration) {
+	g, arguments := s.graph.build(m, backward), new(edges)
+	arguments.reset(m)
 	for _, call := range g.calls {
 		for i, param := range g.callee(call).Params {
 			arguments.add(param, g.root(m.Arg(call, 1+i)))

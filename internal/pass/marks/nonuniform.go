@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/goshade/goshade/internal/spv/features"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -12,13 +11,15 @@ import (
 // SpreadNonUniform decorates the pointers and handles that are selected by a value computed from
 // a marked one, which is where hardware looks, and declares the capabilities for that. Run it
 // again after the last pass, since a pass may make new accesses.
-func SpreadNonUniform(m *ir.Module) {
+func SpreadNonUniform(m *ir.Module) { new(Spreader).nonUniform(m) }
+
+func (s *Spreader) nonUniform(m *ir.Module) {
 	seeds := decorated(m, grammar.DecorationNonUniform)
 	if seeds == nil {
 		return
 	}
-	g := newFlowGraph(m, forward)
-	v := findVarying(g, seeds)
+	v := &s.varying
+	v.find(s.graph.build(m, forward), seeds)
 	isDecorated, before := setOf(m, seeds), len(m.Sections[ir.Annotations])
 	for _, id := range v.accesses(seeds) {
 		if !isDecorated[id] {
@@ -29,7 +30,7 @@ func SpreadNonUniform(m *ir.Module) {
 	if len(m.Sections[ir.Annotations]) > before {
 		forgetDynamicIndexing(m)
 	}
-	features.Declare(m)
+	s.features.Declare(m)
 }
 
 // forgetDynamicIndexing removes what was declared for indexes that may have turned out to be non-uniform.
@@ -55,12 +56,13 @@ const (
 type varying struct {
 	*flowGraph
 	causes   []causes // by ID
-	triggers *edges   // from a call's arguments, and from its callee's outputs, to the call
+	triggers edges    // from a call's arguments, and from its callee's outputs, to the call
 	work     []ir.ID
 }
 
-func findVarying(g *flowGraph, seeds []ir.ID) *varying {
-	v := &varying{flowGraph: g, causes: make([]causes, g.m.Len()), triggers: newEdges(g.m)}
+func (v *varying) find(g *flowGraph, seeds []ir.ID) {
+	v.flowGraph, v.causes = g, ir.Zeroed(v.causes, g.m.Len())
+	v.triggers.reset(g.m)
 	for _, call := range g.calls {
 		v.triggers.add(g.m.Arg(call, 0), call)
 		for i, param := range g.callee(call).Params {
@@ -81,7 +83,6 @@ func findVarying(g *flowGraph, seeds []ir.ID) *varying {
 			v.cross(call)
 		}
 	}
-	return v
 }
 
 func (v *varying) taint(id ir.ID, why causes) {
@@ -184,16 +185,20 @@ func (v *varying) isResource(id ir.ID) bool {
 	return false
 }
 
+func selects(op grammar.Op) bool {
+	return op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain || op == grammar.OpUntypedAccessChainKHR || op == grammar.OpConvertUToAccelerationStructureKHR
+}
+
 // descriptorIndexes returns the operands by which an instruction selects among resources, not within one.
 func (v *varying) descriptorIndexes(id ir.ID) []ir.ID {
 	m := v.m
 	switch op, args := m.Op(id), m.Args(id); {
-	case len(args) == 0 || !v.isResource(id):
+	case len(args) == 0 || !selects(op) || !v.isResource(id):
 	case op == grammar.OpConvertUToAccelerationStructureKHR:
 		return args
 	case op == grammar.OpUntypedAccessChainKHR && m.StorageClass(m.Type(id)) == grammar.StorageClassUniformConstant:
 		return args[1:]
-	case op != grammar.OpAccessChain && op != grammar.OpInBoundsAccessChain:
+	case op == grammar.OpUntypedAccessChainKHR:
 	case m.StorageClass(m.Type(id)) == grammar.StorageClassUniformConstant:
 		return args[1:]
 	case m.Op(args[0]) == grammar.OpVariable && m.Op(m.Pointee(m.Type(args[0]))) != grammar.OpTypeStruct:

@@ -7,11 +7,11 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// spreadPrecise forbids contraction in all arithmetic that can flow into a marked value. The mark
+// precise forbids contraction in all arithmetic that can flow into a marked value. The mark
 // may start on any value, and stays only where it has a meaning. Callers of one function are not
 // told apart, which errs on the exact side.
-func spreadPrecise(m *ir.Module) {
-	g := newFlowGraph(m, backward)
+func (s *Spreader) precise(m *ir.Module) {
+	g := s.graph.build(m, backward)
 	for _, call := range g.calls {
 		g.connect(call)
 	}

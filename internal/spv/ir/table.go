@@ -5,7 +5,7 @@ import "github.com/goshade/goshade/internal/base/arena"
 // Zeroed returns a side table of n zero values, in table's memory if that is large enough.
 func Zeroed[T any](table []T, n int) []T {
 	if n > cap(table) {
-		return arena.Dense[T](n, max(n+n/16, cap(table)+cap(table)/2))
+		return arena.Dense[T](n, max(n+n/16, arena.NextCapacity(table)))
 	}
 	return Sparse(table, n)
 }
@@ -13,7 +13,7 @@ func Zeroed[T any](table []T, n int) []T {
 // Sparse is Zeroed for a table of which little will be used. The rest costs no page faults.
 func Sparse[T any](table []T, n int) []T {
 	if n > cap(table) {
-		return arena.Sparse[T](n, max(n, cap(table)+cap(table)/2))
+		return arena.Sparse[T](n, max(n, arena.NextCapacity(table)))
 	}
 	table = table[:n]
 	clear(table)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/token"
@@ -16,26 +17,20 @@ type meanings struct {
 
 	structs     map[string]uint32 // numbers each distinct description of a struct
 	structIndex []uint32          // by this shader's types: that number, or zero if it is not known yet
-
-	distinct []token.Name
-	listed   []bool // by name
 }
 
 // forgetStructs must be called when a struct of this shader may have changed.
 func (m *meanings) forgetStructs() { m.structIndex = m.structIndex[:0] }
 
-// distinctNames returns the identifiers among tokens, until it is called again.
-func (m *meanings) distinctNames(tokens []token.Token, names int) []token.Name {
-	m.distinct, m.listed = m.distinct[:0], append(m.listed, make([]bool, max(names-len(m.listed), 0))...)
+// distinctNames returns the identifiers among tokens.
+func (c *Checker) distinctNames(tokens []token.Token) []token.Name {
+	names := c.emptyNameSet()
 	for i := range tokens {
-		if t := &tokens[i]; t.Kind == token.Ident && !m.listed[t.Name] {
-			m.distinct, m.listed[t.Name] = append(m.distinct, t.Name), true
+		if tokens[i].Kind == token.Ident {
+			names.add(tokens[i].Name)
 		}
 	}
-	for _, name := range m.distinct {
-		m.listed[name] = false
-	}
-	return m.distinct
+	return slices.Clone(names.list)
 }
 
 func (m *meanings) write(numbers ...uint32) {

@@ -91,8 +91,8 @@ func (c *Checker) sequence(s *syntax.Expr) expr {
 // operands converts the operands of a binary operator as it needs, and returns its result type.
 func (c *Checker) operands(op token.Kind, x, y *expr, pos diag.Pos) types.Type {
 	left, right := x.Type, y.Type
-	if left == types.Invalid || right == types.Invalid {
-		return types.Invalid
+	if result := plainResult(op, left, right); result != types.Invalid || left == types.Invalid || right == types.Invalid {
+		return result
 	}
 	switch isShift := op == token.Shl || op == token.Shr; {
 	case left.Scalar() != right.Scalar() && !isShift && convertible(left) && convertible(right):
@@ -115,6 +115,20 @@ func (c *Checker) operands(op token.Kind, x, y *expr, pos diag.Pos) types.Type {
 		return types.Invalid
 	}
 	return result
+}
+
+// plainResult is a short cut for most operators: + - * / on scalars and vectors of float or int, with
+// nothing to convert. It returns Invalid for the rest.
+func plainResult(op token.Kind, left, right types.Type) types.Type {
+	scalar := types.Scalar(left.Scalar())
+	switch {
+	case op > token.Div || scalar != types.Float && scalar != types.Int:
+	case left == scalar && (right == scalar || right.IsVector() && right.Scalar() == left.Scalar()):
+		return right
+	case left.IsVector() && (right == left || right == scalar):
+		return left
+	}
+	return types.Invalid
 }
 
 func convertible(typ types.Type) bool { return typ.IsNumeric() || typ.Kind() == types.KindLongVector }

@@ -116,7 +116,7 @@ func (c *Checker) reuseDefinition(d *syntax.Definition) (more bool) {
 		c.Values = append(c.Values, make([]uint64, body.values)...) // they count against the limit
 		return c.topLevel(c.parser.NextWithoutBody(d))
 	}
-	body := &passedBody{setting: now, names: c.reuse.distinctNames(tokens, c.source.Names.Len())}
+	body := &passedBody{setting: now, names: c.distinctNames(tokens)}
 	if c.reuse.bytes >= rememberedBytes || !c.describeNames(body.names) {
 		return c.topLevel(c.parser.Next())
 	}
@@ -142,7 +142,7 @@ func (c *Checker) isSelfContained(f *program.Function, called []*builtin.Overloa
 
 func (c *Checker) remember(key bodyKey, body *passedBody, tokens []token.Token) {
 	r := &c.reuse
-	body.names, body.meaning, body.tokens = slices.Clone(body.names), slices.Clone(r.description), make([]uint32, len(tokens))
+	body.meaning, body.tokens = slices.Clone(r.description), make([]uint32, len(tokens))
 	for i := range tokens {
 		body.tokens[i] = packed(&tokens[i])
 	}

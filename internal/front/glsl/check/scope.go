@@ -40,6 +40,32 @@ type scopes struct {
 	innermost  []int32  // by name
 	scopeStart int32
 	precisions []defaultPrecision
+	names      nameSet
+}
+
+// nameSet is a set of names that is emptied in the time that it took to fill.
+type nameSet struct {
+	list []token.Name
+	has  []bool // by name
+}
+
+// emptyNameSet returns the checker's one set.
+func (c *Checker) emptyNameSet() *nameSet {
+	s := &c.names
+	for _, name := range s.list {
+		s.has[name] = false
+	}
+	s.list, s.has = s.list[:0], append(s.has, make([]bool, max(c.source.Names.Len()-len(s.has), 0))...)
+	return s
+}
+
+// add reports whether the name is new to the set.
+func (s *nameSet) add(name token.Name) bool {
+	if s.has[name] {
+		return false
+	}
+	s.list, s.has[name] = append(s.list, name), true
+	return true
 }
 
 type scopeMark struct{ start, precisions int32 }

@@ -186,7 +186,7 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 		}
 	}
 	members := c.members.Finish(mark)
-	c.checkDistinct(members)
+	c.checkDistinct(decls)
 	if c.options.Record != nil {
 		c.recordMembers(members)
 	}
@@ -209,19 +209,13 @@ func (c *Checker) memberHead(d *syntax.Decl, block *types.Qualifiers) (types.Qua
 	return c.memberQualifiers(d, block), c.typeOf(&d.Type)
 }
 
-func (c *Checker) checkDistinct(members []types.Member) {
-	const few = 32 // for which a search beats a map
-	var seen map[string]bool
-	if len(members) > few {
-		seen = make(map[string]bool, len(members))
-	}
+func (c *Checker) checkDistinct(members []syntax.Decl) {
+	seen := c.emptyNameSet()
 	for i := range members {
-		name := members[i].Name
-		if seen[name] || seen == nil && findMember(members[:i], name) >= 0 {
-			c.errorf(members[i].Pos, "there is already a member named '%s'", name)
-		}
-		if seen != nil {
-			seen[name] = true
+		for _, name := range members[i].Names {
+			if !seen.add(name.Name) {
+				c.errorf(name.Pos, "there is already a member named '%s'", c.text(name.Name))
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 )
@@ -50,7 +51,7 @@ func (p *Preprocessor) captureSegment() (_ *segment, more bool) {
 		return nil, s.more
 	}
 	s.end, s.spent, s.depth, s.positions = in.at, p.spent-spent, p.deepest-in.outerConditionals, p.files.NextExpansion()-s.expansionBase
-	s.tokens, s.expanded, s.expansions = slices.Clone(p.result.Tokens[tokens:]), slices.Clone(p.expanded), slices.Clone(p.files.Latest(len(p.expanded)))
+	s.tokens, s.expanded, s.expansions = arena.Clone(p.result.Tokens[tokens:]), slices.Clone(p.expanded), slices.Clone(p.files.Latest(len(p.expanded)))
 	s.warnings, s.leftOpen = slices.Clone(p.list.Messages[messages:]), slices.Clone(p.conditionals[in.outerConditionals:])
 	s.defined = detach(slices.Clone(p.macros[p.firstMacro:]))
 	s.changes = make([]change, len(p.changed)-changed)
