@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"path/filepath"
@@ -75,7 +76,7 @@ func (s *server) convert(r *diag.Report, path string, isShader bool) (d diagnost
 	if at.File != path {
 		at = diag.Span{File: path}
 		if i := slices.IndexFunc(notes, func(n diag.Report) bool { return n.IsInclusion && n.Span.File == path }); i >= 0 {
-			at = notes[i].Span
+			at = s.wholeName(notes[i].Span)
 		} else if _, at.End = s.project.File(path).Line(0); !isShader {
 			return d, false
 		}
@@ -105,6 +106,14 @@ func (s *server) convert(r *diag.Report, path string, isShader bool) (d diagnost
 		}
 	}
 	return d, true
+}
+
+// wholeName widens the first token of an include's name, which for <FILE> is only the bracket.
+func (s *server) wholeName(at diag.Span) diag.Span {
+	if rest := s.project.File(at.File).Bytes[at.Start:]; rest[0] == '<' {
+		at.End = at.Start + bytes.IndexByte(rest, '>') + 1
+	}
+	return at
 }
 
 // replacements returns the edit that puts one text in each of the spans.

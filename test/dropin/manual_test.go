@@ -115,7 +115,7 @@ func (r reader) follow(t *testing.T, b block) {
 			t.Errorf("this is neither a whole file nor a quotation from the project:\n%s", b.text)
 		}
 	case slices.Contains([]string{"text", "json"}, b.language): // output
-	case slices.Contains([]string{"cmake", "meson", "make", "spvasm"}, b.language): // each has a test of its own
+	case slices.Contains([]string{"cmake", "meson", "make", "spvasm", "lua", "toml"}, b.language): // each has a test of its own
 	default:
 		t.Errorf("no test follows a block in the language %q:\n%s", b.language, b.text)
 	}

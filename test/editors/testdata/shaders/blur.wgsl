@@ -1,0 +1,2 @@
+const radius = 2;
+const width = 2 * radios + 1;
