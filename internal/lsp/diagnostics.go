@@ -26,9 +26,8 @@ func (s *server) diagnoseStale(ctx context.Context) {
 	for _, due := range [...]state{edited, affected} {
 		for _, path := range slices.Sorted(maps.Keys(s.documents)) {
 			if d := s.documents[path]; d.state == due && s.phase == running {
-				d.state = current
 				s.log(s.guard(func() error { s.diagnose(ctx, path, d); return nil }))
-				recoloured = recoloured || due == affected
+				d.state, recoloured = current, recoloured || due == affected
 			}
 		}
 	}
@@ -50,8 +49,13 @@ func (s *server) diagnose(ctx context.Context, path string, d *document) {
 	if !slices.Equal(d.depends, unit.Depends) {
 		d.depends = unit.Depends
 		s.watchDependencies(ctx)
+		for _, read := range unit.Read { // a header may have gained its includer
+			if header := s.documents[read]; header != nil && d.state == edited {
+				header.state = max(header.state, affected)
+			}
+		}
 	}
-	d.isHeader, d.diagnostics = unit.Path != path || !unit.IsStandalone(), nil
+	d.diagnostics = nil
 	published := []protocol.Diagnostic{}
 	for i := range unit.Reports {
 		made, ok := s.convert(&unit.Reports[i], path, unit.Path == path)

@@ -21,7 +21,6 @@ type document struct {
 
 	// These are from its last check.
 	depends     []string
-	isHeader    bool
 	diagnostics []diagnostic
 }
 
@@ -88,13 +87,13 @@ func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) error {
 	return nil
 }
 
-// changed marks what a buffer's change affects. Any header may have gained or lost its includer.
+// changed marks what a buffer's change affects.
 func (s *server) changed(path string) {
 	s.analysis, s.symbols = nil, nil
 	for other, d := range s.documents {
 		if other == path {
 			d.state = edited
-		} else if d.isHeader || slices.Contains(d.depends, path) {
+		} else if slices.Contains(d.depends, path) {
 			d.state = max(d.state, affected)
 		}
 	}

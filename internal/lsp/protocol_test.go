@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 	"testing"
 
 	"go.lsp.dev/jsonrpc2"
@@ -108,5 +110,9 @@ func TestWhatIsNotThereHasNoAnswer(t *testing.T) {
 	past["position"] = object{"line": 1 << 30, "character": 7}
 	want(t, "past the last line", s.places(protocol.MethodTextDocumentDefinition, past), "a.frag:2:a")
 	want(t, "a file that is not open", s.places(protocol.MethodTextDocumentDefinition, s.at("closed.frag", 17)), "closed.frag:2:a")
+	s.open("device.frag", fmt.Sprintf("#version 450\n#include \"%s\"\n", os.DevNull))
+	if got := s.problems("device.frag"); !strings.Contains(got, "cannot include") {
+		t.Errorf("a device: got %s", got)
+	}
 	want(t, "a deleted file", s.places(protocol.MethodTextDocumentDefinition, s.at("deleted.frag", 0)), "")
 }

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"maps"
@@ -30,7 +31,7 @@ func (c *cursor) highlights(context.Context, *protocol.DocumentHighlightParams) 
 	if at, s := c.word(); s != nil {
 		found := search{project: c.server.project, name: s.Name, guess: true}
 		found.add(c.unit, c.Index)
-		for _, span := range found.connected(at).spans() {
+		for _, span := range found.connected(c.anchor(at, s)).spans() {
 			if span.File == c.file.Path {
 				highlights = append(highlights, protocol.DocumentHighlight{Range: c.server.rangeOf(span), Kind: protocol.DocumentHighlightKindText})
 			}
@@ -45,6 +46,7 @@ func (c *cursor) references(ctx context.Context, p *protocol.ReferenceParams) ([
 	if s == nil {
 		return locations, nil
 	}
+	at = c.anchor(at, s)
 	found, err := c.search(ctx, at, s, true)
 	mentions := found.connected(at)
 	for _, span := range mentions.spans() {
@@ -53,6 +55,14 @@ func (c *cursor) references(ctx context.Context, p *protocol.ReferenceParams) ([
 		}
 	}
 	return locations, err
+}
+
+// anchor returns a sure mention of a symbol. The word at the cursor may be one that the compiler did not see.
+func (c *cursor) anchor(word diag.Span, s *index.Symbol) diag.Span {
+	if definition, written := c.Spelling(s.Pos, s.Name); written {
+		return definition
+	}
+	return word
 }
 
 // mentions is the places where a symbol's name is written, and whether each declares it.
@@ -80,8 +90,8 @@ func (c *cursor) search(ctx context.Context, at diag.Span, s *index.Symbol, gues
 	if s.Pos == 0 || !slices.ContainsFunc(found.connected(at).spans(), isShared) {
 		return found, nil
 	}
-	hasName := func(path string) bool { return c.server.project.File(path).HasWord(s.Name) }
-	for unit, err := range c.server.project.Units(ctx, c.file.Path) {
+	hasName := func(path string) bool { return bytes.Contains(c.server.project.File(path).Bytes, []byte(s.Name)) }
+	for unit, err := range c.server.project.Units(ctx, c.file.Path, "include", s.Name) {
 		if err != nil {
 			return found, refusal("%v", err)
 		}

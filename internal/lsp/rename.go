@@ -49,6 +49,7 @@ func (c *cursor) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 	if !isName(p.NewName) {
 		return nil, refusal("%q is not a name", p.NewName)
 	}
+	at = c.anchor(at, s)
 	// A guess at what the compiler did not see may be wrong, as for a word that a macro goes on to paste.
 	for _, guess := range [...]bool{true, false} {
 		var found *search

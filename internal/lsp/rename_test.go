@@ -27,6 +27,8 @@ func TestRename(t *testing.T) {
 		"#define LIST DO(§) DO(other)\n#define DO(n) float n;\nstruct S { LIST }; S s; float x = s.‸§;",
 		"#ifdef A\nint § = 1;\n#else\nint ‸§ = 2;\n#endif\nvoid main() {\n#ifdef A\n§++; // old\nv.old++;\n#endif\n}",
 		"void f() {\nint ‸§;\n#if 0\n§++;\n#endif\n}\nvoid g() {\n#if 0\nint old;\n#endif\n}",
+		"int §;\n#if 0\nint a = ‸§;\n#endif",
+		"void §(int i) {}\n#if 0\nint a = ‸old();\n#endif\nvoid old() {}",
 		"int ‸§;\n#if 0\nlayout(old = §) in;\n#error old\n#endif",
 		"#define GET(n) tex_##n\nint tex_old; int ‸§; int i = GET(old) + §;",
 		"int ‸§; void main() { § = 1 + ; f(§; }",

@@ -95,7 +95,7 @@ func (p *Project) database(path string) *database {
 }
 
 func (db *database) read(path string) error {
-	data, err := fileio.Read(nil, path)
+	data, err := readRegular(path)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,8 @@ package project
 
 import (
 	"bytes"
+	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -89,12 +91,20 @@ func (p *Project) read(path string) (*text.File, error) {
 	s, found := p.saved[path]
 	if !found {
 		var data []byte
-		if data, s.err = (driver.Disk{}).ReadFile(path); s.err == nil {
+		if data, s.err = readRegular(path); s.err == nil {
 			s.file = &text.File{Path: path, Bytes: fileio.DecodeText(data), WGSL: IsWGSL(path)}
 		}
 		p.saved[path] = s
 	}
 	return s.file, s.err
+}
+
+// readRegular refuses a pipe or a device, which could keep the server waiting for ever.
+func readRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a regular file")
+	}
+	return driver.Disk{}.ReadFile(path)
 }
 
 // files is the project as the compiler reads it. Drafts stand in for files, and for buffers too.

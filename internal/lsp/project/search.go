@@ -70,8 +70,8 @@ func (p *Project) isShader(path string) bool {
 func (u *Unit) IsStandalone() bool { return u.project.isStandalone(u.Path) }
 
 // Units yields every shader near a file or in the workspace, and then each header that none of them
-// includes. It ends with an error if it could not look everywhere.
-func (p *Project) Units(ctx context.Context, near string) iter.Seq2[*Unit, error] {
+// includes. If words are given, it leaves out a file that has none. It ends with an error if it could not look everywhere.
+func (p *Project) Units(ctx context.Context, near string, words ...string) iter.Seq2[*Unit, error] {
 	return func(yield func(*Unit, error) bool) {
 		var headers []string
 		read := map[string]bool{}
@@ -87,6 +87,7 @@ func (p *Project) Units(ctx context.Context, near string) iter.Seq2[*Unit, error
 			case err != nil:
 				yield(nil, err)
 				return
+			case p.File(path) == nil || len(words) > 0 && !p.File(path).HasWord(words...):
 			case !p.isShader(path):
 				headers = append(headers, path)
 			case !visit(path):
@@ -94,17 +95,22 @@ func (p *Project) Units(ctx context.Context, near string) iter.Seq2[*Unit, error
 			}
 		}
 		for _, path := range headers {
-			if !read[path] && p.File(path) != nil && !visit(path) {
+			if !read[path] && !visit(path) {
 				return
 			}
 		}
 	}
 }
 
-var otherSuffixes = []string{".glsl", ".wgsl", ".vs", ".fs", ".gs", ".vsh", ".fsh", ".gsh"}
+// otherSuffixes are those that shaders have, and the compiler takes no stage from.
+var otherSuffixes = map[string]front.Stage{
+	".glsl": front.NoStage, ".wgsl": front.NoStage,
+	".vs": front.Vertex, ".vsh": front.Vertex, ".fs": front.Fragment, ".fsh": front.Fragment, ".gs": front.Geometry, ".gsh": front.Geometry,
+}
 
 func hasShaderSuffix(path string) bool {
-	return front.StageOfFile(path) != front.NoStage || slices.Contains(otherSuffixes, filepath.Ext(path))
+	_, isOther := otherSuffixes[filepath.Ext(path)]
+	return isOther || front.StageOfFile(path) != front.NoStage
 }
 
 // mostEntries bounds a search, since an editor may give a home folder as the workspace.

@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
@@ -35,7 +36,7 @@ func (p *Project) check(ctx context.Context, path string) *Unit {
 	config := p.configure(path)
 	for _, r := range config.candidates(p.File(path)) {
 		u := &Unit{Path: path, IncludeFolders: config.options.IncludeFolders, project: p, options: config.options, input: driver.File(path)}
-		u.input.Stage = config.stage
+		u.input.Stage, u.input.FallbackStage = config.stage, otherSuffixes[filepath.Ext(path)]
 		r.apply(&u.options)
 		if u.check(ctx, config); best == nil || countErrors(u.Reports) < countErrors(best.Reports) {
 			best = u

@@ -1,22 +1,26 @@
 package text
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 )
 
-// mostCommentLines bounds a comment that is shown.
-const mostCommentLines = 40
+// These bound a comment that is shown.
+const (
+	mostCommentLines = 40
+	longestLine      = 500
+)
 
 func (f *File) lineText(line int) string {
 	start, end := f.Line(line)
-	return strings.TrimSpace(string(f.Bytes[start:end]))
+	return strings.TrimSpace(string(f.Bytes[start:min(end, start+longestLine)]))
 }
 
 // StartsLine reports whether only spaces precede an offset on its line.
 func (f *File) StartsLine(offset int) bool {
 	start, _ := f.Line(f.LineAt(offset))
-	return strings.TrimSpace(string(f.Bytes[start:offset])) == ""
+	return len(bytes.TrimSpace(f.Bytes[start:offset])) == 0
 }
 
 // CommentAbove returns the words of the comment that ends on the line before an offset, and has its lines to itself.
@@ -43,7 +47,7 @@ func (f *File) CommentAbove(offset int) string {
 // CommentAfter returns the words of the comment that follows an offset on its line.
 func (f *File) CommentAfter(offset int) string {
 	_, end := f.Line(f.LineAt(offset))
-	rest := File{Bytes: f.Bytes[offset:max(offset, end)], WGSL: f.WGSL}
+	rest := File{Bytes: f.Bytes[offset:min(max(offset, end), offset+longestLine)], WGSL: f.WGSL}
 	for t := range rest.scan() {
 		if t.Kind == Comment {
 			return commentWords([]string{rest.Text(t)})

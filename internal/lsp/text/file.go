@@ -15,6 +15,12 @@ type File struct {
 
 	lines  []int // where each starts
 	tokens []Token
+	last   place // that Position worked out, so that a very long line is not counted again for each token
+}
+
+type place struct {
+	offset, column int
+	encoding       Encoding
 }
 
 // Encoding says what a column counts.
@@ -97,7 +103,11 @@ func (f *File) Offset(line, column int, e Encoding) int {
 func (f *File) Position(offset int, e Encoding) (line, column int) {
 	line = f.LineAt(offset)
 	start, end := f.Line(line)
-	return line, e.Length(f.Bytes[start:min(offset, end)])
+	if offset = min(offset, end); f.last.offset < start || f.last.offset > offset || f.last.encoding != e {
+		f.last = place{start, 0, e}
+	}
+	f.last = place{offset, f.last.column + e.Length(f.Bytes[f.last.offset:offset]), e}
+	return line, f.last.column
 }
 
 // Replace returns the file with other text between two offsets.
