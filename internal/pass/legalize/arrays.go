@@ -36,32 +36,32 @@ func SplitArrayValues(m *ir.Module) error {
 	}) {
 		return nil
 	}
-	s := arraySplitter{editor: edit(m), holds: holds, limit: m.Len() + maxSplitParts}
-	s.expandCopies()
+	s := arraySplitter{e: edit(m), holds: holds, limit: m.Len() + maxSplitParts}
+	s.e.expandCopies()
 	var r flow.Rewriter
 	for _, f := range m.Functions {
 		r.Build(m, f)
 		r.SpillPhis(m, f, func(b int32) bool { return slices.ContainsFunc(flow.Phis(m, &f.Blocks[b]), holds) })
-		s.atStart(f, func() {
+		s.e.atStart(f, func() {
 			for _, id := range f.Blocks[0].Insts {
 				if initial := m.Arg(id, 1); m.Op(id) == grammar.OpVariable && initial != 0 && holds(initial) {
 					m.Define(id, grammar.OpVariable, m.Type(id), m.Arg(id, 0))
-					s.Store(id, initial)
+					s.e.Store(id, initial)
 				}
 			}
 		})
 		s.locals = nil
-		s.rewriteIn(f, s.visit)
+		s.e.rewriteIn(f, s.visit)
 		f.Blocks[0].Insts = slices.Concat(s.locals, f.Blocks[0].Insts)
 	}
 	if s.err == nil {
-		s.finish()
+		s.e.finish()
 	}
 	return s.err
 }
 
 type arraySplitter struct {
-	*editor
+	e      *editor
 	holds  func(value ir.ID) bool
 	locals []ir.ID
 	limit  int
@@ -70,8 +70,9 @@ type arraySplitter struct {
 
 // visit makes each value that holds an array an OpCompositeConstruct, which nothing then uses.
 func (s *arraySplitter) visit(id ir.ID) (keep bool) {
-	s.ResolveOperands(id)
-	switch op, args := s.Op(id), slices.Clone(s.Args(id)); {
+	e := s.e
+	e.ResolveOperands(id)
+	switch op, args := e.Op(id), slices.Clone(e.Args(id)); {
 	case op == grammar.OpStore && s.holds(args[1]):
 		s.store(args[0], args[1])
 		return false
@@ -80,22 +81,22 @@ func (s *arraySplitter) visit(id ir.ID) (keep bool) {
 		for _, index := range args[1:] {
 			value = s.partOf(value, int(index))
 		}
-		s.Replace(id, value)
+		e.Replace(id, value)
 		return false
 	case op == grammar.OpFunctionCall:
 		s.passArguments(id)
 	case !s.holds(id):
-	case op == grammar.OpLoad && !isOpaque(s.Module, s.WithoutArrays(s.Type(id))):
-		s.Replace(id, s.load(args[0]))
+	case op == grammar.OpLoad && !isOpaque(e.Module, e.WithoutArrays(e.Type(id))):
+		e.Replace(id, s.load(args[0]))
 		return false
 	case op == grammar.OpCopyObject || op == grammar.OpCopyLogical:
-		s.Replace(id, s.build(s.Type(id), func(path []int) ir.ID { return s.leaf(args[0], path) }))
+		e.Replace(id, s.build(e.Type(id), func(path []int) ir.ID { return s.leaf(args[0], path) }))
 		return false
 	case op == grammar.OpSelect:
-		s.Replace(id, s.build(s.Type(id), func(path []int) ir.ID { return s.choose(args[0], s.leaf(args[1], path), s.leaf(args[2], path)) }))
+		e.Replace(id, s.build(e.Type(id), func(path []int) ir.ID { return e.choose(args[0], s.leaf(args[1], path), s.leaf(args[2], path)) }))
 		return false
 	case op == grammar.OpCompositeInsert:
-		s.Replace(id, s.insert(args[1], args[0], args[2:]))
+		e.Replace(id, s.insert(args[1], args[0], args[2:]))
 		return false
 	}
 	return true
@@ -106,19 +107,21 @@ func isOpaque(m *ir.Module, typ ir.ID) bool {
 }
 
 func (s *arraySplitter) count(typ ir.ID) int {
-	count := s.PartCount(typ)
-	if s.Len()+count > s.limit || count > ir.MaxOperands {
-		s.err = Refuse(s.Module, 0, "so many copies of whole arrays", "essl300")
+	e := s.e
+	count := e.PartCount(typ)
+	if e.Len()+count > s.limit || count > ir.MaxOperands {
+		s.err = Refuse(e.Module, 0, "so many copies of whole arrays", "essl300")
 		return 0
 	}
 	return count
 }
 
 func (s *arraySplitter) partOf(value ir.ID, i int) ir.ID {
-	if op := s.Op(value); op == grammar.OpConstantNull || op == grammar.OpUndef {
-		return s.Null(s.Element(s.Type(value), i))
+	e := s.e
+	if op := e.Op(value); op == grammar.OpConstantNull || op == grammar.OpUndef {
+		return e.Null(e.Element(e.Type(value), i))
 	}
-	return s.part(value, i)
+	return e.part(value, i)
 }
 
 func (s *arraySplitter) leaf(value ir.ID, path []int) ir.ID {
@@ -130,38 +133,42 @@ func (s *arraySplitter) leaf(value ir.ID, path []int) ir.ID {
 
 // build constructs a value from its parts that are no arrays or structs.
 func (s *arraySplitter) build(typ ir.ID, leaf func(path []int) ir.ID, path ...int) ir.ID {
-	if !s.IsArray(typ) && s.Op(typ) != grammar.OpTypeStruct {
+	e := s.e
+	if !e.IsArray(typ) && e.Op(typ) != grammar.OpTypeStruct {
 		return leaf(path)
 	}
-	return s.Emit(grammar.OpCompositeConstruct, typ, collect(s.count(typ), func(i int) ir.ID {
-		return s.build(s.Element(typ, i), leaf, append(path, i)...)
+	return e.Emit(grammar.OpCompositeConstruct, typ, collect(s.count(typ), func(i int) ir.ID {
+		return s.build(e.Element(typ, i), leaf, append(path, i)...)
 	})...)
 }
 
 func (s *arraySplitter) load(pointer ir.ID) ir.ID {
-	return s.build(s.Pointee(s.Type(pointer)), func(path []int) ir.ID {
-		return s.Load(s.chain(pointer, collect(len(path), func(i int) ir.ID { return s.ConstInt(int32(path[i])) })...))
+	e := s.e
+	return s.build(e.Pointee(e.Type(pointer)), func(path []int) ir.ID {
+		return e.Load(e.chain(pointer, collect(len(path), func(i int) ir.ID { return e.ConstInt(int32(path[i])) })...))
 	})
 }
 
 func (s *arraySplitter) store(pointer, value ir.ID) {
+	e := s.e
 	if !s.holds(value) {
-		s.Store(pointer, value)
+		e.Store(pointer, value)
 		return
 	}
-	for i := range s.count(s.Type(value)) {
-		s.store(s.chain(pointer, s.ConstInt(int32(i))), s.partOf(value, i))
+	for i := range s.count(e.Type(value)) {
+		s.store(e.chain(pointer, e.ConstInt(int32(i))), s.partOf(value, i))
 	}
 }
 
 func (s *arraySplitter) insert(base, value ir.ID, indexes []ir.Word) ir.ID {
+	e := s.e
 	switch {
 	case len(indexes) == 0:
 		return value
 	case !s.holds(base):
-		return s.Emit(grammar.OpCompositeInsert, s.Type(base), append([]ir.Word{value, base}, indexes...)...)
+		return e.Emit(grammar.OpCompositeInsert, e.Type(base), append([]ir.Word{value, base}, indexes...)...)
 	}
-	return s.Emit(grammar.OpCompositeConstruct, s.Type(base), collect(s.count(s.Type(base)), func(i int) ir.ID {
+	return e.Emit(grammar.OpCompositeConstruct, e.Type(base), collect(s.count(e.Type(base)), func(i int) ir.ID {
 		if part := s.partOf(base, i); i != int(indexes[0]) {
 			return part
 		}
@@ -170,18 +177,19 @@ func (s *arraySplitter) insert(base, value ir.ID, indexes []ir.Word) ir.ID {
 }
 
 func (s *arraySplitter) passArguments(call ir.ID) {
+	e := s.e
 	variables := map[int]ir.ID{}
-	for i, arg := range slices.Clone(s.Args(call)) {
-		if i > 0 && s.holds(arg) && s.Op(arg) != grammar.OpFunctionParameter && s.Op(arg) != grammar.OpLoad {
-			variables[i] = s.NewInst(grammar.OpVariable, s.Pointer(grammar.StorageClassFunction, s.Type(arg)), ir.Word(grammar.StorageClassFunction))
+	for i, arg := range slices.Clone(e.Args(call)) {
+		if i > 0 && s.holds(arg) && e.Op(arg) != grammar.OpFunctionParameter && e.Op(arg) != grammar.OpLoad {
+			variables[i] = e.NewInst(grammar.OpVariable, e.Pointer(grammar.StorageClassFunction, e.Type(arg)), ir.Word(grammar.StorageClassFunction))
 			s.locals = append(s.locals, variables[i])
 			s.store(variables[i], arg)
 		}
 	}
-	for i := range s.Args(call) {
+	for i := range e.Args(call) {
 		if variables[i] != 0 {
-			value := s.Load(variables[i])
-			s.Args(call)[i] = value
+			value := e.Load(variables[i])
+			e.Args(call)[i] = value
 		}
 	}
 }

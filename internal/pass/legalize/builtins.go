@@ -7,7 +7,7 @@ import (
 
 // builtInInputs finds a module's built-in input variables, and adds those that a pass needs.
 type builtInInputs struct {
-	*editor
+	e         *editor
 	variables map[grammar.BuiltIn]ir.ID
 }
 
@@ -24,10 +24,10 @@ func (e *editor) builtInInputs() builtInInputs {
 // load has an editor, which may be building another function, read a built-in as a value of the type.
 func (b builtInInputs) load(e *editor, builtIn grammar.BuiltIn, typ ir.ID) ir.ID {
 	if b.variables[builtIn] == 0 {
-		id := b.global(grammar.StorageClassInput, typ, "gl_"+builtIn.String())
-		b.Decorate(id, grammar.DecorationBuiltIn, ir.Word(builtIn))
-		if b.IsInt(typ) && EntryOf(b.Module).Model == grammar.ExecutionModelFragment {
-			b.Decorate(id, grammar.DecorationFlat)
+		id := b.e.global(grammar.StorageClassInput, typ, "gl_"+builtIn.String())
+		b.e.Decorate(id, grammar.DecorationBuiltIn, ir.Word(builtIn))
+		if b.e.IsInt(typ) && EntryOf(b.e.Module).Model == grammar.ExecutionModelFragment {
+			b.e.Decorate(id, grammar.DecorationFlat)
 		}
 		b.variables[builtIn] = id
 	}

@@ -27,15 +27,15 @@ func CombineSamplers(m *ir.Module) (map[ir.ID]CombinedSampler, error) {
 	if !slices.ContainsFunc(m.Sections[ir.Globals], isSeparate) {
 		return nil, nil
 	}
-	c := combiner{editor: edit(m), info: analysis.New(m), pairs: map[pair]ir.ID{}, made: map[ir.ID]CombinedSampler{}, first: map[ir.ID]ir.ID{}}
+	c := combiner{e: edit(m), info: analysis.New(m), pairs: map[pair]ir.ID{}, made: map[ir.ID]CombinedSampler{}, first: map[ir.ID]ir.ID{}}
 	c.compared = analysis.DepthCompared(m, m.Functions)
-	c.rewrite(c.combine)
-	c.rewrite(c.detach) // after, so that a fetch can use a variable that sampling needed anyway
+	c.e.rewrite(c.combine)
+	c.e.rewrite(c.detach) // after, so that a fetch can use a variable that sampling needed anyway
 	if c.err != nil {
 		return nil, c.err
 	}
-	c.rewrite(func(id ir.ID) bool { return !c.isLeftOver(id) })
-	c.finish()
+	c.e.rewrite(func(id ir.ID) bool { return !c.isLeftOver(id) })
+	c.e.finish()
 	return c.made, nil
 }
 
@@ -51,7 +51,7 @@ func isSeparateTexture(m *ir.Module, typ ir.ID) bool {
 }
 
 type combiner struct {
-	*editor
+	e        *editor
 	info     *analysis.Info
 	compared []bool
 	pairs    map[pair]ir.ID
@@ -68,85 +68,91 @@ type pair struct {
 
 // source returns the variable that an image or a sampler is loaded from, and the indexes into it.
 func (c *combiner) source(value ir.ID) (variable ir.ID, indexes []ir.ID) {
-	for c.Op(value) == grammar.OpCopyObject {
-		value = c.Arg(value, 0)
+	e := c.e
+	for e.Op(value) == grammar.OpCopyObject {
+		value = e.Arg(value, 0)
 	}
-	if c.Op(value) == grammar.OpLoad {
-		variable, indexes = offsets.Path(c.Module, c.Arg(value, 0))
+	if e.Op(value) == grammar.OpLoad {
+		variable, indexes = offsets.Path(e.Module, e.Arg(value, 0))
 	}
-	if c.Op(variable) != grammar.OpVariable || c.StorageClass(c.Type(variable)) != grammar.StorageClassUniformConstant {
-		c.err = Refuse(c.Module, value, "a texture or a sampler that is chosen at run time", "")
+	if e.Op(variable) != grammar.OpVariable || e.StorageClass(e.Type(variable)) != grammar.StorageClassUniformConstant {
+		c.err = Refuse(e.Module, value, "a texture or a sampler that is chosen at run time", "")
 		return 0, nil
 	}
 	return variable, indexes
 }
 
 func (c *combiner) combine(id ir.ID) (keep bool) {
-	if c.Op(id) != grammar.OpSampledImage {
+	e := c.e
+	if e.Op(id) != grammar.OpSampledImage {
 		return true
 	}
-	texture, indexes := c.source(c.Arg(id, 0))
-	sampler, elements := c.source(c.Arg(id, 1))
-	if slices.ContainsFunc(elements, func(index ir.ID) bool { return !ir.IsConstant(c.Op(index)) }) {
-		c.err = Refuse(c.Module, id, "an array of separate samplers that is indexed at run time", "")
+	texture, indexes := c.source(e.Arg(id, 0))
+	sampler, elements := c.source(e.Arg(id, 1))
+	if slices.ContainsFunc(elements, func(index ir.ID) bool { return !ir.IsConstant(e.Op(index)) }) {
+		c.err = Refuse(e.Module, id, "an array of separate samplers that is indexed at run time", "")
 	}
 	if c.err == nil {
-		pointer := c.chain(c.variable(pair{texture, sampler, fmt.Sprint(elements), c.compared[id]}, c.Type(id)), indexes...)
-		c.Define(id, grammar.OpLoad, c.Pointee(c.Type(pointer)), pointer)
+		pointer := e.chain(c.variable(pair{texture, sampler, fmt.Sprint(elements), c.compared[id]}, e.Type(id)), indexes...)
+		e.Define(id, grammar.OpLoad, e.Pointee(e.Type(pointer)), pointer)
 	}
 	return true
 }
 
 // detach gives each remaining use of a texture the image of a combined sampler.
 func (c *combiner) detach(id ir.ID) (keep bool) {
-	op := c.Op(id)
-	if op.Info().Class != grammar.ClassImage || op == grammar.OpImage || !isSeparateTexture(c.Module, c.Type(c.Arg(id, 0))) {
+	e := c.e
+	op := e.Op(id)
+	if op.Info().Class != grammar.ClassImage || op == grammar.OpImage || !isSeparateTexture(e.Module, e.Type(e.Arg(id, 0))) {
 		if op == grammar.OpImage { // its operand may have a new type
-			c.SetType(id, c.Arg(c.Type(c.Arg(id, 0)), 0))
+			e.SetType(id, e.Arg(e.Type(e.Arg(id, 0)), 0))
 		}
 		return true
 	}
-	if c.Op(c.Arg(id, 0)) == grammar.OpImage {
+	if e.Op(e.Arg(id, 0)) == grammar.OpImage {
 		return true
 	}
-	texture, indexes := c.source(c.Arg(id, 0))
+	texture, indexes := c.source(e.Arg(id, 0))
 	if c.err != nil {
 		return true
 	}
 	variable := c.first[texture]
 	if isFetch := op == grammar.OpImageFetch || op == grammar.OpImageSparseFetch; variable == 0 || isFetch && c.isShadow(variable) {
-		variable = c.variable(pair{texture: texture}, c.Intern(grammar.OpTypeSampledImage, 0, c.Type(c.Arg(id, 0))))
+		variable = c.variable(pair{texture: texture}, e.Intern(grammar.OpTypeSampledImage, 0, e.Type(e.Arg(id, 0))))
 	}
-	combined := c.Load(c.chain(variable, indexes...))
-	image := c.Emit(grammar.OpImage, c.Arg(c.Type(combined), 0), combined)
-	c.Args(id)[0] = image
+	combined := e.Load(e.chain(variable, indexes...))
+	image := e.Emit(grammar.OpImage, e.Arg(e.Type(combined), 0), combined)
+	e.Args(id)[0] = image
 	return true
 }
 
 // isLeftOver reports whether an instruction only leads to a separate texture or sampler, which nothing needs now.
 func (c *combiner) isLeftOver(id ir.ID) bool {
-	op := c.Op(id)
-	if op == grammar.OpCopyObject && c.Op(c.Type(id)) == grammar.OpTypeSampledImage {
-		c.SetType(id, c.Type(c.Arg(id, 0)))
+	e := c.e
+	op := e.Op(id)
+	if op == grammar.OpCopyObject && e.Op(e.Type(id)) == grammar.OpTypeSampledImage {
+		e.SetType(id, e.Type(e.Arg(id, 0)))
 	}
-	return (op == grammar.OpLoad || op == grammar.OpCopyObject || ir.IsChain(op)) && IsSeparateHandle(c.Module, c.Type(id))
+	return (op == grammar.OpLoad || op == grammar.OpCopyObject || ir.IsChain(op)) && IsSeparateHandle(e.Module, e.Type(id))
 }
 
 func (c *combiner) isShadow(variable ir.ID) bool {
-	return c.Arg(c.Arg(c.WithoutArrays(c.Pointee(c.Type(variable))), 0), 2) == 1
+	e := c.e
+	return e.Arg(e.Arg(e.WithoutArrays(e.Pointee(e.Type(variable))), 0), 2) == 1
 }
 
 // variable returns the combined sampler for a pair. like is the type of the sampled image.
 func (c *combiner) variable(p pair, like ir.ID) ir.ID {
+	e := c.e
 	if c.pairs[p] != 0 {
 		return c.pairs[p]
 	}
-	image := slices.Clone(c.Args(c.Arg(like, 0)))
+	image := slices.Clone(e.Args(e.Arg(like, 0)))
 	if image[2] = 0; p.compares {
 		image[2] = 1
 	}
-	typ := c.Intern(grammar.OpTypeSampledImage, 0, c.Intern(grammar.OpTypeImage, 0, image...))
-	made := CombinedSampler{Texture: c.index.Name(p.texture), Extra: c.first[p.texture] != 0}
+	typ := e.Intern(grammar.OpTypeSampledImage, 0, e.Intern(grammar.OpTypeImage, 0, image...))
+	made := CombinedSampler{Texture: e.index.Name(p.texture), Extra: c.first[p.texture] != 0}
 	name := made.Texture
 	if p.sampler != 0 {
 		sampler := c.info.Variable(p.sampler)
@@ -154,9 +160,9 @@ func (c *combiner) variable(p pair, like ir.ID) ir.ID {
 			name += "_" + sampler.Name
 		}
 	}
-	id := c.global(grammar.StorageClassUniformConstant, c.withElement(c.Pointee(c.Type(p.texture)), typ), name)
-	c.SetPos(id, c.Pos(p.texture))
-	c.copyDecorations(p.texture, id)
+	id := e.global(grammar.StorageClassUniformConstant, e.withElement(e.Pointee(e.Type(p.texture)), typ), name)
+	e.SetPos(id, e.Pos(p.texture))
+	e.copyDecorations(p.texture, id)
 	if c.pairs[p], c.made[id] = id, made; !made.Extra || !p.compares && c.isShadow(c.first[p.texture]) {
 		c.first[p.texture] = id
 	}

@@ -23,8 +23,8 @@ func RemoveFallThrough(m *ir.Module) {
 		if len(runs) == 0 {
 			continue
 		}
-		if j.editor == nil {
-			j.editor = edit(m)
+		if j.e == nil {
+			j.e = edit(m)
 		}
 		joined := make([]bool, len(f.Blocks))
 		for _, run := range runs {
@@ -36,8 +36,8 @@ func RemoveFallThrough(m *ir.Module) {
 		j.joinAll(f, runs)
 		j.flow.Build(m, f) // to put the new blocks in order
 	}
-	if j.editor != nil {
-		j.finish()
+	if j.e != nil {
+		j.e.finish()
 	}
 }
 
@@ -46,7 +46,7 @@ func hasSwitch(m *ir.Module, f *ir.Function) bool {
 }
 
 type caseJoiner struct {
-	*editor
+	e      *editor
 	flow   flow.Rewriter
 	guards map[ir.ID]ir.ID // by the label of a case: where a branch that enters it must go instead
 	added  []ir.Block
@@ -84,13 +84,14 @@ func (j *caseJoiner) findRuns(m *ir.Module, f *ir.Function) (runs [][]int32) {
 }
 
 func (j *caseJoiner) joinAll(f *ir.Function, runs [][]int32) {
+	e := j.e
 	j.added = nil
 	for len(runs) > 0 {
 		header := j.flow.Nodes[runs[0][0]].Idom
 		branch := f.Blocks[header].Terminator()
-		j.At, j.guards = j.Pos(branch), map[ir.ID]ir.ID{}
+		e.At, j.guards = e.Pos(branch), map[ir.ID]ir.ID{}
 		literals := map[ir.ID][]ir.ID{}
-		for i, label := range j.Refs(branch) {
+		for i, label := range e.Refs(branch) {
 			if i > 1 {
 				literals[label] = append(literals[label], j.caseValue(branch, i))
 			}
@@ -98,9 +99,9 @@ func (j *caseJoiner) joinAll(f *ir.Function, runs [][]int32) {
 		for ; len(runs) > 0 && j.flow.Nodes[runs[0][0]].Idom == header; runs = runs[1:] {
 			j.join(f, branch, runs[0], literals)
 		}
-		for i, label := range j.Refs(branch) {
+		for i, label := range e.Refs(branch) {
 			if guard := j.guards[label]; guard != 0 {
-				j.Args(branch)[i] = guard
+				e.Args(branch)[i] = guard
 			}
 		}
 	}
@@ -109,23 +110,25 @@ func (j *caseJoiner) joinAll(f *ir.Function, runs [][]int32) {
 
 // caseValue returns as a constant the literal before one of a switch's labels.
 func (j *caseJoiner) caseValue(branch ir.ID, label int) ir.ID {
-	typ, bits := j.Type(j.Arg(branch, 0)), uint64(j.Arg(branch, label-1))
-	if j.Width(typ) > 32 {
-		bits = bits<<32 | uint64(j.Arg(branch, label-2))
+	e := j.e
+	typ, bits := e.Type(e.Arg(branch, 0)), uint64(e.Arg(branch, label-1))
+	if e.Width(typ) > 32 {
+		bits = bits<<32 | uint64(e.Arg(branch, label-2))
 	}
-	return j.Const(typ, bits)
+	return e.Const(typ, bits)
 }
 
 // join makes one case of a run. A part runs if one before it did, or if the selector picks it. The default is
 // picked when no later part is.
 func (j *caseJoiner) join(f *ir.Function, branch ir.ID, run []int32, literals map[ir.ID][]ir.ID) {
+	e := j.e
 	labelOf := func(i int) ir.ID { return f.Blocks[run[i]].Label }
 	fold := func(sum ir.ID, op, compare grammar.Op, values []ir.ID) ir.ID {
 		for _, value := range values {
-			if test := j.test(compare, j.Arg(branch, 0), value); sum == 0 {
+			if test := e.test(compare, e.Arg(branch, 0), value); sum == 0 {
 				sum = test
 			} else {
-				sum = j.test(op, sum, test)
+				sum = e.test(op, sum, test)
 			}
 		}
 		return sum
@@ -133,7 +136,7 @@ func (j *caseJoiner) join(f *ir.Function, branch ir.ID, run []int32, literals ma
 	last := len(run) - 1
 	conditions := make([]ir.ID, last)
 	sum, i := ir.ID(0), 0
-	for ; i < last && labelOf(i) != j.Arg(branch, 1); i++ {
+	for ; i < last && labelOf(i) != e.Arg(branch, 1); i++ {
 		sum = fold(sum, grammar.OpLogicalOr, grammar.OpIEqual, literals[labelOf(i)])
 		conditions[i] = sum
 	}
@@ -143,22 +146,22 @@ func (j *caseJoiner) join(f *ir.Function, branch ir.ID, run []int32, literals ma
 		conditions[later-1] = sum
 	}
 
-	first := j.NewLabel()
+	first := e.NewLabel()
 	guard := first
 	for i, condition := range conditions {
-		next := j.NewLabel()
-		j.Emit(grammar.OpSelectionMerge, 0, next, 0)
-		j.Emit(grammar.OpBranchConditional, 0, condition, labelOf(i), next)
-		j.added = append(j.added, ir.Block{Label: guard, Insts: j.Take()})
+		next := e.NewLabel()
+		e.Emit(grammar.OpSelectionMerge, 0, next, 0)
+		e.Emit(grammar.OpBranchConditional, 0, condition, labelOf(i), next)
+		j.added = append(j.added, ir.Block{Label: guard, Insts: e.Take()})
 		for _, from := range j.flow.Preds(run[i+1]) {
 			if j.flow.Dominates(run[i], from) {
-				j.retarget(f.Blocks[from].Terminator(), labelOf(i+1), next)
+				e.retarget(f.Blocks[from].Terminator(), labelOf(i+1), next)
 			}
 		}
 		j.guards[labelOf(i)], guard = first, next
 	}
-	j.Emit(grammar.OpBranch, 0, labelOf(last))
-	j.added = append(j.added, ir.Block{Label: guard, Insts: j.Take()})
+	e.Emit(grammar.OpBranch, 0, labelOf(last))
+	j.added = append(j.added, ir.Block{Label: guard, Insts: e.Take()})
 	j.guards[labelOf(last)] = first
 }
 

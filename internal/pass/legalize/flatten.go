@@ -32,7 +32,7 @@ func FlattenVariables(m *ir.Module, merge bool, chosen func(variable ir.ID) bool
 		return isStageVariable(m, id) && isAggregate(m, m.Pointee(m.Type(id))) && (merge || chosen(id))
 	}
 	if slices.ContainsFunc(m.Sections[ir.Globals], flattens) {
-		f := flattener{editor: edit(m), trees: map[ir.ID]*stageTree{}}
+		f := flattener{e: edit(m), trees: map[ir.ID]*stageTree{}}
 		if f.run(flattens); f.err != nil {
 			return f.err
 		}
@@ -63,7 +63,7 @@ type stageTree struct {
 }
 
 type flattener struct {
-	*editor
+	e        *editor
 	trees    map[ir.ID]*stageTree // by pointer
 	location uint32               // the next one, while a tree is built
 	count    int
@@ -71,33 +71,35 @@ type flattener struct {
 }
 
 func (f *flattener) run(flattens func(variable ir.ID) bool) {
+	e := f.e
 	var variables []ir.ID
-	for _, id := range f.Sections[ir.Globals] {
-		typ := f.Pointee(f.Type(id))
-		if !flattens(id) || f.index.Has(id, grammar.DecorationBuiltIn) {
+	for _, id := range e.Sections[ir.Globals] {
+		typ := e.Pointee(e.Type(id))
+		if !flattens(id) || e.index.Has(id, grammar.DecorationBuiltIn) {
 			continue
 		}
-		if f.At = f.Pos(id); f.index.Has(id, grammar.DecorationPerVertexKHR) {
-			f.err = Refuse(f.Module, id, "an input with a value for each vertex", "")
+		if e.At = e.Pos(id); e.index.Has(id, grammar.DecorationPerVertexKHR) {
+			f.err = Refuse(e.Module, id, "an input with a value for each vertex", "")
 			return
 		}
-		own := slices.Collect(f.index.Decorations(id))
-		f.trees[id], variables = f.build(id, typ, f.index.Name(id), nil, own), append(variables, id)
+		own := slices.Collect(e.index.Decorations(id))
+		f.trees[id], variables = f.build(id, typ, e.index.Name(id), nil, own), append(variables, id)
 	}
 	if f.err != nil || len(variables) == 0 {
 		return
 	}
-	f.expandCopies()
-	f.storeInitializers(variables)
+	e.expandCopies()
+	e.storeInitializers(variables)
 	f.shadowIndexed(variables)
-	f.rewrite(f.visit)
-	f.remove(ir.Globals, func(id ir.ID) bool { return f.trees[id] != nil })
-	f.finish()
+	e.rewrite(f.visit)
+	e.remove(ir.Globals, func(id ir.ID) bool { return f.trees[id] != nil })
+	e.finish()
 }
 
 // build makes the tree of a part of a variable, given the decorations around it and its own.
 func (f *flattener) build(variable, typ ir.ID, name string, inherited, own []ir.Decoration) *stageTree {
-	t := &stageTree{typ: typ, class: f.StorageClass(f.Type(variable)), name: name, decorations: slices.Clip(inherited)}
+	e := f.e
+	t := &stageTree{typ: typ, class: e.StorageClass(e.Type(variable)), name: name, decorations: slices.Clip(inherited)}
 	builtIn := false
 	for _, d := range own {
 		switch d.Kind {
@@ -115,37 +117,38 @@ func (f *flattener) build(variable, typ ir.ID, name string, inherited, own []ir.
 	if f.count++; builtIn {
 		return t
 	}
-	if !isAggregate(f.Module, typ) {
-		f.Decorate(f.leaf(t), grammar.DecorationLocation, ir.Word(f.location))
-		f.location += uint32(f.Components(typ)*f.Width(typ)+127) / 128
+	if !isAggregate(e.Module, typ) {
+		e.Decorate(f.leaf(t), grammar.DecorationLocation, ir.Word(f.location))
+		f.location += uint32(e.Components(typ)*e.Width(typ)+127) / 128
 		return t
 	}
-	count := f.PartCount(typ)
+	count := e.PartCount(typ)
 	if count == 0 || f.count+count > 2*maxStageVariables {
-		f.err = Refuse(f.Module, variable, "a stage variable that is empty, of a specialized length or larger than 1024 locations", "")
+		f.err = Refuse(e.Module, variable, "a stage variable that is empty, of a specialized length or larger than 1024 locations", "")
 		return t
 	}
 	for i := range count {
 		part, decorations := strconv.Itoa(i), []ir.Decoration(nil)
-		if f.Op(typ) == grammar.OpTypeStruct {
-			part = cmp.Or(f.index.MemberName(typ, i), part)
-			decorations = slices.DeleteFunc(slices.Collect(f.index.Decorations(typ)), func(d ir.Decoration) bool { return d.Member != i })
+		if e.Op(typ) == grammar.OpTypeStruct {
+			part = cmp.Or(e.index.MemberName(typ, i), part)
+			decorations = slices.DeleteFunc(slices.Collect(e.index.Decorations(typ)), func(d ir.Decoration) bool { return d.Member != i })
 		}
 		if name != "" {
 			part = name + "_" + part
 		}
-		t.parts = append(t.parts, f.build(variable, f.Element(typ, i), part, t.decorations, decorations))
+		t.parts = append(t.parts, f.build(variable, e.Element(typ, i), part, t.decorations, decorations))
 	}
 	return t
 }
 
 func (f *flattener) leaf(t *stageTree) ir.ID {
+	e := f.e
 	if t.variable == 0 {
-		t.variable = f.global(t.class, t.typ, t.name)
-		f.SetPos(t.variable, f.At)
+		t.variable = e.global(t.class, t.typ, t.name)
+		e.SetPos(t.variable, e.At)
 		for _, d := range t.decorations {
-			if op := f.Op(d.Inst); op == grammar.OpDecorate || op == grammar.OpMemberDecorate {
-				f.Decorate(t.variable, d.Kind, d.Params...)
+			if op := e.Op(d.Inst); op == grammar.OpDecorate || op == grammar.OpMemberDecorate {
+				e.Decorate(t.variable, d.Kind, d.Params...)
 			}
 		}
 	}
@@ -155,7 +158,7 @@ func (f *flattener) leaf(t *stageTree) ir.ID {
 // descend follows the leading constant indexes of an access chain, and returns the others.
 func (f *flattener) descend(t *stageTree, indexes []ir.ID) (*stageTree, []ir.ID) {
 	for ; len(indexes) > 0; indexes = indexes[1:] {
-		n, constant := f.ConstBits(indexes[0])
+		n, constant := f.e.ConstBits(indexes[0])
 		if !constant || n >= uint64(len(t.parts)) {
 			break
 		}
@@ -166,10 +169,11 @@ func (f *flattener) descend(t *stageTree, indexes []ir.ID) (*stageTree, []ir.ID)
 
 // shadowIndexed keeps a private copy of each variable that is indexed at run time.
 func (f *flattener) shadowIndexed(variables []ir.ID) {
+	e := f.e
 	indexed := map[ir.ID]bool{}
-	anyInst(f.Module, func(id ir.ID) bool {
-		if ir.IsChain(f.Op(id)) {
-			if root, indexes := offsets.Path(f.Module, id); f.trees[root] != nil {
+	anyInst(e.Module, func(id ir.ID) bool {
+		if ir.IsChain(e.Op(id)) {
+			if root, indexes := offsets.Path(e.Module, id); f.trees[root] != nil {
 				t, rest := f.descend(f.trees[root], indexes)
 				indexed[root] = indexed[root] || t.parts != nil && len(rest) > 0
 			}
@@ -183,46 +187,47 @@ func (f *flattener) shadowIndexed(variables []ir.ID) {
 			shadows = append(shadows, shadow{id, func() ir.ID { return f.load(t) }, func(value ir.ID) { f.store(t, value) }})
 		}
 	}
-	f.err = f.shadow(shadows)
+	f.err = e.shadow(shadows)
 }
 
 func (f *flattener) visit(id ir.ID) (keep bool) {
-	op, t := f.Op(id), f.trees[f.Target(id)]
+	e := f.e
+	op, t := e.Op(id), f.trees[e.Target(id)]
 	switch {
 	case t == nil:
 		return true
 	case op == grammar.OpLoad:
-		f.Replace(id, f.load(t))
+		e.Replace(id, f.load(t))
 	case op == grammar.OpStore:
-		f.store(t, f.Arg(id, 1))
+		f.store(t, e.Arg(id, 1))
 	case ir.IsChain(op) || op == grammar.OpCopyObject:
-		if part, rest := f.descend(t, f.Args(id)[1:]); part.parts == nil {
-			f.Replace(id, f.chain(f.leaf(part), rest...))
+		if part, rest := f.descend(t, e.Args(id)[1:]); part.parts == nil {
+			e.Replace(id, e.chain(f.leaf(part), rest...))
 		} else {
 			f.trees[id] = part
 		}
 	default:
-		f.err = Refuse(f.Module, id, "this use of a stage variable by "+op.String(), "")
+		f.err = Refuse(e.Module, id, "this use of a stage variable by "+op.String(), "")
 	}
 	return false
 }
 
 func (f *flattener) load(t *stageTree) ir.ID {
 	if t.parts == nil {
-		return f.Load(f.leaf(t))
+		return f.e.Load(f.leaf(t))
 	}
 	parts := make([]ir.Word, len(t.parts))
 	for i, part := range t.parts {
 		parts[i] = f.load(part)
 	}
-	return f.Emit(grammar.OpCompositeConstruct, t.typ, parts...)
+	return f.e.Emit(grammar.OpCompositeConstruct, t.typ, parts...)
 }
 
 func (f *flattener) store(t *stageTree, value ir.ID) {
 	if t.parts == nil {
-		f.Store(f.leaf(t), value)
+		f.e.Store(f.leaf(t), value)
 	}
 	for i, part := range t.parts {
-		f.store(part, f.part(value, i))
+		f.store(part, f.e.part(value, i))
 	}
 }

@@ -83,12 +83,12 @@ func ExpandResourceIndexing(m *ir.Module) error {
 	if err := SpecializeCalls(m, func(typ ir.ID) bool { return isHandle(m, typ) }); err != nil {
 		return err
 	}
-	x := indexExpander{editor: edit(m)}
+	x := indexExpander{e: edit(m)}
 	for i := 0; i < len(m.Functions) && x.err == nil; i++ { // the new ones too, which may have a second index
-		x.rewriteIn(m.Functions[i], x.visit)
+		x.e.rewriteIn(m.Functions[i], x.visit)
 	}
 	if x.err == nil {
-		x.finish()
+		x.e.finish()
 	}
 	return x.err
 }
@@ -107,21 +107,22 @@ func namesResource(m *ir.Module, id ir.ID) bool {
 }
 
 type indexExpander struct {
-	*editor
+	e   *editor
 	err error
 }
 
 // inputs walks the instructions that lead from resource variables to id. It returns one of them that picks a resource
 // at run time, if there is one, and adds the other values that they use to a list.
 func (x *indexExpander) inputs(id ir.ID, list *[]ir.ID) (pick ir.ID) {
-	if picksResource(x.Module, id) {
+	e := x.e
+	if picksResource(e.Module, id) {
 		pick = id
 	}
-	for _, operand := range x.Refs(id) {
-		switch op := x.Op(operand); {
-		case derivesHandle(op) && namesResource(x.Module, operand):
+	for _, operand := range e.Refs(id) {
+		switch op := e.Op(operand); {
+		case derivesHandle(op) && namesResource(e.Module, operand):
 			pick = max(pick, x.inputs(operand, list))
-		case x.Type(operand) != 0 && !ir.IsConstant(op) && op != grammar.OpVariable && !slices.Contains(*list, operand):
+		case e.Type(operand) != 0 && !ir.IsConstant(op) && op != grammar.OpVariable && !slices.Contains(*list, operand):
 			*list = append(*list, operand)
 		}
 	}
@@ -129,7 +130,8 @@ func (x *indexExpander) inputs(id ir.ID, list *[]ir.ID) (pick ir.ID) {
 }
 
 func (x *indexExpander) visit(id ir.ID) (keep bool) {
-	if namesResource(x.Module, id) || x.Op(id) == grammar.OpFunctionCall {
+	e := x.e
+	if namesResource(e.Module, id) || e.Op(id) == grammar.OpFunctionCall {
 		return true
 	}
 	var args []ir.ID
@@ -137,16 +139,16 @@ func (x *indexExpander) visit(id ir.ID) (keep bool) {
 	if pick == 0 {
 		return true
 	}
-	index, count := x.Arg(pick, 1), x.PartCount(x.Pointee(x.Type(x.Arg(pick, 0))))
-	if count == 0 || count > maxExpandedResources || x.Width(x.Type(index)) != 32 {
-		x.err = Refuse(x.Module, id, "an array of resources that is unbounded or very long", "")
+	index, count := e.Arg(pick, 1), e.PartCount(e.Pointee(e.Type(e.Arg(pick, 0))))
+	if count == 0 || count > maxExpandedResources || e.Width(e.Type(index)) != 32 {
+		x.err = Refuse(e.Module, id, "an array of resources that is unbounded or very long", "")
 		return true
 	}
-	result := x.Type(id)
+	result := e.Type(id)
 	if result == 0 {
-		result = x.Void()
+		result = e.Void()
 	}
-	helper := x.helper("use_"+x.index.Name(x.Arg(pick, 0)), 0, result, x.typesOf(args), func(h *editor, params []ir.ID) ir.ID {
+	helper := e.helper("use_"+e.index.Name(e.Arg(pick, 0)), 0, result, e.typesOf(args), func(h *editor, params []ir.ID) ir.ID {
 		selector := params[slices.Index(args, index)]
 		h.Name(selector, "index")
 		return h.switchOver(selector, count, result, func(i int) ir.ID {
@@ -161,7 +163,7 @@ func (x *indexExpander) visit(id ir.ID) (keep bool) {
 			})
 		})
 	})
-	x.Define(id, grammar.OpFunctionCall, result, append([]ir.Word{helper}, args...)...)
+	e.Define(id, grammar.OpFunctionCall, result, append([]ir.Word{helper}, args...)...)
 	return true
 }
 

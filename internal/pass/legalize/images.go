@@ -132,44 +132,45 @@ func isAttachment(m *ir.Module, typ ir.ID) bool {
 }
 
 type imageSimplifier struct {
-	*editor
+	e      *editor
 	inputs builtInInputs
 }
 
 func (s imageSimplifier) simplify(id ir.ID) {
-	op, a := s.Op(id), ImageAccessOf(s.Module, id)
-	count, whole := coordinatesFor(s.Module, op, a.Image), a.Coordinate
-	a.Coordinate = s.resized(whole, count)
+	e := s.e
+	op, a := e.Op(id), ImageAccessOf(e.Module, id)
+	count, whole := coordinatesFor(e.Module, op, a.Image), a.Coordinate
+	a.Coordinate = e.resized(whole, count)
 	switch offset := a.ConstOffset | a.Offset; {
 	case isProjective(op):
-		divisor := s.Extract(whole, count)
-		op, a.Coordinate = op-(grammar.OpImageSampleProjImplicitLod-grammar.OpImageSampleImplicitLod), s.div(a.Coordinate, s.splat(divisor, count))
+		divisor := e.Extract(whole, count)
+		op, a.Coordinate = op-(grammar.OpImageSampleProjImplicitLod-grammar.OpImageSampleImplicitLod), e.div(a.Coordinate, e.splat(divisor, count))
 		if a.Reference != 0 {
-			a.Reference = s.div(a.Reference, divisor)
+			a.Reference = e.div(a.Reference, divisor)
 		}
-	case isAttachment(s.Module, s.Type(a.Image)):
-		position := s.inputs.load(s.editor, grammar.BuiltInFragCoord, s.Vector(s.Float(32), 4))
-		op, a.Coordinate = grammar.OpImageFetch, s.Emit(grammar.OpConvertFToS, s.Vector(s.Int(32, true), 2), s.resized(position, 2))
+	case isAttachment(e.Module, e.Type(a.Image)):
+		position := s.inputs.load(e, grammar.BuiltInFragCoord, e.Vector(e.Float(32), 4))
+		op, a.Coordinate = grammar.OpImageFetch, e.Emit(grammar.OpConvertFToS, e.Vector(e.Int(32, true), 2), e.resized(position, 2))
 	case a.Sampler == 0 && offset != 0:
-		a.Coordinate, a.ConstOffset, a.Offset = s.binary(grammar.OpIAdd, a.Coordinate, s.resized(offset, count)), 0, 0
+		a.Coordinate, a.ConstOffset, a.Offset = e.binary(grammar.OpIAdd, a.Coordinate, e.resized(offset, count)), 0, 0
 	}
 	if a.Texel != 0 {
-		a.Texel = s.resized(a.Texel, 4)
+		a.Texel = e.resized(a.Texel, 4)
 	}
-	switch result, offsets := s.Type(id), a.ConstOffsets; {
+	switch result, offsets := e.Type(id), a.ConstOffsets; {
 	case offsets != 0:
 		a.ConstOffsets = 0
-		s.Define(id, grammar.OpCompositeConstruct, result, collect(4, func(i int) ir.ID {
-			if a.ConstOffset = s.Arg(offsets, i); a.ConstOffset == 0 {
-				a.ConstOffset = s.Null(s.Arg(s.Type(offsets), 0))
+		e.Define(id, grammar.OpCompositeConstruct, result, collect(4, func(i int) ir.ID {
+			if a.ConstOffset = e.Arg(offsets, i); a.ConstOffset == 0 {
+				a.ConstOffset = e.Null(e.Arg(e.Type(offsets), 0))
 			}
-			return s.Extract(s.Emit(op, result, a.operands(s.Arg(id, 0))...), 3) // the texel at the offset itself
+			return e.Extract(e.Emit(op, result, a.operands(e.Arg(id, 0))...), 3) // the texel at the offset itself
 		})...)
-	case s.Op(id) == grammar.OpImageRead && s.Components(result) < 4:
-		texel := s.Emit(op, s.Vector(s.Scalar(result), 4), a.operands(a.Image)...)
-		s.Define(id, grammar.OpCopyObject, result, s.resized(texel, s.Components(result)))
+	case e.Op(id) == grammar.OpImageRead && e.Components(result) < 4:
+		texel := e.Emit(op, e.Vector(e.Scalar(result), 4), a.operands(a.Image)...)
+		e.Define(id, grammar.OpCopyObject, result, e.resized(texel, e.Components(result)))
 	default:
-		s.Define(id, op, result, a.operands(s.Arg(id, 0))...)
+		e.Define(id, op, result, a.operands(e.Arg(id, 0))...)
 	}
 }
 
@@ -207,22 +208,23 @@ func (e *editor) resized(value ir.ID, count int) ir.ID {
 }
 
 func (s imageSimplifier) retypeAttachments() {
-	globals := s.Sections[ir.Globals]
+	e := s.e
+	globals := e.Sections[ir.Globals]
 	for i, id := range globals {
-		if isAttachment(s.Module, id) {
-			args := slices.Clone(s.Args(id))
+		if isAttachment(e.Module, id) {
+			args := slices.Clone(e.Args(id))
 			args[imageDim], args[imageSampled] = ir.Word(grammar.Dim2D), 1
-			texture := s.Intern(grammar.OpTypeImage, 0, args...)
-			s.Replace(id, texture)
-			s.Sections[ir.Globals][i] = texture
+			texture := e.Intern(grammar.OpTypeImage, 0, args...)
+			e.Replace(id, texture)
+			e.Sections[ir.Globals][i] = texture
 		}
 	}
-	listed := make([]bool, s.Len())
-	s.remove(ir.Globals, func(id ir.ID) (again bool) {
+	listed := make([]bool, e.Len())
+	e.remove(ir.Globals, func(id ir.ID) (again bool) {
 		again, listed[id] = listed[id], true
 		return again
 	})
-	s.remove(ir.Annotations, func(id ir.ID) bool {
-		return s.Op(id) == grammar.OpDecorate && grammar.Decoration(s.Arg(id, 1)) == grammar.DecorationInputAttachmentIndex
+	e.remove(ir.Annotations, func(id ir.ID) bool {
+		return e.Op(id) == grammar.OpDecorate && grammar.Decoration(e.Arg(id, 1)) == grammar.DecorationInputAttachmentIndex
 	})
 }

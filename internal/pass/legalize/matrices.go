@@ -30,36 +30,37 @@ func transpose(e *editor, result ir.ID, args []ir.ID) ir.ID {
 
 // minors computes the determinants of a square matrix's submatrices, each once.
 type minors struct {
-	*editor
+	e     *editor
 	of    ir.ID
 	all   uint8 // the set of every column, or row
 	known [16][16]ir.ID
 }
 
 func (e *editor) minorsOf(matrix ir.ID) *minors {
-	return &minors{editor: e, of: matrix, all: 1<<e.PartCount(e.Type(matrix)) - 1}
+	return &minors{e: e, of: matrix, all: 1<<e.PartCount(e.Type(matrix)) - 1}
 }
 
 // minor expands along the first of the columns.
 func (m *minors) minor(columns, rows uint8) ir.ID {
+	e := m.e
 	sum := &m.known[columns][rows]
 	if *sum != 0 {
 		return *sum
 	}
 	first := columns & -columns
 	if first == columns {
-		*sum = m.entry(m.of, bits.TrailingZeros8(columns), bits.TrailingZeros8(rows))
+		*sum = e.entry(m.of, bits.TrailingZeros8(columns), bits.TrailingZeros8(rows))
 		return *sum
 	}
 	for i, left := 0, rows; left != 0; i, left = i+1, left&(left-1) {
 		row := left & -left
-		switch term := m.mul(m.minor(first, row), m.minor(columns&^first, rows&^row)); {
+		switch term := e.mul(m.minor(first, row), m.minor(columns&^first, rows&^row)); {
 		case i == 0:
 			*sum = term
 		case i%2 == 1:
-			*sum = m.sub(*sum, term)
+			*sum = e.sub(*sum, term)
 		default:
-			*sum = m.add(*sum, term)
+			*sum = e.add(*sum, term)
 		}
 	}
 	return *sum

@@ -107,18 +107,18 @@ func Polyfill(m *ir.Module, names ...string) error {
 	}) {
 		return nil
 	}
-	p.editor = edit(m)
+	p.e = edit(m)
 	for i := 0; i < len(m.Functions); i++ { // a formula may use an instruction that has one too
 		if !p.unexpanded[m.Functions[i].ID] {
-			p.rewriteIn(m.Functions[i], p.visit)
+			p.e.rewriteIn(m.Functions[i], p.visit)
 		}
 	}
-	p.finish()
+	p.e.finish()
 	return lower.Run(m, p.lowered)
 }
 
 type polyfiller struct {
-	*editor
+	e          *editor
 	ignored    [unusualKey + 1]bool // by keyOf: the instructions known to have no row
 	m          *ir.Module
 	rows       []*polyfill
@@ -180,30 +180,32 @@ func writesThroughPointer(m *ir.Module, id ir.ID) bool {
 }
 
 func (p *polyfiller) visit(id ir.ID) (keep bool) {
+	e := p.e
 	if !writesThroughPointer(p.m, id) {
 		p.outline(id)
 		return true
 	}
-	pointer := p.Arg(id, 3)
-	pairType := p.Intern(grammar.OpTypeStruct, 0, p.Type(id), p.Pointee(p.Type(pointer)))
-	pair := p.GLSL(p.m.GLSLOp(id)+1, pairType, p.Arg(id, 2)) // the struct form follows the other
+	pointer := e.Arg(id, 3)
+	pairType := e.Intern(grammar.OpTypeStruct, 0, e.Type(id), e.Pointee(e.Type(pointer)))
+	pair := e.GLSL(p.m.GLSLOp(id)+1, pairType, e.Arg(id, 2)) // the struct form follows the other
 	p.outline(pair)
-	p.Store(pointer, p.Extract(pair, 1))
-	p.Define(id, grammar.OpCompositeExtract, p.Type(id), pair, 0)
+	e.Store(pointer, e.Extract(pair, 1))
+	e.Define(id, grammar.OpCompositeExtract, e.Type(id), pair, 0)
 	return true
 }
 
 // outline turns an instruction that has a row into a call.
 func (p *polyfiller) outline(id ir.ID) {
+	e := p.e
 	row := p.find(id)
 	if row == nil {
 		return
 	}
-	result, operands := p.Type(id), operandsOf(p.m, id)
-	types := p.typesOf(operands)
+	result, operands := e.Type(id), operandsOf(p.m, id)
+	types := e.typesOf(operands)
 	key := fmt.Sprint(row.op, row.ext, result, types)
 	if p.helpers[key] == 0 {
-		p.helpers[key] = p.helper(row.name, grammar.FunctionControlConst, result, types, func(h *editor, args []ir.ID) ir.ID {
+		p.helpers[key] = e.helper(row.name, grammar.FunctionControlConst, result, types, func(h *editor, args []ir.ID) ir.ID {
 			for i, arg := range args {
 				h.Name(arg, "xyzw"[i:i+1])
 			}
@@ -215,5 +217,5 @@ func (p *polyfiller) outline(id ir.ID) {
 		})
 		p.unexpanded[p.helpers[key]] = row.formula == nil
 	}
-	p.Define(id, grammar.OpFunctionCall, result, append([]ir.Word{p.helpers[key]}, operands...)...)
+	e.Define(id, grammar.OpFunctionCall, result, append([]ir.Word{p.helpers[key]}, operands...)...)
 }

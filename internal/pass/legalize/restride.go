@@ -23,7 +23,7 @@ func Restride(m *ir.Module) error {
 	if err := misfitsToWords(m); err != nil {
 		return err
 	}
-	r := restrider{editor: edit(m), shapes: map[shapeKey]*shape{}, roots: map[ir.ID]*shape{}}
+	r := restrider{e: edit(m), shapes: map[shapeKey]*shape{}, roots: map[ir.ID]*shape{}}
 	r.atomic, _ = AtomicDeclarations(m)
 	info := analysis.New(m)
 	for _, id := range m.Sections[ir.Globals] {
@@ -39,17 +39,17 @@ func Restride(m *ir.Module) error {
 	if len(r.roots) == 0 {
 		return nil
 	}
-	r.expandCopies()
+	r.e.expandCopies()
 	for _, id := range m.Sections[ir.Globals] {
 		if s := r.roots[id]; s != nil {
-			r.SetType(id, r.Pointer(r.StorageClass(r.Type(id)), s.stored))
-			if r.Arg(id, 1) != 0 { // shared memory can start only at zero
-				r.Define(id, grammar.OpVariable, r.Type(id), r.Arg(id, 0), r.Null(s.stored))
+			r.e.SetType(id, r.e.Pointer(r.e.StorageClass(r.e.Type(id)), s.stored))
+			if r.e.Arg(id, 1) != 0 { // shared memory can start only at zero
+				r.e.Define(id, grammar.OpVariable, r.e.Type(id), r.e.Arg(id, 0), r.e.Null(s.stored))
 			}
 		}
 	}
-	r.rewrite(r.visit)
-	r.finish()
+	r.e.rewrite(r.visit)
+	r.e.finish()
 	return r.err
 }
 
@@ -84,7 +84,7 @@ func misfitsToWords(m *ir.Module) error {
 }
 
 type restrider struct {
-	*editor
+	e       *editor
 	natural NaturalLayout
 	atomic  map[Declaration]bool
 	shapes  map[shapeKey]*shape
@@ -101,17 +101,18 @@ type cursor struct {
 }
 
 func (r *restrider) visit(id ir.ID) (keep bool) {
-	for i, pointer := range r.Refs(id) {
-		if r.Pointee(r.Type(pointer)) == 0 {
+	e := r.e
+	for i, pointer := range e.Refs(id) {
+		if e.Pointee(e.Type(pointer)) == 0 {
 			continue
 		}
-		root, indexes := offsets.Path(r.Module, pointer)
-		switch op := r.Op(id); {
+		root, indexes := offsets.Path(e.Module, pointer)
+		switch op := e.Op(id); {
 		case r.roots[root] == nil:
 		case ir.IsChain(op) || op == grammar.OpCopyObject:
 			return false
 		case i > 0:
-			r.err = Refuse(r.Module, id, "this use of a buffer or of shared memory by "+op.String(), "")
+			r.err = Refuse(e.Module, id, "this use of a buffer or of shared memory by "+op.String(), "")
 		default:
 			c := cursor{shape: r.roots[root], root: root}
 			for _, index := range indexes {
@@ -124,36 +125,38 @@ func (r *restrider) visit(id ir.ID) (keep bool) {
 }
 
 func (r *restrider) access(id ir.ID, c cursor) (keep bool) {
-	switch op := r.Op(id); {
+	e := r.e
+	switch op := e.Op(id); {
 	case c.value.Slots > ir.MaxOperands && c.changed && op != grammar.OpArrayLength:
-		r.err = Refuse(r.Module, id, "a copy of more than 65,532 numbers whose layout must change", "")
+		r.err = Refuse(e.Module, id, "a copy of more than 65,532 numbers whose layout must change", "")
 	case op == grammar.OpLoad && c.changed:
-		r.Replace(id, r.load(c))
+		e.Replace(id, r.load(c))
 		return false
 	case op == grammar.OpStore && c.changed:
-		r.store(c, r.Arg(id, 1))
+		r.store(c, e.Arg(id, 1))
 		return false
 	case op == grammar.OpArrayLength:
-		r.Define(id, op, r.Type(id), r.pointer(c), ir.Word(c.places[r.Arg(id, 1)]))
+		e.Define(id, op, e.Type(id), r.pointer(c), ir.Word(c.places[e.Arg(id, 1)]))
 	default:
 		pointer := r.pointer(c)
-		r.Args(id)[0] = pointer
+		e.Args(id)[0] = pointer
 	}
 	return true
 }
 
 func (r *restrider) step(c cursor, index ir.ID) cursor {
+	e := r.e
 	next := cursor{shape: c.element, root: c.root, indexes: slices.Clip(c.indexes)}
 	switch {
 	case c.value.Kind == analysis.Struct:
-		n, _ := r.ConstBits(index)
-		next.shape, index = c.members[n], r.ConstUint(uint32(c.places[n]))
+		n, _ := e.ConstBits(index)
+		next.shape, index = c.members[n], e.ConstUint(uint32(c.places[n]))
 	case c.value.Declared.RowMajor && c.value.Kind == analysis.Matrix:
 		next.column = index
 		return next
 	}
 	if next.indexes = append(next.indexes, index); c.wrapped {
-		next.indexes = append(next.indexes, r.ConstUint(0))
+		next.indexes = append(next.indexes, e.ConstUint(0))
 	}
 	if c.column != 0 {
 		next.indexes = append(next.indexes, c.column)
@@ -161,40 +164,42 @@ func (r *restrider) step(c cursor, index ir.ID) cursor {
 	return next
 }
 
-func (r *restrider) pointer(c cursor) ir.ID { return r.chain(c.root, c.indexes...) }
+func (r *restrider) pointer(c cursor) ir.ID { return r.e.chain(c.root, c.indexes...) }
 
 // isTransposed reports whether the cursor is at a matrix that is stored as one.
 func (r *restrider) isTransposed(c cursor) bool {
-	return c.changed && c.value.Kind == analysis.Matrix && r.Op(c.stored) == grammar.OpTypeMatrix
+	return c.changed && c.value.Kind == analysis.Matrix && r.e.Op(c.stored) == grammar.OpTypeMatrix
 }
 
 func (r *restrider) load(c cursor) ir.ID {
+	e := r.e
 	switch {
 	case !c.changed:
-		return r.Load(r.pointer(c))
+		return e.Load(r.pointer(c))
 	case c.value.Kind == analysis.Number:
-		return r.Emit(grammar.OpAtomicLoad, c.stored, r.pointer(c), r.ConstUint(uint32(grammar.ScopeWorkgroup)), r.ConstUint(0))
+		return e.Emit(grammar.OpAtomicLoad, c.stored, r.pointer(c), e.ConstUint(uint32(grammar.ScopeWorkgroup)), e.ConstUint(0))
 	case r.isTransposed(c):
-		return r.Emit(grammar.OpTranspose, c.value.ID, r.Load(r.pointer(c)))
+		return e.Emit(grammar.OpTranspose, c.value.ID, e.Load(r.pointer(c)))
 	}
 	parts := make([]ir.Word, c.value.Parts())
 	for i := range parts {
-		parts[i] = r.load(r.step(c, r.ConstUint(uint32(i))))
+		parts[i] = r.load(r.step(c, e.ConstUint(uint32(i))))
 	}
-	return r.Emit(grammar.OpCompositeConstruct, c.value.ID, parts...)
+	return e.Emit(grammar.OpCompositeConstruct, c.value.ID, parts...)
 }
 
 func (r *restrider) store(c cursor, value ir.ID) {
+	e := r.e
 	switch {
 	case !c.changed:
-		r.Store(r.pointer(c), value)
+		e.Store(r.pointer(c), value)
 	case c.value.Kind == analysis.Number:
-		r.Emit(grammar.OpAtomicStore, 0, r.pointer(c), r.ConstUint(uint32(grammar.ScopeWorkgroup)), r.ConstUint(0), value)
+		e.Emit(grammar.OpAtomicStore, 0, r.pointer(c), e.ConstUint(uint32(grammar.ScopeWorkgroup)), e.ConstUint(0), value)
 	case r.isTransposed(c):
-		r.Store(r.pointer(c), r.Emit(grammar.OpTranspose, c.stored, value))
+		e.Store(r.pointer(c), e.Emit(grammar.OpTranspose, c.stored, value))
 	default:
 		for i := range c.value.Parts() {
-			r.store(r.step(c, r.ConstUint(uint32(i))), r.part(value, i))
+			r.store(r.step(c, e.ConstUint(uint32(i))), e.part(value, i))
 		}
 	}
 }

@@ -50,6 +50,7 @@ func (r *restrider) shapeOf(key shapeKey) *shape {
 }
 
 func (r *restrider) shapeMatrix(s *shape, laidOut bool) {
+	e := r.e
 	t := s.value
 	count, length, stride := storedVectors(t)
 	column := *r.shapeOf(shapeKey{Type: t.Elem})
@@ -58,11 +59,11 @@ func (r *restrider) shapeMatrix(s *shape, laidOut bool) {
 	if s.changed = padded || t.Declared.RowMajor; !s.changed {
 		return
 	}
-	vector := r.Vector(t.Elem.Elem.ID, length)
+	vector := e.Vector(t.Elem.Elem.ID, length)
 	if padded {
-		s.stored, s.matrixStride = r.stridedArray(grammar.OpTypeArray, r.wrapper(vector, 0), r.ConstUint(uint32(count)), stride), 0
+		s.stored, s.matrixStride = r.stridedArray(grammar.OpTypeArray, r.wrapper(vector, 0), e.ConstUint(uint32(count)), stride), 0
 	} else {
-		s.stored = r.Matrix(vector, count)
+		s.stored = e.Matrix(vector, count)
 	}
 	if t.Declared.RowMajor { // a column is spread over the rows, so it is the row's index that picks a stored vector
 		column.changed, column.wrapped = true, padded
@@ -83,32 +84,34 @@ func (r *restrider) shapeArray(s *shape, key shapeKey) {
 		s.matrixStride = s.element.matrixStride
 	}
 	if element != key.Elem.ID {
-		s.stored = r.stridedArray(r.Op(key.ID), element, r.Arg(key.ID, 1), int(key.Declared.Stride))
+		s.stored = r.stridedArray(r.e.Op(key.ID), element, r.e.Arg(key.ID, 1), int(key.Declared.Stride))
 	}
 }
 
 // stridedArray adds an array type. Its length and its stride may be zero, for none.
 func (r *restrider) stridedArray(op grammar.Op, element, length ir.ID, stride int) ir.ID {
-	array := r.Add(op, 0, slices.DeleteFunc([]ir.Word{element, length}, func(id ir.ID) bool { return id == 0 })...)
+	array := r.e.Add(op, 0, slices.DeleteFunc([]ir.Word{element, length}, func(id ir.ID) bool { return id == 0 })...)
 	if stride != 0 {
-		r.Decorate(array, grammar.DecorationArrayStride, ir.Word(stride))
+		r.e.Decorate(array, grammar.DecorationArrayStride, ir.Word(stride))
 	}
 	return array
 }
 
 func (r *restrider) wrapper(inner ir.ID, matrixStride int) ir.ID {
-	wrapper := r.Add(grammar.OpTypeStruct, 0, inner)
-	r.Name(wrapper, "Padded")
-	r.MemberName(wrapper, 0, "value")
+	e := r.e
+	wrapper := e.Add(grammar.OpTypeStruct, 0, inner)
+	e.Name(wrapper, "Padded")
+	e.MemberName(wrapper, 0, "value")
 	r.placeMember(wrapper, 0, 0, matrixStride)
 	return wrapper
 }
 
 func (r *restrider) placeMember(typ ir.ID, member, offset, matrixStride int) {
-	r.DecorateMember(typ, member, grammar.DecorationOffset, ir.Word(offset))
+	e := r.e
+	e.DecorateMember(typ, member, grammar.DecorationOffset, ir.Word(offset))
 	if matrixStride != 0 {
-		r.DecorateMember(typ, member, grammar.DecorationColMajor)
-		r.DecorateMember(typ, member, grammar.DecorationMatrixStride, ir.Word(matrixStride))
+		e.DecorateMember(typ, member, grammar.DecorationColMajor)
+		e.DecorateMember(typ, member, grammar.DecorationMatrixStride, ir.Word(matrixStride))
 	}
 }
 
@@ -125,7 +128,7 @@ func (r *restrider) shapeStruct(s *shape, key shapeKey) {
 		s.changed = s.changed || s.members[i].changed || s.places[i] != i
 	}
 	if s.changed {
-		s.stored = r.Add(grammar.OpTypeStruct, 0, types...)
+		s.stored = r.e.Add(grammar.OpTypeStruct, 0, types...)
 		r.describeStruct(s, key.laidOut)
 	}
 }
@@ -133,33 +136,34 @@ func (r *restrider) shapeStruct(s *shape, key shapeKey) {
 // filler returns a type for the padding before the first member.
 func (r *restrider) filler(size int) ir.ID {
 	if size < 4 {
-		return r.Float(16)
+		return r.e.Float(16)
 	}
-	return r.Int(32, false)
+	return r.e.Int(32, false)
 }
 
 func (r *restrider) describeStruct(s *shape, laidOut bool) {
-	if name := r.index.Name(s.value.ID); name != "" {
-		r.Name(s.stored, name)
+	e := r.e
+	if name := e.index.Name(s.value.ID); name != "" {
+		e.Name(s.stored, name)
 	}
-	if len(r.Args(s.stored)) > len(s.members) {
-		r.MemberName(s.stored, 0, "padding")
+	if len(e.Args(s.stored)) > len(s.members) {
+		e.MemberName(s.stored, 0, "padding")
 		r.placeMember(s.stored, 0, 0, 0)
 	}
 	for i, member := range s.value.Members {
 		if member.Name != "" {
-			r.MemberName(s.stored, s.places[i], member.Name)
+			e.MemberName(s.stored, s.places[i], member.Name)
 		}
 		if laidOut {
 			r.placeMember(s.stored, s.places[i], member.Offset, s.members[i].matrixStride)
 		}
 	}
-	for d := range r.index.Decorations(s.value.ID) {
+	for d := range e.index.Decorations(s.value.ID) {
 		switch d.Kind {
 		case grammar.DecorationBlock, grammar.DecorationBufferBlock:
-			r.Decorate(s.stored, d.Kind)
+			e.Decorate(s.stored, d.Kind)
 		case grammar.DecorationNonWritable, grammar.DecorationCoherent, grammar.DecorationVolatile:
-			r.DecorateMember(s.stored, s.places[d.Member], d.Kind)
+			e.DecorateMember(s.stored, s.places[d.Member], d.Kind)
 		}
 	}
 }

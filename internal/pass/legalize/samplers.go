@@ -23,7 +23,7 @@ func SplitSamplers(m *ir.Module) ([]SplitSampler, error) {
 	if !slices.ContainsFunc(m.Sections[ir.Globals], func(id ir.ID) bool { return m.Op(id) == grammar.OpTypeSampledImage }) {
 		return nil, nil
 	}
-	s := samplerSplitter{editor: edit(m), known: make([]halves, 1)}
+	s := samplerSplitter{e: edit(m), known: make([]halves, 1)}
 	s.places.Reset(m)
 	s.splitTypes()
 	var split []SplitSampler
@@ -35,8 +35,8 @@ func SplitSamplers(m *ir.Module) ([]SplitSampler, error) {
 	for _, f := range m.Functions {
 		s.splitParameters(f)
 	}
-	s.rewrite(s.visit)
-	s.settle()
+	s.e.rewrite(s.visit)
+	s.e.settle()
 	return split, s.err
 }
 
@@ -44,7 +44,7 @@ func SplitSamplers(m *ir.Module) ([]SplitSampler, error) {
 type halves struct{ image, sampler, combinedType ir.ID }
 
 type samplerSplitter struct {
-	*editor
+	e      *editor
 	places ir.Table[int32] // in known, whose first entry is for what holds no combined sampler
 	known  []halves
 	err    error
@@ -57,24 +57,25 @@ func (s *samplerSplitter) setHalves(id ir.ID, h halves) {
 	s.known = append(s.known, h)
 }
 
-func (s *samplerSplitter) isCombined(value ir.ID) bool { return s.halvesOf(s.Type(value)).image != 0 }
+func (s *samplerSplitter) isCombined(value ir.ID) bool { return s.halvesOf(s.e.Type(value)).image != 0 }
 
 func (s *samplerSplitter) splitTypes() {
-	for _, id := range s.Sections[ir.Globals] {
-		switch op := s.Op(id); op {
+	e := s.e
+	for _, id := range e.Sections[ir.Globals] {
+		switch op := e.Op(id); op {
 		case grammar.OpTypeSampledImage:
-			types := halves{image: s.Arg(id, 0)}
-			if grammar.Dim(s.Arg(types.image, imageDim)) != grammar.DimBuffer && s.Arg(types.image, imageMultisampled) == 0 {
-				types.sampler = s.Intern(grammar.OpTypeSampler, 0)
+			types := halves{image: e.Arg(id, 0)}
+			if grammar.Dim(e.Arg(types.image, imageDim)) != grammar.DimBuffer && e.Arg(types.image, imageMultisampled) == 0 {
+				types.sampler = e.Intern(grammar.OpTypeSampler, 0)
 			}
 			s.setHalves(id, types)
 		case grammar.OpTypeArray, grammar.OpTypeRuntimeArray:
-			s.setHalves(id, halves{image: s.around(id, 0, s.halvesOf(s.Arg(id, 0)).image), sampler: s.around(id, 0, s.halvesOf(s.Arg(id, 0)).sampler)})
+			s.setHalves(id, halves{image: s.around(id, 0, s.halvesOf(e.Arg(id, 0)).image), sampler: s.around(id, 0, s.halvesOf(e.Arg(id, 0)).sampler)})
 		case grammar.OpTypePointer:
-			s.setHalves(id, halves{image: s.around(id, 1, s.halvesOf(s.Arg(id, 1)).image), sampler: s.around(id, 1, s.halvesOf(s.Arg(id, 1)).sampler)})
+			s.setHalves(id, halves{image: s.around(id, 1, s.halvesOf(e.Arg(id, 1)).image), sampler: s.around(id, 1, s.halvesOf(e.Arg(id, 1)).sampler)})
 		case grammar.OpTypeStruct:
-			if slices.ContainsFunc(s.Args(id), func(member ir.ID) bool { return s.halvesOf(member).image != 0 }) {
-				s.err = Refuse(s.Module, id, "a sampler inside a struct", "")
+			if slices.ContainsFunc(e.Args(id), func(member ir.ID) bool { return s.halvesOf(member).image != 0 }) {
+				s.err = Refuse(e.Module, id, "a sampler inside a struct", "")
 			}
 		}
 	}
@@ -82,26 +83,28 @@ func (s *samplerSplitter) splitTypes() {
 
 // around returns the type that is like another but for one operand, or zero if that operand is.
 func (s *samplerSplitter) around(like ir.ID, operand int, inner ir.ID) ir.ID {
+	e := s.e
 	if inner == 0 {
 		return 0
 	}
-	args := slices.Clone(s.Args(like))
+	args := slices.Clone(e.Args(like))
 	args[operand] = inner
-	return s.Intern(s.Op(like), 0, args...)
+	return e.Intern(e.Op(like), 0, args...)
 }
 
 // split makes a value its own image half, and returns a copy of its instruction for the sampler half, or zero.
 func (s *samplerSplitter) split(id ir.ID) (sampler ir.ID) {
-	combined := s.Type(id)
+	e := s.e
+	combined := e.Type(id)
 	if typ := s.halvesOf(combined).sampler; typ != 0 {
-		sampler = s.Copy(s.Module, id)
-		s.SetType(sampler, typ)
-		s.copyDecorations(id, sampler)
-		if name := s.index.Name(id); name != "" {
-			s.Name(sampler, name+SamplerSuffix)
+		sampler = e.Copy(e.Module, id)
+		e.SetType(sampler, typ)
+		e.copyDecorations(id, sampler)
+		if name := e.index.Name(id); name != "" {
+			e.Name(sampler, name+SamplerSuffix)
 		}
 	}
-	s.SetType(id, s.halvesOf(combined).image)
+	e.SetType(id, s.halvesOf(combined).image)
 	s.setHalves(id, halves{id, sampler, combined})
 	return sampler
 }
@@ -109,12 +112,13 @@ func (s *samplerSplitter) split(id ir.ID) (sampler ir.ID) {
 func (s *samplerSplitter) splitVariable(id ir.ID) SplitSampler {
 	sampler := s.split(id)
 	if sampler != 0 {
-		s.Sections[ir.Globals] = append(s.Sections[ir.Globals], sampler)
+		s.e.Sections[ir.Globals] = append(s.e.Sections[ir.Globals], sampler)
 	}
 	return SplitSampler{id, sampler}
 }
 
 func (s *samplerSplitter) splitParameters(f *ir.Function) {
+	e := s.e
 	if !slices.ContainsFunc(f.Params, s.isCombined) {
 		return
 	}
@@ -127,18 +131,19 @@ func (s *samplerSplitter) splitParameters(f *ir.Function) {
 		}
 	}
 	f.Params = params
-	s.Define(f.ID, grammar.OpFunction, s.Type(f.ID), s.Arg(f.ID, 0), s.functionType(s.Type(f.ID), s.typesOf(params)))
+	e.Define(f.ID, grammar.OpFunction, e.Type(f.ID), e.Arg(f.ID, 0), e.functionType(e.Type(f.ID), e.typesOf(params)))
 }
 
 func (s *samplerSplitter) visit(id ir.ID) (keep bool) {
-	switch op := s.Op(id); {
+	e := s.e
+	switch op := e.Op(id); {
 	case op == grammar.OpSampledImage:
-		s.setHalves(id, halves{s.Arg(id, 0), s.Arg(id, 1), s.Type(id)})
-		s.passOnNonUniform(id, s.Arg(id, 0), s.Arg(id, 1))
+		s.setHalves(id, halves{e.Arg(id, 0), e.Arg(id, 1), e.Type(id)})
+		s.passOnNonUniform(id, e.Arg(id, 0), e.Arg(id, 1))
 		return false
 	case op == grammar.OpImage:
-		s.Replace(id, s.halvesOf(s.Arg(id, 0)).image)
-		s.passOnNonUniform(id, s.Resolve(id))
+		e.Replace(id, s.halvesOf(e.Arg(id, 0)).image)
+		s.passOnNonUniform(id, e.Resolve(id))
 		return false
 	case op == grammar.OpFunctionCall:
 		s.splitArguments(id)
@@ -151,39 +156,42 @@ func (s *samplerSplitter) visit(id ir.ID) (keep bool) {
 }
 
 func (s *samplerSplitter) splitValue(id ir.ID) (keep bool) {
-	switch op := s.Op(id); {
+	e := s.e
+	switch op := e.Op(id); {
 	case op == grammar.OpCopyObject:
-		s.setHalves(id, *s.halvesOf(s.Arg(id, 0)))
+		s.setHalves(id, *s.halvesOf(e.Arg(id, 0)))
 		s.passOnNonUniform(id, s.halvesOf(id).image, s.halvesOf(id).sampler)
 		return false
 	case op == grammar.OpLoad || op == grammar.OpCompositeExtract || ir.IsChain(op):
-		from := s.halvesOf(s.Arg(id, 0))
+		from := s.halvesOf(e.Arg(id, 0))
 		if sampler := s.split(id); sampler != 0 {
-			s.Args(sampler)[0] = from.sampler
-			s.Place(sampler)
+			e.Args(sampler)[0] = from.sampler
+			e.Place(sampler)
 		}
-		s.Args(id)[0] = from.image
+		e.Args(id)[0] = from.image
 	default:
-		s.err = Refuse(s.Module, id, "a sampler that is chosen at run time, or kept in a variable", "")
+		s.err = Refuse(e.Module, id, "a sampler that is chosen at run time, or kept in a variable", "")
 	}
 	return true
 }
 
 // passOnNonUniform moves the mark of a value that goes away to the values that stand for it.
 func (s *samplerSplitter) passOnNonUniform(gone ir.ID, heirs ...ir.ID) {
+	e := s.e
 	for _, heir := range heirs {
-		if heir != 0 && s.index.Has(gone, grammar.DecorationNonUniform) && !s.index.Has(heir, grammar.DecorationNonUniform) {
-			s.Decorate(s.Resolve(heir), grammar.DecorationNonUniform)
+		if heir != 0 && e.index.Has(gone, grammar.DecorationNonUniform) && !e.index.Has(heir, grammar.DecorationNonUniform) {
+			e.Decorate(e.Resolve(heir), grammar.DecorationNonUniform)
 		}
 	}
 }
 
 func (s *samplerSplitter) splitArguments(call ir.ID) {
-	if !slices.ContainsFunc(s.Args(call), func(arg ir.ID) bool { return s.halvesOf(arg).image != 0 }) {
+	e := s.e
+	if !slices.ContainsFunc(e.Args(call), func(arg ir.ID) bool { return s.halvesOf(arg).image != 0 }) {
 		return
 	}
 	var args []ir.Word
-	for _, arg := range s.Args(call) {
+	for _, arg := range e.Args(call) {
 		switch h := s.halvesOf(arg); {
 		case h.image == 0:
 			args = append(args, arg)
@@ -193,19 +201,20 @@ func (s *samplerSplitter) splitArguments(call ir.ID) {
 			args = append(args, h.image, h.sampler)
 		}
 	}
-	s.Define(call, grammar.OpFunctionCall, s.Type(call), args...)
+	e.Define(call, grammar.OpFunctionCall, e.Type(call), args...)
 }
 
 func (s *samplerSplitter) combineOperands(id ir.ID) {
-	for i, operand := range s.Refs(id) {
+	e := s.e
+	for i, operand := range e.Refs(id) {
 		switch h := s.halvesOf(operand); {
 		case h.combinedType == 0:
-		case h.sampler == 0 || s.Op(h.combinedType) != grammar.OpTypeSampledImage:
-			s.err = Refuse(s.Module, id, "this use of a combined sampler by "+s.Op(id).String(), "")
+		case h.sampler == 0 || e.Op(h.combinedType) != grammar.OpTypeSampledImage:
+			s.err = Refuse(e.Module, id, "this use of a combined sampler by "+e.Op(id).String(), "")
 		default:
-			combined := s.Emit(grammar.OpSampledImage, h.combinedType, h.image, h.sampler)
+			combined := e.Emit(grammar.OpSampledImage, h.combinedType, h.image, h.sampler)
 			s.passOnNonUniform(operand, combined)
-			s.Args(id)[i] = combined
+			e.Args(id)[i] = combined
 		}
 	}
 }

@@ -22,7 +22,7 @@ func SpecializeCalls(m *ir.Module, chosen func(paramType ir.ID) bool) error {
 	if !slices.ContainsFunc(m.Functions, hasChosen) {
 		return nil
 	}
-	s := specializer{editor: edit(m), chosen: chosen, originals: map[ir.ID]*ir.Function{}, made: map[string]*ir.Function{}}
+	s := specializer{e: edit(m), chosen: chosen, originals: map[ir.ID]*ir.Function{}, made: map[string]*ir.Function{}}
 	for _, f := range m.Functions {
 		s.originals[f.ID] = f
 	}
@@ -41,12 +41,12 @@ func SpecializeCalls(m *ir.Module, chosen func(paramType ir.ID) bool) error {
 		}
 	}
 	m.Functions = s.reached
-	s.finish()
+	s.e.finish()
 	return nil
 }
 
 type specializer struct {
-	*editor
+	e         *editor
 	chosen    func(paramType ir.ID) bool
 	originals map[ir.ID]*ir.Function
 	made      map[string]*ir.Function // by callee and bindings
@@ -62,20 +62,21 @@ type binding struct {
 }
 
 func (s *specializer) bindingOf(arg ir.ID) (b binding) {
-	if !s.chosen(s.Type(arg)) {
+	e := s.e
+	if !s.chosen(e.Type(arg)) {
 		return binding{}
 	}
-	for s.Op(arg) == grammar.OpCopyObject {
-		arg = s.Arg(arg, 0)
+	for e.Op(arg) == grammar.OpCopyObject {
+		arg = e.Arg(arg, 0)
 	}
-	if b.loaded = s.Op(s.Type(arg)) != grammar.OpTypePointer; b.loaded {
-		if s.Op(arg) != grammar.OpLoad {
+	if b.loaded = e.Op(e.Type(arg)) != grammar.OpTypePointer; b.loaded {
+		if e.Op(arg) != grammar.OpLoad {
 			return binding{}
 		}
-		arg = s.Arg(arg, 0)
+		arg = e.Arg(arg, 0)
 	}
-	b.variable, b.indexes = offsets.Path(s.Module, arg)
-	if s.Op(b.variable) != grammar.OpVariable || s.StorageClass(s.Type(b.variable)) == grammar.StorageClassFunction {
+	b.variable, b.indexes = offsets.Path(e.Module, arg)
+	if e.Op(b.variable) != grammar.OpVariable || e.StorageClass(e.Type(b.variable)) == grammar.StorageClassFunction {
 		return binding{}
 	}
 	return b
@@ -83,25 +84,26 @@ func (s *specializer) bindingOf(arg ir.ID) (b binding) {
 
 // redirect makes a call go to the copy of its function that suits its arguments.
 func (s *specializer) redirect(call ir.ID) {
-	callee, args := s.originals[s.Arg(call, 0)], []ir.Word{0}
+	e := s.e
+	callee, args := s.originals[e.Arg(call, 0)], []ir.Word{0}
 	if callee == nil { // it was redirected before its caller was copied
 		return
 	}
 	key := binary.AppendUvarint(nil, uint64(callee.ID))
 	bindings, indexArgs := make([]binding, len(callee.Params)), map[ir.ID]int{}
-	for i, arg := range s.Args(call)[1:] {
+	for i, arg := range e.Args(call)[1:] {
 		bindings[i] = s.bindingOf(arg)
 		if key = binary.AppendUvarint(key, uint64(bindings[i].variable)); bindings[i].variable == 0 {
 			args = append(args, arg)
 		}
 		for _, index := range bindings[i].indexes {
 			at := 0
-			if !ir.IsConstant(s.Op(index)) {
+			if !ir.IsConstant(e.Op(index)) {
 				if at = indexArgs[index]; at == 0 { // a texture and its sampler have one index
 					at, args = len(args), append(args, index)
 					indexArgs[index] = at
 				}
-				index = s.Type(index)
+				index = e.Type(index)
 			}
 			bindings[i].shared = append(bindings[i].shared, at)
 			key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(index)), uint64(at))
@@ -116,18 +118,19 @@ func (s *specializer) redirect(call ir.ID) {
 		s.made[string(key)], s.reached = f, append(s.reached, f)
 	}
 	args[0] = f.ID
-	s.Define(call, grammar.OpFunctionCall, s.Type(call), args...)
+	e.Define(call, grammar.OpFunctionCall, e.Type(call), args...)
 }
 
 // clone copies a function with its names and decorations.
 func (s *specializer) clone(f *ir.Function) *ir.Function {
+	e := s.e
 	twins := map[ir.ID]ir.ID{}
 	twinOf := func(id ir.ID) ir.ID {
-		twin := s.Copy(s.Module, id)
+		twin := e.Copy(e.Module, id)
 		twins[id] = twin
-		s.copyDecorations(id, twin)
-		if name := s.index.Name(id); name != "" {
-			s.Name(twin, name)
+		e.copyDecorations(id, twin)
+		if name := e.index.Name(id); name != "" {
+			e.Name(twin, name)
 		}
 		return twin
 	}
@@ -144,9 +147,9 @@ func (s *specializer) clone(f *ir.Function) *ir.Function {
 	}
 	for _, block := range c.Blocks {
 		for _, id := range block.Insts {
-			for i, operand := range s.Refs(id) {
+			for i, operand := range e.Refs(id) {
 				if twin := twins[operand]; twin != 0 {
-					s.Args(id)[i] = twin
+					e.Args(id)[i] = twin
 				}
 			}
 		}
@@ -156,8 +159,9 @@ func (s *specializer) clone(f *ir.Function) *ir.Function {
 
 // bind turns the bound parameters of a fresh copy into instructions at its top.
 func (s *specializer) bind(f *ir.Function, bindings []binding) *ir.Function {
+	e := s.e
 	var params []ir.ID
-	s.atStart(f, func() {
+	e.atStart(f, func() {
 		for i, param := range f.Params {
 			b := bindings[i]
 			if b.variable == 0 {
@@ -166,35 +170,35 @@ func (s *specializer) bind(f *ir.Function, bindings []binding) *ir.Function {
 			}
 			for n, at := range b.shared {
 				if at > len(params) {
-					params = append(params, s.NewInst(grammar.OpFunctionParameter, s.Type(b.indexes[n])))
-					s.Name(params[at-1], "index")
-					s.markIfNonUniform(params[at-1], n == 0 && s.IsArray(s.Pointee(s.Type(b.variable))))
+					params = append(params, e.NewInst(grammar.OpFunctionParameter, e.Type(b.indexes[n])))
+					e.Name(params[at-1], "index")
+					s.markIfNonUniform(params[at-1], n == 0 && e.IsArray(e.Pointee(e.Type(b.variable))))
 				}
 				if at > 0 {
 					b.indexes[n] = params[at-1]
 				}
 			}
-			value := s.chain(b.variable, b.indexes...)
+			value := e.chain(b.variable, b.indexes...)
 			if b.loaded {
-				value = s.Load(value)
+				value = e.Load(value)
 			}
-			s.Replace(param, value)
+			e.Replace(param, value)
 		}
 	})
 	for _, block := range f.Blocks { // now, so that the calls in it can be followed back to the variables
 		for _, id := range block.Insts {
-			s.ResolveOperands(id)
+			e.ResolveOperands(id)
 		}
 	}
 	f.Params = params
-	s.Define(f.ID, grammar.OpFunction, s.Type(f.ID), s.Arg(f.ID, 0), s.functionType(s.Type(f.ID), s.typesOf(params)))
+	e.Define(f.ID, grammar.OpFunction, e.Type(f.ID), e.Arg(f.ID, 0), e.functionType(e.Type(f.ID), e.typesOf(params)))
 	return f
 }
 
 // markIfNonUniform marks an index that may pick a resource, if the module has such marks at all. The copy
 // serves every caller, so it must assume the worst of them.
 func (s *specializer) markIfNonUniform(index ir.ID, picksResource bool) {
-	if picksResource && declares(s.Module, grammar.CapabilityShaderNonUniform) {
-		s.Decorate(index, grammar.DecorationNonUniform)
+	if picksResource && declares(s.e.Module, grammar.CapabilityShaderNonUniform) {
+		s.e.Decorate(index, grammar.DecorationNonUniform)
 	}
 }

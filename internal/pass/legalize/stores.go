@@ -24,10 +24,10 @@ func LocalizeIndexedStores(m *ir.Module) {
 	if !anyInst(m, needsWork) {
 		return
 	}
-	l := localizer{editor: edit(m)}
+	l := localizer{e: edit(m)}
 	for _, f := range m.Functions {
 		l.locals = nil
-		l.rewriteIn(f, func(id ir.ID) bool {
+		l.e.rewriteIn(f, func(id ir.ID) bool {
 			if !needsWork(id) {
 				return true
 			}
@@ -37,7 +37,7 @@ func LocalizeIndexedStores(m *ir.Module) {
 		})
 		f.Blocks[0].Insts = slices.Concat(l.locals, f.Blocks[0].Insts)
 	}
-	l.finish()
+	l.e.finish()
 }
 
 // firstUnaddressable returns the position of the first index that FXC cannot store through, or -1.
@@ -54,41 +54,43 @@ func firstUnaddressable(m *ir.Module, root ir.ID, indexes []ir.ID) int {
 }
 
 type localizer struct {
-	*editor
+	e      *editor
 	locals []ir.ID
 }
 
 func (l *localizer) store(root ir.ID, indexes []ir.ID, value ir.ID) {
-	at := firstUnaddressable(l.Module, root, indexes)
+	e := l.e
+	at := firstUnaddressable(e.Module, root, indexes)
 	if at < 0 {
-		l.Store(l.chain(root, indexes...), value)
+		e.Store(e.chain(root, indexes...), value)
 		return
 	}
-	pointer := l.chain(root, indexes[:at]...)
-	whole := l.Load(pointer)
-	switch typ := l.Type(whole); l.Op(typ) {
+	pointer := e.chain(root, indexes[:at]...)
+	whole := e.Load(pointer)
+	switch typ := e.Type(whole); e.Op(typ) {
 	case grammar.OpTypeVector:
-		whole = l.Emit(grammar.OpVectorInsertDynamic, typ, whole, value, indexes[at])
+		whole = e.Emit(grammar.OpVectorInsertDynamic, typ, whole, value, indexes[at])
 	case grammar.OpTypeMatrix:
-		count := l.PartCount(typ)
+		count := e.PartCount(typ)
 		repack := func(typ, from ir.ID) ir.ID {
-			return l.Emit(grammar.OpCompositeConstruct, typ, collect(count, func(i int) ir.ID { return l.Extract(from, i) })...)
+			return e.Emit(grammar.OpCompositeConstruct, typ, collect(count, func(i int) ir.ID { return e.Extract(from, i) })...)
 		}
-		columns := repack(l.Intern(grammar.OpTypeArray, 0, l.Arg(typ, 0), l.ConstUint(uint32(count))), whole)
+		columns := repack(e.Intern(grammar.OpTypeArray, 0, e.Arg(typ, 0), e.ConstUint(uint32(count))), whole)
 		whole = repack(typ, l.changed(columns, indexes[at:], value))
 	default:
 		whole = l.changed(whole, indexes[at:], value)
 	}
-	l.Store(pointer, whole)
+	e.Store(pointer, whole)
 }
 
 // changed returns an array with one part replaced, by way of a variable.
 func (l *localizer) changed(array ir.ID, indexes []ir.ID, value ir.ID) ir.ID {
+	e := l.e
 	const class = grammar.StorageClassFunction
-	local := l.NewInst(grammar.OpVariable, l.Pointer(class, l.Type(array)), ir.Word(class))
-	l.Name(local, "copy")
+	local := e.NewInst(grammar.OpVariable, e.Pointer(class, e.Type(array)), ir.Word(class))
+	e.Name(local, "copy")
 	l.locals = append(l.locals, local)
-	l.Store(local, array)
+	e.Store(local, array)
 	l.store(local, indexes, value)
-	return l.Load(local)
+	return e.Load(local)
 }

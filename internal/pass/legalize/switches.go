@@ -21,8 +21,8 @@ func RemoveSwitches(m *ir.Module, chosen func(branch ir.ID) bool) {
 		return
 	}
 	RemoveFallThrough(m)
-	j := caseJoiner{editor: edit(m)}
-	j.flow.Copied = j.copyDecorations
+	j := caseJoiner{e: edit(m)}
+	j.flow.Copied = j.e.copyDecorations
 	for _, f := range m.Functions {
 		if !hasChosen(f) {
 			continue
@@ -40,24 +40,25 @@ func RemoveSwitches(m *ir.Module, chosen func(branch ir.ID) bool) {
 		f.Blocks = append(f.Blocks, j.added...)
 		j.flow.Legalize(m, f) // a continue in a case now leaves two loops
 	}
-	j.finish()
+	j.e.finish()
 }
 
 func (j *caseJoiner) replaceSwitch(header *ir.Block) {
-	branch, merge := header.Terminator(), j.Arg(j.Merge(header), 0)
-	j.At = j.Pos(branch)
-	end := func(label ir.ID) { j.added = append(j.added, ir.Block{Label: label, Insts: j.Take()}) }
-	loop, test, latch := j.NewLabel(), j.NewLabel(), j.NewLabel()
-	j.Emit(grammar.OpLoopMerge, 0, merge, latch, 0)
-	j.Emit(grammar.OpBranch, 0, test)
+	e := j.e
+	branch, merge := header.Terminator(), e.Arg(e.Merge(header), 0)
+	e.At = e.Pos(branch)
+	end := func(label ir.ID) { j.added = append(j.added, ir.Block{Label: label, Insts: e.Take()}) }
+	loop, test, latch := e.NewLabel(), e.NewLabel(), e.NewLabel()
+	e.Emit(grammar.OpLoopMerge, 0, merge, latch, 0)
+	e.Emit(grammar.OpBranch, 0, test)
 	end(loop)
-	j.Emit(grammar.OpBranch, 0, loop)
+	e.Emit(grammar.OpBranch, 0, loop)
 	end(latch)
 
-	selector, fallback := j.Arg(branch, 0), j.Arg(branch, 1)
+	selector, fallback := e.Arg(branch, 0), e.Arg(branch, 1)
 	var targets []ir.ID
 	values := map[ir.ID][]ir.ID{}
-	for i, label := range j.Refs(branch) {
+	for i, label := range e.Refs(branch) {
 		if i > 1 && label != fallback {
 			if values[label] == nil {
 				targets = append(targets, label)
@@ -66,17 +67,17 @@ func (j *caseJoiner) replaceSwitch(header *ir.Block) {
 		}
 	}
 	for _, target := range targets {
-		condition, next := j.test(grammar.OpIEqual, selector, values[target][0]), j.NewLabel()
+		condition, next := e.test(grammar.OpIEqual, selector, values[target][0]), e.NewLabel()
 		for _, value := range values[target][1:] {
-			condition = j.test(grammar.OpLogicalOr, condition, j.test(grammar.OpIEqual, selector, value))
+			condition = e.test(grammar.OpLogicalOr, condition, e.test(grammar.OpIEqual, selector, value))
 		}
-		j.Emit(grammar.OpSelectionMerge, 0, next, 0)
-		j.Emit(grammar.OpBranchConditional, 0, condition, target, next)
+		e.Emit(grammar.OpSelectionMerge, 0, next, 0)
+		e.Emit(grammar.OpBranchConditional, 0, condition, target, next)
 		end(test)
 		test = next
 	}
-	j.Emit(grammar.OpBranch, 0, fallback)
+	e.Emit(grammar.OpBranch, 0, fallback)
 	end(test)
-	j.Define(branch, grammar.OpBranch, 0, loop)
-	header.Insts = append(header.Insts[:flow.BodyEnd(j.Module, header)], branch)
+	e.Define(branch, grammar.OpBranch, 0, loop)
+	header.Insts = append(header.Insts[:flow.BodyEnd(e.Module, header)], branch)
 }

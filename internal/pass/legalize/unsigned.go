@@ -53,14 +53,14 @@ func RemoveUnsigned(m *ir.Module) error {
 		}
 	}
 	Prune(m, false)
-	u := unsignedRemover{editor: edit(m), dividers: map[ir.ID]ir.ID{}}
-	u.rewrite(func(id ir.ID) bool {
+	u := unsignedRemover{e: edit(m), dividers: map[ir.ID]ir.ID{}}
+	u.e.rewrite(func(id ir.ID) bool {
 		if value := u.replacement(id); value != 0 {
 			m.Define(id, grammar.OpCopyObject, m.Type(id), value)
 		}
 		return true
 	})
-	u.finish()
+	u.e.finish()
 	return nil
 }
 
@@ -69,20 +69,21 @@ func needsSign(op grammar.Op) bool {
 }
 
 type unsignedRemover struct {
-	*editor
+	e        *editor
 	dividers map[ir.ID]ir.ID // by type
 }
 
 func (u *unsignedRemover) isNegative(x ir.ID) ir.ID {
-	return u.test(grammar.OpSLessThan, x, u.bits(x, 0))
+	return u.e.test(grammar.OpSLessThan, x, u.e.bits(x, 0))
 }
 
 // replacement emits what computes an instruction's result, or returns zero to leave it.
 func (u *unsignedRemover) replacement(id ir.ID) ir.ID {
-	x, y, typ := u.Arg(id, 0), u.Arg(id, 1), u.Type(id)
-	switch op := u.Op(id); op {
+	e := u.e
+	x, y, typ := e.Arg(id, 0), e.Arg(id, 1), e.Type(id)
+	switch op := e.Op(id); op {
 	case grammar.OpBitcast:
-		if typ == u.Type(x) {
+		if typ == e.Type(x) {
 			return x
 		}
 	case grammar.OpUGreaterThan, grammar.OpUGreaterThanEqual, grammar.OpULessThan, grammar.OpULessThanEqual:
@@ -90,26 +91,26 @@ func (u *unsignedRemover) replacement(id ir.ID) ir.ID {
 	case grammar.OpUDiv:
 		return u.divide(x, y)
 	case grammar.OpUMod:
-		return u.binary(grammar.OpISub, x, u.binary(grammar.OpIMul, u.divide(x, y), y))
+		return e.binary(grammar.OpISub, x, e.binary(grammar.OpIMul, u.divide(x, y), y))
 	case grammar.OpConvertUToF:
-		float := u.Emit(grammar.OpConvertSToF, typ, x)
-		return u.choose(u.isNegative(x), u.add(float, u.number(float, 1<<32)), float)
+		float := e.Emit(grammar.OpConvertSToF, typ, x)
+		return e.choose(u.isNegative(x), e.add(float, e.number(float, 1<<32)), float)
 	case grammar.OpConvertFToU:
-		isLarge := u.test(grammar.OpFOrdGreaterThanEqual, x, u.number(x, 1<<31))
-		return u.Emit(grammar.OpConvertFToS, typ, u.choose(isLarge, u.sub(x, u.number(x, 1<<32)), x))
+		isLarge := e.test(grammar.OpFOrdGreaterThanEqual, x, e.number(x, 1<<31))
+		return e.Emit(grammar.OpConvertFToS, typ, e.choose(isLarge, e.sub(x, e.number(x, 1<<32)), x))
 	case grammar.OpNot:
-		return u.binary(grammar.OpISub, u.bits(x, math.MaxUint32), x)
+		return e.binary(grammar.OpISub, e.bits(x, math.MaxUint32), x)
 	case grammar.OpShiftLeftLogical, grammar.OpShiftRightLogical, grammar.OpShiftRightArithmetic:
-		if count, ok := splatBits(u.Module, y); ok && count < 31 {
+		if count, ok := splatBits(e.Module, y); ok && count < 31 {
 			return u.shift(op, x, count)
 		}
 	case grammar.OpBitwiseAnd:
-		if _, ok := splatBits(u.Module, y); !ok {
+		if _, ok := splatBits(e.Module, y); !ok {
 			x, y = y, x
 		}
-		if mask, ok := splatBits(u.Module, y); ok && mask < 1<<30 && mask&(mask+1) == 0 {
+		if mask, ok := splatBits(e.Module, y); ok && mask < 1<<30 && mask&(mask+1) == 0 {
 			count := uint32(bits.Len32(mask))
-			return u.binary(grammar.OpISub, x, u.shift(grammar.OpShiftLeftLogical, u.shift(grammar.OpShiftRightArithmetic, x, count), count))
+			return e.binary(grammar.OpISub, x, u.shift(grammar.OpShiftLeftLogical, u.shift(grammar.OpShiftRightArithmetic, x, count), count))
 		}
 	}
 	return 0
@@ -117,40 +118,42 @@ func (u *unsignedRemover) replacement(id ir.ID) ir.ID {
 
 // compare is the signed comparison, and its opposite where the signs differ.
 func (u *unsignedRemover) compare(op grammar.Op, x, y ir.ID) ir.ID {
+	e := u.e
 	differ := u.isNegative(x)
-	if known, ok := splatBits(u.Module, y); !ok || known>>31 != 0 {
-		differ = u.test(grammar.OpLogicalNotEqual, differ, u.isNegative(y))
+	if known, ok := splatBits(e.Module, y); !ok || known>>31 != 0 {
+		differ = e.test(grammar.OpLogicalNotEqual, differ, u.isNegative(y))
 	}
-	return u.test(grammar.OpLogicalNotEqual, u.test(op+1, x, y), differ) // the signed opcode follows
+	return e.test(grammar.OpLogicalNotEqual, e.test(op+1, x, y), differ) // the signed opcode follows
 }
 
 func (u *unsignedRemover) shift(op grammar.Op, x ir.ID, count uint32) ir.ID {
-	power := u.bits(x, 1<<count)
+	e := u.e
+	power := e.bits(x, 1<<count)
 	if op == grammar.OpShiftLeftLogical || count == 0 {
-		return u.binary(grammar.OpIMul, x, power)
+		return e.binary(grammar.OpIMul, x, power)
 	}
 	// Without its sign bit the number divides as it shifts. That bit then stands for 2^31, or for -2^31.
 	isNegative, top := u.isNegative(x), uint64(1)<<(31-count)
 	if op == grammar.OpShiftRightArithmetic {
 		top = -top
 	}
-	rest := u.binary(grammar.OpSDiv, u.choose(isNegative, u.binary(grammar.OpISub, x, u.bits(x, 1<<31)), x), power)
-	return u.choose(isNegative, u.binary(grammar.OpIAdd, rest, u.bits(x, top)), rest)
+	rest := e.binary(grammar.OpSDiv, e.choose(isNegative, e.binary(grammar.OpISub, x, e.bits(x, 1<<31)), x), power)
+	return e.choose(isNegative, e.binary(grammar.OpIAdd, rest, e.bits(x, top)), rest)
 }
 
 // divide halves the dividend to make it positive, which leaves the quotient at most one too small.
 func (u *unsignedRemover) divide(x, y ir.ID) ir.ID {
-	typ := u.Type(x)
+	typ := u.e.Type(x)
 	if u.dividers[typ] == 0 {
-		u.dividers[typ] = u.helper("unsignedDivide", grammar.FunctionControlConst, typ, []ir.ID{typ, typ}, func(e *editor, args []ir.ID) ir.ID {
-			h, x, y := unsignedRemover{editor: e}, args[0], args[1]
-			h.Name(x, "x")
-			h.Name(y, "y")
-			half := h.binary(grammar.OpSDiv, h.shift(grammar.OpShiftRightLogical, x, 1), y)
-			quotient := h.choose(h.isNegative(y), h.bits(x, 0), h.binary(grammar.OpIAdd, half, half))
-			rest := h.binary(grammar.OpISub, x, h.binary(grammar.OpIMul, quotient, y))
-			return h.binary(grammar.OpIAdd, quotient, h.choose(h.compare(grammar.OpUGreaterThanEqual, rest, y), h.bits(x, 1), h.bits(x, 0)))
+		u.dividers[typ] = u.e.helper("unsignedDivide", grammar.FunctionControlConst, typ, []ir.ID{typ, typ}, func(e *editor, args []ir.ID) ir.ID {
+			h, x, y := unsignedRemover{e: e}, args[0], args[1]
+			h.e.Name(x, "x")
+			h.e.Name(y, "y")
+			half := h.e.binary(grammar.OpSDiv, h.shift(grammar.OpShiftRightLogical, x, 1), y)
+			quotient := h.e.choose(h.isNegative(y), h.e.bits(x, 0), h.e.binary(grammar.OpIAdd, half, half))
+			rest := h.e.binary(grammar.OpISub, x, h.e.binary(grammar.OpIMul, quotient, y))
+			return h.e.binary(grammar.OpIAdd, quotient, h.e.choose(h.compare(grammar.OpUGreaterThanEqual, rest, y), h.e.bits(x, 1), h.e.bits(x, 0)))
 		})
 	}
-	return u.call(u.dividers[typ], x, y)
+	return u.e.call(u.dividers[typ], x, y)
 }
