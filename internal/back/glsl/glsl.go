@@ -57,7 +57,9 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 		return translation.Result{}, err
 	}
 	w.declareModes()
-	w.declareGlobals()
+	if err := w.declareGlobals(); err != nil {
+		return translation.Result{}, err
+	}
 	for i, f := range m.Functions {
 		if err := ctx.Err(); err != nil {
 			return translation.Result{}, err
@@ -130,7 +132,7 @@ func (w *writer) declare(id ir.ID, write func()) {
 }
 
 // declareGlobals names what hosts and other stages find by name first, so that nothing takes those names.
-func (w *writer) declareGlobals() {
+func (w *writer) declareGlobals() error {
 	var stage, resources, others []analysis.Variable
 	for _, id := range w.m.Sections[ir.Globals] {
 		if !analysis.IsGlobalVariable(w.m, id) {
@@ -149,7 +151,10 @@ func (w *writer) declareGlobals() {
 		}
 	}
 	names := w.nameStageVariables(stage)
-	bound := w.nameResources(resources)
+	bound, err := w.nameResources(resources)
+	if err != nil {
+		return err
+	}
 	w.declareSpecConstants()
 	w.declareStageVariables(stage, names)
 	for i := range bound {
@@ -159,6 +164,7 @@ func (w *writer) declareGlobals() {
 	for i := range others {
 		w.declareVariable(&others[i])
 	}
+	return nil
 }
 
 func (w *writer) function(f *ir.Function) {

@@ -275,3 +275,24 @@ func TestADemoteIsPutOffOnlyIfADerivativeCanFollow(t *testing.T) {
 		t.Errorf("a write after a demote gives %v", err)
 	}
 }
+
+func TestResourcesGetTheirSlots(t *testing.T) {
+	module := compile(t, "a.frag", `#version 450
+		layout(set = 0, binding = 1) uniform texture2D picture;
+		layout(set = 0, binding = 2) uniform sampler near; layout(set = 0, binding = 3) uniform sampler linear;
+		layout(set = 1, binding = 1) uniform sampler2D other;
+		layout(set = 1, binding = 4) uniform U { vec2 at; };
+		layout(location = 0) out vec4 o;
+		void main() { o = texture(sampler2D(picture, near), at) + texture(sampler2D(picture, linear), at) + texture(other, at); }`, goshade.Options{})
+	got := map[string]uint32{}
+	for _, r := range to(t, "glsl430", module, nil).Map.Resources {
+		got[r.Name] = r.Slot.Index
+	}
+	if want := "map[U:4 other:2 picture:1 picture_linear:0]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+	clash := &translate.Options{Remap: []host.Remap{{Set: 0, Binding: 1, To: host.Slot{Index: 5}}, {Set: 1, Binding: 1, To: host.Slot{Index: 5}}}}
+	if _, err := translate.To(t.Context(), "glsl430", module, clash); err == nil || !strings.Contains(err.Error(), `"other"`) {
+		t.Errorf("two textures at one unit give %v", err)
+	}
+}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/spv/analysis"
-	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/translate/host"
 )
 
@@ -19,7 +18,7 @@ type resource struct {
 }
 
 // nameResources names the resources and gives them their slots.
-func (w *writer) nameResources(variables []analysis.Variable) []resource {
+func (w *writer) nameResources(variables []analysis.Variable) ([]resource, error) {
 	list := make([]resource, len(variables))
 	for i, v := range variables {
 		r := &list[i]
@@ -44,11 +43,9 @@ func (w *writer) nameResources(variables []analysis.Variable) []resource {
 		}
 	}
 	if w.vulkan {
-		w.assignSets(list)
-	} else {
-		w.assignBindings(list)
+		return list, w.assignSets(list)
 	}
-	return list
+	return list, w.assignBindings(list)
 }
 
 func (w *writer) blockName(v *analysis.Variable) string {
@@ -74,151 +71,6 @@ func (w *writer) instanceName(v *analysis.Variable, mayBeAnonymous bool) string 
 		w.p.BindMember(block.ID, i, w.p.Unique(cmp.Or(member.Name, "member")))
 	}
 	return ""
-}
-
-func (w *writer) remapOf(r *resource) *host.Remap {
-	if r.isPushed {
-		return w.options.RemappedPushConstants()
-	}
-	return w.options.Remapped(r.Set.Value, r.Binding.Value)
-}
-
-func isUniformBuffer(r *resource) bool { return r.Descriptor == analysis.DescriptorUniformBuffer }
-
-func bySetAndBinding(a, b *resource) int {
-	return cmp.Or(cmp.Compare(a.Set.Value, b.Set.Value), cmp.Compare(a.Binding.Value, b.Binding.Value))
-}
-
-func inOrder(list []resource, compare func(a, b *resource) int) []*resource {
-	sorted := make([]*resource, len(list))
-	for i := range list {
-		sorted[i] = &list[i]
-	}
-	slices.SortStableFunc(sorted, compare)
-	return sorted
-}
-
-// assignSets gives the slots of Vulkan's GLSL.
-func (w *writer) assignSets(list []resource) {
-	for i := range list {
-		if r := &list[i]; !r.isPushed {
-			r.described.Slot = &host.Slot{Group: r.Set.Value, Index: r.Binding.Value}
-		}
-	}
-	if w.options.Slots == translation.SDL {
-		w.assignSDL(list)
-	}
-	for i := range list {
-		if remap := w.remapOf(&list[i]); remap != nil && !list[i].isPushed {
-			*list[i].described.Slot = remap.To
-		}
-	}
-}
-
-// assignSDL numbers the resources of each set in SDL's order: sampled textures, storage textures, storage buffers.
-func (w *writer) assignSDL(list []resource) {
-	rank := func(r *resource) int {
-		return slices.Index([]analysis.Descriptor{analysis.DescriptorCombinedImage, analysis.DescriptorSampledImage,
-			analysis.DescriptorStorageImage, analysis.DescriptorStorageBuffer, analysis.DescriptorUniformBuffer}, r.Descriptor)
-	}
-	next, slots := map[uint32]uint32{}, map[[2]analysis.Optional]host.Slot{}
-	for _, r := range inOrder(list, func(a, b *resource) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), bySetAndBinding(a, b)) }) {
-		if rank(r) < 0 || r.Arrayed {
-			w.refuse(w.usage.firstOf(w.m, r.ID), "under SDL's slots an array of resources, or a resource of the kind "+r.described.Kind)
-		}
-		var set uint32
-		switch isCompute := w.entry.Model == grammar.ExecutionModelGLCompute; {
-		case isCompute && isUniformBuffer(r):
-			set = 2
-		case isCompute && r.Writable(), isUniformBuffer(r):
-			set = 1
-		}
-		if w.entry.Model == grammar.ExecutionModelFragment {
-			set += 2
-		}
-		key := [...]analysis.Optional{r.Set, r.Binding}
-		if _, found := slots[key]; !found {
-			slots[key] = host.Slot{Group: set, Index: next[set]}
-			next[set]++
-		}
-		*r.described.Slot = slots[key]
-	}
-}
-
-// classOf names the numbering that OpenGL keeps for a kind of resource.
-func classOf(kind analysis.Descriptor) string {
-	switch kind {
-	case analysis.DescriptorUniformBuffer:
-		return "uniformBlock"
-	case analysis.DescriptorStorageBuffer:
-		return "storageBlock"
-	case analysis.DescriptorStorageImage, analysis.DescriptorStorageTexels:
-		return "image"
-	}
-	return "texture"
-}
-
-// pushConstantBinding is the last uniform block binding that every version has. It is fixed so that stages agree on it.
-const pushConstantBinding = 23
-
-// assignBindings gives OpenGL's slots, which have no sets. A resource keeps its binding unless that is taken.
-func (w *writer) assignBindings(list []resource) {
-	if w.options.Slots == translation.SDL {
-		w.refuse(0, "SDL's slots, as SDL's GPU API has no OpenGL driver")
-	}
-	type unit struct {
-		class string
-		index uint32
-	}
-	type source struct {
-		class        string
-		set, binding uint32
-	}
-	taken, views, next := map[unit]bool{}, map[source]*host.Slot{}, map[string]uint32{}
-	place := func(r *resource, first uint32, insist bool) bool {
-		class, count := classOf(r.Descriptor), uint32(min(max(r.Count.Value, 1), 1<<10))
-		for i := range count {
-			if taken[unit{class, first + i}] && !insist {
-				return false
-			}
-		}
-		for i := range count {
-			taken[unit{class, first + i}] = true
-		}
-		r.described.Slot, r.described.Class = &host.Slot{Index: first}, class
-		return true
-	}
-	sorted := inOrder(list, bySetAndBinding)
-	for round := range 3 { // the user's choices, then the module's, then what is left
-		for _, r := range sorted {
-			key, remap := source{classOf(r.Descriptor), r.Set.Value, r.Binding.Value}, w.remapOf(r)
-			isView := !w.history.samplers[r.ID].Extra // a texture's second sampler needs a unit of its own
-			switch {
-			case r.described.Slot != nil:
-				continue
-			case isView && views[key] != nil:
-				place(r, views[key].Index, true)
-			case round == 0 && remap != nil && isView:
-				place(r, remap.To.Index, true)
-			case round == 1 && r.isPushed:
-				place(r, pushConstantBinding, false)
-			case round == 1 && isView:
-				place(r, r.Binding.Value, false)
-			case round == 2:
-				for !place(r, next[key.class], false) {
-					next[key.class]++
-				}
-			}
-			if isView {
-				views[key] = r.described.Slot
-			}
-		}
-	}
-	for i := range list {
-		if !w.has(&bindings) {
-			list[i].described.Slot = nil
-		}
-	}
 }
 
 func (w *writer) declareResource(r *resource) {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/goshade/goshade/internal/back/slots"
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -183,7 +184,7 @@ func (e *entry) declareExtras() {
 	wish := host.Slot{Index: extrasRegister}
 	if e.options.Slots == translation.SDL {
 		if wish.Index = 0; !e.fxc {
-			wish.Group = sdlSpace(e.stage.Entry.Model, "b")
+			wish.Group = slots.SDLGroup(e.stage.Entry.Model, analysis.DescriptorUniformBuffer, false)
 		}
 	}
 	slot, err := e.stage.Slots.Spare("b", wish, "the extra data")

@@ -6,14 +6,13 @@ import (
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 const (
 	registerBytes = 16
 	maxRegisters  = 4096 // in a constant buffer
 )
-
-func roundUp(n, step int) int { return (n + step - 1) / step * step }
 
 // gap is bytes that a struct must fill before a member.
 type gap struct{ start, end int }
@@ -55,7 +54,7 @@ func (p *packer) measure(t *analysis.Type) int {
 			count, element = t.Elem.Len, t.Len*bytes
 		}
 	}
-	if element <= 0 || count == 0 || stride != roundUp(element, registerBytes) {
+	if element <= 0 || count == 0 || stride != layout.RoundUp(element, registerBytes) {
 		return -1
 	}
 	return (count-1)*stride + element
@@ -81,11 +80,11 @@ func (p *packer) measureStruct(t *analysis.Type) (end int) {
 // place returns where a member goes if the one before it ends at end.
 func place(t *analysis.Type, size, end int) int {
 	if t.Kind == analysis.Number || t.Kind == analysis.Vector {
-		if end = roundUp(end, analysis.Bytes(t.Component())); end%registerBytes+size <= registerBytes {
+		if end = layout.RoundUp(end, analysis.Bytes(t.Component())); end%registerBytes+size <= registerBytes {
 			return end
 		}
 	}
-	return roundUp(end, registerBytes)
+	return layout.RoundUp(end, registerBytes)
 }
 
 func constantBuffers(info *stage.Memory) (list []analysis.Variable) {

@@ -38,7 +38,6 @@ func registers(m *ir.Module, options *translation.Options) slots.Rules {
 		}
 		return "t", count
 	}
-	rules.SDLGroup = func(b *slots.Binding) uint32 { return sdlSpace(model, b.Class) }
 	rules.Range = func(string) (first, end uint32) { return 0, math.MaxInt32 }
 	if !rules.Groups {
 		targets := renderTargets(m, model)
@@ -55,19 +54,6 @@ func registers(m *ir.Module, options *translation.Options) slots.Rules {
 		}
 	}
 	return rules
-}
-
-func sdlSpace(model grammar.ExecutionModel, class string) (space uint32) {
-	if model == grammar.ExecutionModelFragment {
-		space = 2
-	}
-	switch {
-	case class == "b" && model == grammar.ExecutionModelGLCompute:
-		return 2
-	case class == "b", class == "u" && model == grammar.ExecutionModelGLCompute:
-		return space + 1
-	}
-	return space
 }
 
 // renderTargets returns one more than the highest that a fragment shader writes.

@@ -12,6 +12,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // structs holds the declarations of the structs that have been named.
@@ -130,7 +131,7 @@ type filler struct {
 // fillers returns the members that fill a gap. Their names are reserved words.
 func (w *writer) fillers(g gap) (list []filler) {
 	for at := g.start; at < g.end; {
-		name, bytes := paddingPrefix+strconv.Itoa(at), min(g.end, roundUp(at+1, registerBytes))-at
+		name, bytes := paddingPrefix+strconv.Itoa(at), min(g.end, layout.RoundUp(at+1, registerBytes))-at
 		switch registers := (g.end - at) / registerBytes; {
 		case at%4 != 0 || bytes < 4:
 			list, bytes = append(list, filler{w.TypeName(w.m.Int(16, false)) + " " + name, 1}), 2

@@ -7,6 +7,7 @@ import (
 	"github.com/goshade/goshade/internal/back/stage"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // stored is a Metal type that puts each number of a buffer's type at the module's offset.
@@ -100,8 +101,6 @@ func alignmentAt(align, offset int) int {
 	return both & -both
 }
 
-func roundUp(n, step int) int { return (n + step - 1) / step * step }
-
 func (l *layouts) within(c capped) *stored {
 	if l.known == nil {
 		l.known = map[capped]*stored{}
@@ -181,12 +180,12 @@ func (l *layouts) structure(c capped) *stored {
 			room = t.Members[s.order[at+1]].Offset - offset
 		}
 		member := fit(l.formOf(c, t.Members[i].Type), alignmentAt(c.align, offset), room)
-		s.natural = s.natural && member.natural && roundUp(s.size, member.align) == offset
+		s.natural = s.natural && member.natural && layout.RoundUp(s.size, member.align) == offset
 		s.overlaps = s.overlaps || member.overlaps || member.size > room
 		s.holes = s.holes || member.holes || offset != s.size
 		s.members[i], s.size, s.align = member, offset+member.size, max(s.align, member.align)
 	}
 	s.holes = s.holes || s.size%s.align != 0
-	s.size = roundUp(max(s.size, 1), s.align)
+	s.size = layout.RoundUp(max(s.size, 1), s.align)
 	return s
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/eval"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // types holds the declarations of the structs that have been named.
@@ -146,7 +147,7 @@ func (w *writer) declareStored(s *stored) {
 	var members []string
 	for _, i := range s.order {
 		member, offset := s.members[i], s.typ.Members[i].Offset
-		if roundUp(end, member.align) != offset {
+		if layout.RoundUp(end, member.align) != offset {
 			members = append(members, "char "+paddingPrefix+strconv.Itoa(end)+"["+strconv.Itoa(offset-end)+"]")
 		}
 		if end = offset + member.size; member.typ.IsRuntimeArray() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/translate/host"
 )
 
@@ -26,12 +27,28 @@ func sdlRank(b *Binding) int {
 	return rank
 }
 
+// SDLGroup returns the descriptor set or register space in which SDL expects a resource.
+func SDLGroup(model grammar.ExecutionModel, kind analysis.Descriptor, writes bool) (group uint32) {
+	if model == grammar.ExecutionModelFragment {
+		group = 2
+	}
+	isUniform, isCompute := kind == analysis.DescriptorUniformBuffer || kind == analysis.DescriptorPushConstants, model == grammar.ExecutionModelGLCompute
+	switch {
+	case isUniform && isCompute:
+		return 2
+	case isUniform, writes && isCompute:
+		return group + 1
+	}
+	return group
+}
+
 // placeForSDL numbers each class without gaps. SDL binds a sampler with each texture, so a combined one's
 // halves have one index.
 func (t *Table) placeForSDL() error {
+	model := analysis.EntryPoints(t.m)[0].Model
 	groupOf := func(b *Binding) uint32 {
 		if t.rules.Groups {
-			return t.rules.SDLGroup(b)
+			return SDLGroup(model, b.Kind, b.Writes)
 		}
 		return 0
 	}

@@ -1,5 +1,5 @@
 // Package slots gives resources their places in an API that numbers each class of them apart, as
-// Direct3D's registers and Metal's argument tables do.
+// Direct3D's registers, Metal's argument tables and OpenGL's binding points do.
 package slots
 
 import (
@@ -22,10 +22,13 @@ const Unbounded = -1
 type Binding struct {
 	analysis.Variable                     // the first, if there are several
 	Views             []ir.ID             // all the variables
-	Kind              analysis.Descriptor // never a combined sampler
+	Kind              analysis.Descriptor // a combined sampler only where the API has those
 	Writes            bool                // one of the variables is writable
 	Texture           *Binding            // for the second half of a combined sampler, the first
 	Length            int                 // of an array, over all its dimensions; otherwise zero
+
+	// Added says that the translation made it, so that it has no claim on its binding.
+	Added bool
 
 	Class string
 	Slot  host.Slot
@@ -47,8 +50,6 @@ type Rules struct {
 	SamplerShift uint32
 	// PushConstants is the index that they get if it is free, and so the same one in every stage.
 	PushConstants uint32
-	// SDLGroup returns the group in which SDL expects a binding. It matters only with Groups.
-	SDLGroup func(b *Binding) uint32
 	// More names the target that has more slots, if any.
 	More string
 }
@@ -70,10 +71,22 @@ type numbering struct {
 // span is the indexes from start up to end.
 type span struct{ start, end uint64 }
 
-// Assign places a module's resources, before their samplers are split. Remapped ones come first. Each of the
-// others has the number of its binding if that is free, and otherwise the first that is.
+// Assign places a module's resources, before their samplers are split.
 func Assign(info *analysis.Info, options *translation.Options, rules Rules) (*Table, error) {
-	t := &Table{Bindings: collect(info), m: info.Module, rules: rules, taken: map[numbering][]span{}}
+	return Place(info.Module, collect(info), options, rules)
+}
+
+// Place sorts bindings and gives them slots. Remapped ones come first. Each of the others has the
+// number of its binding if that is free, and otherwise the first that is.
+func Place(m *ir.Module, bindings []*Binding, options *translation.Options, rules Rules) (*Table, error) {
+	order := func(b *Binding) uint64 {
+		if b.Kind == analysis.DescriptorPushConstants {
+			return math.MaxUint64
+		}
+		return uint64(b.Set.Value)<<32 | uint64(b.Binding.Value)
+	}
+	slices.SortStableFunc(bindings, func(a, b *Binding) int { return cmp.Compare(order(a), order(b)) })
+	t := &Table{Bindings: bindings, m: m, rules: rules, taken: map[numbering][]span{}}
 	for _, b := range t.Bindings {
 		class, size := rules.Class(b)
 		b.Class, b.size = class, uint32(size)
@@ -88,7 +101,7 @@ func Assign(info *analysis.Info, options *translation.Options, rules Rules) (*Ta
 	}
 	for _, late := range [...]bool{false, true} { // so that an array or a shifted sampler moves, and not what it would cover
 		for _, b := range t.Bindings {
-			if !b.placed && b.Kind != analysis.DescriptorPushConstants && (b.size != 1 || b.Texture != nil && rules.SamplerShift != 0) == late {
+			if !b.placed && !b.Added && b.Kind != analysis.DescriptorPushConstants && (b.size != 1 || b.Texture != nil && rules.SamplerShift != 0) == late {
 				t.place(b, t.wish(b))
 			}
 		}
@@ -130,13 +143,6 @@ func collect(info *analysis.Info) (list []*Binding) {
 		}
 		list = append(list, b)
 	}
-	order := func(b *Binding) uint64 {
-		if b.Kind == analysis.DescriptorPushConstants {
-			return math.MaxUint64
-		}
-		return uint64(b.Set.Value)<<32 | uint64(b.Binding.Value)
-	}
-	slices.SortStableFunc(list, func(a, b *Binding) int { return cmp.Compare(order(a), order(b)) })
 	return list
 }
 
@@ -146,7 +152,7 @@ func (t *Table) remappedSlot(b *Binding, options *translation.Options) (host.Slo
 		remap = options.RemappedPushConstants()
 	}
 	switch {
-	case remap == nil:
+	case remap == nil || b.Added:
 		return host.Slot{}, false
 	case b.Texture != nil && remap.Sampler != nil:
 		return *remap.Sampler, true
@@ -158,6 +164,8 @@ func (t *Table) remappedSlot(b *Binding, options *translation.Options) (host.Slo
 
 func (t *Table) wish(b *Binding) host.Slot {
 	switch {
+	case b.Added:
+		return host.Slot{}
 	case b.Kind == analysis.DescriptorPushConstants:
 		return host.Slot{Index: t.rules.PushConstants}
 	case b.Texture != nil && t.rules.SamplerShift != 0:

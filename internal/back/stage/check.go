@@ -37,6 +37,9 @@ func check(info *analysis.Info, entry analysis.EntryPoint) error {
 		if feature := unusualType(m, id); feature != "" {
 			return legalize.Refuse(m, FirstOfType(m, id), feature, "glsl")
 		}
+		if m.Op(id) == grammar.OpTypeStruct && laysOutOpaque(info, id) {
+			return legalize.Refuse(m, FirstOfType(m, id), "an image or another opaque object in a buffer", "")
+		}
 		if !analysis.IsGlobalVariable(m, id) {
 			continue
 		}
@@ -54,6 +57,19 @@ func check(info *analysis.Info, entry analysis.EntryPoint) error {
 		}
 	}
 	return nil
+}
+
+// laysOutOpaque reports whether a struct gives an offset to a member that has no size.
+func laysOutOpaque(info *analysis.Info, typ ir.ID) bool {
+	m := info.Module
+	for d := range info.Index.Decorations(typ) {
+		member := m.WithoutArrays(m.Arg(typ, d.Member))
+		if op := m.Op(member); d.Kind == grammar.DecorationOffset && m.Width(member) == 0 && op != grammar.OpTypeBool && op != grammar.OpTypeStruct &&
+			(op != grammar.OpTypePointer || m.StorageClass(member) != grammar.StorageClassPhysicalStorageBuffer) {
+			return true
+		}
+	}
+	return false
 }
 
 // unusualType describes a type that neither language has. It returns "" for any other instruction.

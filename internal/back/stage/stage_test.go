@@ -275,3 +275,18 @@ func TestDrawBasesAreAddedToTheIndexesOnRequest(t *testing.T) {
 		}
 	}
 }
+
+func TestAnImageInABufferIsRefused(t *testing.T) {
+	module, err := spirv.Assemble(`OpCapability Shader OpMemoryModel Logical GLSL450
+		OpEntryPoint Fragment %main "main" %buffer OpExecutionMode %main OriginUpperLeft
+		OpDecorate %block Block OpMemberDecorate %block 0 Offset 0 OpDecorate %buffer DescriptorSet 0 OpDecorate %buffer Binding 0
+		%void = OpTypeVoid %signature = OpTypeFunction %void %float = OpTypeFloat 32 %image = OpTypeImage %float 2D 0 0 0 1 Unknown
+		%block = OpTypeStruct %image %pointer = OpTypePointer Uniform %block %buffer = OpVariable %pointer Uniform
+		%main = OpFunction %void None %signature %entry = OpLabel %copy = OpCopyObject %pointer %buffer OpReturn OpFunctionEnd`, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := translate.To(t.Context(), "msl", module, nil); err == nil || !strings.Contains(err.Error(), "opaque object in a buffer") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -93,7 +93,7 @@ func (s *arraySplitter) visit(id ir.ID) (keep bool) {
 		e.Replace(id, s.build(e.Type(id), func(path []int) ir.ID { return s.leaf(args[0], path) }))
 		return false
 	case op == grammar.OpSelect:
-		e.Replace(id, s.build(e.Type(id), func(path []int) ir.ID { return e.choose(args[0], s.leaf(args[1], path), s.leaf(args[2], path)) }))
+		e.Replace(id, s.build(e.Type(id), func(path []int) ir.ID { return e.Choose(args[0], s.leaf(args[1], path), s.leaf(args[2], path)) }))
 		return false
 	case op == grammar.OpCompositeInsert:
 		e.Replace(id, s.insert(args[1], args[0], args[2:]))

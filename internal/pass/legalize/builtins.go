@@ -31,5 +31,5 @@ func (b builtInInputs) load(e *editor, builtIn grammar.BuiltIn, typ ir.ID) ir.ID
 		}
 		b.variables[builtIn] = id
 	}
-	return e.bitcast(typ, e.Load(b.variables[builtIn]))
+	return e.Bitcast(typ, e.Load(b.variables[builtIn]))
 }

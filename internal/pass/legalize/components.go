@@ -60,13 +60,13 @@ func (e *editor) componentsOf(whole, variable ir.ID) shadow {
 	load := func() ir.ID {
 		parts := make([]ir.Word, e.Components(typ))
 		for i := range parts {
-			parts[i] = e.bitcast(e.Scalar(typ), e.Load(component(i)))
+			parts[i] = e.Bitcast(e.Scalar(typ), e.Load(component(i)))
 		}
-		return e.vector(parts...)
+		return e.Join(parts...)
 	}
 	store := func(value ir.ID) {
 		for i := range e.Components(typ) {
-			e.Store(component(i), e.bitcast(e.Scalar(e.Pointee(e.Type(whole))), e.component(value, i)))
+			e.Store(component(i), e.Bitcast(e.Scalar(e.Pointee(e.Type(whole))), e.component(value, i)))
 		}
 	}
 	return shadow{variable, load, store}

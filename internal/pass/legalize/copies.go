@@ -48,3 +48,24 @@ func (c *logicalCopier) helper(e *editor, to, from ir.ID) ir.ID {
 	}
 	return c.helpers[key]
 }
+
+// shortenCopies has each copy of a pointer or a resource pass over the copies before it, unless that would lose a
+// NonUniform. No variable can hold these, so every use follows them back, and a long chain would take quadratic time.
+func shortenCopies(m *ir.Module) {
+	isCopy := func(id ir.ID) bool {
+		return m.Op(id) == grammar.OpCopyObject || ir.IsChain(m.Op(id)) && len(m.Args(id)) == 1
+	}
+	var index *ir.Index
+	for id := range m.Code() {
+		if !isCopy(id) || !isCopy(m.Arg(id, 0)) || m.Op(m.Type(id)) != grammar.OpTypePointer && !isHandle(m, m.Type(id)) {
+			continue
+		}
+		if index == nil {
+			index = ir.NewIndex(m)
+		}
+		isMarked := index.Has(id, grammar.DecorationNonUniform)
+		for from := m.Arg(id, 0); isCopy(from) && (isMarked || !index.Has(from, grammar.DecorationNonUniform)); from = m.Arg(id, 0) {
+			m.Args(id)[0] = m.Arg(from, 0)
+		}
+	}
+}

@@ -6,7 +6,9 @@ import (
 
 	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/pass/legalize"
+	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/spirv"
 )
 
 func TestLogicalCopiesGoPartByPart(t *testing.T) {
@@ -40,5 +42,23 @@ func TestADiscardThatEndsACallersLoopIsInlined(t *testing.T) {
 		if got := len(apply(t, m, legalize.Always(legalize.InlineDiscards)).Functions); got != functions {
 			t.Errorf("%s leaves %d functions, want %d", body, got, functions)
 		}
+	}
+}
+
+func TestAChainOfCopiesIsCutShortButKeepsNonUniform(t *testing.T) {
+	module, err := spirv.Assemble(`OpCapability Shader OpCapability ShaderNonUniform OpMemoryModel Logical GLSL450
+		OpEntryPoint Fragment %main "main" %color OpExecutionMode %main OriginUpperLeft OpDecorate %color Location 0 OpDecorate %c NonUniform
+		%void = OpTypeVoid %signature = OpTypeFunction %void %float = OpTypeFloat 32 %one = OpConstant %float 1
+		%pointer = OpTypePointer Output %float %color = OpVariable %pointer Output
+		%main = OpFunction %void None %signature %entry = OpLabel
+		%a = OpCopyObject %pointer %color %b = OpAccessChain %pointer %a %c = OpCopyObject %pointer %b
+		%d = OpCopyObject %pointer %c %e = OpAccessChain %pointer %d OpStore %e %one OpReturn OpFunctionEnd`, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := prepare(t, (*ir.Handle)(module).Module())
+	code := m.Functions[0].Blocks[0].Insts
+	if marked, last := code[2], code[4]; m.Arg(last, 0) != marked || m.Op(m.Arg(marked, 0)) != grammar.OpVariable {
+		t.Errorf("want the last copy to be of the marked one, and that of the variable:\n%s", text(m))
 	}
 }

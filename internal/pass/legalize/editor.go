@@ -4,13 +4,14 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
+	"github.com/goshade/goshade/internal/pass/arith"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // editor is a builder for passes. Make one with edit, and call finish when the pass is done.
 type editor struct {
-	ir.Builder
+	arith.Builder
 	index *ir.Index // the names and decorations from before the pass
 
 	scratch []ir.ID

@@ -125,10 +125,10 @@ func (j *caseJoiner) join(f *ir.Function, branch ir.ID, run []int32, literals ma
 	labelOf := func(i int) ir.ID { return f.Blocks[run[i]].Label }
 	fold := func(sum ir.ID, op, compare grammar.Op, values []ir.ID) ir.ID {
 		for _, value := range values {
-			if test := e.test(compare, e.Arg(branch, 0), value); sum == 0 {
+			if test := e.Test(compare, e.Arg(branch, 0), value); sum == 0 {
 				sum = test
 			} else {
-				sum = e.test(op, sum, test)
+				sum = e.Test(op, sum, test)
 			}
 		}
 		return sum

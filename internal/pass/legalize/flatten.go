@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/pass/offsets"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -89,7 +90,7 @@ func (f *flattener) run(flattens func(variable ir.ID) bool) {
 		return
 	}
 	e.expandCopies()
-	e.storeInitializers(variables)
+	lower.StoreInitializers(e.Module, variables)
 	f.shadowIndexed(variables)
 	e.rewrite(f.visit)
 	e.remove(ir.Globals, func(id ir.ID) bool { return f.trees[id] != nil })

@@ -144,15 +144,15 @@ func (s imageSimplifier) simplify(id ir.ID) {
 	switch offset := a.ConstOffset | a.Offset; {
 	case isProjective(op):
 		divisor := e.Extract(whole, count)
-		op, a.Coordinate = op-(grammar.OpImageSampleProjImplicitLod-grammar.OpImageSampleImplicitLod), e.div(a.Coordinate, e.splat(divisor, count))
+		op, a.Coordinate = op-(grammar.OpImageSampleProjImplicitLod-grammar.OpImageSampleImplicitLod), e.FDiv(a.Coordinate, e.Spread(divisor, count))
 		if a.Reference != 0 {
-			a.Reference = e.div(a.Reference, divisor)
+			a.Reference = e.FDiv(a.Reference, divisor)
 		}
 	case isAttachment(e.Module, e.Type(a.Image)):
 		position := s.inputs.load(e, grammar.BuiltInFragCoord, e.Vector(e.Float(32), 4))
 		op, a.Coordinate = grammar.OpImageFetch, e.Emit(grammar.OpConvertFToS, e.Vector(e.Int(32, true), 2), e.resized(position, 2))
 	case a.Sampler == 0 && offset != 0:
-		a.Coordinate, a.ConstOffset, a.Offset = e.binary(grammar.OpIAdd, a.Coordinate, e.resized(offset, count)), 0, 0
+		a.Coordinate, a.ConstOffset, a.Offset = e.Binary(grammar.OpIAdd, a.Coordinate, e.resized(offset, count)), 0, 0
 	}
 	if a.Texel != 0 {
 		a.Texel = e.resized(a.Texel, 4)

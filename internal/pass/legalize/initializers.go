@@ -3,6 +3,7 @@ package legalize
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/pass/lower"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -23,6 +24,6 @@ func StoreInitializers(m *ir.Module, chosen func(variable ir.ID) bool) error {
 			return Refuse(m, variables[at], "an initializer for an output that invocations share", "")
 		}
 	}
-	edit(m).storeInitializers(variables)
+	lower.StoreInitializers(m, variables)
 	return nil
 }

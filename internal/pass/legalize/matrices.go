@@ -20,7 +20,7 @@ func (e *editor) entry(matrix ir.ID, column, row int) ir.ID {
 // matrix builds a matrix from its entries.
 func (e *editor) matrix(typ ir.ID, entry func(column, row int) ir.ID) ir.ID {
 	return e.Emit(grammar.OpCompositeConstruct, typ, collect(e.PartCount(typ), func(c int) ir.ID {
-		return e.vector(collect(e.Components(e.Arg(typ, 0)), func(r int) ir.ID { return entry(c, r) })...)
+		return e.Join(collect(e.Components(e.Arg(typ, 0)), func(r int) ir.ID { return entry(c, r) })...)
 	})...)
 }
 
@@ -54,13 +54,13 @@ func (m *minors) minor(columns, rows uint8) ir.ID {
 	}
 	for i, left := 0, rows; left != 0; i, left = i+1, left&(left-1) {
 		row := left & -left
-		switch term := e.mul(m.minor(first, row), m.minor(columns&^first, rows&^row)); {
+		switch term := e.FMul(m.minor(first, row), m.minor(columns&^first, rows&^row)); {
 		case i == 0:
 			*sum = term
 		case i%2 == 1:
-			*sum = e.sub(*sum, term)
+			*sum = e.FSub(*sum, term)
 		default:
-			*sum = e.add(*sum, term)
+			*sum = e.FAdd(*sum, term)
 		}
 	}
 	return *sum
@@ -77,10 +77,10 @@ func inverse(e *editor, result ir.ID, args []ir.ID) ir.ID {
 	adjugate := e.matrix(result, func(c, r int) ir.ID {
 		minor := m.minor(m.all&^(1<<r), m.all&^(1<<c))
 		if (c+r)%2 == 1 {
-			return e.negate(minor)
+			return e.FNegate(minor)
 		}
 		return minor
 	})
 	det := m.minor(m.all, m.all)
-	return e.Emit(grammar.OpMatrixTimesScalar, result, adjugate, e.div(e.number(det, 1), det))
+	return e.Emit(grammar.OpMatrixTimesScalar, result, adjugate, e.FDiv(e.Number(det, 1), det))
 }

@@ -23,7 +23,7 @@ func SpellNaNTests(m *ir.Module) {
 		// Two loads give one value if they are the last two instructions.
 		if x := m.Arg(id, 0); isTest(id) && (x == m.Arg(id, 1) || previous == [2]ir.ID{x, m.Arg(id, 1)}) {
 			if m.Op(id) == grammar.OpFOrdEqual {
-				m.Define(id, grammar.OpLogicalNot, m.Type(id), e.test(grammar.OpIsNan, x))
+				m.Define(id, grammar.OpLogicalNot, m.Type(id), e.Test(grammar.OpIsNan, x))
 			} else {
 				m.Define(id, grammar.OpIsNan, m.Type(id), x)
 			}

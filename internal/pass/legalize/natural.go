@@ -21,8 +21,6 @@ type fitKey struct {
 	uniform bool
 }
 
-func roundUp(n, align int) int { return int(layout.RoundUp(uint64(n), uint64(align))) }
-
 // Of returns the bytes that a type takes up, and its alignment.
 func (l *NaturalLayout) Of(t *analysis.Type) (size, align int) {
 	switch t.Kind {
@@ -43,7 +41,7 @@ func (l *NaturalLayout) Of(t *analysis.Type) (size, align int) {
 }
 
 func vectorExtent(length, each int) (size, align int) {
-	return length * each, roundUp(length, 2) * each
+	return length * each, layout.RoundUp(length, 2) * each
 }
 
 // storedVectors describes the columns of a matrix or, if it is row-major, its rows.
@@ -64,7 +62,7 @@ func (l *NaturalLayout) measureStruct(t *analysis.Type) extent {
 		size, align := l.Of(member.Type)
 		e = extent{max(e.size, member.Offset+size), max(e.align, align)}
 	}
-	if e.size = roundUp(e.size, e.align); l.structs == nil {
+	if e.size = layout.RoundUp(e.size, e.align); l.structs == nil {
 		l.structs = map[*analysis.Type]extent{}
 	}
 	l.structs[t] = e
@@ -101,7 +99,7 @@ func (l *NaturalLayout) membersFit(t *analysis.Type, uniform bool) bool {
 		member := t.Members[i]
 		size, align := l.Of(member.Type)
 		if uniform && (member.Kind == analysis.Array || member.Kind == analysis.Struct || l.isPaddedMatrix(member.Type)) {
-			size, align = roundUp(size, uniformAlign), uniformAlign
+			size, align = layout.RoundUp(size, uniformAlign), uniformAlign
 		}
 		if member.Offset < end || member.Offset%align != 0 || !l.fits(member.Type, uniform) {
 			return false

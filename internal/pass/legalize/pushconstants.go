@@ -6,6 +6,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // PushConstantsToBuffer turns the push constants into a uniform buffer with the same layout, which may
@@ -44,7 +45,7 @@ func FitsUniformBuffer(t *analysis.Type) bool {
 			return false
 		}
 		if isComposite {
-			end = roundUp(member.Offset+member.Size, row)
+			end = layout.RoundUp(member.Offset+member.Size, row)
 		}
 	}
 	return true

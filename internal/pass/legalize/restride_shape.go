@@ -6,6 +6,7 @@ import (
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/layout"
 )
 
 // shape says how Restride stores a type.
@@ -74,7 +75,7 @@ func (r *restrider) shapeMatrix(s *shape, laidOut bool) {
 
 func (r *restrider) shapeArray(s *shape, key shapeKey) {
 	size, align := r.natural.Of(key.Elem)
-	padded := key.laidOut && key.Stride != roundUp(size, align)
+	padded := key.laidOut && key.Stride != layout.RoundUp(size, align)
 	s.element = r.shapeOf(shapeKey{key.Elem, key.laidOut, key.atomic, padded && key.Elem.Kind == analysis.Struct})
 	s.changed, s.wrapped = padded || s.element.changed, padded && key.Elem.Kind != analysis.Struct
 	element := s.element.stored

@@ -58,18 +58,6 @@ func (e *editor) shadow(shadows []shadow) (err error) {
 	return err
 }
 
-// storeInitializers has the entry point store what the variables were initialized to.
-func (e *editor) storeInitializers(variables []ir.ID) {
-	e.atStart(entryFunction(e.Module), func() {
-		for _, id := range variables {
-			if initial := e.Arg(id, 1); initial != 0 {
-				e.Store(id, initial)
-				e.Define(id, grammar.OpVariable, e.Type(id), e.Arg(id, 0))
-			}
-		}
-	})
-}
-
 // expandCopies turns each OpCopyMemory into a load and a store.
 func (e *editor) expandCopies() {
 	isCopy := func(id ir.ID) bool { return e.Op(id) == grammar.OpCopyMemory }
@@ -81,14 +69,4 @@ func (e *editor) expandCopies() {
 			return true
 		})
 	}
-}
-
-// part returns one part of a composite, without an instruction where the composite names it.
-func (e *editor) part(composite ir.ID, i int) ir.ID {
-	composite = e.Resolve(composite)
-	op := e.Op(composite)
-	if (op == grammar.OpCompositeConstruct || op == grammar.OpConstantComposite) && len(e.Args(composite)) == e.PartCount(e.Type(composite)) {
-		return e.Arg(composite, i)
-	}
-	return e.Extract(composite, i)
 }

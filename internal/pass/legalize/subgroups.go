@@ -27,7 +27,7 @@ func SimplifySubgroups(m *ir.Module) error {
 	e.rewrite(func(id ir.ID) bool {
 		s.modernize(id)
 		if value := s.simplified(m.Op(id), m.Type(id), m.Args(id)); value != 0 {
-			m.Define(id, grammar.OpCopyObject, m.Type(id), e.bitcast(m.Type(id), value))
+			m.Define(id, grammar.OpCopyObject, m.Type(id), e.Bitcast(m.Type(id), value))
 		}
 		return true
 	})
@@ -53,7 +53,7 @@ func (s subgroupSimplifier) lane() ir.ID {
 }
 
 func (s subgroupSimplifier) nextLane() ir.ID {
-	return s.e.binary(grammar.OpIAdd, s.lane(), s.e.ConstUint(1))
+	return s.e.Binary(grammar.OpIAdd, s.lane(), s.e.ConstUint(1))
 }
 
 // callHelper calls the function of that name, and builds it the first time.
@@ -102,8 +102,8 @@ func (s subgroupSimplifier) simplified(op grammar.Op, typ ir.ID, args []ir.Word)
 		return s.bit(args[1], s.unsigned(args[2]))
 	case grammar.OpGroupNonUniformBallotBitCount:
 		end := [...]func() ir.ID{s.size, s.nextLane, s.lane}[args[1]]()
-		counts := e.Emit(grammar.OpBitCount, e.Type(args[2]), e.binary(grammar.OpBitwiseAnd, args[2], s.below(end)))
-		return s.fold(counts, func(a, b ir.ID) ir.ID { return e.binary(grammar.OpIAdd, a, b) })
+		counts := e.Emit(grammar.OpBitCount, e.Type(args[2]), e.Binary(grammar.OpBitwiseAnd, args[2], s.below(end)))
+		return s.fold(counts, func(a, b ir.ID) ir.ID { return e.Binary(grammar.OpIAdd, a, b) })
 	case grammar.OpGroupNonUniformBallotFindLSB:
 		return s.findBit(grammar.GLSLFindILsb, grammar.GLSLUMin, args[1])
 	case grammar.OpGroupNonUniformBallotFindMSB:
@@ -132,7 +132,7 @@ func (s subgroupSimplifier) unsigned(index ir.ID) ir.ID {
 	if e.Width(e.Type(index)) != 32 {
 		return e.Emit(grammar.OpUConvert, s.uint(), index)
 	}
-	return e.bitcast(s.uint(), index)
+	return e.Bitcast(s.uint(), index)
 }
 
 func (s subgroupSimplifier) fold(vector ir.ID, join func(a, b ir.ID) ir.ID) ir.ID {
@@ -148,7 +148,7 @@ func (s subgroupSimplifier) allEqual(value ir.ID) ir.ID {
 	} else if e.IsBool(e.Type(value)) {
 		equal = grammar.OpLogicalEqual
 	}
-	same := e.test(equal, value, s.emit(grammar.OpGroupNonUniformBroadcastFirst, e.Type(value), s.scope(), value))
+	same := e.Test(equal, value, s.emit(grammar.OpGroupNonUniformBroadcastFirst, e.Type(value), s.scope(), value))
 	if e.Components(e.Type(same)) > 1 {
 		same = e.Emit(grammar.OpAll, e.Bool(), same)
 	}
@@ -163,16 +163,16 @@ func (s subgroupSimplifier) onIntegers(op grammar.Op, args []ir.Word, isArithmet
 	if isArithmetic {
 		op, value = op-(grammar.OpGroupNonUniformLogicalAnd-grammar.OpGroupNonUniformBitwiseAnd), &args[2]
 	}
-	typ := e.shaped(s.uint(), *value)
-	*value = e.choose(*value, e.Splat(typ, 1), e.Splat(typ, 0))
-	return e.test(grammar.OpINotEqual, s.emit(op, typ, args...), e.Splat(typ, 0))
+	typ := e.Shaped(s.uint(), *value)
+	*value = e.Choose(*value, e.Splat(typ, 1), e.Splat(typ, 0))
+	return e.Test(grammar.OpINotEqual, s.emit(op, typ, args...), e.Splat(typ, 0))
 }
 
 func (s subgroupSimplifier) bit(ballot, index ir.ID) ir.ID {
 	return s.callHelper("ballot_bit", s.e.Bool(), []ir.ID{ballot, index}, func(h subgroupSimplifier, args []ir.ID) ir.ID {
-		word := h.e.Emit(grammar.OpVectorExtractDynamic, h.uint(), args[0], h.e.binary(grammar.OpShiftRightLogical, args[1], h.e.ConstUint(5)))
-		word = h.e.binary(grammar.OpShiftRightLogical, word, h.e.binary(grammar.OpBitwiseAnd, args[1], h.e.ConstUint(31)))
-		return h.e.test(grammar.OpINotEqual, h.e.binary(grammar.OpBitwiseAnd, word, h.e.ConstUint(1)), h.e.ConstUint(0))
+		word := h.e.Emit(grammar.OpVectorExtractDynamic, h.uint(), args[0], h.e.Binary(grammar.OpShiftRightLogical, args[1], h.e.ConstUint(5)))
+		word = h.e.Binary(grammar.OpShiftRightLogical, word, h.e.Binary(grammar.OpBitwiseAnd, args[1], h.e.ConstUint(31)))
+		return h.e.Test(grammar.OpINotEqual, h.e.Binary(grammar.OpBitwiseAnd, word, h.e.ConstUint(1)), h.e.ConstUint(0))
 	})
 }
 
@@ -186,18 +186,18 @@ func (s subgroupSimplifier) wordStarts() ir.ID {
 func (s subgroupSimplifier) below(end ir.ID) ir.ID {
 	return s.callHelper("lanes_below", s.e.Vector(s.uint(), 4), []ir.ID{end}, func(h subgroupSimplifier, args []ir.ID) ir.ID {
 		starts := h.wordStarts()
-		count := h.e.binary(grammar.OpISub, h.e.apply(grammar.GLSLUMax, h.e.splat(args[0], 4), starts), starts)
-		ones := h.e.bits(count, math.MaxUint32)
-		some := h.e.Emit(grammar.OpNot, h.e.Type(count), h.e.binary(grammar.OpShiftLeftLogical, ones, h.e.binary(grammar.OpBitwiseAnd, count, h.e.bits(count, 31))))
-		return h.e.choose(h.e.test(grammar.OpULessThan, count, h.e.bits(count, 32)), some, ones)
+		count := h.e.Binary(grammar.OpISub, h.e.Apply(grammar.GLSLUMax, h.e.Spread(args[0], 4), starts), starts)
+		ones := h.e.Bits(count, math.MaxUint32)
+		some := h.e.Emit(grammar.OpNot, h.e.Type(count), h.e.Binary(grammar.OpShiftLeftLogical, ones, h.e.Binary(grammar.OpBitwiseAnd, count, h.e.Bits(count, 31))))
+		return h.e.Choose(h.e.Test(grammar.OpULessThan, count, h.e.Bits(count, 32)), some, ones)
 	})
 }
 
 // findBit finds a bit in each word, and picks among those. A word with none gives all ones, which pick passes over.
 func (s subgroupSimplifier) findBit(find, pick grammar.ExtOp, ballot ir.ID) ir.ID {
 	e := s.e
-	found := e.apply(find, e.binary(grammar.OpBitwiseAnd, ballot, s.below(s.size())))
-	return s.fold(e.binary(grammar.OpBitwiseOr, found, s.wordStarts()), func(a, b ir.ID) ir.ID { return e.apply(pick, a, b) })
+	found := e.Apply(find, e.Binary(grammar.OpBitwiseAnd, ballot, s.below(s.size())))
+	return s.fold(e.Binary(grammar.OpBitwiseOr, found, s.wordStarts()), func(a, b ir.ID) ir.ID { return e.Apply(pick, a, b) })
 }
 
 // rotated returns the lane that a rotation reads, given its distance and any cluster's size.
@@ -210,9 +210,9 @@ func (s subgroupSimplifier) rotated(args []ir.Word) ir.ID {
 	} else {
 		size = s.size()
 	}
-	mask := e.binary(grammar.OpISub, size, e.ConstUint(1))
-	changed := e.binary(grammar.OpBitwiseXor, lane, e.binary(grammar.OpIAdd, lane, s.unsigned(args[0])))
-	return e.binary(grammar.OpBitwiseXor, lane, e.binary(grammar.OpBitwiseAnd, changed, mask))
+	mask := e.Binary(grammar.OpISub, size, e.ConstUint(1))
+	changed := e.Binary(grammar.OpBitwiseXor, lane, e.Binary(grammar.OpIAdd, lane, s.unsigned(args[0])))
+	return e.Binary(grammar.OpBitwiseXor, lane, e.Binary(grammar.OpBitwiseAnd, changed, mask))
 }
 
 // computeMasks makes the built-in masks private variables. Each is the lanes from one number up to another.
@@ -223,7 +223,7 @@ func (s subgroupSimplifier) computeMasks() error {
 	for i, bounds := range [...][2]func() ir.ID{{s.lane, s.nextLane}, {s.lane, s.size}, {s.nextLane, s.size}, {zero, s.nextLane}, {zero, s.lane}} {
 		if id := s.inputs.variables[grammar.BuiltInSubgroupEqMask+grammar.BuiltIn(i)]; id != 0 {
 			shadows = append(shadows, shadow{variable: id, load: func() ir.ID {
-				return e.bitcast(e.Pointee(e.Type(id)), e.binary(grammar.OpBitwiseXor, s.below(bounds[0]()), s.below(bounds[1]())))
+				return e.Bitcast(e.Pointee(e.Type(id)), e.Binary(grammar.OpBitwiseXor, s.below(bounds[0]()), s.below(bounds[1]())))
 			}})
 		}
 	}

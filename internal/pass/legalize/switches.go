@@ -67,9 +67,9 @@ func (j *caseJoiner) replaceSwitch(header *ir.Block) {
 		}
 	}
 	for _, target := range targets {
-		condition, next := e.test(grammar.OpIEqual, selector, values[target][0]), e.NewLabel()
+		condition, next := e.Test(grammar.OpIEqual, selector, values[target][0]), e.NewLabel()
 		for _, value := range values[target][1:] {
-			condition = e.test(grammar.OpLogicalOr, condition, e.test(grammar.OpIEqual, selector, value))
+			condition = e.Test(grammar.OpLogicalOr, condition, e.Test(grammar.OpIEqual, selector, value))
 		}
 		e.Emit(grammar.OpSelectionMerge, 0, next, 0)
 		e.Emit(grammar.OpBranchConditional, 0, condition, target, next)

@@ -74,7 +74,7 @@ type unsignedRemover struct {
 }
 
 func (u *unsignedRemover) isNegative(x ir.ID) ir.ID {
-	return u.e.test(grammar.OpSLessThan, x, u.e.bits(x, 0))
+	return u.e.Test(grammar.OpSLessThan, x, u.e.Bits(x, 0))
 }
 
 // replacement emits what computes an instruction's result, or returns zero to leave it.
@@ -91,15 +91,15 @@ func (u *unsignedRemover) replacement(id ir.ID) ir.ID {
 	case grammar.OpUDiv:
 		return u.divide(x, y)
 	case grammar.OpUMod:
-		return e.binary(grammar.OpISub, x, e.binary(grammar.OpIMul, u.divide(x, y), y))
+		return e.Binary(grammar.OpISub, x, e.Binary(grammar.OpIMul, u.divide(x, y), y))
 	case grammar.OpConvertUToF:
 		float := e.Emit(grammar.OpConvertSToF, typ, x)
-		return e.choose(u.isNegative(x), e.add(float, e.number(float, 1<<32)), float)
+		return e.Choose(u.isNegative(x), e.FAdd(float, e.Number(float, 1<<32)), float)
 	case grammar.OpConvertFToU:
-		isLarge := e.test(grammar.OpFOrdGreaterThanEqual, x, e.number(x, 1<<31))
-		return e.Emit(grammar.OpConvertFToS, typ, e.choose(isLarge, e.sub(x, e.number(x, 1<<32)), x))
+		isLarge := e.Test(grammar.OpFOrdGreaterThanEqual, x, e.Number(x, 1<<31))
+		return e.Emit(grammar.OpConvertFToS, typ, e.Choose(isLarge, e.FSub(x, e.Number(x, 1<<32)), x))
 	case grammar.OpNot:
-		return e.binary(grammar.OpISub, e.bits(x, math.MaxUint32), x)
+		return e.Binary(grammar.OpISub, e.Bits(x, math.MaxUint32), x)
 	case grammar.OpShiftLeftLogical, grammar.OpShiftRightLogical, grammar.OpShiftRightArithmetic:
 		if count, ok := splatBits(e.Module, y); ok && count < 31 {
 			return u.shift(op, x, count)
@@ -110,7 +110,7 @@ func (u *unsignedRemover) replacement(id ir.ID) ir.ID {
 		}
 		if mask, ok := splatBits(e.Module, y); ok && mask < 1<<30 && mask&(mask+1) == 0 {
 			count := uint32(bits.Len32(mask))
-			return e.binary(grammar.OpISub, x, u.shift(grammar.OpShiftLeftLogical, u.shift(grammar.OpShiftRightArithmetic, x, count), count))
+			return e.Binary(grammar.OpISub, x, u.shift(grammar.OpShiftLeftLogical, u.shift(grammar.OpShiftRightArithmetic, x, count), count))
 		}
 	}
 	return 0
@@ -121,24 +121,24 @@ func (u *unsignedRemover) compare(op grammar.Op, x, y ir.ID) ir.ID {
 	e := u.e
 	differ := u.isNegative(x)
 	if known, ok := splatBits(e.Module, y); !ok || known>>31 != 0 {
-		differ = e.test(grammar.OpLogicalNotEqual, differ, u.isNegative(y))
+		differ = e.Test(grammar.OpLogicalNotEqual, differ, u.isNegative(y))
 	}
-	return e.test(grammar.OpLogicalNotEqual, e.test(op+1, x, y), differ) // the signed opcode follows
+	return e.Test(grammar.OpLogicalNotEqual, e.Test(op+1, x, y), differ) // the signed opcode follows
 }
 
 func (u *unsignedRemover) shift(op grammar.Op, x ir.ID, count uint32) ir.ID {
 	e := u.e
-	power := e.bits(x, 1<<count)
+	power := e.Bits(x, 1<<count)
 	if op == grammar.OpShiftLeftLogical || count == 0 {
-		return e.binary(grammar.OpIMul, x, power)
+		return e.Binary(grammar.OpIMul, x, power)
 	}
 	// Without its sign bit the number divides as it shifts. That bit then stands for 2^31, or for -2^31.
 	isNegative, top := u.isNegative(x), uint64(1)<<(31-count)
 	if op == grammar.OpShiftRightArithmetic {
 		top = -top
 	}
-	rest := e.binary(grammar.OpSDiv, e.choose(isNegative, e.binary(grammar.OpISub, x, e.bits(x, 1<<31)), x), power)
-	return e.choose(isNegative, e.binary(grammar.OpIAdd, rest, e.bits(x, top)), rest)
+	rest := e.Binary(grammar.OpSDiv, e.Choose(isNegative, e.Binary(grammar.OpISub, x, e.Bits(x, 1<<31)), x), power)
+	return e.Choose(isNegative, e.Binary(grammar.OpIAdd, rest, e.Bits(x, top)), rest)
 }
 
 // divide halves the dividend to make it positive, which leaves the quotient at most one too small.
@@ -149,10 +149,10 @@ func (u *unsignedRemover) divide(x, y ir.ID) ir.ID {
 			h, x, y := unsignedRemover{e: e}, args[0], args[1]
 			h.e.Name(x, "x")
 			h.e.Name(y, "y")
-			half := h.e.binary(grammar.OpSDiv, h.shift(grammar.OpShiftRightLogical, x, 1), y)
-			quotient := h.e.choose(h.isNegative(y), h.e.bits(x, 0), h.e.binary(grammar.OpIAdd, half, half))
-			rest := h.e.binary(grammar.OpISub, x, h.e.binary(grammar.OpIMul, quotient, y))
-			return h.e.binary(grammar.OpIAdd, quotient, h.e.choose(h.compare(grammar.OpUGreaterThanEqual, rest, y), h.e.bits(x, 1), h.e.bits(x, 0)))
+			half := h.e.Binary(grammar.OpSDiv, h.shift(grammar.OpShiftRightLogical, x, 1), y)
+			quotient := h.e.Choose(h.isNegative(y), h.e.Bits(x, 0), h.e.Binary(grammar.OpIAdd, half, half))
+			rest := h.e.Binary(grammar.OpISub, x, h.e.Binary(grammar.OpIMul, quotient, y))
+			return h.e.Binary(grammar.OpIAdd, quotient, h.e.Choose(h.compare(grammar.OpUGreaterThanEqual, rest, y), h.e.Bits(x, 1), h.e.Bits(x, 0)))
 		})
 	}
 	return u.e.call(u.dividers[typ], x, y)

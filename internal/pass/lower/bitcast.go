@@ -57,7 +57,7 @@ func (r *retyper) component(id ir.ID, i int) value {
 	if r.Components(r.typeBefore(id)) > 1 {
 		id = r.Extract(id, i)
 	}
-	return value{e: r.expander, id: id}
+	return r.value(id)
 }
 
 // join makes the instruction's result from its components.

@@ -19,7 +19,7 @@ func formatOf(v value) format {
 }
 
 func (v value) words() value {
-	return value{e: v.e, id: v.e.GLSL(grammar.GLSLUnpackDouble2x32, v.e.Vector(v.e.uint32(), 2), v.id)}
+	return v.e.value(v.e.GLSL(grammar.GLSLUnpackDouble2x32, v.e.Vector(v.e.uint32(), 2), v.id))
 }
 
 func (v value) topWord() value {
@@ -31,7 +31,7 @@ func (v value) topWord() value {
 
 func (v value) withTopWord(word value) value {
 	if v.width() == 64 {
-		return value{e: v.e, id: v.e.GLSL(grammar.GLSLPackDouble2x32, v.typ(), v.e.vector(v.words().part(0), word).id)}
+		return v.e.value(v.e.GLSL(grammar.GLSLPackDouble2x32, v.typ(), v.e.vector(v.words().part(0), word).id))
 	}
 	return word.as(v.typ())
 }
@@ -90,7 +90,7 @@ func decompose(x, _ value) (significand, exponent value) {
 }
 
 func frexp(e *expander, x value) (significand, exponent value) {
-	return byWidth(x, value{e: e, id: e.Splat(e.shaped(e.uint32(), x.typ()), 0)}, decompose)
+	return byWidth(x, e.value(e.Splat(e.Shaped(e.uint32(), x.id), 0)), decompose)
 }
 
 func frexpToStruct(e *expander, args []value) value { return e.pair(frexp(e, args[0])) }

@@ -1,17 +1,13 @@
 package lower
 
-import (
-	"slices"
-
-	"github.com/goshade/goshade/internal/spv/grammar"
-)
+import "github.com/goshade/goshade/internal/spv/grammar"
 
 // The formulas in this file hold for integers of any width.
 
 // spread turns a scalar offset or count into the type of the value that it applies to.
 func spread(scalar, like value) value {
 	scalar = scalar.resize(grammar.OpUConvert, like.width())
-	return like.e.vector(slices.Repeat([]value{scalar}, like.e.Components(like.typ()))...)
+	return like.e.value(like.e.Spread(scalar.id, like.e.Components(like.typ())))
 }
 
 // shiftBy takes the count modulo the width, because a shift by the whole width is undefined.

@@ -64,7 +64,7 @@ func readingOf(m *ir.Module, id ir.ID) (r reading, known bool) {
 
 func lowerNarrow(e *expander, w widths) error {
 	r := &retyper{expander: e, widths: w}
-	if err := r.replaceTypes(func(typ ir.ID) ir.ID { return e.shaped(e.Int(32, e.IsSigned(typ)), typ) }); err != nil {
+	if err := r.replaceTypes(func(typ ir.ID) ir.ID { return e.Vector(e.Int(32, e.IsSigned(typ)), e.Components(typ)) }); err != nil {
 		return err
 	}
 	return r.mendFunctions(r.mendNarrow)
@@ -89,7 +89,7 @@ func (r *retyper) mendNarrow(id ir.ID) bool {
 		r.Define(id, op, r.result, args...)
 		return true
 	}
-	result := value{e: r.expander, id: args[0]}
+	result := r.value(args[0])
 	if op != grammar.OpUConvert && op != grammar.OpSConvert || result.width() != r.Width(r.result) {
 		result.id = r.Emit(op, r.result, args...)
 	}
@@ -105,7 +105,7 @@ func (r *retyper) mendNarrow(id ir.ID) bool {
 
 // read returns a narrow operand with the upper bits that an instruction needs.
 func (r *retyper) read(id ir.ID, reading reading) value {
-	v, typ := value{e: r.expander, id: id}, r.typeBefore(id)
+	v, typ := r.value(id), r.typeBefore(id)
 	switch {
 	case reading == topBits:
 		return v.shl(32 - r.Width(typ))

@@ -29,7 +29,7 @@ func SinkConstants(m *ir.Module, chosen func(id ir.ID) bool) error {
 	if !slices.Contains(sunk, true) {
 		return nil
 	}
-	initializeAtEntry(m, initialized)
+	StoreInitializers(m, initialized)
 	for _, f := range m.Functions {
 		sinkInto(m, f, sunk)
 	}
@@ -41,8 +41,9 @@ func SinkConstants(m *ir.Module, chosen func(id ir.ID) bool) error {
 	return nil
 }
 
-// initializeAtEntry turns the initializers of global variables into stores.
-func initializeAtEntry(m *ir.Module, variables []ir.ID) {
+// StoreInitializers has the entry points store what the global variables were initialized to, if anything.
+func StoreInitializers(m *ir.Module, variables []ir.ID) {
+	variables = slices.DeleteFunc(slices.Clone(variables), func(id ir.ID) bool { return m.Arg(id, 1) == 0 })
 	entries := analysis.EntryPoints(m)
 	for _, f := range m.Functions {
 		if !slices.ContainsFunc(entries, func(e analysis.EntryPoint) bool { return e.Function == f.ID }) {

@@ -1,14 +1,14 @@
 package lower
 
 import (
-	"github.com/goshade/goshade/internal/spv/eval"
+	"github.com/goshade/goshade/internal/pass/arith"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 // expander writes the arithmetic that takes an instruction's place.
 type expander struct {
-	ir.Builder
+	arith.Builder
 	result  ir.ID // the instruction's type
 	divider ir.ID // the function that divides 64-bit integers, once there is one
 	// Whether these instructions may be used.
@@ -41,24 +41,25 @@ func (e *expander) lower(id ir.ID, row *lowering) {
 	}
 	args := make([]value, len(operands))
 	for i, operand := range operands {
-		if args[i] = (value{e: e, id: operand}); e.IsInt(e.Type(operand)) {
-			args[i] = args[i].as(e.shaped(e.Int(args[i].width(), false), e.Type(operand)))
+		if args[i] = (e.value(operand)); e.IsInt(e.Type(operand)) {
+			args[i] = args[i].as(e.Shaped(e.Int(args[i].width(), false), operand))
 		}
 	}
 	e.Define(id, grammar.OpCopyObject, e.result, row.expand(e, args).fit(e.result).id)
 }
 
-// shaped returns the type with the given components and the length of another.
-func (e *expander) shaped(component, like ir.ID) ir.ID {
-	return e.Vector(component, e.Components(like))
+func (e *expander) emit(op grammar.Op, typ ir.ID, args ...value) value {
+	return e.value(e.Emit(op, typ, idsOf(args)...))
 }
 
-func (e *expander) emit(op grammar.Op, typ ir.ID, args ...value) value {
-	words := make([]ir.Word, len(args))
-	for i, arg := range args {
-		words[i] = arg.id
+func (e *expander) value(id ir.ID) value { return value{e: e, id: id} }
+
+func idsOf(values []value) []ir.ID {
+	ids := make([]ir.ID, len(values))
+	for i, v := range values {
+		ids[i] = v.id
 	}
-	return value{e: e, id: e.Emit(op, typ, words...)}
+	return ids
 }
 
 // pair makes the instruction's result, a struct of two.
@@ -67,14 +68,9 @@ func (e *expander) pair(first, second value) value {
 }
 
 // vector joins scalars.
-func (e *expander) vector(parts ...value) value {
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return e.emit(grammar.OpCompositeConstruct, e.Vector(parts[0].typ(), len(parts)), parts...)
-}
+func (e *expander) vector(parts ...value) value { return e.value(e.Join(idsOf(parts)...)) }
 
-// value is a scalar or vector with methods that read like arithmetic. One made by bits or
+// value is a scalar or vector with methods that chain the Builder's integer arithmetic. One made by bits or
 // number is a literal, which takes the type of the value that it meets.
 type value struct {
 	e       *expander
@@ -95,21 +91,21 @@ func (v value) width() int { return v.e.Width(v.typ()) }
 
 // like gives a literal the type of v.
 func (v value) like(other value) value {
-	if other.id != 0 {
+	switch {
+	case other.id != 0:
 		return other
+	case v.e.IsFloat(v.typ()):
+		return v.e.value(v.e.Number(v.id, other.float))
 	}
-	if t, _ := eval.TypeOf(v.e.Module, v.e.Scalar(v.typ())); t.Scalar.IsFloat() {
-		other.literal = t.Scalar.FromFloat(other.float)
-	}
-	return value{e: v.e, id: v.e.Splat(v.typ(), other.literal)}
+	return v.e.value(v.e.Bits(v.id, other.literal))
 }
 
 func (v value) binary(op grammar.Op, other value) value {
-	return v.e.emit(op, v.typ(), v, v.like(other))
+	return v.e.value(v.e.Binary(op, v.id, v.like(other).id))
 }
 
 func (v value) compare(op grammar.Op, other value) value {
-	return v.e.emit(op, v.e.shaped(v.e.Bool(), v.typ()), v, v.like(other))
+	return v.e.value(v.e.Test(op, v.id, v.like(other).id))
 }
 
 func (v value) add(w value) value { return v.binary(grammar.OpIAdd, w) }
@@ -155,28 +151,23 @@ func (v value) glsl(op grammar.ExtOp, others ...value) value {
 	for _, other := range others {
 		args = append(args, v.like(other).id)
 	}
-	return value{e: v.e, id: v.e.GLSL(op, v.typ(), args...)}
+	return v.e.value(v.e.Apply(op, args...))
 }
 
 func (v value) part(i int) value {
 	if v.e.Components(v.typ()) == 1 {
 		return v
 	}
-	return value{e: v.e, id: v.e.Extract(v.id, i)}
+	return v.e.value(v.e.Extract(v.id, i))
 }
 
 // convert changes the type of the components.
 func (v value) convert(op grammar.Op, component ir.ID) value {
-	return v.e.emit(op, v.e.shaped(component, v.typ()), v)
+	return v.e.emit(op, v.e.Shaped(component, v.id), v)
 }
 
 // as reads the same bits as another type.
-func (v value) as(typ ir.ID) value {
-	if v.typ() == typ {
-		return v
-	}
-	return v.e.emit(grammar.OpBitcast, typ, v)
-}
+func (v value) as(typ ir.ID) value { return v.e.value(v.e.Bitcast(typ, v.id)) }
 
 // resize makes unsigned integers of another width, with OpUConvert or OpSConvert.
 func (v value) resize(op grammar.Op, width int) value {

@@ -129,7 +129,7 @@ func (r *retyper) moveEachComponent(id ir.ID) {
 	for i := range components {
 		v := r.component(operand, i)
 		args[at] = v.id
-		components[i] = value{e: r.expander, id: r.Emit(r.Op(id), v.typ(), args...)}
+		components[i] = r.value(r.Emit(r.Op(id), v.typ(), args...))
 	}
 	r.join(id, components)
 }
@@ -153,7 +153,7 @@ func (r *retyper) indexVector(id ir.ID) {
 	if r.narrowIndexes(id, last); !r.changed(vector) {
 		return
 	}
-	index, chosen := value{e: r.expander, id: r.Arg(id, last)}, r.split(vector, 0)
+	index, chosen := r.value(r.Arg(id, last)), r.split(vector, 0)
 	var components []value
 	for i := range r.Components(r.typeBefore(vector)) {
 		here := index.compare(grammar.OpIEqual, bits(uint64(i)))

@@ -40,7 +40,7 @@ func defineDivider(m *ir.Module) ir.ID {
 	function, halves, both := m.Reserve(), m.Vector(e.uint(), 2), m.Vector(e.uint(), 4)
 	m.Name(function, "divide64")
 	e.Begin(function, m.Intern(grammar.OpTypeFunction, 0, both, halves, halves), 0)
-	first, second := value{e: e, id: e.Param(halves)}, value{e: e, id: e.Param(halves)}
+	first, second := e.value(e.Param(halves)), e.value(e.Param(halves))
 	quick, slow, loop, done := m.NewLabel(), m.NewLabel(), m.NewLabel(), m.NewLabel()
 
 	e.Start(m.NewLabel())
@@ -60,13 +60,13 @@ func defineDivider(m *ir.Module) ir.ID {
 	e.Branch(loop)
 
 	e.Start(loop)
-	old := value{e: e, id: e.Load(state)}
+	old := e.value(e.Load(state))
 	doubled := func(i int) value { return old.part(i).shl(1).or(old.part(i - 1).shr(31)) }
 	rest := wide{doubled(2), doubled(3)}
 	fits := rest.below(b).isFalse()
 	rest = rest.unless(fits, rest.sub(b))
 	next := e.vector(old.part(0).shl(1).or(zero.oneIf(fits)), doubled(1), rest.low, rest.high)
-	step := value{e: e, id: e.Load(steps)}.add(bits(1))
+	step := e.value(e.Load(steps)).add(bits(1))
 	e.Store(state, next.id)
 	e.Store(steps, step.id)
 	more := step.below(bits(64))

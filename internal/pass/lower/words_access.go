@@ -28,12 +28,12 @@ func (r *wordRewriter) rewrite(id ir.ID) bool {
 		r.Define(id, grammar.OpCopyObject, r.Type(id), a.load(p.Type, int(p.Constant)).id)
 	case grammar.OpStore:
 		a.memory = withoutAlignment(args[2:])
-		a.store(value{e: r.expander, id: args[1]}, p.Type, int(p.Constant))
+		a.store(r.value(args[1]), p.Type, int(p.Constant))
 		a.flush()
 		return false
 	case grammar.OpArrayLength:
 		array := p.Type.Part(int(args[1]))
-		size := value{e: r.expander, id: r.Emit(grammar.OpArrayLength, r.uint(), a.pointer(r.blockOf(p.buffer)), 0)}.shl(2)
+		size := r.value(r.Emit(grammar.OpArrayLength, r.uint(), a.pointer(r.blockOf(p.buffer)), 0)).shl(2)
 		r.Define(id, grammar.OpUDiv, r.uint(), size.sub(bits(uint64(array.Offset))).id, r.ConstUint(uint32(array.Stride)))
 	default:
 		a.atomic(id, args)
@@ -80,7 +80,7 @@ func (r *wordRewriter) access(p place) *wordAccess {
 	a := &wordAccess{expander: r.expander, place: p}
 	a.unaligned = slices.ContainsFunc(p.Terms, func(t offsets.Term) bool { return t.Stride%4 != 0 })
 	for _, t := range p.Terms {
-		part := value{e: r.expander, id: t.Index}.resize(grammar.OpUConvert, 32).as(r.uint())
+		part := r.value(t.Index).resize(grammar.OpUConvert, 32).as(r.uint())
 		if !a.unaligned {
 			t.Stride /= 4
 		}
@@ -99,7 +99,7 @@ func (r *wordRewriter) access(p place) *wordAccess {
 func (a *wordAccess) sum(constant int) value {
 	switch {
 	case a.computed.id == 0:
-		return value{e: a.expander, id: a.ConstUint(uint32(constant))}
+		return a.value(a.ConstUint(uint32(constant)))
 	case constant == 0:
 		return a.computed
 	}
@@ -145,7 +145,7 @@ func (a *wordAccess) relaxed(op grammar.Op, pointer ir.ID, operands ...ir.ID) va
 		scope = grammar.ScopeQueueFamily
 	}
 	args := append([]ir.ID{pointer, a.ConstUint(uint32(scope)), a.ConstUint(0)}, operands...)
-	return value{e: a.expander, id: a.Emit(op, a.uint(), args...)}
+	return a.value(a.Emit(op, a.uint(), args...))
 }
 
 func (a *wordAccess) loadWord(offset int, partial bool) value {
@@ -158,7 +158,7 @@ func (a *wordAccess) loadWord(offset int, partial bool) value {
 	case partial && a.buffer.shared:
 		word = a.relaxed(grammar.OpAtomicLoad, a.word(offset))
 	default:
-		word = value{e: a.expander, id: a.Emit(grammar.OpLoad, a.uint(), append([]ir.Word{a.word(offset)}, a.memory...)...)}
+		word = a.value(a.Emit(grammar.OpLoad, a.uint(), append([]ir.Word{a.word(offset)}, a.memory...)...))
 	}
 	a.loaded[offset] = word
 	return word
@@ -188,7 +188,7 @@ func (a *wordAccess) store(v value, t *analysis.Type, offset int) {
 	switch {
 	case t.Kind != analysis.Number:
 		for i := range t.Parts() {
-			a.store(value{e: a.expander, id: a.Extract(v.id, i)}, t.Part(i).Type, offset+t.Part(i).Offset)
+			a.store(a.value(a.Extract(v.id, i)), t.Part(i).Type, offset+t.Part(i).Offset)
 		}
 	case t.Size >= 4:
 		for i, word := range v.fields() {
@@ -237,7 +237,7 @@ func (a *wordAccess) atomic(id ir.ID, args []ir.Word) {
 	}
 	args[0] = a.word(int(a.Constant))
 	for i := first; i < len(args); i++ {
-		args[i] = value{e: a.expander, id: args[i]}.as(a.uint()).id
+		args[i] = a.value(args[i]).as(a.uint()).id
 	}
 	if typ := a.Module.Type(id); typ == 0 || typ == a.uint() {
 		a.Define(id, op, typ, args...)

@@ -22,7 +22,7 @@ type Extent struct{ Size, Align uint64 }
 const vec4Bytes = 16
 
 // RoundUp returns the least multiple of align that is at least n.
-func RoundUp(n, align uint64) uint64 { return (n + align - 1) / align * align }
+func RoundUp[N int | uint64](n, align N) N { return (n + align - 1) / align * align }
 
 // Vector returns the extent of count components; a scalar has one.
 func (r Rules) Vector(componentBytes, count uint64) Extent {
