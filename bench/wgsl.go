@@ -18,21 +18,20 @@ import (
 )
 
 // repeats is how many times a run compiles each WGSL shader, since one takes only microseconds.
-const repeats = 20
+// It is enough for Node to have compiled its own side of the call.
+const repeats = 50
 
 // reportWGSL times a whole compile to validated SPIR-V beside Tint's createShaderModule, which
-// only parses and checks. Each shader's best time counts.
+// only parses and checks. Both go through the same shaders in the same order, again and again in a
+// warm process, and each shader's best time counts. They take turns, so that a busy moment favours neither.
 func (r *race) reportWGSL(out io.Writer, folder string) {
 	options := &goshade.Options{TargetEnv: "vulkan1.3"}
 	shaders := r.wgslShaders(folder, options)
-	theirs := r.tint(shaders)
-	best := make([]time.Duration, len(shaders))
-	for range r.runs * repeats {
-		for i, s := range shaders {
-			start := time.Now()
-			r.compile(s, options)
-			elapsed := time.Since(start)
-			best[i] = min(cmp.Or(best[i], elapsed), elapsed)
+	var best, theirs []time.Duration
+	for range r.runs {
+		theirs = least(theirs, r.tint(shaders))
+		for range repeats {
+			best = least(best, r.timeEach(shaders, options))
 		}
 	}
 	var ours, peer, count time.Duration
@@ -49,6 +48,24 @@ func (r *race) reportWGSL(out io.Writer, folder string) {
 	}
 	fmt.Fprintln(out, "\n\tgoshade\tTint\tratio")
 	fmt.Fprintf(out, "WGSL, each of %d shaders\t%s\t%s\t%s\n", count, milliseconds(ours/count), milliseconds(peer/count), ratio(float64(peer), float64(ours)))
+}
+
+func (r *race) timeEach(shaders []shader, options *goshade.Options) []time.Duration {
+	times := make([]time.Duration, len(shaders))
+	for i, s := range shaders {
+		start := time.Now()
+		r.compile(s, options)
+		times[i] = time.Since(start)
+	}
+	return times
+}
+
+// least lowers each of the times to the best so far, if there is one.
+func least(best, times []time.Duration) []time.Duration {
+	for i := range min(len(best), len(times)) {
+		times[i] = min(times[i], best[i])
+	}
+	return times
 }
 
 // wgslShaders returns those under a folder that compile. Some files are only parts of shaders.
@@ -79,7 +96,7 @@ func (r *race) tint(shaders []shader) (times []time.Duration) {
 		sources = append(sources, string(s.text))
 	}
 	input, _ := json.Marshal(sources)
-	node := exec.Command(copies("node")[0], filepath.Join("bench", "tint.mjs"), library, strconv.Itoa(r.runs*repeats))
+	node := exec.Command(copies("node")[0], filepath.Join("bench", "tint.mjs"), library, strconv.Itoa(repeats))
 	node.Stdin = bytes.NewReader(input)
 	output, err := node.Output()
 	if err == nil {
