@@ -123,7 +123,7 @@ func gatherDecorations(c *checker) {
 		case grammar.OpMemberDecorate, grammar.OpMemberDecorateString, grammar.OpMemberDecorateIdEXT:
 			structure, member := ownMemberAttributes(c, 0)
 			recordDecoration(c, member, c.args[2:])
-			structure.ofMembers |= member.set
+			structure.ofMembers, c.onMembers = structure.ofMembers|member.set, c.onMembers|member.set
 		case grammar.OpDecorationGroup:
 			grouped = true
 		case grammar.OpGroupDecorate:
@@ -137,7 +137,7 @@ func gatherDecorations(c *checker) {
 			for n := 1; n < len(c.args); n += 2 {
 				structure, member := ownMemberAttributes(c, n)
 				inheritGroup(c, member, &group)
-				structure.ofMembers |= member.set
+				structure.ofMembers, c.onMembers = structure.ofMembers|member.set, c.onMembers|member.set
 			}
 		}
 	}

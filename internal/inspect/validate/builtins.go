@@ -111,10 +111,12 @@ var builtInRules = [...]builtInRule{
 	{grammar.BuiltInCullMaskKHR, i32, 0, hits | miss, 0, false},
 }
 
+const lastCoreBuiltIn = 33 // the row of InstanceIndex
+
 func ruleOfBuiltIn(builtIn grammar.BuiltIn) *builtInRule {
 	// The rows of the core built-ins ascend with few gaps, so each is at its own value or just before it.
 	if builtIn <= grammar.BuiltInInstanceIndex {
-		i := int(builtIn)
+		i := min(int(builtIn), lastCoreBuiltIn)
 		for builtInRules[i].builtIn > builtIn {
 			i--
 		}
@@ -135,7 +137,12 @@ func builtInsOf(c *checker, variable ir.ID) func(yield func(*attributes) bool) {
 	return func(yield func(*attributes) bool) {
 		if n := c.attributesOf(variable); n.has(decBuiltIn) {
 			yield(n)
-		} else if block := c.innermost(c.dataType(variable)); c.attributesOf(block).ofMembers&decBuiltIn != 0 {
+			return
+		}
+		if c.onMembers&decBuiltIn == 0 {
+			return
+		}
+		if block := c.innermost(c.dataType(variable)); c.attributesOf(block).ofMembers&decBuiltIn != 0 {
 			for i := 0; i < len(c.Args(block)) && yield(c.memberAttributes(block, i)); i++ {
 			}
 		}

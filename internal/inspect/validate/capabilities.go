@@ -17,8 +17,9 @@ type declared struct {
 	hasMemoryModel bool
 	addressing     grammar.AddressingModel
 	model          grammar.MemoryModel
-	handleBits     uint64 // of a bindless image or sampler
-	workgroupSize  bool   // something is decorated as that built-in
+	handleBits     uint64      // of a bindless image or sampler
+	onMembers      decorations // all that any member has
+	workgroupSize  bool        // something is decorated as that built-in
 }
 
 const capabilityWords = 128

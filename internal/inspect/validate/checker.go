@@ -32,6 +32,7 @@ type body struct {
 	returns    ir.ID
 	block      int32 // the current one, counted through the module; zero outside a function
 	firstBlock int32
+	dominator  int32 // the current block's immediate one, or zero
 	dominators ir.Dominators
 }
 
@@ -72,7 +73,7 @@ func (c *checker) reset(m *ir.Module, options Options) {
 	c.Module, c.options, c.current = m, options, current{}
 	c.rules = rules[:]
 	c.declared = declared{vulkan: options.Env.API == target.Vulkan}
-	c.function, c.block, c.firstBlock = nil, 0, 1
+	c.function, c.block, c.firstBlock, c.dominator = nil, 0, 1, 0
 	c.defs, c.attributes = ir.Zeroed(c.defs, m.Len()), append(c.attributes[:0], attributes{})
 	c.functions = ir.Zeroed(c.functions, len(m.Functions))
 	c.users, c.limits, c.described = c.users[:0], c.limits[:0], c.described[:0]

@@ -139,9 +139,9 @@ func (c *entryChecker) entryInterface(e *entry) {
 			listed[i] = true
 		} else if class == grammar.StorageClassWorkgroup {
 			workgroup.add(c.attributesOf(c.dataType(variable)).has(decBlock), n.has(decAliased))
-		} else if io && c.vulkan && c.dataType(variable) != 0 {
+		} else if io && c.vulkan {
 			c.at(variable)
-			c.stageVariable(e)
+			c.stageVariable(e, n, class == grammar.StorageClassInput)
 			c.at(e.inst)
 		}
 	}

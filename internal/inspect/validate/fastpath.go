@@ -85,30 +85,96 @@ func plainDecorationsOf(c *checker, target ir.ID) decorations {
 	return 0
 }
 
-// plainGlobal reports whether it has checked and defined a pointer type or a 32-bit constant.
+// plainGlobal reports whether it has checked and defined a type, a constant or a variable.
 func plainGlobal(c *checker, id ir.ID) bool {
-	op, typ, f := c.Op(id), c.Type(id), &c.defs[id]
-	if op != grammar.OpConstant && op != grammar.OpTypePointer || !c.AllWellFormed() || f.role != roleNone {
+	if !c.AllWellFormed() || c.defs[id].role != roleNone {
 		return false
 	}
-	args := c.Args(id)
-	if op == grammar.OpConstant {
+	switch typ, args := c.Type(id), c.Args(id); c.Op(id) {
+	case grammar.OpTypePointer:
+		return typ == 0 && plainPointerType(c, id, grammar.StorageClass(args[0]), args[1])
+	case grammar.OpConstant:
 		return len(args) == 1 && isType(c, typ) && c.is(typ, numeric|scalar|bits32) && definePlainly(c, id, typ)
+	case grammar.OpConstantComposite:
+		return plainVector(c, typ, args) && definePlainly(c, id, typ)
+	case grammar.OpVariable:
+		return plainStageVariable(c, id, typ, args)
 	}
-	class, pointee := grammar.StorageClass(args[0]), args[1]
-	if typ != 0 || !c.isEnabled(grammar.KindStorageClass, args[0]) || !isType(c, pointee) || c.Op(pointee) == grammar.OpTypeFunction {
+	return false
+}
+
+func plainPointerType(c *checker, id ir.ID, class grammar.StorageClass, pointee ir.ID) bool {
+	if !c.isEnabled(grammar.KindStorageClass, ir.Word(class)) || !isType(c, pointee) || c.Op(pointee) == grammar.OpTypeFunction {
 		return false
 	}
+	f := &c.defs[id]
 	f.role, f.shape, f.traits = roleType, pointerShape|notValue, pointerTraits(c, class)|plainAccesses(c, class, pointee)
+	return true
+}
+
+// plainVector reports whether constants are the components of a vector of 32-bit numbers.
+func plainVector(c *checker, typ ir.ID, parts []ir.ID) bool {
+	if !isType(c, typ) || c.Op(typ) != grammar.OpTypeVector || !c.is(typ, numeric|bits32) || int(c.Arg(typ, 1)) != len(parts) {
+		return false
+	}
+	component := c.Arg(typ, 0)
+	for _, part := range parts {
+		if !c.usable(part) || c.Op(part) != grammar.OpConstant || c.Type(part) != component {
+			return false
+		}
+	}
+	return true
+}
+
+// holdsNumbers reports whether a variable with no initializer fits its type, and is of numbers that any class can hold.
+func holdsNumbers(c *checker, typ ir.ID, args []ir.Word) bool {
+	if len(args) != 1 || !isType(c, typ) || c.Op(typ) != grammar.OpTypePointer {
+		return false
+	}
+	pointer := c.Args(typ)
+	return pointer[0] == args[0] && c.is(pointer[1], numeric|bits32) && !c.contains(pointer[1], ^needsFlat)
+}
+
+func plainStageVariable(c *checker, id, typ ir.ID, args []ir.Word) bool {
+	class := grammar.StorageClass(args[0])
+	if class != grammar.StorageClassInput && class != grammar.StorageClassOutput || !holdsNumbers(c, typ, args) {
+		return false
+	}
+	if n := c.ownAttributes(id); n.has(decBuiltIn) {
+		if r := ruleOfBuiltIn(n.builtIn); r == nil || r.stagesFor(class) == 0 {
+			return false
+		}
+	}
+	definePlainly(c, id, typ)
+	c.defs[id].role, c.variables = roleVariable, append(c.variables, id)
 	return true
 }
 
 func isType(c *checker, id ir.ID) bool { return int(id) < len(c.defs) && c.defs[id].role == roleType }
 
+// plainLocals checks and defines the variables of numbers that a block starts with, and returns how many.
+func (c *functionChecker) plainLocals(list []ir.ID) (count int) {
+	if c.block != c.firstBlock || !c.AllWellFormed() {
+		return 0
+	}
+	for _, id := range list[:min(len(list), maxLocalVariables)] {
+		if c.Op(id) != grammar.OpVariable || c.defs[id].role != roleNone || c.classOf(id) != grammar.StorageClassFunction ||
+			!holdsNumbers(c.checker, c.Type(id), c.Args(id)) {
+			break
+		}
+		definePlainly(c.checker, id, c.Type(id))
+		count++
+	}
+	return count
+}
+
 // fastPath reports whether it has checked and defined an instruction of a block.
 func (c *functionChecker) fastPath(id ir.ID) bool {
 	s := c.checker
 	op, typ, args := s.Op(id), s.Type(id), s.Args(id)
+	if s.defs[id].role != roleNone {
+		return false
+	}
 	switch s.inst = id; op {
 	case grammar.OpStore:
 		return typ == 0 && len(args) == 2 && plainAccess(s, args[0], plainWrite) && s.usable(args[1]) &&
@@ -119,7 +185,12 @@ func (c *functionChecker) fastPath(id ir.ID) bool {
 		x, y := args[0], args[1]
 		return s.usable(x) && s.usable(y) && s.Type(x) == typ && s.Type(y) == typ && s.is(typ, floats) && definePlainly(s, id, typ)
 	case grammar.OpBranch:
-		return typ == 0 && id == c.blocks[s.block-s.firstBlock].Terminator() && plainLabel(s, args[0]) && defineNothing(s, id)
+		return typ == 0 && id == c.terminator && plainLabel(s, args[0]) && defineNothing(s, id)
+	case grammar.OpBranchConditional:
+		return typ == 0 && id == c.terminator && len(args) == 3 && s.usable(args[0]) && s.is(args[0], aBool) &&
+			args[1] != args[2] && plainLabel(s, args[1]) && plainLabel(s, args[2]) && defineNothing(s, id)
+	case grammar.OpReturn:
+		return typ == 0 && id == c.terminator && s.is(s.returns, void) && defineNothing(s, id)
 	}
 	return isCacheable(op) && c.computation(id, op, typ, args)
 }
@@ -156,7 +227,7 @@ func (c *checker) plainOperands() bool {
 		if int(word) >= len(defs) {
 			return false
 		}
-		if f := &defs[word]; !c.isUsable(f) && (c.rule.refs == values || f.role <= roleForward || f.role >= roleValue) {
+		if f := &defs[word]; !c.isUsable(f) && c.rule.refs != deferred && (c.rule.refs == values || f.role <= roleForward || f.role >= roleValue) {
 			return false
 		}
 	}
@@ -167,7 +238,7 @@ func (c *checker) plainOperands() bool {
 func (c *checker) usable(id ir.ID) bool { return int(id) < len(c.defs) && c.isUsable(&c.defs[id]) }
 
 func (c *checker) isUsable(f *definition) bool {
-	return f.role == roleValue && (f.block == c.block || f.block == 0 || f.block == c.firstBlock)
+	return f.role == roleValue && (f.block == c.block || f.block == 0 || f.block == c.firstBlock || f.block == c.dominator)
 }
 
 func plainAccess(c *checker, address ir.ID, access traits) bool {

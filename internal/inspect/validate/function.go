@@ -8,10 +8,11 @@ import (
 // functionChecker walks the functions. It checks how each is laid out, and has the rules check its instructions.
 type functionChecker struct {
 	*checker
-	blocks    []ir.Block
-	awaited   []ir.ID // by block: the phi that has yet to name it
-	passed    passedCache
-	structure structureChecker // its graph of branches serves here too
+	blocks     []ir.Block
+	terminator ir.ID   // of the current block
+	awaited    []ir.ID // by block: the phi that has yet to name it
+	passed     passedCache
+	structure  structureChecker // its graph of branches serves here too
 }
 
 func (c *functionChecker) check(shared *checker) {
@@ -100,11 +101,13 @@ func (c *functionChecker) functionBody(f *ir.Function) {
 		c.dominators.Build(&c.structure.Graph, 0)
 	}
 	for i := range f.Blocks {
-		c.block = c.firstBlock + int32(i)
+		if c.block, c.dominator = c.firstBlock+int32(i), 0; i > 0 && c.dominators.Reachable(int32(i)) {
+			c.dominator = c.firstBlock + c.dominators.Idom(int32(i))
+		}
 		c.strays(f.Blocks[i].Label, false)
 		c.basicBlock(&f.Blocks[i])
 	}
-	if branches {
+	if c.dominator = 0; branches {
 		c.blockOrder()
 		c.allPhis()
 		if c.shader {
@@ -114,10 +117,13 @@ func (c *functionChecker) functionBody(f *ir.Function) {
 }
 
 func (c *functionChecker) basicBlock(b *ir.Block) {
-	opening, locals := true, 0 // variables and phis may still come
-	last, quick, defs := len(b.Insts)-1, c.AllWellFormed(), c.defs
-	for i, id := range b.Insts {
-		if quick && defs[id].role == roleNone && c.fastPath(id) {
+	locals := c.plainLocals(b.Insts)
+	opening := true // variables and phis may still come
+	last, quick := len(b.Insts)-1, c.AllWellFormed()
+	c.terminator = b.Insts[last]
+	for i := locals; i <= last; i++ {
+		id := b.Insts[i]
+		if quick && c.fastPath(id) {
 			opening = false
 			continue
 		}

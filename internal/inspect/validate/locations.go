@@ -19,8 +19,11 @@ const (
 )
 
 // stageVariable applies Vulkan's rules to the current variable, an input or an output of e.
-func (c *entryChecker) stageVariable(e *entry) {
-	n, data, input := c.attributesOf(c.inst), c.dataType(c.inst), c.classOf(c.inst) == grammar.StorageClassInput
+func (c *entryChecker) stageVariable(e *entry, n *attributes, input bool) {
+	data := c.dataType(c.inst)
+	if data == 0 {
+		return
+	}
 	c.require(!c.contains(data, hasAddress), "an input or output cannot hold a pointer to PhysicalStorageBuffer")
 	if n.has(decInterpolation) {
 		c.require(e.stage != vertex || !input, "a vertex shader's inputs are not interpolated")

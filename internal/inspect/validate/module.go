@@ -31,7 +31,9 @@ func checkPreamble(c *checker) {
 			if !c.isAvailable(c.op) {
 				c.available()
 			}
-			c.operands()
+			if !c.plainOperands() {
+				c.operands()
+			}
 			c.apply(c.rule)
 			c.claim(id, roleOther)
 		}

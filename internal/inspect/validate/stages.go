@@ -42,8 +42,9 @@ const (
 
 // The grammar lists the execution models in the order of their bits.
 func stageOf(model grammar.ExecutionModel) stages {
-	for i, e := range grammar.KindExecutionModel.Info().Enumerants {
-		if e.Value == uint32(model) {
+	models := grammar.KindExecutionModel.Info().Enumerants
+	for i := range models {
+		if models[i].Value == uint32(model) {
 			return 1 << i
 		}
 	}

@@ -125,6 +125,9 @@ func (c *checker) want(n int, w want) {
 }
 
 func (c *checker) wantResult(w want) {
+	if w == pointerTo && c.Op(c.typ) == grammar.OpTypePointer {
+		return
+	}
 	if w>>32 != 0 || !c.is(c.typ, w) {
 		c.wantOfType(result, c.typ, w)
 	}

@@ -112,9 +112,7 @@ func (d *Deriver) scan(m *ir.Module) {
 			d.annotation(id)
 		}
 	}
-	for _, id := range m.Sections[ir.Globals] {
-		d.global(id)
-	}
+	d.globals()
 	d.scanFunctions()
 	for _, id := range m.Sections[ir.EntryPoints] {
 		d.completeInterface(id)

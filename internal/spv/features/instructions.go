@@ -5,33 +5,64 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
+// shortcut says how little of an instruction needs a look, once its opcode has been noted and if
+// the module has no narrow types.
+type shortcut uint8
+
+const (
+	noShortcut shortcut = iota
+	inert               // nothing
+	reads               // its first operand, which it loads or takes a part of
+	writes
+	leads // likewise, as the base of an access chain
+)
+
+func shortcutOf(op grammar.Op) shortcut {
+	switch {
+	case int(op) < len(shortcuts) && shortcuts[op] != noShortcut:
+		return shortcuts[op]
+	case op >= grammar.OpSNegate && op <= grammar.OpBitCount && op != grammar.OpSelect: // OpDot's rule is about a narrow type
+		return inert
+	}
+	return noShortcut
+}
+
+var shortcuts = [...]shortcut{
+	grammar.OpBranch: inert, grammar.OpBranchConditional: inert, grammar.OpReturn: inert, grammar.OpVectorShuffle: inert,
+	grammar.OpLoad: reads, grammar.OpCompositeExtract: reads, grammar.OpStore: writes, grammar.OpAccessChain: leads,
+}
+
 // block scans a block's instructions. Most need nothing, and at most name a global variable.
 func (d *Deriver) block(list []ir.ID) {
 	for _, id := range list {
 		op := d.m.Op(id)
-		if d.narrow != 0 || !d.hasSeen(op) || !isInert(op) && !d.scanPlainly(id, op) {
+		way := shortcutOf(op)
+		if way == noShortcut || d.narrow != 0 || !d.hasSeen(op) || way != inert && !d.scanAccess(id, way) {
 			d.instruction(id)
 		}
 	}
 }
 
-// scanPlainly reports whether it has scanned a load, a store or an extraction of an ordinary value.
-func (d *Deriver) scanPlainly(id ir.ID, op grammar.Op) bool {
+// scanAccess reports whether an access is to ordinary data, and then notes it.
+func (d *Deriver) scanAccess(id ir.ID, way shortcut) bool {
 	m := d.m
-	args, typ := m.Args(id), m.Type(id)
-	switch {
-	case op == grammar.OpLoad && len(args) == 1 && !isPointer(m.Op(typ)):
-	case op == grammar.OpStore && len(args) == 2 && d.flags[args[1]]&watched == 0:
-	case op == grammar.OpCompositeExtract && len(args) > 0:
-	default:
+	source, typ, count := m.Arg(id, 0), m.Type(id), len(m.Args(id))
+	var plain bool
+	switch way {
+	case reads:
+		plain = count == 1 && !isPointer(m.Op(typ)) || m.Op(id) == grammar.OpCompositeExtract
+	case writes:
+		plain = count == 2 && d.flags[m.Arg(id, 1)]&watched == 0
+	case leads:
+		base := m.Type(source)
+		plain = d.properties[base].descriptor == noDescriptor || m.Op(m.Pointee(base)) == grammar.OpTypeStruct
+	}
+	flags := d.flags[source] & watched
+	if !plain || flags&^global != 0 || d.properties[typ].gives != 0 {
 		return false
 	}
-	source := d.flags[args[0]] & watched
-	if source&^global != 0 || d.properties[typ].gives != 0 {
-		return false
-	}
-	if source != 0 {
-		d.calls.Use(args[0])
+	if flags != 0 {
+		d.calls.Use(source)
 	}
 	return true
 }
@@ -46,7 +77,7 @@ func (d *Deriver) instruction(id ir.ID) {
 	m, properties := d.m, d.properties
 	op := m.Op(id)
 	args, kinds := m.Operands(id)
-	if op == grammar.OpExtInst && d.flags[m.Target(id)]&debugSet != 0 { // naming a variable or a value is no use of it
+	if op == grammar.OpExtInst && len(args) > 0 && kinds[0].IsID() && d.flags[args[0]]&debugSet != 0 { // naming a variable or a value is no use of it
 		d.flags[args[0]] |= used
 		return
 	}
@@ -55,13 +86,13 @@ func (d *Deriver) instruction(id ir.ID) {
 			d.narrowValue(id, id)
 		}
 	}
-	for i, kind := range kinds {
-		if kind != grammar.KindIdRef {
-			if d.mayAddNeeds(kind, args[i]) {
-				d.operandNeeds(id, kind, args[i])
+	for i, word := range args {
+		if kind := kinds[i]; kind != grammar.KindIdRef {
+			if d.mayAddNeeds(kind, word) {
+				d.operandNeeds(id, kind, word)
 			}
-		} else if d.flags[args[i]]&watched != 0 {
-			d.watchedOperand(id, args[i])
+		} else if d.flags[word]&watched != 0 {
+			d.watchedOperand(id, word)
 		}
 	}
 	if !d.hasSeen(op) {

@@ -63,13 +63,6 @@ func (d *Deriver) mayAddNeeds(kind grammar.Kind, word ir.Word) bool {
 	return kind != grammar.KindLiteralInteger && !d.noted.Enumerants.Has(kind, uint32(word))
 }
 
-// isInert reports whether, in a module with no narrow types, only the opcode matters.
-// OpDot's rule is about a narrow type.
-func isInert(op grammar.Op) bool {
-	return op == grammar.OpBranch || op == grammar.OpBranchConditional || op == grammar.OpVectorShuffle || op == grammar.OpReturn ||
-		op == grammar.OpConstant || op >= grammar.OpSNegate && op <= grammar.OpBitCount && op != grammar.OpSelect
-}
-
 // isInertDecoration reports whether a decoration is a common one that tells nothing new.
 func (d *Deriver) isInertDecoration(id ir.ID) bool {
 	const inert uint64 = 1<<grammar.DecorationLocation | 1<<grammar.DecorationBinding | 1<<grammar.DecorationDescriptorSet |

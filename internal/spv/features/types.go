@@ -5,21 +5,37 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// global scans a type, a constant or a variable.
-func (d *Deriver) global(id ir.ID) {
-	m, f := d.m, &d.properties[id]
-	op := m.Op(id)
-	switch {
-	case d.narrow == 0 && isInert(op) && d.hasSeen(op):
-		return
-	case m.Type(id) != 0:
-		if d.instruction(id); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
-			d.flags[id] |= global
+// globals scans the types, constants and variables.
+func (d *Deriver) globals() {
+	m := d.m
+	for _, id := range m.Sections[ir.Globals] {
+		switch op := m.Op(id); {
+		case d.narrow == 0 && (op == grammar.OpConstant || op == grammar.OpConstantComposite) && d.hasSeen(op):
+		case op == grammar.OpTypePointer && d.hasKnownClass(id, op):
+			d.at = id
+			d.pointerType(id, &d.properties[id])
+		case m.Type(id) == 0:
+			d.typ(id, op)
+		case op == grammar.OpVariable && d.hasKnownClass(id, op) && d.narrow == 0 && len(m.Args(id)) == 1:
+			d.at, d.flags[id] = id, d.flags[id]|global|d.properties[m.Type(id)].gives
+			d.variable(id)
+		default:
+			if d.instruction(id); op == grammar.OpVariable || op == grammar.OpUntypedVariableKHR {
+				d.flags[id] |= global
+			}
 		}
-		return
-	case op == grammar.OpTypePointer && d.hasSeen(op) && !d.mayAddNeeds(grammar.KindStorageClass, m.Arg(id, 0)):
-		d.at = id
-	default:
+	}
+}
+
+// hasKnownClass reports whether the grammar has nothing new to say of a pointer type or a variable.
+func (d *Deriver) hasKnownClass(id ir.ID, op grammar.Op) bool {
+	return d.hasSeen(op) && d.noted.Enumerants[grammar.KindStorageClass]>>d.m.Arg(id, 0)&1 != 0
+}
+
+func (d *Deriver) typ(id ir.ID, op grammar.Op) {
+	m, f := d.m, &d.properties[id]
+	const noEnumerants uint64 = 1<<grammar.OpTypeVoid | 1<<grammar.OpTypeInt | 1<<grammar.OpTypeVector | 1<<grammar.OpTypeStruct | 1<<grammar.OpTypeFunction
+	if d.at = id; noEnumerants>>op&1 == 0 { // those need nothing else either
 		d.grammarNeeds(id)
 	}
 	switch op {
@@ -139,7 +155,11 @@ func (d *Deriver) pointerType(id ir.ID, f *property) {
 
 func (d *Deriver) variable(id ir.ID) {
 	m := d.m
-	class, pointee := grammar.StorageClass(m.Arg(id, 0)), m.Pointee(m.Type(id))
+	class := grammar.StorageClass(m.Arg(id, 0))
+	if d.narrow == 0 && (class == grammar.StorageClassFunction || class == grammar.StorageClassInput || class == grammar.StorageClassOutput) {
+		return
+	}
+	pointee := m.Pointee(m.Type(id))
 	if m.Op(id) == grammar.OpUntypedVariableKHR {
 		pointee = m.Arg(id, 1)
 	}

@@ -29,15 +29,21 @@ func (f *Form) Takes(n int) bool {
 	return f.condition == unconditional && n >= int(f.least) && n <= int(f.most)
 }
 
+// Admits is another quick part of Fits, for a form that has an enumerant.
+func Admits[W ~uint32](f *Form, words []W) bool {
+	return f.condition == enumerated && len(words) >= int(f.least) && len(words) <= int(f.most) &&
+		f.admitted[len(words)-int(f.least)]>>words[f.subject]&1 != 0
+}
+
 // Fits reports whether an instruction with these operand words is well formed, and has f's kinds.
 // If not, Classify decides.
 func Fits[W ~uint32](f *Form, words []W) bool {
-	return len(words) >= int(f.least) && len(words) <= int(f.most) && (f.condition == unconditional || meets(f, words))
+	return f.Takes(len(words)) || Admits(f, words) || endsInText(f, words)
 }
 
-func meets[W ~uint32](f *Form, words []W) bool {
-	if f.condition == enumerated {
-		return f.admitted[len(words)-int(f.least)]>>words[f.subject]&1 != 0
+func endsInText[W ~uint32](f *Form, words []W) bool {
+	if f.condition != terminated || len(words) < int(f.least) || len(words) > int(f.most) {
+		return false
 	}
 	for i := int(f.subject); i < len(words); i++ {
 		if endsText(words[i]) {

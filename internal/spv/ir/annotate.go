@@ -12,11 +12,11 @@ func AppendText(words []Word, text string) []Word {
 	for ; len(text) >= 4; text = text[4:] {
 		words = append(words, Word(text[0])|Word(text[1])<<8|Word(text[2])<<16|Word(text[3])<<24)
 	}
-	var last Word
-	for i := range len(text) {
-		last |= Word(text[i]) << (8 * i)
+	if text == "" {
+		return append(words, 0)
 	}
-	return append(words, last)
+	middle, last := len(text)/2, len(text)-1 // with the first, these are all of one to three bytes
+	return append(words, Word(text[0])|Word(text[middle])<<(8*middle&31)|Word(text[last])<<(8*last&31))
 }
 
 // ReadText returns the literal string at the start of words, and the words after it.

@@ -7,12 +7,11 @@ func (m *Module) Clone() *Module {
 	c := *m
 	c.insts, c.kinds = slices.Clone(m.insts), slices.Clone(m.kinds[:len(m.words)])
 	c.numbers, c.forward, c.imports = slices.Clone(m.numbers), slices.Clone(m.forward), slices.Clone(m.imports)
-	c.words = slices.Clone(m.words)
 
 	// A module has many short lists, and allocating each would cost more than copying them all.
 	idCount, blockCount := m.countLists()
 	ids, blocks := make([]ID, idCount), make([]Block, blockCount)
-	c.interned.slots = carve(&ids, m.interned.slots)
+	c.words, c.interned = carve(&ids, m.words), internTable{ids: carve(&ids, m.interned.ids)}
 	for s := range c.Sections {
 		c.Sections[s] = carve(&ids, m.Sections[s])
 	}
@@ -37,7 +36,7 @@ func (m *Module) Clone() *Module {
 
 // countLists returns the room that Clone needs for what it carves.
 func (m *Module) countLists() (ids, blocks int) {
-	ids = len(m.interned.slots)
+	ids = len(m.words) + len(m.interned.ids)
 	for s := range m.Sections {
 		ids += len(m.Sections[s])
 	}

@@ -44,7 +44,7 @@ func (m *Module) Define(id ID, op grammar.Op, typ ID, args ...Word) {
 // store appends operands and their kinds, and returns where they start.
 func (m *Module) store(op grammar.Op, args []Word) (head, uint32) {
 	form := &op.Info().Form
-	if !form.Takes(len(args)) {
+	if !form.Takes(len(args)) && !grammar.Admits(form, args) {
 		if op == grammar.OpExtInst && len(args) > 1 {
 			form = m.context(op, args).Set.Form(grammar.ExtOp(args[1]))
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"unsafe"
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -26,35 +27,34 @@ type Numbering struct {
 // Build numbers the module, reusing n's memory. Decoded instructions keep their ids,
 // and the others count upwards in module order.
 func (n *Numbering) Build(m *Module) {
-	numbers := Zeroed(n.Numbers, m.Len())
-	copy(numbers, m.numbers)
-	bound, words := m.bound, HeaderWords
-	if m.numbers == nil {
-		bound = 1
+	n.Numbers, n.Bound, n.words = Zeroed(n.Numbers, m.Len()), m.bound, HeaderWords
+	if copy(n.Numbers, m.numbers); m.numbers == nil {
+		n.Bound = 1
 	}
 	for run := range m.Runs() {
-		for _, id := range run {
-			in := &m.insts[id]
-			words += 1 + int(in.count)
-			if in.typ != 0 {
-				words++
-			}
-			if !in.hasResult() {
-				numbers[id] = 0
-				continue
-			}
-			words++
-			if numbers[id] == 0 {
-				numbers[id] = bound
-				bound++
-			}
-		}
+		n.add(m.insts, run)
 	}
-	*n = Numbering{numbers, bound, words}
 }
 
-// hasResult goes by the type too, for opcodes that the grammar lacks.
-func (in *instruction) hasResult() bool { return in.typ != 0 || in.op.Info().HasResult }
+func (n *Numbering) add(insts []instruction, run []ID) {
+	numbers, bound, words := n.Numbers[:len(insts)], n.Bound, n.words
+	for _, id := range run {
+		switch in := &insts[id]; {
+		case in.typ != 0: // which tells even for an opcode that the grammar lacks
+			words += 3 + int(in.count)
+		case in.op.Info().HasResult:
+			words += 2 + int(in.count)
+		default:
+			words, numbers[id] = words+1+int(in.count), 0
+			continue
+		}
+		if numbers[id] == 0 {
+			numbers[id] = bound
+			bound++
+		}
+	}
+	n.Bound, n.words = bound, words
+}
 
 // Decoded returns the id that the instruction had in the decoded binary, or zero.
 func (m *Module) Decoded(id ID) uint32 {
@@ -78,17 +78,29 @@ type Encoder struct {
 }
 
 // Encode returns the module's binary form.
-func (m *Module) Encode() ([]byte, error) { return new(Encoder).Append(nil, m) }
+func (m *Module) Encode() ([]byte, error) {
+	var e Encoder
+	e.numbering.Numbers = make([]uint32, 0, m.Len()) // and no more, since they serve once
+	if err := e.Begin(m); err != nil {
+		return nil, err
+	}
+	return e.appendTo(make([]byte, 0, e.size())), nil
+}
 
 // Append appends the module's binary form to out.
 func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	if err := e.Begin(m); err != nil {
 		return nil, err
 	}
-	start, size := len(out), 4*e.numbering.words
-	out = arena.Grow(out, size+spareBytes)
-	e.encode(out[start:start+size+spareBytes], size, func([]byte) bool { return true })
-	return out[:start+size], nil
+	return e.appendTo(arena.Grow(out, e.size())), nil
+}
+
+func (e *Encoder) size() int { return 4 * e.numbering.words }
+
+func (e *Encoder) appendTo(out []byte) []byte {
+	end := len(out) + e.size()
+	e.encode(out[len(out):end], e.size(), func([]byte) bool { return true })
+	return out[:end]
 }
 
 // Begin readies a module for Pieces, or says why it has no binary form.
@@ -104,12 +116,11 @@ func (e *Encoder) Begin(m *Module) error {
 const (
 	pieceBytes       = 64 << 10 // a piece ends with the instruction that passes this
 	instructionBytes = 4 * math.MaxUint16
-	spareBytes       = 8 // that encodeRun may write beyond an instruction
 )
 
 // Pieces follows Begin, and yields the binary form a part at a time, all in the same memory.
 func (e *Encoder) Pieces(yield func([]byte) bool) {
-	if size := min(4*e.numbering.words, pieceBytes+instructionBytes) + spareBytes; len(e.piece) < size {
+	if size := min(e.size(), pieceBytes+instructionBytes); len(e.piece) < size {
 		e.piece = Sparse(e.piece, size)
 	}
 	e.encode(e.piece, pieceBytes, yield)
@@ -121,16 +132,16 @@ func (e *Encoder) encode(buffer []byte, limit int, yield func([]byte) bool) {
 	for i, word := range [HeaderWords]uint32{Magic, uint32(m.Version), m.Generator, e.numbering.Bound, m.Schema} {
 		binary.LittleEndian.PutUint32(buffer[4*i:], word)
 	}
-	at := 4 * HeaderWords
+	words, at := unsafe.Slice((*[4]byte)(buffer), len(buffer)/4), HeaderWords // so that a word costs one check of bounds
 	for run := range m.Runs() {
-		for at, run = m.encodeRun(buffer, at, limit, run, e.numbering.Numbers); len(run) > 0; {
-			if !yield(m.inByteOrder(buffer[:at])) {
+		for at, run = m.encodeRun(words, at, limit/4, run, e.numbering.Numbers); len(run) > 0; {
+			if !yield(m.inByteOrder(buffer[:4*at])) {
 				return
 			}
-			at, run = m.encodeRun(buffer, 0, limit, run, e.numbering.Numbers)
+			at, run = m.encodeRun(words, 0, limit/4, run, e.numbering.Numbers)
 		}
 	}
-	yield(m.inByteOrder(buffer[:at]))
+	yield(m.inByteOrder(buffer[:4*at]))
 }
 
 func (m *Module) inByteOrder(words []byte) []byte {
@@ -140,40 +151,38 @@ func (m *Module) inByteOrder(words []byte) []byte {
 	return words
 }
 
-// encodeRun writes instructions into out from an offset on, until it reaches the limit. It returns
-// the offset after them, and those that are left.
-func (m *Module) encodeRun(out []byte, at, limit int, run []ID, numbers []uint32) (int, []ID) {
+// encodeRun writes instructions into out from a word on, until it reaches the limit. It returns
+// the word after them, and those that are left.
+func (m *Module) encodeRun(out [][4]byte, at, limit int, run []ID, numbers []uint32) (int, []ID) {
+	put := func(word uint32) {
+		binary.LittleEndian.PutUint32(out[at][:], word)
+		at++
+	}
 	for n, id := range run {
 		if at >= limit {
 			return at, run[n:]
 		}
-		at += m.encodeOne(out[at:], id, numbers)
+		in := m.insts[id]
+		opcode := uint32(in.count)<<16 | uint32(in.op)
+		if number := numbers[id]; in.typ != 0 {
+			put(opcode + 3<<16)
+			put(numbers[in.typ])
+			put(number)
+		} else if number != 0 {
+			put(opcode + 2<<16)
+			put(number)
+		} else {
+			put(opcode + 1<<16)
+		}
+		for i := in.first; i < in.first+uint32(in.count); i++ {
+			word := uint32(m.words[i])
+			if m.kinds[i].IsID() {
+				word = numbers[word]
+			}
+			put(word)
+		}
 	}
 	return at, nil
-}
-
-// encodeOne returns how many bytes it has written. It stands apart so that its loop has registers enough.
-func (m *Module) encodeOne(out []byte, id ID, numbers []uint32) int {
-	in, start, at := &m.insts[id], (*[12]byte)(out), 4
-	if number := numbers[id]; in.typ != 0 {
-		binary.LittleEndian.PutUint32(start[4:], numbers[in.typ])
-		binary.LittleEndian.PutUint32(start[8:], number)
-		at = 12
-	} else if number != 0 {
-		binary.LittleEndian.PutUint32(start[4:], number)
-		at = 8
-	}
-	binary.LittleEndian.PutUint32(start[:], (uint32(at)/4+uint32(in.count))<<16|uint32(in.op))
-	args, kinds := m.Operands(id)
-	for i, arg := range args {
-		word := uint32(arg)
-		if kinds[i].IsID() {
-			word = numbers[word]
-		}
-		binary.LittleEndian.PutUint32(out[at:at+4:at+4], word)
-		at += 4
-	}
-	return at
 }
 
 // IsLine reports whether the opcode only marks a source line.

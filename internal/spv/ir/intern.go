@@ -2,6 +2,7 @@ package ir
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -9,17 +10,17 @@ import (
 
 // internTable is an open-addressed set of instructions, compared by content.
 type internTable struct {
-	slots []ID // a power of two of them, at most half in use
-	count int
+	ids   []ID
+	slots []ID // a power of two of them, at most half in use; a clone has none until it needs them
 }
 
 func (t internTable) emptied() internTable {
 	const keep = 1 << 10 // clearing a larger table would tax every small module that follows
 	if len(t.slots) > keep {
-		return internTable{}
+		return internTable{ids: t.ids[:0]}
 	}
 	clear(t.slots)
-	return internTable{slots: t.slots}
+	return internTable{t.ids[:0], t.slots}
 }
 
 // slot returns where an instruction with this content is, or belongs.
@@ -38,15 +39,13 @@ func (m *Module) slot(op grammar.Op, typ ID, args []Word) *ID {
 	}
 }
 
-func (t *internTable) isFull() bool { return 2*t.count >= len(t.slots) }
+func (t *internTable) isFull() bool { return 2*len(t.ids) >= len(t.slots) }
 
 func (m *Module) growInterned() {
-	old := m.interned.slots
-	m.interned.slots = Zeroed[ID](nil, max(256, 4*len(old)))
-	for _, id := range old {
-		if id != 0 {
-			*m.slot(m.Op(id), m.Type(id), m.Args(id)) = id
-		}
+	ids := m.interned.ids
+	m.interned.slots = Zeroed[ID](nil, max(256, 4<<bits.Len(uint(len(ids)))))
+	for _, id := range ids {
+		*m.slot(m.Op(id), m.Type(id), m.Args(id)) = id
 	}
 }
 
@@ -59,7 +58,7 @@ func (m *Module) Intern(op grammar.Op, typ ID, args ...Word) ID {
 	slot := m.slot(op, typ, args)
 	if *slot == 0 {
 		*slot = m.addTo(SectionOf(op), op, typ, args)
-		m.interned.count++
+		m.interned.ids = append(m.interned.ids, *slot)
 	}
 	return *slot
 }
@@ -88,8 +87,7 @@ func (m *Module) Reintern() {
 				m.growInterned()
 			}
 			if slot := m.slot(op, m.Type(id), m.Args(id)); *slot == 0 {
-				*slot = id
-				m.interned.count++
+				*slot, m.interned.ids = id, append(m.interned.ids, id)
 			}
 		}
 	}

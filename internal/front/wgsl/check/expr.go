@@ -10,22 +10,22 @@ import (
 
 // expression checks an expression of any class.
 func (c *Checker) expression(id syntax.ID) *program.Info {
-	n := c.Node(id)
+	n, info := c.Node(id), c.Info(id)
 	if n.Flags&syntax.Broken != 0 {
 		c.salvage(id)
-		return c.Info(id)
+		return info
 	}
 	switch n.Kind {
 	case syntax.Ident:
-		c.identifier(id)
+		c.identifier(id, n, info)
 	case syntax.IntLit, syntax.FloatLit:
-		c.number(id)
+		c.number(id, n.Kind == syntax.FloatLit, info)
 	case syntax.BoolLit:
 		if c.setValue(id, types.Bool, program.Const).Value = constant.Zero; n.Op == syntax.True {
-			c.Info(id).Value = c.Constants.Numeric(1)
+			info.Value = c.Constants.Numeric(1)
 		}
 	case syntax.Paren:
-		*c.Info(id) = *c.expression(n.A)
+		*info = *c.expression(n.A)
 	case syntax.Unary:
 		c.unary(id)
 	case syntax.Binary:
@@ -37,7 +37,7 @@ func (c *Checker) expression(id syntax.ID) *program.Info {
 	case syntax.Call:
 		c.call(id)
 	}
-	return c.Info(id)
+	return info
 }
 
 // salvage checks the whole parts of an expression that has a syntax error, so that an editor
@@ -51,13 +51,13 @@ func (c *Checker) salvage(id syntax.ID) {
 	}
 }
 
-func (c *Checker) number(id syntax.ID) {
-	x, err := c.Constants.Literal(c.Text(id), c.Kind(id) == syntax.FloatLit)
+func (c *Checker) number(id syntax.ID, isFloat bool, info *program.Info) {
+	x, err := c.Constants.Literal(c.Text(id), isFloat)
 	if err != nil {
 		c.fail(id, "%v", err)
 		return
 	}
-	if c.setValue(id, x.Type, program.Const).Value = x.Value; x.Type == types.F16 {
+	if info.Class, info.Type, info.Phase, info.Value = program.Value, x.Type, program.Const, x.Value; x.Type == types.F16 {
 		c.needs(id, c.Text(id), builtin.F16)
 	}
 }
@@ -119,7 +119,9 @@ func (c *Checker) convert(id syntax.ID, to types.Type) bool {
 func (c *Checker) convertConstant(id syntax.ID, to types.Type) bool {
 	info := c.Info(id)
 	value, err := c.Constants.Convert(info.Operand(), to)
-	info.Type = to
+	if info.Type, info.Value = to, value; err == nil {
+		return true
+	}
 	return c.evaluated(id, value, err)
 }
 

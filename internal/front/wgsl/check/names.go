@@ -117,8 +117,7 @@ func PredeclaredNames() []string {
 	return names
 }
 
-func (c *Checker) identifier(id syntax.ID) {
-	n, info := c.Node(id), c.Info(id)
+func (c *Checker) identifier(id syntax.ID, n *syntax.Node, info *program.Info) {
 	if n.B != 0 {
 		c.declared(id, n.B, info)
 	} else {

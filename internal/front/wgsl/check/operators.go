@@ -69,6 +69,9 @@ func (c *Checker) binary(id syntax.ID) {
 func (c *Checker) operation(id syntax.ID) types.Type {
 	n := c.Node(id)
 	x, y := c.Info(n.A), c.Info(n.B)
+	if x.Type == y.Type && x.Type.IsScalarOrVector() && x.Type.Scalar() == types.F32 && n.Op >= syntax.Plus && n.Op <= syntax.Star {
+		return x.Type // the commonest case, in which nothing converts and no value is an error
+	}
 	scalars := operandScalars[n.Op].Accepting(x.Type.Scalar())
 	if max(x.Phase, y.Phase) != program.Const {
 		scalars &^= types.Abstract

@@ -150,6 +150,10 @@ func (e *Emitter) load(p place) ir.ID {
 }
 
 func (e *Emitter) store(p place, value ir.ID) {
+	if variable := e.wholeVariable(p); variable != 0 {
+		e.b.Store(variable, value)
+		return
+	}
 	c, _ := e.seek(p)
 	e.write(c, value)
 }

@@ -116,16 +116,14 @@ func (p *Parser) unary() (x ID) {
 	if p.expressionDepth++; p.expressionDepth > MaxExpressionDepth {
 		p.abandon("expressions can be nested at most %d deep", MaxExpressionDepth)
 	}
-	switch p.tok {
-	case Minus, tDecrement, Not, Tilde, Star, And:
+	const prefixes uint64 = 1<<Minus | 1<<tDecrement | 1<<Not | 1<<Tilde | 1<<Star | 1<<And
+	if prefixes>>p.tok&1 != 0 {
 		x = p.open(Unary)
 		p.tree.Node(x).Op = p.operator()
 		p.close(x, p.unary(), 0, 0)
 		p.height++
-	default:
-		if x = p.primary(); p.tok == tDot || p.tok == tOpenBracket {
-			x = p.accesses(x)
-		}
+	} else if x = p.primary(); p.tok == tDot || p.tok == tOpenBracket {
+		x = p.accesses(x)
 	}
 	p.expressionDepth--
 	return x
@@ -192,9 +190,13 @@ func (p *Parser) literal(kind Kind) ID {
 
 // identifier reads a name and its template list.
 func (p *Parser) identifier(what string) ID {
-	if p.tok == tName && p.scanner.tokens[p.next+1].kind != tTemplateOpen {
+	if p.tok == tName {
 		id, n := p.leaf(Ident)
-		n.B = p.scopes.use(id, n.Name)
+		name := n.Name
+		if p.tok == tTemplateOpen {
+			return p.close(id, p.templateList(), p.scopes.use(id, name), 0)
+		}
+		n.B = p.scopes.use(id, name)
 		return id
 	}
 	id := p.open(Ident)

@@ -53,9 +53,10 @@ func (s *scanner) scan(source []byte) {
 		return
 	}
 	for i := 0; ; {
-		i += chunkAt(s.text, i).spaces()
 		c := s.text[i]
 		switch kind := punctuation[c]; {
+		case c == ' ':
+			i++
 		case kind >= tOpenParen && kind < tAssign && (c != '.' || !isDigit(s.text[i+1])):
 			if s.add(kind, i, i+1); len(s.pending) > 0 {
 				s.discoverTemplates(kind)
@@ -63,8 +64,8 @@ func (s *scanner) scan(source []byte) {
 			i++
 		case isLetter(c):
 			i = s.word(i)
-		case c-'\t' <= '\r'-'\t' || c == ' ':
-			i++
+		case c-'\t' <= '\r'-'\t':
+			i += 1 + chunkAt(s.text, i+1).spaces()
 		case isDigit(c) || c == '.':
 			i = s.number(i)
 		case c == '/' && (s.text[i+1] == '/' || s.text[i+1] == '*'):
