@@ -46,7 +46,7 @@ func (pl *planner) fold(s *flow.Stmt, condition ir.ID) bool {
 	var reads memory
 	size := 1
 	for _, id := range [...]ir.ID{condition, a, b} {
-		if v := &pl.values[id]; v.state == inline {
+		if v := pl.values.of(id); v.state == inline {
 			if size += int(v.size); v.flags&effect != 0 || size > maxSize {
 				return false
 			}
@@ -54,7 +54,7 @@ func (pl *planner) fold(s *flow.Stmt, condition ir.ID) bool {
 		reads |= pl.textReads(id)
 	}
 	m.Define(phi, grammar.OpSelect, typ, condition, a, b)
-	v := &pl.values[phi]
+	v := pl.values.of(phi)
 	v.state, v.time, v.reads, v.size, v.flags = inline, pl.tick(), reads, uint8(size), v.flags&^shared
 	v.row = coreRow
 	if v.flags&hasName != 0 {

@@ -20,7 +20,7 @@ func (sh *shaper) findSpans() {
 	pl := sh.plan
 	sh.spans = map[ir.ID]*span{}
 	note := func(id ir.ID, block int32, isWrite bool) {
-		if pl.p.values.at(id).state != variable {
+		if pl.values.at(id).state != variable {
 			return
 		}
 		if sh.spans[id] == nil {
@@ -38,7 +38,7 @@ func (sh *shaper) findSpans() {
 	}
 	for _, b := range pl.regions.Order {
 		for _, id := range pl.f.Blocks[b].Insts {
-			if v := pl.p.values.at(id); v.state != variable && (v.uses > 0 || v.flags&effect != 0) {
+			if v := pl.values.at(id); v.state != variable && (v.uses > 0 || v.flags&effect != 0) {
 				for _, operand := range pl.m.Refs(id) {
 					note(operand, b, pl.m.Op(operand) == grammar.OpVariable && pl.m.Op(id) != grammar.OpLoad)
 				}

@@ -10,7 +10,7 @@ const coreRow = 1
 
 // op returns an instruction's row, which the caller must not change.
 func (p *Printer) op(id ir.ID) *Op {
-	if row := p.values[id].row; row != 0 {
+	if row := p.values.of(id).row; row != 0 {
 		return &p.rows[row]
 	}
 	return p.findRow(id)
@@ -19,7 +19,7 @@ func (p *Printer) op(id ir.ID) *Op {
 func (p *Printer) findRow(id ir.ID) *Op {
 	m := p.m
 	if isLocalAccess(m, id) {
-		p.values[id].row = coreRow
+		p.values.of(id).row = coreRow
 		return &p.rows[coreRow]
 	}
 	row := p.lang.Op(id)
@@ -27,12 +27,12 @@ func (p *Printer) findRow(id ir.ID) *Op {
 	case row.Form == Core && p.syntax.Aggregates == BareBraces && m.Op(id) == grammar.OpCompositeConstruct && isAggregate(m, m.Type(id)):
 		row.Flags |= Statement
 	case row.Form == Core && row.Flags == 0 && row.Sign == AsIs:
-		p.values[id].row = coreRow
+		p.values.of(id).row = coreRow
 		return &p.rows[coreRow]
 	case row.IsZero():
 		p.Refuse(id, describe(m, id), "")
 	}
-	p.values[id].row, p.rows = int32(len(p.rows)), append(p.rows, row)
+	p.values.of(id).row, p.rows = int32(len(p.rows)), append(p.rows, row)
 	return &p.rows[len(p.rows)-1]
 }
 

@@ -77,7 +77,7 @@ func (sh *shaper) takeCondition(s *stmt) {
 	if test.kind != ifStmt || len(test.other) > 0 || !endsWith(test.body, breakStmt) {
 		return
 	}
-	m, values, moves := sh.plan.m, &sh.plan.p.values, test.body[:len(test.body)-1]
+	m, values, moves := sh.plan.m, sh.plan.values, test.body[:len(test.body)-1]
 	if slices.ContainsFunc(moves, func(s stmt) bool {
 		return s.kind != assignStmt || !isPhi(m, s.id) || values.at(s.id).reads != 0 || values.at(s.value).state != global
 	}) {
@@ -169,7 +169,7 @@ func (sh *shaper) assigned(s *stmt) ir.ID {
 
 // leaf reports whether any name in the text of a value passes the test.
 func (sh *shaper) leaf(id ir.ID, test func(ir.ID) bool) bool {
-	switch v := sh.plan.p.values.at(id); v.state {
+	switch v := sh.plan.values.at(id); v.state {
 	case global:
 		return false
 	case held:
@@ -196,7 +196,7 @@ func (sh *shaper) mentions(value, variable ir.ID) bool {
 // needsBody reports whether a loop's last statement seems to use what the rest of the body declares.
 // Moving it out would be right all the same, but would drag those declarations out of the loop.
 func (sh *shaper) needsBody(last *stmt, body []stmt) bool {
-	m, values := sh.plan.m, &sh.plan.p.values
+	m, values := sh.plan.m, sh.plan.values
 	isLocal := func(id ir.ID) bool {
 		if m.Op(id) == grammar.OpPhi {
 			return values.at(id).reads == 0 // not a loop's

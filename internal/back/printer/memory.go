@@ -97,7 +97,7 @@ func (pl *planner) rootOf(pointer ir.ID) ir.ID {
 	if pl.m.StorageClass(pl.m.Type(pointer)) == grammar.StorageClassPhysicalStorageBuffer {
 		return 0
 	}
-	if v := &pl.values[pointer]; v.state != global && v.state != variable {
+	if v := pl.values.of(pointer); v.state != global && v.state != variable {
 		return v.link
 	}
 	return pointer
@@ -110,7 +110,7 @@ func (pl *planner) target(pointer ir.ID) memory {
 	case root == 0:
 		return external
 	case pl.m.Op(root) != grammar.OpFunctionParameter:
-		return pl.values[root].reads
+		return pl.values.of(root).reads
 	}
 	switch pl.m.StorageClass(pl.m.Type(root)) {
 	case grammar.StorageClassUniformConstant:
@@ -126,7 +126,7 @@ func (pl *planner) store(pointer ir.ID) {
 	target := pl.target(pointer)
 	pl.clock.write(target)
 	if root := pl.rootOf(pointer); pl.m.Op(root) == grammar.OpFunctionParameter {
-		pl.values[root].flags |= written
+		pl.values.of(root).flags |= written
 		pl.summary.writesParams = true
 	} else {
 		pl.summary.writes |= target & nonLocal
@@ -238,7 +238,7 @@ func (pl *planner) access(id ir.ID) (reads memory) {
 	switch m.Op(id) {
 	case grammar.OpLoad:
 		reads = pl.target(m.Arg(id, 0))
-		if pl.values[id].flags&effect != 0 {
+		if pl.values.of(id).flags&effect != 0 {
 			pl.writeAll(external)
 		}
 	case grammar.OpStore:
@@ -251,7 +251,7 @@ func (pl *planner) access(id ir.ID) (reads memory) {
 		reads = callee.reads | pl.pointerOperands(id)
 		pl.writeAll(callee.writes)
 		for i, param := range callee.function.Params {
-			if pl.values[param].flags&written != 0 {
+			if pl.values.of(param).flags&written != 0 {
 				pl.store(m.Arg(id, 1+i))
 			}
 		}

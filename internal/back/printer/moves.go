@@ -45,17 +45,15 @@ func (pl *planner) copyRotatedPhis(header int32) {
 	}
 	list := flow.Phis(m, &pl.f.Blocks[header])
 	for _, phi := range list {
-		pl.values[phi].link = label
+		pl.values.of(phi).link = label
 	}
 	var copies []ir.ID
 	for _, phi := range list {
 		for i := 0; i < len(m.Args(phi)); i += 2 {
-			if source := m.Arg(phi, i); source != phi && m.Op(source) == grammar.OpPhi && pl.values[source].link == label {
+			if source := m.Arg(phi, i); source != phi && m.Op(source) == grammar.OpPhi && pl.values.of(source).link == label {
 				twin := m.NewInst(grammar.OpCopyObject, m.Type(phi), source)
 				m.Args(phi)[i], copies = twin, append(copies, twin)
-				pl.p.values.at(twin + room)
-				pl.values = pl.p.values
-				pl.values[twin].flags = pl.values[source].flags & relaxed
+				pl.values.at(twin).flags = pl.values.of(source).flags & relaxed
 			}
 		}
 	}
@@ -65,7 +63,7 @@ func (pl *planner) copyRotatedPhis(header int32) {
 }
 
 func (pl *planner) countIncoming(phi ir.ID) {
-	m, to := pl.m, pl.values[phi].time
+	m, to := pl.m, pl.values.of(phi).time
 	if isPinned(m, m.Type(phi)) {
 		pl.p.Refuse(phi, "a choice between pointers, images or samplers", "")
 	}
@@ -97,9 +95,9 @@ func (pl *planner) knownOnEdge(value ir.ID, from, to int32) ir.ID {
 }
 
 // owner returns the phi or value whose variable holds id.
-func (t valueTable) owner(id ir.ID) ir.ID {
-	if int(id) < len(t) && t[id].flags&shared != 0 {
-		return t[id].link
+func (t *valueTable) owner(id ir.ID) ir.ID {
+	if v := t.at(id); v.flags&shared != 0 {
+		return v.link
 	}
 	return id
 }
@@ -121,11 +119,11 @@ func (pl *planner) coalescePhis() {
 			pl.noteRead(move.value, 0)
 		}
 		for _, move := range onward {
-			phi, owner := &pl.values[move.value], pl.values.owner(move.phi)
+			phi, owner := pl.values.of(move.value), pl.values.owner(move.phi)
 			read := pl.lastRead[owner]
-			if pl.m.Op(move.value) == grammar.OpPhi && phi.time == b && phi.uses == 1 && (phi.flags^pl.values[owner].flags)&relaxed == 0 &&
+			if pl.m.Op(move.value) == grammar.OpPhi && phi.time == b && phi.uses == 1 && (phi.flags^pl.values.of(owner).flags)&relaxed == 0 &&
 				(read.time != pl.clock.now || read.by == move.value) {
-				phi.link, phi.reads, phi.flags = owner, pl.values[owner].reads, phi.flags|shared
+				phi.link, phi.reads, phi.flags = owner, pl.values.of(owner).reads, phi.flags|shared
 			}
 		}
 	}
@@ -138,7 +136,7 @@ type phiRead struct {
 }
 
 func (pl *planner) noteRead(id, by ir.ID) {
-	if v := &pl.values[id]; v.state == variable && v.reads&phis != 0 {
+	if v := pl.values.of(id); v.state == variable && v.reads&phis != 0 {
 		if last := pl.lastRead[id]; last.time == pl.clock.now && last.by != by {
 			by = 0
 		}
@@ -155,7 +153,7 @@ func (pl *planner) straightOn(b int32) []move {
 			break
 		}
 		for _, id := range pl.f.Blocks[b].Insts {
-			if v := &pl.values[id]; v.state == dead && (v.uses > 0 || v.flags&effect != 0) {
+			if v := pl.values.of(id); v.state == dead && (v.uses > 0 || v.flags&effect != 0) {
 				for _, operand := range pl.m.Refs(id) {
 					pl.noteRead(operand, 0)
 				}
@@ -180,18 +178,18 @@ func (pl *planner) straightOn(b int32) []move {
 func (pl *planner) edge(s *flow.Stmt) {
 	moves := pl.movesOn(s.Block, s.To)
 	isRewrite := func(move move) bool {
-		return pl.values[move.phi].reads != 0 && (s.Jump == flow.Repeat || pl.values[move.phi].flags&shared != 0)
+		return pl.values.of(move.phi).reads != 0 && (s.Jump == flow.Repeat || pl.values.of(move.phi).flags&shared != 0)
 	}
 	if len(moves) > 1 && slices.ContainsFunc(moves, isRewrite) {
 		pl.orderMoves(moves)
 	}
 	for _, move := range moves {
 		pl.tick()
-		if v := &pl.values[move.value]; v.state == inline && v.reads&peers != 0 && len(pl.regions.Succs(s.Block)) > 1 {
+		if v := pl.values.of(move.value); v.state == inline && v.reads&peers != 0 && len(pl.regions.Succs(s.Block)) > 1 {
 			pl.spill(move.value)
 		}
 		if pl.use(move.value); isRewrite(move) {
-			pl.clock.write(pl.values[move.phi].reads)
+			pl.clock.write(pl.values.of(move.phi).reads)
 		}
 	}
 	if s.Jump != flow.Rejoin && (s.Jump != flow.Next || len(moves) > 0) {
@@ -209,10 +207,10 @@ func (pl *planner) orderMoves(moves []move) {
 		}
 	}
 	key := func(move move) int32 {
-		switch v := &pl.values[move.value]; {
+		switch v := pl.values.of(move.value); {
 		case v.state == inline && (v.uses == 1 || v.flags&cheap != 0):
 			return v.time
-		case pl.values[move.phi].reads&reads != 0:
+		case pl.values.of(move.phi).reads&reads != 0:
 			return math.MaxInt32
 		}
 		return 0

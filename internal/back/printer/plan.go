@@ -23,7 +23,7 @@ const (
 type planner struct {
 	p      *Printer
 	m      *ir.Module
-	values valueTable // p.values, with room enough that it does not move
+	values *valueTable
 
 	summaries   map[ir.ID]*summary
 	hasVolatile bool
@@ -50,14 +50,14 @@ type blockPlan struct {
 }
 
 func (pl *planner) init(p *Printer) {
-	pl.p, pl.m, pl.values, pl.summaries = p, p.m, p.values, make(map[ir.ID]*summary, len(p.m.Functions))
+	pl.p, pl.m, pl.values, pl.summaries = p, p.m, &p.values, make(map[ir.ID]*summary, len(p.m.Functions))
 	pl.lastRead = map[ir.ID]phiRead{}
 	pl.placeGlobals()
 }
 
 func (pl *planner) plan(f *ir.Function) {
-	pl.p.values.at(ir.ID(pl.m.Len() + room))
-	pl.f, pl.values, pl.summary = f, pl.p.values, &summary{function: f}
+	pl.values.begin(f)
+	pl.f, pl.summary = f, &summary{function: f}
 	pl.summaries[f.ID] = pl.summary
 	pl.blocks = ir.Zeroed(pl.blocks, len(f.Blocks))
 	pl.countUses()
@@ -107,7 +107,7 @@ func (pl *planner) block(b int32) {
 		pl.runStart = pl.tick()
 	}
 	for _, id := range block.Insts[:len(block.Insts)-1] {
-		switch v := &pl.values[id]; {
+		switch v := pl.values.of(id); {
 		case v.state == dead && (v.uses > 0 || v.flags&effect != 0):
 			pl.instruction(id)
 		case v.state == variable && pl.m.Op(id) == grammar.OpVariable:
@@ -119,7 +119,7 @@ func (pl *planner) block(b int32) {
 func (pl *planner) instruction(id ir.ID) {
 	m, op := pl.m, pl.m.Op(id)
 	row := pl.p.op(id)
-	v := &pl.values[id]
+	v := pl.values.of(id)
 	v.time = pl.tick()
 	if typ := m.Type(id); typ != 0 && isPinned(m, typ) {
 		v.flags |= pinned
@@ -159,7 +159,7 @@ func hasValue(m *ir.Module, id ir.ID) bool {
 
 // operands uses an instruction's operands, and sums up the text that results.
 func (pl *planner) operands(id ir.ID, row *Op) {
-	m, op, v := pl.m, pl.m.Op(id), &pl.values[id]
+	m, op, v := pl.m, pl.m.Op(id), pl.values.of(id)
 	args, kinds := m.Operands(id)
 	if op == grammar.OpExtInst {
 		args, kinds = args[2:], kinds[2:]
@@ -174,7 +174,7 @@ func (pl *planner) operands(id ir.ID, row *Op) {
 		if !kind.IsID() {
 			continue
 		}
-		operand := &pl.values[args[i]]
+		operand := pl.values.of(args[i])
 		if operand.state == inline {
 			if conditional && i > 0 && operand.reads&peers != 0 ||
 				pl.p.syntax.Precise && operand.flags&precise != 0 && v.flags&precise == 0 {
@@ -205,11 +205,11 @@ func namesPlace(m *ir.Module, id ir.ID) bool {
 
 // textReads returns what the text for a value reads, where it is an operand.
 func (pl *planner) textReads(id ir.ID) memory {
-	switch v := &pl.values[id]; v.state {
+	switch v := pl.values.of(id); v.state {
 	case inline:
 		return v.reads
 	case held:
-		return pl.values[v.link].reads
+		return pl.values.of(v.link).reads
 	case variable:
 		return v.reads & phis
 	}
@@ -218,16 +218,16 @@ func (pl *planner) textReads(id ir.ID) memory {
 
 // use is for the operands of statements. A precise one must pass through a variable that says so.
 func (pl *planner) use(id ir.ID) {
-	if v := &pl.values[id]; v.state == inline && v.flags&precise != 0 && pl.p.syntax.Precise {
+	if v := pl.values.of(id); v.state == inline && v.flags&precise != 0 && pl.p.syntax.Precise {
 		pl.name(id)
 	}
 	pl.useInside(id)
 }
 
 func (pl *planner) useInside(id ir.ID) {
-	switch v := &pl.values[id]; {
+	switch v := pl.values.of(id); {
 	case v.state == held:
-		if pl.clock.changedSince(pl.values[v.link].reads, v.time) {
+		if pl.clock.changedSince(pl.values.of(v.link).reads, v.time) {
 			pl.name(id)
 		}
 	case v.state != inline:
@@ -240,19 +240,19 @@ func (pl *planner) useInside(id ir.ID) {
 }
 
 func (pl *planner) name(id ir.ID) {
-	v := &pl.values[id]
+	v := pl.values.of(id)
 	v.state, pl.lastStatement = named, max(pl.lastStatement, v.time)
 }
 
 // spill makes an inline value's text good anywhere: it names the value or, failing that, its operands.
 func (pl *planner) spill(id ir.ID) {
-	v := &pl.values[id]
+	v := pl.values.of(id)
 	if v.flags&pinned == 0 {
 		pl.name(id)
 		return
 	}
 	for _, operand := range pl.m.Refs(id) {
-		if o := &pl.values[operand]; o.state == held || o.state == inline && (o.reads&^phis != 0 || o.flags&cheap == 0) {
+		if o := pl.values.of(operand); o.state == held || o.state == inline && (o.reads&^phis != 0 || o.flags&cheap == 0) {
 			pl.spill(operand)
 		}
 	}
@@ -261,7 +261,7 @@ func (pl *planner) spill(id ir.ID) {
 
 // makeCheap makes an inline value's text fit to be written twice.
 func (pl *planner) makeCheap(id ir.ID) {
-	v := &pl.values[id]
+	v := pl.values.of(id)
 	switch {
 	case v.state != inline || v.flags&cheap != 0:
 	case v.flags&pinned == 0:
@@ -280,7 +280,7 @@ func (pl *planner) share(id ir.ID) {
 	if pl.m.Op(id) == grammar.OpCompositeInsert {
 		base = pl.m.Arg(id, 1)
 	}
-	v, b := &pl.values[id], &pl.values[base]
+	v, b := pl.values.of(id), pl.values.of(base)
 	if b.state == named && b.uses == 1 && b.time >= pl.runStart && (b.flags^v.flags)&relaxed == 0 {
 		if b.flags&shared != 0 {
 			base = b.link
@@ -292,10 +292,10 @@ func (pl *planner) share(id ir.ID) {
 // useLast is use for the last thing that a statement evaluates. An effect can be written in place
 // there, if no access to memory stands between.
 func (pl *planner) useLast(id ir.ID) {
-	v := &pl.values[id]
+	v := pl.values.of(id)
 	if v.flags&(effect|hasName) == effect && v.state == named && v.uses == 1 && pl.lastAccess == id && v.time >= pl.runStart &&
 		v.size <= maxSize && pl.p.op(id).Flags&(Statement|Named) == 0 {
-		pl.values[id].state = inline
+		pl.values.of(id).state = inline
 		return
 	}
 	pl.use(id)
@@ -303,7 +303,7 @@ func (pl *planner) useLast(id ir.ID) {
 
 func (pl *planner) storeOperands(store ir.ID) {
 	pointer, id := pl.m.Arg(store, 0), pl.m.Arg(store, 1)
-	v, place := &pl.values[id], &pl.values[pointer]
+	v, place := pl.values.of(id), pl.values.of(pointer)
 	if pl.m.Op(pl.m.Type(id)) != grammar.OpTypePointer && v.flags&pinned != 0 {
 		pl.p.Refuse(store, "a variable that holds an image or a sampler", "")
 	}
@@ -311,7 +311,7 @@ func (pl *planner) storeOperands(store ir.ID) {
 	if v.state == inline && v.uses > 1 && v.flags&(cheap|precise|pinned) == 0 && v.time >= pl.runStart && !pl.clock.changedSince(v.reads, v.time) &&
 		place.state == variable && pl.m.Op(pointer) == grammar.OpVariable && (v.flags^place.flags)&relaxed == 0 {
 		v.state, v.link, v.time = held, pointer, pl.clock.now
-		pl.values[store].link = id
+		pl.values.of(store).link = id
 		return
 	}
 	pl.useLast(id)

@@ -107,9 +107,9 @@ func (sh *shaper) list(regions []flow.Stmt) []stmt {
 }
 
 func (sh *shaper) block(block *ir.Block) {
-	m, values := sh.plan.m, sh.plan.p.values
+	m, values := sh.plan.m, sh.plan.values
 	for _, id := range block.Insts[:len(block.Insts)-1] {
-		switch v := &values[id]; {
+		switch v := values.of(id); {
 		case v.state == named || v.state == statement:
 			sh.add(stmt{kind: instStmt, id: id})
 		case v.state == variable && v.uses > 0 && m.Op(id) == grammar.OpVariable && m.Arg(id, 1) != 0:
@@ -121,7 +121,7 @@ func (sh *shaper) block(block *ir.Block) {
 func (sh *shaper) edge(s *flow.Stmt) {
 	m := sh.plan.m
 	for _, move := range sh.plan.movesOn(s.Block, s.To) {
-		if values := sh.plan.p.values; values.owner(move.value) == values.owner(move.phi) {
+		if values := sh.plan.values; values.owner(move.value) == values.owner(move.phi) {
 			continue
 		}
 		// Compilers warn of an unset number, and some refuse it. An array is too large to set for nothing.
@@ -149,7 +149,7 @@ func (sh *shaper) edge(s *flow.Stmt) {
 // newFlag makes a Boolean variable that the module does not have.
 func (sh *shaper) newFlag() ir.ID {
 	flag := sh.plan.m.NewInst(grammar.OpPhi, sh.plan.m.Bool())
-	sh.plan.p.values.at(flag).state = variable
+	sh.plan.values.at(flag).state = variable
 	return flag
 }
 
@@ -202,7 +202,7 @@ func (sh *shaper) branch(region *flow.Stmt) {
 	if !isSelection && jumps(s.body) {
 		rest, s.other = s.other, nil
 	}
-	if condition := sh.plan.p.values.at(s.value); len(s.body) > 0 || condition.state == inline && condition.flags&effect != 0 {
+	if condition := sh.plan.values.at(s.value); len(s.body) > 0 || condition.state == inline && condition.flags&effect != 0 {
 		sh.add(s)
 	}
 	sh.stack = append(sh.stack, rest...)

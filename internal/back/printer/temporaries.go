@@ -23,33 +23,33 @@ func (pl *planner) noteTemporary(id ir.ID, b int32) {
 	if m.Op(id) == grammar.OpFunctionCall {
 		if pl.p.syntax.ValueArguments {
 			pl.sightings = append(pl.sightings, sighting{id, b})
-			pl.values[id].time = int32(len(pl.sightings))
+			pl.values.of(id).time = int32(len(pl.sightings))
 		}
 		return
 	}
-	v := &pl.values[m.Arg(id, 0)]
+	v := pl.values.of(m.Arg(id, 0))
 	switch {
 	case v.state != variable || m.Op(m.Arg(id, 0)) != grammar.OpVariable:
 	case m.Op(id) == grammar.OpStore:
 		pl.sightings = append(pl.sightings, sighting{id, b})
-		pl.values[id].link, pl.values[id].time, v.link = v.link, int32(len(pl.sightings)), id
+		pl.values.of(id).link, pl.values.of(id).time, v.link = v.link, int32(len(pl.sightings)), id
 	case v.flags&hasName == 0 && v.link != 0 && m.Op(m.Type(id)) != grammar.OpTypePointer:
 		pl.sightings = append(pl.sightings, sighting{id, b})
 	}
 }
 
-func (pl *planner) blockOf(store ir.ID) int32 { return pl.sightings[pl.values[store].time-1].block }
+func (pl *planner) blockOf(store ir.ID) int32 { return pl.sightings[pl.values.of(store).time-1].block }
 
 func (pl *planner) removeTemporaries() {
 	for _, s := range pl.sightings {
-		if v := &pl.values[s.inst]; v.uses == 0 && v.flags&effect == 0 {
+		if v := pl.values.of(s.inst); v.uses == 0 && v.flags&effect == 0 {
 			continue
 		}
 		switch pl.m.Op(s.inst) {
 		case grammar.OpFunctionCall:
 			pl.passValues(s)
 		case grammar.OpLoad:
-			if v := &pl.values[pl.m.Arg(s.inst, 0)]; v.uses == 2 && pl.blockOf(v.link) == s.block { // the store came first, or this was not noted
+			if v := pl.values.of(pl.m.Arg(s.inst, 0)); v.uses == 2 && pl.blockOf(v.link) == s.block { // the store came first, or this was not noted
 				pl.m.Define(s.inst, grammar.OpCopyObject, pl.m.Type(s.inst), pl.dropStore(v.link))
 			} else {
 				pl.makePhi(s)
@@ -57,14 +57,14 @@ func (pl *planner) removeTemporaries() {
 		}
 	}
 	for _, s := range pl.sightings {
-		pl.values[s.inst].link = 0
+		pl.values.of(s.inst).link = 0
 	}
 }
 
 // dropStore returns the value that a store would have stored.
 func (pl *planner) dropStore(store ir.ID) ir.ID {
-	pl.values[store].flags &^= effect
-	pl.values[pl.m.Arg(store, 0)].uses = 0
+	pl.values.of(store).flags &^= effect
+	pl.values.of(pl.m.Arg(store, 0)).uses = 0
 	return pl.m.Arg(store, 1)
 }
 
@@ -73,9 +73,9 @@ func (pl *planner) passValues(call sighting) {
 	m := pl.m
 	for i, param := range pl.summaries[m.Arg(call.inst, 0)].function.Params {
 		arg := m.Arg(call.inst, 1+i)
-		v := &pl.values[arg]
-		if m.Op(arg) == grammar.OpVariable && v.state == variable && v.uses == 2 && v.link != 0 && pl.values[param].flags&written == 0 &&
-			pl.blockOf(v.link) == call.block && pl.values[v.link].time < pl.values[call.inst].time &&
+		v := pl.values.of(arg)
+		if m.Op(arg) == grammar.OpVariable && v.state == variable && v.uses == 2 && v.link != 0 && pl.values.of(param).flags&written == 0 &&
+			pl.blockOf(v.link) == call.block && pl.values.of(v.link).time < pl.values.of(call.inst).time &&
 			(v.flags&hasName == 0 || pl.p.index.Name(arg) == "param") {
 			m.Args(call.inst)[1+i] = pl.dropStore(v.link)
 		}
@@ -85,8 +85,8 @@ func (pl *planner) passValues(call sighting) {
 // makePhi replaces a variable that both arms of a selection set, and that is read only where they meet.
 func (pl *planner) makePhi(load sighting) {
 	m, r := pl.m, &pl.regions
-	v, preds := &pl.values[m.Arg(load.inst, 0)], r.Preds(load.block)
-	stores := [...]ir.ID{v.link, pl.values[v.link].link}
+	v, preds := pl.values.of(m.Arg(load.inst, 0)), r.Preds(load.block)
+	stores := [...]ir.ID{v.link, pl.values.of(v.link).link}
 	if v.uses != 3 || stores[1] == 0 || len(preds) != 2 || r.Nodes[load.block].Kind == flow.Loop || isAggregate(m, m.Type(load.inst)) {
 		return
 	}
@@ -98,5 +98,5 @@ func (pl *planner) makePhi(load sighting) {
 		pl.moves = append(pl.moves, move{pl.blockOf(store), load.block, load.inst, pl.dropStore(store)})
 	}
 	m.Define(load.inst, grammar.OpPhi, m.Type(load.inst), m.Arg(stores[0], 1), pl.f.Blocks[first].Label, m.Arg(stores[1], 1), pl.f.Blocks[second].Label)
-	pl.values[load.inst].state, pl.values[load.inst].time, pl.blocks[load.block].hasPhis = variable, load.block, true
+	pl.values.of(load.inst).state, pl.values.of(load.inst).time, pl.blocks[load.block].hasPhis = variable, load.block, true
 }

@@ -13,7 +13,7 @@ import (
 func (pl *planner) countUses() {
 	pl.work, pl.moves, pl.sightings, pl.variables, pl.loopPhis = pl.work[:0], pl.moves[:0], pl.sightings[:0], 0, 0
 	for _, param := range pl.f.Params {
-		pl.values[param].state = variable
+		pl.values.of(param).state = variable
 	}
 	for _, b := range pl.regions.Order {
 		if pl.regions.Nodes[b].Reached {
@@ -33,7 +33,7 @@ func (pl *planner) countUses() {
 				pl.count(args[i])
 			}
 		}
-		if pl.values[id].flags&nonUniform != 0 {
+		if pl.values.of(id).flags&nonUniform != 0 {
 			pl.spreadNonUniform(id)
 		}
 	}
@@ -43,7 +43,7 @@ func (pl *planner) countUses() {
 }
 
 func (pl *planner) count(id ir.ID) {
-	v := &pl.values[id]
+	v := pl.values.of(id)
 	if v.uses == 0 && v.state != global && v.flags&effect == 0 {
 		pl.work = append(pl.work, id)
 	}
@@ -56,7 +56,7 @@ func (pl *planner) readBlock(b int32) {
 		pl.copyRotatedPhis(b)
 	}
 	for _, id := range block.Insts {
-		v := &pl.values[id]
+		v := pl.values.of(id)
 		v.state = dead
 		switch op := m.Op(id); op {
 		case grammar.OpVariable:
@@ -91,7 +91,7 @@ func (pl *planner) readBlock(b int32) {
 func (pl *planner) spreadNonUniform(id ir.ID) {
 	m := pl.m
 	for _, operand := range m.Refs(id) {
-		if v := &pl.values[operand]; v.state == dead && v.flags&nonUniform == 0 && isPinned(m, m.Type(operand)) {
+		if v := pl.values.of(operand); v.state == dead && v.flags&nonUniform == 0 && isPinned(m, m.Type(operand)) {
 			v.flags |= nonUniform
 			pl.spreadNonUniform(operand)
 		}

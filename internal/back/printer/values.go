@@ -1,6 +1,7 @@
 package printer
 
 import (
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -20,6 +21,7 @@ const (
 
 type flags uint16
 
+// The first four come from the module.
 const (
 	hasName    flags = 1 << iota // the module has a debug name for it
 	precise                      // NoContraction
@@ -49,43 +51,88 @@ type value struct {
 
 const manyUses = 4
 
-// room is for the types and constants that a language adds while a function is planned.
-const room = 256
-
-// valueTable has a value for each ID, and grows with the module.
-type valueTable []value
+// valueTable finds the values of IDs. Those of a function's instructions are in memory that the next function
+// takes over, which stays in the cache; a value for every ID at once would be most of the printer's memory.
+type valueTable struct {
+	// byID has the globals, the parameters, the current function and what at has been asked about.
+	byID    []*value
+	marks   []uint8 // by ID: the flags that its name and decorations give it
+	lasting arena.Arena[value]
+	current []value
+}
 
 func (t *valueTable) init(m *ir.Module) {
-	*t = ir.Zeroed[value](nil, m.Len()+4*room)
+	t.byID, t.marks = ir.Zeroed[*value](nil, m.Len()), ir.Zeroed[uint8](nil, m.Len())
 	for _, id := range m.Sections[ir.Names] {
 		if m.Op(id) == grammar.OpName && m.Arg(id, 1) != 0 {
-			(*t)[m.Arg(id, 0)].flags |= hasName
+			t.marks[m.Arg(id, 0)] |= uint8(hasName)
 		}
 	}
 	for _, id := range m.Sections[ir.Annotations] {
 		if m.Op(id) != grammar.OpDecorate {
 			continue
 		}
-		switch v := &(*t)[m.Arg(id, 0)]; grammar.Decoration(m.Arg(id, 1)) {
+		switch mark := &t.marks[m.Arg(id, 0)]; grammar.Decoration(m.Arg(id, 1)) {
 		case grammar.DecorationNoContraction:
-			v.flags |= precise
+			*mark |= uint8(precise)
 		case grammar.DecorationRelaxedPrecision:
-			v.flags |= relaxed
+			*mark |= uint8(relaxed)
 		case grammar.DecorationNonUniform:
-			v.flags |= nonUniform
+			*mark |= uint8(nonUniform)
+		}
+	}
+	t.at(0)
+	for _, section := range [...]ir.Section{ir.Imports, ir.Sources, ir.Globals} {
+		for _, id := range m.Sections[section] {
+			t.at(id)
+		}
+	}
+	for _, f := range m.Functions {
+		t.at(f.ID)
+		for _, param := range f.Params {
+			t.at(param)
 		}
 	}
 }
 
-// at returns an ID's value. The pointer is good until the table is asked about a new ID.
-func (t *valueTable) at(id ir.ID) *value {
-	if int(id) >= len(*t) {
-		t.grow(id)
+// begin gives values to a function's labels and instructions, and ends the life of the last function's.
+func (t *valueTable) begin(f *ir.Function) {
+	count := len(f.Blocks)
+	for b := range f.Blocks {
+		count += len(f.Blocks[b].Insts)
 	}
-	return &(*t)[id]
+	t.current = ir.Zeroed(t.current, count)
+	free := t.current
+	for b := range f.Blocks {
+		t.byID[f.Blocks[b].Label], free = &free[0], free[1:]
+		for i, id := range f.Blocks[b].Insts {
+			t.byID[id], free[i].flags = &free[i], flags(t.marks[id])
+		}
+		free = free[len(f.Blocks[b].Insts):]
+	}
 }
 
-func (t *valueTable) grow(id ir.ID) { *t = append(*t, make([]value, int(id)+64-len(*t))...) }
+// at returns the value of any ID, even one that the module has just gained.
+func (t *valueTable) at(id ir.ID) *value {
+	if int(id) < len(t.byID) && t.byID[id] != nil {
+		return t.byID[id]
+	}
+	return t.add(id)
+}
+
+func (t *valueTable) add(id ir.ID) *value {
+	v := t.lasting.New()
+	if int(id) < len(t.marks) {
+		v.flags = flags(t.marks[id])
+	} else if int(id) >= len(t.byID) {
+		t.byID = append(t.byID, make([]*value, int(id)+1-len(t.byID))...)
+	}
+	t.byID[id] = v
+	return v
+}
+
+// of is at for the instructions of the current function and their operands, which are known to have values.
+func (t *valueTable) of(id ir.ID) *value { return t.byID[id] }
 
 // IsInline reports whether a value of the current function is written in place. Only then may a
 // Custom row look through it, and write its operands.

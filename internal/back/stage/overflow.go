@@ -55,7 +55,7 @@ func (c *counters) survey() {
 		block := &c.f.Blocks[b]
 		c.blocks = append(c.blocks, block)
 		for _, id := range block.Insts {
-			if op := m.Op(id); op == grammar.OpLoad || op.Info().Class == grammar.ClassArithmetic || op.Info().Class == grammar.ClassComposite && op != grammar.OpCopyObject {
+			if !mayWrite(m, id) {
 				continue
 			}
 			for _, operand := range m.Refs(id) {
@@ -68,6 +68,19 @@ func (c *counters) survey() {
 	}
 	slices.SortFunc(c.blocks, func(a, b *ir.Block) int { return cmp.Compare(a.Label, b.Label) })
 	slices.SortStableFunc(c.writes, func(a, b write) int { return cmp.Compare(a.variable, b.variable) })
+}
+
+// mayWrite rules out the usual instructions that can neither write a scalar variable nor pass its address on.
+func mayWrite(m *ir.Module, id ir.ID) bool {
+	switch op := m.Op(id); op {
+	case grammar.OpLoad, grammar.OpVariable, grammar.OpCompositeExtract, grammar.OpCompositeConstruct, grammar.OpVectorShuffle,
+		grammar.OpBranch, grammar.OpBranchConditional, grammar.OpSelectionMerge, grammar.OpLoopMerge:
+		return false
+	case grammar.OpAccessChain:
+		return len(m.Args(id)) == 1
+	default:
+		return op.Info().Class != grammar.ClassArithmetic
+	}
 }
 
 // writesTo returns the first few writes to a variable.

@@ -34,6 +34,8 @@ type hider struct {
 func hideConstants(m *ir.Module) []bool {
 	h := hider{info: analysis.New(m)}
 	h.Attach(m)
+	h.Expect(m.Len())
+	h.when.Reset(m)
 	for _, id := range m.Sections[ir.Globals] {
 		if op := m.Op(id); ir.IsSpecConstant(op) {
 			h.when.Set(id, withOverrides)
@@ -108,15 +110,22 @@ func (h *hider) hide(id ir.ID, at int) {
 // checkedOperand returns an operand that WGSL checks even if the others are run-time values, unless it is known to pass. Or -1.
 func (h *hider) checkedOperand(id ir.ID) int {
 	op, operands := h.Op(id), printer.Operands(h.Module, id)
+	if class := op.Info().Class; class == grammar.ClassMemory || class == grammar.ClassComposite {
+		return -1
+	}
 	var extOp grammar.ExtOp
 	if op == grammar.OpExtInst {
 		extOp = grammar.ExtOp(h.Arg(id, 1))
 	}
-	for _, rule := range &operandRules {
+	if !slices.ContainsFunc(operands, func(operand ir.ID) bool { return h.when.Get(operand) != atRunTime }) {
+		return -1
+	}
+	for i := range operandRules {
+		rule := &operandRules[i]
 		if !slices.Contains(rule.ops, op) && !slices.Contains(rule.exts, extOp) {
 			continue
 		}
-		if rule.second >= len(operands) || h.passes(&rule, operands[rule.first], operands[rule.second]) {
+		if rule.second >= len(operands) || h.passes(rule, operands[rule.first], operands[rule.second]) {
 			break
 		}
 		return rule.first

@@ -32,7 +32,18 @@ func SplitArrayValues(m *ir.Module) error {
 	known := map[ir.ID]bool{}
 	holds := func(id ir.ID) bool { return holdsArray(m, m.Type(id), known) }
 	if !anyInst(m, func(id ir.ID) bool {
-		return holds(id) || m.Op(id) == grammar.OpCopyMemory || slices.ContainsFunc(operandsOf(m, id), holds)
+		switch op := m.Op(id); {
+		case op == grammar.OpCopyMemory || isAggregate(m, m.Type(id)) && holds(id):
+			return true
+		case op == grammar.OpLoad || op.Info().Class == grammar.ClassArithmetic:
+			return false
+		}
+		for _, operand := range m.Refs(id) {
+			if isAggregate(m, m.Type(operand)) && holds(operand) {
+				return true
+			}
+		}
+		return false
 	}) {
 		return nil
 	}

@@ -77,7 +77,7 @@ var polyfills = [...]polyfill{
 	{"integerDot", grammar.OpSUDotAccSat, 0, nil, mixedDot},
 }
 
-func isScalar(m *ir.Module, id ir.ID) bool       { return m.Components(m.Type(operandsOf(m, id)[0])) == 1 }
+func isScalar(m *ir.Module, id ir.ID) bool       { return m.Components(m.Type(m.Arg(id, 2))) == 1 }
 func isAtMost32Bits(m *ir.Module, id ir.ID) bool { return m.Width(m.Type(m.Arg(id, 0))) <= 32 }
 
 func isDouble(m *ir.Module, id ir.ID) bool { return !isAtMost32Bits(m, id) }
@@ -102,9 +102,7 @@ func Polyfill(m *ir.Module, names ...string) error {
 			}
 		}
 	}
-	if !anyInst(m, func(id ir.ID) bool {
-		return !p.ignored[keyOf(m, id)] && (writesThroughPointer(m, id) || p.find(id) != nil)
-	}) {
+	if !p.hasWork() {
 		return nil
 	}
 	p.e = edit(m)
@@ -135,6 +133,16 @@ func operandsOf(m *ir.Module, id ir.ID) (operands []ir.ID) {
 		}
 	}
 	return operands
+}
+
+func (p *polyfiller) hasWork() bool {
+	m := p.m
+	for id := range m.Code() {
+		if !p.ignored[keyOf(m, id)] && (writesThroughPointer(m, id) || p.find(id) != nil) {
+			return true
+		}
+	}
+	return false
 }
 
 const (

@@ -15,8 +15,9 @@ type CallGraph struct {
 	m     *ir.Module
 	uses  []ir.ID
 	ends  []int32 // by function: where its uses end, and the next one's begin
-	nodes []node  // by ID
-	stamp uint64  // new for each function and each walk, so that nothing is cleared
+	slots []int32 // by ID: its index in nodes, whose first entry is for all that have none
+	nodes []node
+	stamp uint64 // new for each function and each walk, so that nothing is cleared
 
 	reached, stack []ir.ID
 	path           []frame
@@ -53,11 +54,11 @@ func (g *CallGraph) Build(m *ir.Module) {
 
 // Begin starts the graph of a module, at its first function.
 func (g *CallGraph) Begin(m *ir.Module) {
-	if len(g.nodes) < m.Len() {
-		g.nodes = ir.Sparse(g.nodes, m.Len())
+	if len(g.slots) < m.Len() {
+		g.slots, g.nodes = ir.Sparse(g.slots, m.Len()), append(g.nodes[:0], node{})
 	}
 	for i, f := range m.Functions {
-		g.nodes[f.ID].function = int32(i)
+		g.node(f.ID).function = int32(i)
 	}
 	g.m, g.uses, g.ends = m, g.uses[:0], append(g.ends[:0], 0)
 	g.stamp++
@@ -76,16 +77,24 @@ func (g *CallGraph) NextFunction() {
 	g.stamp++
 }
 
+// node returns an ID's node, which it makes the first time. Few IDs ever have one.
+func (g *CallGraph) node(id ir.ID) *node {
+	if g.slots[id] == 0 {
+		g.slots[id], g.nodes = int32(len(g.nodes)), append(g.nodes, node{})
+	}
+	return &g.nodes[g.slots[id]]
+}
+
 func (g *CallGraph) mark(id ir.ID) (isNew bool) {
-	n := &g.nodes[id]
+	n := g.node(id)
 	isNew, n.stamp = n.stamp != g.stamp, g.stamp
 	return isNew
 }
 
 // Function returns the function that id declares, or nil.
 func (g *CallGraph) Function(id ir.ID) *ir.Function {
-	if int(id) < len(g.nodes) {
-		if i := int(g.nodes[id].function); i < min(len(g.ends)-1, len(g.m.Functions)) && g.m.Functions[i].ID == id {
+	if int(id) < len(g.slots) {
+		if i := int(g.nodes[g.slots[id]].function); i < min(len(g.ends)-1, len(g.m.Functions)) && g.m.Functions[i].ID == id {
 			return g.m.Functions[i]
 		}
 	}
@@ -97,7 +106,7 @@ func (g *CallGraph) Uses(function ir.ID) []ir.ID {
 	if g.Function(function) == nil {
 		return nil
 	}
-	i := g.nodes[function].function
+	i := g.node(function).function
 	return g.uses[g.ends[i]:g.ends[i+1]]
 }
 
@@ -127,7 +136,7 @@ func (g *CallGraph) Reach(roots ...ir.ID) []ir.ID {
 
 // Reached reports whether the last walk, by any method, came to a function or a global variable.
 func (g *CallGraph) Reached(id ir.ID) bool {
-	return int(id) < len(g.nodes) && g.nodes[id].stamp == g.stamp
+	return int(id) < len(g.slots) && g.nodes[g.slots[id]].stamp == g.stamp
 }
 
 // CalleesFirst returns the functions that the roots reach, each after those that it calls,
@@ -145,12 +154,12 @@ func (g *CallGraph) Walk(roots []ir.ID, visit func(*ir.Function), recursive func
 		for g.open(root); len(g.path) > 0; {
 			top := &g.path[len(g.path)-1]
 			if len(top.rest) == 0 {
-				g.nodes[top.function.ID].onPath, g.path = false, g.path[:len(g.path)-1]
+				g.node(top.function.ID).onPath, g.path = false, g.path[:len(g.path)-1]
 				visit(top.function)
 				continue
 			}
 			caller, id := top.function, top.rest[0]
-			if top.rest = top.rest[1:]; g.Reached(id) && g.nodes[id].onPath {
+			if top.rest = top.rest[1:]; g.Reached(id) && g.node(id).onPath {
 				recursive(caller, g.Function(id))
 			}
 			g.open(id)
@@ -164,7 +173,7 @@ func (g *CallGraph) open(id ir.ID) {
 		return
 	}
 	f := g.Function(id)
-	if g.nodes[id].onPath = f != nil; f != nil {
+	if g.node(id).onPath = f != nil; f != nil {
 		g.path = append(g.path, frame{f, g.Uses(id)})
 	}
 }
