@@ -21,6 +21,11 @@ var harmlessModes = [...]grammar.ExecutionMode{
 	grammar.ExecutionModePostDepthCoverage, grammar.ExecutionModeDerivativeGroupQuadsKHR, grammar.ExecutionModeDerivativeGroupLinearKHR,
 }
 
+var workgroupBuiltIns = [...]grammar.BuiltIn{
+	grammar.BuiltInNumWorkgroups, grammar.BuiltInWorkgroupId, grammar.BuiltInLocalInvocationId, grammar.BuiltInGlobalInvocationId,
+	grammar.BuiltInLocalInvocationIndex, grammar.BuiltInNumSubgroups, grammar.BuiltInSubgroupId,
+}
+
 // check refuses what neither target has, before any pass trips over it.
 func check(info *analysis.Info, entry analysis.EntryPoint) error {
 	m := info.Module
@@ -50,6 +55,8 @@ func check(info *analysis.Info, entry analysis.EntryPoint) error {
 			if blocks++; blocks > 1 {
 				return legalize.Refuse(m, id, "blocks of shared memory that overlap", "glsl")
 			}
+		case v.BuiltIn.Set && entry.Model != grammar.ExecutionModelGLCompute && slices.Contains(workgroupBuiltIns[:], grammar.BuiltIn(v.BuiltIn.Value)):
+			return legalize.Refuse(m, id, "the built-in "+grammar.BuiltIn(v.BuiltIn.Value).String()+" in a stage that has no workgroups", "")
 		case v.IsResource && v.Descriptor != analysis.DescriptorTensor:
 		case v.Class != grammar.StorageClassInput && v.Class != grammar.StorageClassOutput &&
 			v.Class != grammar.StorageClassPrivate && v.Class != grammar.StorageClassWorkgroup:

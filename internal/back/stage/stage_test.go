@@ -290,3 +290,16 @@ func TestAnImageInABufferIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAWorkgroupsBuiltInIsRefusedInAnotherStage(t *testing.T) {
+	module, err := spirv.Assemble(`OpCapability Shader OpCapability GroupNonUniform OpMemoryModel Logical GLSL450
+		OpEntryPoint Vertex %main "main" %count OpDecorate %count BuiltIn NumSubgroups
+		%void = OpTypeVoid %signature = OpTypeFunction %void %uint = OpTypeInt 32 0 %pointer = OpTypePointer Input %uint %count = OpVariable %pointer Input
+		%main = OpFunction %void None %signature %entry = OpLabel %n = OpLoad %uint %count OpReturn OpFunctionEnd`, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := translate.To(t.Context(), "hlsl60", module, nil); err == nil || !strings.Contains(err.Error(), "no workgroups") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -78,8 +78,8 @@ func (e *editor) rewriteIn(f *ir.Function, visit func(id ir.ID) (keep bool)) {
 			}
 		}
 		if changed {
-			e.scratch = append(rebuilt, insts[copied:]...)
-			f.Blocks[b].Insts = e.lists.List(e.scratch...)
+			rebuilt = append(rebuilt, insts[copied:]...)
+			f.Blocks[b].Insts, e.scratch = e.lists.List(rebuilt...), rebuilt
 		}
 	}
 }
