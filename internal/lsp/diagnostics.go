@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -133,10 +132,7 @@ func (s *server) replacements(spans []diag.Span, text string) *protocol.Workspac
 // quickFixes returns the fixes for the lines of a range, since a cursor is seldom on the very word.
 func (s *server) quickFixes(_ context.Context, p *protocol.CodeActionParams) ([]*protocol.CodeAction, error) {
 	actions, d := []*protocol.CodeAction{}, s.documents[pathOf(p.TextDocument.URI)]
-	isWanted := func(kind protocol.CodeActionKind) bool {
-		return strings.HasPrefix(string(protocol.CodeActionKindQuickFix), string(kind))
-	}
-	if d == nil || len(p.Context.Only) > 0 && !slices.ContainsFunc(p.Context.Only, isWanted) {
+	if d == nil || len(p.Context.Only) > 0 && !slices.Contains(p.Context.Only, protocol.CodeActionKindQuickFix) {
 		return actions, nil
 	}
 	for _, m := range d.diagnostics {

@@ -59,12 +59,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			s.refresh()
 			s.watchDependencies(ctx) // a folder that was missing may be there now
 		case m, open := <-s.inbox:
-			if open && m.method != protocol.MethodExit {
+			switch {
+			case open && m.method != protocol.MethodExit:
 				s.handle(ctx, m)
-			} else if s.phase != shutDown {
-				return ErrNoShutdown
-			} else {
+			case s.phase == shutDown:
 				return nil
+			default:
+				return ErrNoShutdown
 			}
 		case <-ctx.Done():
 			return ctx.Err()

@@ -55,10 +55,12 @@ func (c *config) candidates(f *text.File) []rules {
 		return []rules{shadertoy}
 	case versioned && dialect.Vulkan.Refuse(written) != nil:
 		return []rules{gl}
-	case f.HasWord(vulkanWords...) || written.Version != 0 && !hasMain:
+	case f.HasWord(vulkanWords...):
 		return []rules{vulkan}
 	case written.Version != 0 && written.Profile != dialect.ES && written.Version <= 330:
 		return []rules{gl, vulkan}
+	case written.Version != 0 && !hasMain: // which OpenGL would overlook
+		return []rules{vulkan}
 	case written.Version != 0:
 		return []rules{vulkan, gl}
 	case !hasMain && f.HasWord(shadertoyWords...):

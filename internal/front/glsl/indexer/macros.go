@@ -99,9 +99,10 @@ func argumentsLength(text []byte) int {
 	}
 	depth := 0
 	for i, c := range text {
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			if depth--; depth == 0 {
 				return i + 1
 			}

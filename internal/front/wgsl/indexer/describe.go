@@ -114,10 +114,10 @@ func (b *builder) facts(id syntax.ID, s *index.Symbol) (facts []string) {
 			facts = append(facts, strings.Join(parts, ", "))
 		}
 	}
-	switch {
-	case n.Kind == syntax.Member:
+	switch n.Kind {
+	case syntax.Member:
 		facts = append(facts, b.placement(id)...)
-	case n.Kind == syntax.Struct:
+	case syntax.Struct:
 		extent := b.Types.Extent(info.Type)
 		facts = append(facts, fmt.Sprintf("size %d, alignment %d", extent.Size, extent.Align))
 	}
