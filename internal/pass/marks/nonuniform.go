@@ -11,13 +11,14 @@ import (
 // SpreadNonUniform decorates the pointers and handles that are selected by a value computed from
 // a marked one, which is where hardware looks, and declares the capabilities for that. Run it
 // again after the last pass, since a pass may make new accesses.
-func SpreadNonUniform(m *ir.Module) { new(Spreader).nonUniform(m) }
+func SpreadNonUniform(m *ir.Module) {
+	if decorated(m, grammar.DecorationNonUniform) != nil { // a Spreader is too large to make for nothing
+		new(Spreader).nonUniform(m)
+	}
+}
 
 func (s *Spreader) nonUniform(m *ir.Module) {
 	seeds := decorated(m, grammar.DecorationNonUniform)
-	if seeds == nil {
-		return
-	}
 	v := &s.varying
 	v.find(s.graph.build(m, forward), seeds)
 	isDecorated, before := setOf(m, seeds), len(m.Sections[ir.Annotations])

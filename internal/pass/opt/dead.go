@@ -123,10 +123,10 @@ func (l *liveness) need(id ir.ID) {
 
 func (l *liveness) needInputs(id ir.ID) {
 	m, t, b := l.m, &l.flow, -l.blockOf.Get(id)-1
-	args := m.Args(id)
-	for i, kind := range m.Kinds(id) {
-		if kind.IsID() {
-			l.need(args[i])
+	args, kinds := m.Operands(id)
+	for i, operand := range args {
+		if l.blockOf.Get(operand) > 0 && kinds[i].IsID() { // the call would cost more than this test
+			l.need(operand)
 		}
 	}
 	switch m.Op(id) {
@@ -143,7 +143,9 @@ func (l *liveness) needInputs(id ir.ID) {
 	if t.Nodes[b].Kind == flow.Loop || t.Nodes[b].Kind != flow.Plain && id == l.f.Blocks[b].Terminator() {
 		construct = b
 	}
-	l.needConstruct(construct)
+	if construct != flow.None {
+		l.needConstruct(construct)
+	}
 }
 
 func (l *liveness) needConstruct(header int32) {

@@ -18,7 +18,12 @@ const (
 
 // effectOf classifies an instruction. Loads and stores are judged by their pointer instead.
 func (mod *module) effectOf(id ir.ID) effect {
-	switch op := mod.m.Op(id); op {
+	op := mod.m.Op(id)
+	if op >= grammar.OpVectorShuffle && op <= grammar.OpCompositeInsert || op >= grammar.OpSNegate && op <= grammar.OpFMul ||
+		op >= grammar.OpVectorTimesScalar && op <= grammar.OpDot { // most instructions
+		return pure
+	}
+	switch op {
 	case grammar.OpExtInst:
 		return mod.extendedEffect(id)
 	case grammar.OpAccessChain, grammar.OpInBoundsAccessChain, grammar.OpPtrAccessChain, grammar.OpArrayLength,

@@ -25,13 +25,13 @@ type match struct {
 // applyRules is like simplifier.rewrite, for the table of rules.
 func (mt *matcher) applyRules(id ir.ID) ir.ID {
 	code, state := mt.m.Op(id), &mt.state
-	if int(code) >= len(mt.rules) {
+	if int(code) >= len(mt.rules) || len(mt.rules[code]) == 0 {
 		return 0
 	}
-	ext := mt.glslOp(id)
-	for i := range mt.rules[code] {
-		r := &mt.rules[code][i]
-		if r.Pattern.Ext != ext || r.Domain >= rules.ExactFloats && mt.traits.floatControls || r.Domain == rules.FiniteFloats && mt.traits.invariant {
+	list, ext, makers := mt.rules[code], mt.glslOp(id), mt.makersOf(id)
+	for i := range list {
+		r := &list[i]
+		if r.Needs&^makers != 0 || r.Pattern.Ext != ext || r.Domain >= rules.ExactFloats && mt.traits.floatControls || r.Domain == rules.FiniteFloats && mt.traits.invariant {
 			continue
 		}
 		if *state = (match{forbids: pinned}); r.Domain == rules.FiniteFloats {
@@ -48,6 +48,21 @@ func (mt *matcher) applyRules(id ir.ID) ir.ID {
 		}
 	}
 	return 0
+}
+
+func (mt *matcher) makersOf(id ir.ID) (makers rules.Makers) {
+	args, kinds := mt.m.Operands(id)
+	for i, operand := range args {
+		if !kinds[i].IsID() {
+			continue
+		}
+		if op := mt.m.Op(operand); ir.IsConstant(op) {
+			makers |= rules.Constants
+		} else {
+			makers |= rules.MadeBy(op)
+		}
+	}
+	return makers
 }
 
 func (mt *matcher) match(t *rules.Term, id ir.ID) bool {

@@ -192,11 +192,19 @@ func (m *Module) Resolve(id ID) ID {
 
 // ResolveOperands applies the replacements to one instruction's type and operands.
 func (m *Module) ResolveOperands(id ID) {
-	m.insts[id].typ = m.Resolve(m.insts[id].typ)
-	args := m.Args(id)
-	for i, kind := range m.Kinds(id) {
-		if kind.IsID() {
-			args[i] = m.Resolve(args[i])
+	in := &m.insts[id]
+	if m.isReplaced(in.typ) {
+		in.typ = m.Resolve(in.typ)
+	}
+	m.resolveWords(int(in.first), int(in.first)+int(in.count))
+}
+
+func (m *Module) isReplaced(id ID) bool { return int(id) < len(m.forward) && m.forward[id] != 0 }
+
+func (m *Module) resolveWords(first, end int) {
+	for i := first; i < end; i++ {
+		if word := &m.words[i]; m.isReplaced(*word) && m.kinds[i].IsID() {
+			*word = m.Resolve(*word)
 		}
 	}
 }
@@ -206,11 +214,16 @@ func (m *Module) ApplyReplacements() {
 	if len(m.forward) == 0 {
 		return
 	}
-	for id := range m.All() {
-		target := m.Arg(id, 0)
-		m.ResolveOperands(id)
-		if section := SectionOf(m.Op(id)); target != 0 && (section == Names || section == Annotations) {
-			m.Args(id)[0] = target
+	for run := range m.Runs() {
+		for _, id := range run {
+			in := &m.insts[id]
+			first, end := int(in.first), int(in.first)+int(in.count)
+			if in.typ == 0 && in.count > 0 && m.isReplaced(m.words[first]) && (SectionOf(in.op) == Names || SectionOf(in.op) == Annotations) {
+				first++
+			} else if m.isReplaced(in.typ) {
+				in.typ = m.Resolve(in.typ)
+			}
+			m.resolveWords(first, end)
 		}
 	}
 	m.forward = m.forward[:0]

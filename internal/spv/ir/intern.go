@@ -10,18 +10,11 @@ import (
 
 // internTable is an open-addressed set of instructions, compared by content.
 type internTable struct {
-	ids   []ID
-	slots []ID // a power of two of them, at most half in use; a clone has none until it needs them
+	ids   []ID // of two that are alike, the first counts
+	slots []ID // a power of two of them, at most half in use; or none, until Intern needs them
 }
 
-func (t internTable) emptied() internTable {
-	const keep = 1 << 10 // clearing a larger table would tax every small module that follows
-	if len(t.slots) > keep {
-		return internTable{ids: t.ids[:0]}
-	}
-	clear(t.slots)
-	return internTable{t.ids[:0], t.slots}
-}
+func (t internTable) emptied() internTable { return internTable{t.ids[:0], t.slots[:0]} }
 
 // slot returns where an instruction with this content is, or belongs.
 func (m *Module) slot(op grammar.Op, typ ID, args []Word) *ID {
@@ -43,9 +36,11 @@ func (t *internTable) isFull() bool { return 2*len(t.ids) >= len(t.slots) }
 
 func (m *Module) growInterned() {
 	ids := m.interned.ids
-	m.interned.slots = Zeroed[ID](nil, max(256, 4<<bits.Len(uint(len(ids)))))
+	m.interned.slots = Zeroed(m.interned.slots, max(256, 4<<bits.Len(uint(len(ids)))))
 	for _, id := range ids {
-		*m.slot(m.Op(id), m.Type(id), m.Args(id)) = id
+		if slot := m.slot(m.Op(id), m.Type(id), m.Args(id)); *slot == 0 {
+			*slot = id
+		}
 	}
 }
 
@@ -68,7 +63,8 @@ func (m *Module) Intern(op grammar.Op, typ ID, args ...Word) ID {
 func (m *Module) Reintern() {
 	m.interned = m.interned.emptied()
 	m.imports = slices.DeleteFunc(m.imports, func(set importedSet) bool { return !slices.Contains(m.Sections[Imports], set.id) })
-	decorated := make([]bool, m.Len())
+	decorated := make([]bool, 0, 1<<10) // for most modules, on the stack
+	decorated = append(decorated, make([]bool, m.Len())...)
 	for _, annotation := range m.Sections[Annotations] {
 		decorated[m.Target(annotation)] = true
 		if op := m.Op(annotation); op == grammar.OpGroupDecorate || op == grammar.OpGroupMemberDecorate {
@@ -77,20 +73,16 @@ func (m *Module) Reintern() {
 			}
 		}
 	}
-	for _, section := range [...]Section{Capabilities, Extensions, Imports, Sources, Globals} {
-		for _, id := range m.Sections[section] {
-			op := m.Op(id)
-			if section == Globals && (decorated[id] || !IsType(op) && !IsConstant(op) && op != grammar.OpUndef) {
-				continue
-			}
-			if m.interned.isFull() {
-				m.growInterned()
-			}
-			if slot := m.slot(op, m.Type(id), m.Args(id)); *slot == 0 {
-				*slot, m.interned.ids = id, append(m.interned.ids, id)
-			}
+	ids := m.interned.ids
+	for _, section := range [...]Section{Capabilities, Extensions, Imports, Sources} {
+		ids = append(ids, m.Sections[section]...)
+	}
+	for _, id := range m.Sections[Globals] {
+		if op := m.Op(id); !decorated[id] && (IsConstant(op) || IsType(op) || op == grammar.OpUndef) {
+			ids = append(ids, id)
 		}
 	}
+	m.interned.ids = ids
 }
 
 // Void returns the void type.

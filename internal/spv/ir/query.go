@@ -6,6 +6,9 @@ import "github.com/goshade/goshade/internal/spv/grammar"
 
 // IsType reports whether the opcode declares a type.
 func IsType(op grammar.Op) bool {
+	if op < grammar.OpConstantTrue {
+		return op >= grammar.OpTypeVoid && op <= grammar.OpTypePipe
+	}
 	info := op.Info()
 	return info.HasResult && !info.HasType && len(info.Name) > 6 && info.Name[:6] == "OpType"
 }

@@ -58,6 +58,28 @@ const (
 type Rule struct {
 	Pattern, Result *Term
 	Domain          Domain
+	Needs           Makers // of the pattern's operands, which rules most instructions out at a glance
+}
+
+// Makers is a rough set of the instructions that some operands come from.
+type Makers uint64
+
+// Constants stands for all that make a constant.
+const Constants Makers = 1 << 63
+
+// MadeBy returns the set with one opcode.
+func MadeBy(code grammar.Op) Makers { return 1 << (code % 63) }
+
+func (t *Term) needs() (makers Makers) {
+	for _, arg := range t.Args {
+		switch arg.Kind {
+		case Instruction:
+			makers |= MadeBy(arg.Op)
+		case AnyConstant, Number, Truth:
+			makers |= Constants
+		}
+	}
+	return makers
 }
 
 // rule is a Rule as the table writes it.
@@ -81,7 +103,7 @@ func All() *Index {
 		index = new(Index)
 		for domain, group := range groups {
 			for _, r := range group() {
-				index[r.pattern.Op] = append(index[r.pattern.Op], Rule{r.pattern, r.result, Domain(domain)})
+				index[r.pattern.Op] = append(index[r.pattern.Op], Rule{r.pattern, r.result, Domain(domain), r.pattern.needs()})
 			}
 		}
 	})
