@@ -183,6 +183,8 @@ var examples = []example{
 	{name: "constant in function", body: "%c = OpConstant %float 2", fault: "cannot stand"},
 
 	// Memory.
+	{name: "local of another class's type", globals: "%p = OpTypePointer Private %float", body: "%v = OpVariable %p Function", fault: "storage class differs"},
+	{name: "vector constant of another type", globals: "%c = OpConstantComposite %vec2 %f %i", fault: "wrong type"},
 	{name: "local variable", body: "%x = OpVariable %local Function  OpStore %x %f  %y = OpLoad %float %x"},
 	{name: "stored type", body: "%x = OpVariable %local Function  OpStore %x %i", fault: "expected float32, found int32"},
 	{name: "loaded type", body: "%x = OpVariable %local Function  %y = OpLoad %int %x", fault: "expected float32, found int32"},

@@ -306,7 +306,7 @@ func TestShortcutsNeverChangeTheVerdict(t *testing.T) {
 	var v Validator
 	for _, e := range examples {
 		original := e.module(t)
-		for range 20 {
+		for range 50 {
 			m := original.Clone()
 			mutate(m, random)
 			data, _ := m.Encode()
@@ -316,11 +316,17 @@ func TestShortcutsNeverChangeTheVerdict(t *testing.T) {
 			}
 			quick := v.Validate(m, e.options())
 			m.DefineRaw(m.Reserve(), grammar.OpNop, 0, nil, nil) // turns the shortcuts off
-			if full := v.Validate(m, e.options()); (quick == nil) != (full == nil) {
+			if full := v.Validate(m, e.options()); fmt.Sprint(quick) != fmt.Sprint(full) {
 				t.Errorf("%s: %v with shortcuts, %v without", e.name, quick, full)
 			}
 		}
 	}
+}
+
+// spirv-val counts the name as a use of the value. In the specification a name has no meaning, and can be on any result.
+func TestAStoredHalfCanHaveAName(t *testing.T) {
+	e := example{head: halfHead, notes: `OpName %h "h"  ` + blockNotes, globals: halfBuffer, body: loadHalf}
+	wantFault(t, "named half", Module(e.module(t), e.options()), "")
 }
 
 // spirv-val lets this pass, but no tool could say which location is meant.

@@ -5,68 +5,6 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// shortcut says how little of an instruction needs a look, once its opcode has been noted and if
-// the module has no narrow types.
-type shortcut uint8
-
-const (
-	noShortcut shortcut = iota
-	inert               // nothing
-	reads               // its first operand, which it loads or takes a part of
-	writes
-	leads // likewise, as the base of an access chain
-)
-
-func shortcutOf(op grammar.Op) shortcut {
-	switch {
-	case int(op) < len(shortcuts) && shortcuts[op] != noShortcut:
-		return shortcuts[op]
-	case op >= grammar.OpSNegate && op <= grammar.OpBitCount && op != grammar.OpSelect: // OpDot's rule is about a narrow type
-		return inert
-	}
-	return noShortcut
-}
-
-var shortcuts = [...]shortcut{
-	grammar.OpBranch: inert, grammar.OpBranchConditional: inert, grammar.OpReturn: inert, grammar.OpVectorShuffle: inert,
-	grammar.OpLoad: reads, grammar.OpCompositeExtract: reads, grammar.OpStore: writes, grammar.OpAccessChain: leads,
-}
-
-// block scans a block's instructions. Most need nothing, and at most name a global variable.
-func (d *Deriver) block(list []ir.ID) {
-	for _, id := range list {
-		op := d.m.Op(id)
-		way := shortcutOf(op)
-		if way == noShortcut || d.narrow != 0 || !d.hasSeen(op) || way != inert && !d.scanAccess(id, way) {
-			d.instruction(id)
-		}
-	}
-}
-
-// scanAccess reports whether an access is to ordinary data, and then notes it.
-func (d *Deriver) scanAccess(id ir.ID, way shortcut) bool {
-	m := d.m
-	source, typ, count := m.Arg(id, 0), m.Type(id), len(m.Args(id))
-	var plain bool
-	switch way {
-	case reads:
-		plain = count == 1 && !isPointer(m.Op(typ)) || m.Op(id) == grammar.OpCompositeExtract
-	case writes:
-		plain = count == 2 && d.flags[m.Arg(id, 1)]&watched == 0
-	case leads:
-		base := m.Type(source)
-		plain = d.properties[base].descriptor == noDescriptor || m.Op(m.Pointee(base)) == grammar.OpTypeStruct
-	}
-	flags := d.flags[source] & watched
-	if !plain || flags&^global != 0 || d.properties[typ].gives != 0 {
-		return false
-	}
-	if flags != 0 {
-		d.calls.Use(source)
-	}
-	return true
-}
-
 func isPointer(op grammar.Op) bool {
 	return op == grammar.OpTypePointer || op == grammar.OpTypeUntypedPointerKHR
 }
@@ -317,7 +255,7 @@ func (d *Deriver) groupOperation(id ir.ID, operation grammar.GroupOperation) {
 
 func (d *Deriver) extended(id ir.ID, op grammar.ExtOp) {
 	m := d.m
-	imported := m.Arg(id, 0)
+	imported := m.Target(id) // zero within an OpSpecConstantOp, where only a damaged module has this
 	d.flags[imported] |= used
 	set := m.ExtSet(imported)
 	instruction := set.Instruction(op)
