@@ -180,6 +180,9 @@ var uniformityCases = []string{
 	"KERNEL { var a = 0u; loop { if a > 3 { break; } §SYNC a += i; } }",
 	"KERNEL { var a = i; loop { a = 0; if g.x == 0 { break; } a = i; } if a == 0 { SYNC } }",
 	"KERNEL { var a = 0u; loop { if g.x == 0 { a = i; continue; } a = 0; continuing { if a == 0 { §SYNC } break if true; } } }",
+	"KERNEL { var a = 0u; loop { if g.x == 0 { a = i; if g.y == 0 { break; } a = 0; } if g.z == 0 { break; } } if a == 0 { §SYNC } }",
+	"KERNEL { var a = i; loop { if g.x == 0 { a = 0; if g.y == 0 { break; } a = i; } if g.z == 0 { break; } } if a == 0 { §SYNC } }",
+	"KERNEL { var a = 0u; switch g.x { case 0 { a = i; } default { if a == 0 { SYNC } } } }",
 	"KERNEL { var a = array(0, 1); let p = &a[i]; if *p == 0 { §SYNC } }",
 	"KERNEL { switch g.x { case 0 { if i == 0 { break; } §SYNC } default { } } }",
 	"KERNEL { _ = i == 0 && f(); } fn f() -> bool { §SYNC return true; }",
@@ -195,6 +198,9 @@ var uniformityCases = []string{
 	"enable subgroups; KERNEL { if subgroupAdd(1) == 0 { §SYNC } }",
 	"enable subgroups; KERNEL { _ = subgroupShuffleUp(1, §i); }",
 	"@fragment fn f(@location(0) x: f32) { if x > 0 { _ = §dpdx(x); } }",
+	"@fragment fn f(@location(0) x: f32) { if x > 0 { g(x); } } fn g(x: f32) { _ = §dpdx(x); }",
+	"@fragment fn f(@location(0) x: f32) { g(x); } fn g(x: f32) { _ = x > 0 && §dpdx(x) > 0; }",
+	"@fragment fn f(@location(0) x: f32) { if h(x) { _ = §dpdx(x); } } fn h(x: f32) -> bool { return x > 0; }",
 	"@fragment fn f(@location(0) x: f32) { if x > 0 { discard; } _ = dpdx(x); }",
 	"@fragment fn f(@location(0) x: f32) { @diagnostic(off, derivative_uniformity) if x > 0 { _ = dpdx(x); } }",
 	"@fragment fn f(@location(0) x: f32) { @diagnostic(off, derivative_uniformity) { } if x > 0 { _ = §dpdx(x); } }",
@@ -208,6 +214,13 @@ func TestCollectiveCallsNeedUniformControlFlow(t *testing.T) {
 			t.Errorf("%s: %v", source, found)
 		}
 	}
+}
+
+// Each break meets every variable, which would be a hundred million pairs.
+func TestUniformityFollowsThousandsOfVariablesThroughThousandsOfBranches(t *testing.T) {
+	const many = 10_000
+	start := "KERNEL { " + numbered("var v%[1]d = %[2]du;", many) + "loop {" + numbered("v%[1]d += %[2]d; if g.x == 0 { break; }", many)
+	wantMistake(t, start+"v5000 = i; } if v4999 == 0 { SYNC } if v5000 == 0 { §SYNC } }", "uniform")
 }
 
 func TestAFilterMakesAUniformityFailureAWarning(t *testing.T) {
@@ -313,6 +326,9 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		{"fn f() { if true {}" + strings.Repeat("else if true {}", many), "nested at most 1000"},
 		{"alias A0 = i32;" + numbered("alias A%[2]d = array<A%[1]d, 1>;", 300), "nested at most 255"},
 		{"alias A = array<mat4x4f, 1000000000>;", "the limit is"},
+		{"const a = 1" + strings.Repeat("0", many) + ";", "000... cannot be represented"},
+		{"@compute @workgroup_size(1) fn f() { workgroupBarrier();" + numbered("var v%[1]d = %[2]d;", 4000) + strings.Repeat("while v0 > 0 {", 400) +
+			numbered("v%[1]d += %[2]d;", 4000) + strings.Repeat("}", 401), "uniformity of 'f' cannot be checked"},
 		{strings.Repeat(" ", 16<<20+1), "at most 16 MiB"},
 		{pointerCalls + "fn f0(p: ptr<private, S0>) {} var<private> v: S26; @fragment fn main() { f26(&v); }", "too large"},
 	} {

@@ -27,6 +27,9 @@ func (p *Pool) Literal(text string, isFloat bool) (Operand, error) {
 	}
 	switch {
 	case !fits:
+		if longest := 80; len(text) > longest { // or the message would be cut before its reason
+			text = text[:longest] + "..."
+		}
 		return Operand{}, fmt.Errorf("%s cannot be represented as '%s'", text, typ)
 	case bits == 0:
 		return Operand{typ, Zero}, nil

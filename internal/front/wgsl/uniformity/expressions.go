@@ -41,12 +41,12 @@ func (a *Analyzer) value(control node, id syntax.ID) node {
 // shortCircuit follows && or ||. A call on the right may change a variable, or may not run.
 func (a *Analyzer) shortCircuit(control node, n *syntax.Node) node {
 	control = a.condition(control, n.A)
-	after := a.flow.push()
+	whole, after := a.locals.begin(), a.locals.newMerge()
 	a.arrive(after)
 	result := a.value(control, n.B)
 	a.arrive(after)
-	a.flow.resume(after)
-	a.flow.open = after
+	a.locals.resume(after)
+	a.locals.end(whole)
 	return result
 }
 
@@ -78,7 +78,7 @@ func (a *Analyzer) contents(view syntax.ID) node {
 	}
 	switch {
 	case space == types.Function:
-		return a.flow.state[a.slot(view)]
+		return a.locals.values[a.slot(view)]
 	case access == types.Read:
 		return 0
 	}

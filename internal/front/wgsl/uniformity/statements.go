@@ -6,66 +6,28 @@ import (
 	"github.com/goshade/goshade/internal/front/wgsl/types"
 )
 
-// flow follows the values of local variables through a function.
-type flow struct {
-	state   []node // the value of each variable in scope, after those behind pointer parameters
-	result  node
-	outputs []output
-
-	merges           []merge // a stack, whose memory is kept
-	open             int
-	breaks, restarts int // the merges that break and continue lead to
-}
-
 // output is what a pointer parameter points to when its function returns.
 type output struct {
 	param int32
 	node  node
 }
 
-// merge is a point that several paths lead to.
-type merge struct {
-	state   []node
-	reached bool
-}
-
-func (f *flow) reset() { f.state, f.outputs, f.open = f.state[:0], f.outputs[:0], 0 }
-
-func (f *flow) declare(value node) int32 {
-	f.state = append(f.state, value)
-	return int32(len(f.state) - 1)
-}
-
-func (f *flow) push() int {
-	if f.open++; f.open > len(f.merges) {
-		f.merges = append(f.merges, merge{})
-	}
-	m := &f.merges[f.open-1]
-	m.state, m.reached = m.state[:0], false
-	return f.open - 1
-}
-
-// resume continues from a merge, and reports whether anything leads there.
-func (f *flow) resume(at int) bool {
-	copy(f.state, f.merges[at].state)
-	return f.merges[at].reached
-}
-
 // arrive adds the current path to a merge.
-func (a *Analyzer) arrive(at int) {
-	m, state := &a.flow.merges[at], a.flow.state
-	shared := min(len(m.state), len(state))
-	for i, value := range state[:shared] {
-		if m.state[i] != value {
-			m.state[i] = a.join(m.state[i], value)
-		}
+func (a *Analyzer) arrive(merge int) {
+	if !a.isTooLarge() {
+		a.locals.arrive(&a.graph, merge)
 	}
-	m.state, m.reached = append(m.state, state[shared:]...), true
+}
+
+// isTooLarge stops the one thing that can make a graph grow much faster than its source.
+func (a *Analyzer) isTooLarge() bool {
+	const spare, perNode = 1 << 20, 4
+	return len(a.vertices) > spare+perNode*len(a.Nodes)
 }
 
 func (a *Analyzer) leaveFunction() {
-	for i, out := range a.flow.outputs {
-		a.link(out.node, a.flow.state[i])
+	for slot, out := range a.outputs {
+		a.link(out.node, a.locals.values[slot])
 	}
 }
 
@@ -73,9 +35,9 @@ func (a *Analyzer) leaveFunction() {
 func (a *Analyzer) statement(control node, id syntax.ID) node {
 	switch n := a.Node(id); n.Kind {
 	case syntax.Block:
-		return a.block(control, id)
+		control, _, _ = a.sequence(control, n.A)
 	case syntax.Var:
-		a.bindings[id] = a.flow.declare(a.value(control, n.B))
+		a.bindings[id] = a.locals.declare(a.value(control, n.B))
 	case syntax.Let:
 		a.bindings[id] = int32(a.value(control, n.B))
 	case syntax.Assign, syntax.Increment:
@@ -88,22 +50,15 @@ func (a *Analyzer) statement(control node, id syntax.ID) node {
 		return a.loop(control, id)
 	case syntax.BreakIf:
 		control = a.condition(control, n.A)
-		a.arrive(a.flow.breaks)
+		a.arrive(a.locals.breaks)
 	case syntax.Break:
-		a.arrive(a.flow.breaks)
+		a.arrive(a.locals.breaks)
 	case syntax.Continue:
-		a.arrive(a.flow.restarts)
+		a.arrive(a.locals.restarts)
 	case syntax.Return:
-		a.link(a.flow.result, a.value(control, n.A))
+		a.link(a.result, a.value(control, n.A))
 		a.leaveFunction()
 	}
-	return control
-}
-
-func (a *Analyzer) block(control node, id syntax.ID) node {
-	outer := len(a.flow.state)
-	control, _, _ = a.sequence(control, a.Node(id).A)
-	a.flow.state = a.flow.state[:outer]
 	return control
 }
 
@@ -135,7 +90,7 @@ func (a *Analyzer) assign(control node, n *syntax.Node) {
 	}
 }
 
-// slot returns the place in the state of the local variable that a reference or a pointer leads into.
+// slot returns the slot of the local variable that a reference or a pointer leads into.
 func (a *Analyzer) slot(view syntax.ID) int32 {
 	root := a.Info(view).Root
 	if a.Kind(root) == syntax.Param {
@@ -145,11 +100,11 @@ func (a *Analyzer) slot(view syntax.ID) int32 {
 }
 
 func (a *Analyzer) store(view syntax.ID, value node) {
-	variable := &a.flow.state[a.slot(view)]
+	slot := a.slot(view)
 	if a.Info(view).Flags&program.Partial != 0 {
-		value = a.join(value, *variable)
+		value = a.join(value, a.locals.values[slot])
 	}
-	*variable = value
+	a.locals.set(slot, value)
 }
 
 // condition returns the control flow that depends on an expression.
@@ -160,10 +115,10 @@ func (a *Analyzer) condition(control node, id syntax.ID) node {
 func (a *Analyzer) selection(control node, id syntax.ID) node {
 	n := a.Node(id)
 	inner, after := a.condition(control, n.A), node(0)
-	before, end, outerBreaks := a.flow.push(), a.flow.push(), a.flow.breaks
-	a.arrive(before)
+	whole := a.locals.begin()
+	before, end := whole.log, a.locals.newMerge()
 	arm := func(body syntax.ID) {
-		a.flow.resume(before)
+		before = a.locals.undo(before)
 		if after = a.join(after, a.statement(inner, body)); body == 0 || a.Info(body).Behavior&program.Next != 0 {
 			a.arrive(end)
 		}
@@ -172,56 +127,63 @@ func (a *Analyzer) selection(control node, id syntax.ID) node {
 		arm(n.B)
 		arm(n.C)
 	} else {
-		a.flow.breaks = end
+		a.locals.breaks = end
 		for clause := range a.List(a.Node(n.B).A) {
 			arm(a.Node(clause).B)
 		}
 	}
-	a.flow.resume(end)
-	if a.flow.open, a.flow.breaks = before, outerBreaks; a.Info(id).Behavior == program.Next {
+	a.locals.resume(end)
+	if a.locals.end(whole); a.Info(id).Behavior == program.Next {
 		return control // the invocations are together again
 	}
 	return after
 }
 
 func (a *Analyzer) loop(control node, id syntax.ID) node {
-	n, f := a.Node(id), &a.flow
-	outer, outerBreaks, outerRestarts := len(f.state), f.breaks, f.restarts
+	n, v := a.Node(id), &a.locals
+	whole := v.begin()
 	a.statement(control, n.A)
-	top := f.push()
-	f.breaks, f.restarts = f.push(), f.push()
-	start, firstNew := a.above(control, 0), a.openVariables(id)
-	a.arrive(top)
+	start, mark := a.above(control, 0), len(a.carried)
+	a.openVariables(id)
+	v.breaks, v.restarts = v.newMerge(), v.newMerge()
 
 	inner := start
 	if n.B != 0 {
 		inner = a.condition(start, n.B)
-		a.arrive(f.breaks)
+		a.arrive(v.breaks)
 	}
 	inner, next, continuing := a.sequence(inner, a.Node(n.D).A)
 	if next {
-		a.arrive(f.restarts)
+		a.arrive(v.restarts)
 	}
-	if f.resume(f.restarts) {
+	if v.resume(v.restarts) {
 		inner = a.statement(inner, max(continuing, n.C))
 		a.link(start, inner)
-		for i, atTop := range f.merges[top].state {
-			if atTop >= firstNew {
-				a.link(atTop, f.state[i])
-			}
+		for _, c := range a.carried[mark:] {
+			a.link(c.atTop, v.values[c.slot])
 		}
 	}
-	f.resume(f.breaks)
-	f.state, f.open, f.breaks, f.restarts = f.state[:outer], top, outerBreaks, outerRestarts
+	v.resume(v.breaks)
+	v.end(whole)
+	a.carried = a.carried[:mark]
 	if a.Info(id).Behavior&program.Return == 0 {
 		return control
 	}
 	return inner
 }
 
+// carried is a variable that a loop may change, and its value at the top of a turn.
+type carried struct {
+	slot  int32
+	atTop node
+}
+
 // openVariables gives a new node to each variable that a loop may change, to which its value at the
-// end of a turn will be added. It returns the first of them.
-func (a *Analyzer) openVariables(loop syntax.ID) (first node) {
+// end of a turn will be added.
+func (a *Analyzer) openVariables(loop syntax.ID) {
+	if a.isTooLarge() {
+		return
+	}
 	first, start := node(len(a.vertices)), a.Node(loop).A
 	for id := range a.Within(loop) {
 		info := a.Info(id)
@@ -229,9 +191,9 @@ func (a *Analyzer) openVariables(loop syntax.ID) (first node) {
 		if outlivesTurn := info.Root != 0 && (info.Root < loop || info.Root == start); !outlivesTurn || !assigned && !a.pointsToLocal(id) {
 			continue
 		}
-		if variable := &a.flow.state[a.slot(id)]; *variable < first {
-			*variable = a.above(*variable, 0)
+		if slot := a.slot(id); a.locals.values[slot] < first {
+			a.locals.set(slot, a.above(a.locals.values[slot], 0))
+			a.carried = append(a.carried, carried{slot, a.locals.values[slot]})
 		}
 	}
-	return first
 }

@@ -28,9 +28,12 @@ type Analyzer struct {
 	dependencies []dependency  // likewise
 	summaries    []int32       // where each function's dependencies start, and then where the last one's end
 
-	bindings []int32 // by declaration: the node of a let or a parameter, or a variable's place in state
-	slots    []int32 // by pointer parameter: the place in state of what it points to
-	flow     flow
+	bindings []int32 // by declaration: the node of a let or a parameter, or a variable's slot
+	slots    []int32 // by pointer parameter: the slot of what it points to
+	locals   variables
+	carried  []carried // of each loop that is open
+	result   node
+	outputs  []output
 	args     []argument
 }
 
@@ -62,8 +65,8 @@ const (
 // Analyze reports the failures in a program that has no other errors.
 func (a *Analyzer) Analyze(p *program.Program, messages *diag.List) {
 	a.Program, a.messages = p, messages
-	if a.choose(builtin.Derivative | builtin.Barrier) {
-		a.analyzeIn(builtin.WorkgroupScope)
+	if a.choose(builtin.Derivative|builtin.Barrier) && !a.analyzeIn(builtin.WorkgroupScope) {
+		return
 	}
 	if a.choose(builtin.Subgroup) {
 		a.analyzeIn(builtin.SubgroupScope)
@@ -89,30 +92,35 @@ func (a *Analyzer) choose(guarded builtin.Flags) (found bool) {
 	return found
 }
 
-func (a *Analyzer) analyzeIn(scope builtin.Scope) {
+// analyzeIn reports whether it came to the end.
+func (a *Analyzer) analyzeIn(scope builtin.Scope) bool {
 	a.scope, a.bindings, a.slots = scope, ir.Sparse(a.bindings, len(a.Nodes)), ir.Sparse(a.slots, len(a.Nodes))
 	a.requirements, a.dependencies, a.summaries = a.requirements[:0], a.dependencies[:0], append(a.summaries[:0], 0)
 	for i := range a.Functions {
 		if a.chosen[i] {
-			a.function(&a.Functions[i])
+			if a.function(&a.Functions[i]); a.isTooLarge() {
+				return false
+			}
 		}
 		a.summaries = append(a.summaries, int32(len(a.dependencies)))
 	}
+	return true
 }
 
 func (a *Analyzer) function(f *program.Function) {
 	a.reset()
-	a.flow.reset()
+	a.locals.reset()
+	a.outputs = a.outputs[:0]
 	first, n, count := len(a.requirements), a.Node(f.Decl), 0
-	a.flow.result = a.add(interior, 0)
+	a.result = a.add(interior, 0)
 	for param := range a.List(n.A) {
 		in := valueOf(count)
 		if f.Stage != front.NoStage && !a.isUniformInput(param, f.Stage) {
 			in = varying
 		}
 		if a.bindings[param] = int32(a.add(in, param)); a.pointsToLocal(param) {
-			a.slots[param] = a.flow.declare(a.add(contentsOf(count), 0))
-			a.flow.outputs = append(a.flow.outputs, output{int32(count), a.add(interior, 0)})
+			a.slots[param] = a.locals.declare(a.add(contentsOf(count), 0))
+			a.outputs = append(a.outputs, output{int32(count), a.add(interior, 0)})
 		}
 		count++
 	}
@@ -121,9 +129,13 @@ func (a *Analyzer) function(f *program.Function) {
 	} else if a.statement(a.add(callSite, 0), n.C); a.Info(n.C).Behavior&program.Next != 0 {
 		a.leaveFunction()
 	}
+	if a.isTooLarge() {
+		a.messages.ErrorAt(a.NameRange(f.Decl), "the uniformity of '%s' cannot be checked: it changes too many variables in statements that are nested too deeply", a.NameOf(f.Decl))
+		return
+	}
 	a.checkRequirements(first)
-	a.summarize(returned, 0, a.flow.result)
-	for _, out := range a.flow.outputs {
+	a.summarize(returned, 0, a.result)
+	for _, out := range a.outputs {
 		a.summarize(stored, out.param, out.node)
 	}
 }
@@ -131,8 +143,8 @@ func (a *Analyzer) function(f *program.Function) {
 // assumeWorst makes the outputs of a function that a library supplies vary.
 func (a *Analyzer) assumeWorst() {
 	source := a.add(varying, 0)
-	a.link(a.flow.result, source)
-	for _, out := range a.flow.outputs {
+	a.link(a.result, source)
+	for _, out := range a.outputs {
 		a.link(out.node, source)
 	}
 }
