@@ -84,11 +84,15 @@ func (w *writer) block(owner ir.ID, t *analysis.Type, head blockHead) {
 	ofAll := func(kind grammar.Decoration) bool {
 		return owner != t.ID && w.index.Has(owner, kind) || !slices.ContainsFunc(members, func(list decorations) bool { return !list.has(kind) })
 	}
+	// glslc lets a shader read a writeonly buffer, and OpenGL's compilers do not.
+	holds := func(kind grammar.Decoration) bool {
+		return kind != grammar.DecorationNonReadable || w.vulkan || !w.usage.of(owner).read
+	}
 	var common decorations
 	memory := ""
 	if head.storage == "buffer" {
 		for _, row := range &memoryWords {
-			if ofAll(row.kind) {
+			if ofAll(row.kind) && holds(row.kind) {
 				common = append(common, ir.Decoration{Kind: row.kind})
 			}
 		}
@@ -110,7 +114,9 @@ func (w *writer) block(owner ir.ID, t *analysis.Type, head blockHead) {
 			qualifiers = append(qualifiers, "row_major")
 		}
 		if memory = ""; head.storage == "buffer" {
-			memory = memoryQualifiers(func(kind grammar.Decoration) bool { return members[at.index].has(kind) && !common.has(kind) })
+			memory = memoryQualifiers(func(kind grammar.Decoration) bool {
+				return members[at.index].has(kind) && !common.has(kind) && holds(kind)
+			})
 		} else if member.IsRuntimeArray() {
 			w.needVulkan("a uniform buffer whose size is not fixed", "GL_EXT_uniform_buffer_unsized_array", owner)
 		}

@@ -159,6 +159,16 @@ func TestArraysOfResourcesAreIndexedByASwitchWhereTheyMustBe(t *testing.T) {
 	}
 }
 
+func TestOpenGLIsToldWriteonlyOnlyOfABufferThatIsNotRead(t *testing.T) {
+	module := compile(t, "a.comp", `#version 450
+		layout(binding = 0) writeonly buffer Read { float a; };
+		layout(binding = 1) writeonly buffer Written { float b; };
+		void main() { b = abs(a); }`, goshade.Options{})
+	if text := to(t, "glsl430", module, nil).Text; !strings.Contains(text, ") buffer Read") || !strings.Contains(text, "writeonly buffer Written") {
+		t.Error(text)
+	}
+}
+
 func TestTwoPointersToOneVariableStayOne(t *testing.T) {
 	source := kernel + `uint add(inout uint a, inout uint b) { a += 5u; return b; }
 		void main() { uint x = w[1], y = 0u; w[20] = add(x, y); w[21] = x; }`

@@ -22,7 +22,7 @@ type usage struct {
 // variableUsage is about a variable or, for buffer references, about a block type.
 type variableUsage struct {
 	members         uint64 // of a block of built-ins: a bit for each that is used
-	read, written   bool   // a storage image
+	read, written   bool   // a storage image, or for read also a buffer
 	compared, plain ir.ID  // an instruction that samples it with a depth comparison, and one that does without
 	coherence       string // the qualifier for the memory operands of Vulkan's memory model
 	volatile        bool
@@ -160,7 +160,13 @@ func (u *usage) access(w *writer, id ir.ID) {
 	if m.Op(id) == grammar.OpStore {
 		operands = operands[1:]
 	}
-	if len(operands) == 0 || !legalize.IsBufferClass(class) {
+	if !legalize.IsBufferClass(class) {
+		return
+	}
+	if m.Op(id) == grammar.OpLoad {
+		u.of(legalize.HandleRoot(m, pointer)).read = true
+	}
+	if len(operands) == 0 {
 		return
 	}
 	owner, indexes := offsets.Path(m, pointer)
