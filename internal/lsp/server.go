@@ -14,7 +14,6 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/lsp/project"
 )
 
@@ -30,7 +29,7 @@ type server struct {
 	analysis *analysis
 	symbols  []protocol.SymbolInformation
 
-	indexer, searcher driver.Compiler // for the analysis, and for the other shaders that a request looks at
+	indexer, searcher project.Compiler // for the analysis, and for the other shaders that a request looks at
 }
 
 type phase uint8

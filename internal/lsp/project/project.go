@@ -26,7 +26,7 @@ type Project struct {
 	includers map[string]string   // by header: the shader that it was last checked in, or "" if the search found none
 	reads     map[string][]string // by open shader: what it read when it was last checked
 	databases map[string]*database
-	compiler  driver.Compiler
+	compiler  Compiler
 
 	// These hold only until something changes.
 	saved map[string]saved

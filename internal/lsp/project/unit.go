@@ -26,6 +26,21 @@ type Unit struct {
 	input   driver.Input
 }
 
+// Compiler is a driver's that starts afresh now and then. One keeps tens of thousands of the names
+// that it has met, and typing makes new ones all day. The zero value is ready.
+type Compiler struct {
+	compiler driver.Compiler
+	uses     int
+}
+
+func (c *Compiler) next() *driver.Compiler {
+	const lifetime = 500
+	if c.uses++; c.uses == lifetime {
+		*c = Compiler{}
+	}
+	return &c.compiler
+}
+
 // check checks a file as a shader of its own. If its flags do not say whose rules apply, it is
 // taken by the likeliest that find the fewest errors.
 func (p *Project) check(ctx context.Context, path string) *Unit {
@@ -58,7 +73,7 @@ func (u *Unit) check(ctx context.Context, config *config) {
 	if err := u.options.Complete(); err != nil {
 		problems = append(slices.Clip(problems), err)
 	}
-	result, err := u.project.compiler.Check(ctx, &u.options, u.input)
+	result, err := u.project.compiler.next().Check(ctx, &u.options, u.input)
 	if errors.As(err, new(*driver.Fault)) {
 		problems = append(slices.Clip(problems), err)
 	}
@@ -79,10 +94,10 @@ func countErrors(reports []diag.Report) (count int) {
 
 // Index returns what the unit's names mean, which is valid until the compiler's next use, and its
 // messages. Drafts stand in for the files that have their paths. The index is nil if there is an error.
-func (u *Unit) Index(ctx context.Context, compiler *driver.Compiler, drafts map[string]*text.File) (*index.Index, []diag.Report, error) {
+func (u *Unit) Index(ctx context.Context, compiler *Compiler, drafts map[string]*text.File) (*index.Index, []diag.Report, error) {
 	options := u.options
 	options.Files = files{project: u.project, drafts: drafts}
-	x, result, err := compiler.Index(ctx, &options, u.input)
+	x, result, err := compiler.next().Index(ctx, &options, u.input)
 	switch {
 	case err != nil && !errors.Is(err, driver.ErrRefused):
 		return nil, nil, err
