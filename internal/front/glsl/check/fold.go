@@ -52,10 +52,6 @@ func (c *Checker) operation(e expr, operands ...expr) expr {
 
 // fold evaluates e on constant operands, if its value can be known now.
 func (c *Checker) fold(e expr, operands []expr) (folded expr, ok bool) {
-	if e.Kind == program.Binary && e.Type == types.Int && operands[0].Type == types.Int && operands[1].Type == types.Int { // as in most layouts and sizes
-		kernel := eval.KernelOf(eval.Instruction{Op: program.BinaryOp(e.Op, eval.Int32)}, eval.Int32, eval.Int32)
-		return c.constant(types.Int, e.Pos, kernel.One(c.Values[operands[0].Ref], c.Values[operands[1].Ref], 0)).WithPrecision(e.Precision), true
-	}
 	summary := c.Types.Summary(e.Type)
 	if !c.hasConstants(e.Type, summary) || e.Kind == program.Convert && c.storageOnly(e.Type.Scalar()) {
 		return e, false

@@ -87,7 +87,11 @@ func (c *Checker) signatureOf(d *syntax.Decl) *program.Function {
 }
 
 func (c *Checker) parameter(d *syntax.Decl) *program.Variable {
-	v := c.newVariable(program.Variable{Pos: d.Pos, Type: c.typeOf(&d.Type), Qualifiers: c.words(d.Qualifiers)})
+	typ := c.typeOf(&d.Type)
+	v := c.blankVariable()
+	if v.Pos, v.Type = d.Pos, typ; d.Qualifiers != nil {
+		v.Qualifiers = c.words(d.Qualifiers)
+	}
 	if d.Names != nil {
 		v.Name, v.Pos, v.Type = c.text(d.Names[0].Name), d.Names[0].Pos, c.arrayOf(v.Type, d.Names[0].Dims)
 	}
@@ -96,6 +100,10 @@ func (c *Checker) parameter(d *syntax.Decl) *program.Variable {
 	}
 	if v.Storage != types.ParamOut && v.Storage != types.ParamInOut {
 		v.Storage = types.ParamIn
+	}
+	if d.Qualifiers == nil && v.Type.IsNumeric() && v.Type.Scalar().Bits() >= 32 { // as most are
+		v.Precision = c.precisionOf(v.Type, v.Precision, v.Pos)
+		return v
 	}
 	c.qualifyFurther(&v.Qualifiers, d.Qualifiers, onVariable)
 	c.checkFlags(&v.Qualifiers, v.Type, v.Pos)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
@@ -100,7 +101,26 @@ func (c *Checker) withinLimits(typ types.Type, pos diag.Pos) types.Type {
 
 // size evaluates an integer that is at least least, and may be a specialization constant.
 func (c *Checker) size(s *syntax.Expr, what string, least int64) (types.Size, bool) {
+	if sum := c.plainSum(s); sum >= least && sum <= math.MaxInt32 {
+		return types.Size{Value: uint32(sum)}, true
+	}
 	return c.sizeFrom(c.value(s), s.Pos, what, least)
+}
+
+// plainSum is a short cut for most sizes and bindings, which are short decimal integers added together.
+// It returns a negative number for any other expression.
+func (c *Checker) plainSum(s *syntax.Expr) int64 {
+	switch {
+	case s.Kind == syntax.Number:
+		if digits, scale, ok := plainNumber(c.text(s.Name)); ok && scale == 0 {
+			return int64(digits)
+		}
+	case s.Kind == syntax.Binary && s.Op == token.Add:
+		if left, right := c.plainSum(&s.Operands[0]), c.plainSum(&s.Operands[1]); left >= 0 && right >= 0 {
+			return left + right
+		}
+	}
+	return -1
 }
 
 func (c *Checker) sizeFrom(e expr, pos diag.Pos, what string, least int64) (types.Size, bool) {
@@ -199,6 +219,8 @@ func (c *Checker) memberList(decls []syntax.Decl, block *types.Qualifiers) []typ
 // memberHead returns the qualifiers and the type that a declaration's members share.
 func (c *Checker) memberHead(d *syntax.Decl, block *types.Qualifiers) (types.Qualifiers, types.Type) {
 	switch {
+	case d.Qualifiers == nil && d.Type.Keyword == syntax.TypeName && block != nil:
+		return types.Qualifiers{Storage: block.Storage}, c.typeOf(&d.Type)
 	case d.Type.Keyword == syntax.InlineBlock && block != nil && block.Storage.IsHeap():
 		return types.Qualifiers{Storage: block.Storage}, c.inlineBlock(d)
 	case d.Type.Keyword == syntax.InlineBlock:

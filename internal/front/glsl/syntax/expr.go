@@ -65,11 +65,22 @@ var endsOperand = [256]bool{token.Comma: true, token.RightParen: true, token.Rig
 
 // loneOperand parses a name or a number that no operator follows, as half of all arguments are.
 func (p *Parser) loneOperand(e *Expr) bool {
-	if !p.atName() && p.tok.Kind != token.Number || !endsOperand[p.tokens[p.at+1].Kind] {
+	if !p.atLeaf() || !endsOperand[p.tokens[p.at+1].Kind] {
 		return false
 	}
-	p.primary(e)
+	p.leaf(e)
 	return true
+}
+
+// atLeaf reports whether the token is a number, or a name that is free for use.
+func (p *Parser) atLeaf() bool { return leafKinds[p.tok.Kind] != NoExpr && p.keyword == NoKeyword && !p.reserved }
+
+var leafKinds = [256]ExprKind{token.Ident: Name, token.Number: Number}
+
+// leaf is the short way through primary, if atLeaf holds.
+func (p *Parser) leaf(e *Expr) {
+	*e = Expr{Kind: leafKinds[p.tok.Kind], Pos: p.tok.Pos, Name: p.tok.Name, last: int32(p.at)}
+	p.seek(p.at + 1)
 }
 
 func (p *Parser) assignment(e *Expr) {
@@ -107,7 +118,15 @@ func (p *Parser) arms(e *Expr) {
 }
 
 func (p *Parser) binary(e *Expr, least uint8) {
-	for p.unary(e); precedence[p.tok.Kind] >= least; p.measure(e) {
+	if p.atLeaf() {
+		p.leaf(e)
+	} else {
+		p.unary(e)
+	}
+	for ; startsPostfix[p.tok.Kind]; p.measure(e) {
+		p.postfix(e)
+	}
+	for ; precedence[p.tok.Kind] >= least; p.measure(e) {
 		tighter := precedence[p.tok.Kind] + 1
 		p.binary(&p.wrap(e, Binary, 2)[1], tighter)
 	}

@@ -56,14 +56,18 @@ func (o *Outline) findDefinitions(p *Parser) {
 	}
 }
 
-var nesting = [256]int8{token.LeftParen: 1, token.LeftBrace: 1, token.RightParen: -1, token.RightBrace: -1}
+var nesting = [256]int8{token.LeftParen: 1, token.RightParen: -1}
 
-// groupLength returns how many tokens it takes to close the first, or else how many there are.
+// groupLength returns how many tokens it takes to close the brace that is the first, or else how many there are.
 func groupLength(tokens []token.Token) int {
 	depth := 0
 	for i := range tokens {
-		if depth += int(nesting[tokens[i].Kind]); depth == 0 {
-			return i + 1
+		if kind := tokens[i].Kind; kind == token.LeftBrace {
+			depth++
+		} else if kind == token.RightBrace {
+			if depth--; depth == 0 {
+				return i + 1
+			}
 		}
 	}
 	return len(tokens)

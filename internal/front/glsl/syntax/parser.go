@@ -187,7 +187,7 @@ func (p *Parser) accept(kind token.Kind) bool {
 	if p.tok.Kind != kind {
 		return false
 	}
-	p.advance()
+	p.seek(p.at + 1)
 	return true
 }
 
