@@ -73,7 +73,9 @@ func (p *Parser) loneOperand(e *Expr) bool {
 }
 
 // atLeaf reports whether the token is a number, or a name that is free for use.
-func (p *Parser) atLeaf() bool { return leafKinds[p.tok.Kind] != NoExpr && p.keyword == NoKeyword && !p.reserved }
+func (p *Parser) atLeaf() bool {
+	return leafKinds[p.tok.Kind] != NoExpr && p.keyword == NoKeyword && !p.reserved
+}
 
 var leafKinds = [256]ExprKind{token.Ident: Name, token.Number: Number}
 
