@@ -96,7 +96,13 @@ func one(p *Pipeline, err error) (*Result, error) {
 	return result, err
 }
 
-var compilers = sync.Pool{New: func() any { return new(driver.Compiler) }}
+// compiler is the memory that one call hands to the next.
+type compiler struct {
+	driver.Compiler
+	settings driver.Options
+}
+
+var compilers = sync.Pool{New: func() any { return new(compiler) }}
 
 // job is a method of driver.Compiler.
 type job func(*driver.Compiler, context.Context, *driver.Options, ...driver.Input) (driver.Result, error)
@@ -109,13 +115,12 @@ func process(ctx context.Context, do job, options *Options, sources ...Source) (
 	if err != nil {
 		return new(Pipeline), err
 	}
-	settings, err := options.settings()
-	if err != nil {
+	c := compilers.Get().(*compiler)
+	defer compilers.Put(c)
+	if err := options.fill(&c.settings); err != nil {
 		return new(Pipeline), err
 	}
-	c := compilers.Get().(*driver.Compiler)
-	defer compilers.Put(c)
-	result, err := do(c, ctx, settings, inputs...)
+	result, err := do(&c.Compiler, ctx, &c.settings, inputs...)
 	p := &Pipeline{Files: result.Read, Diagnostics: diagnostics(result.Reports)}
 	if fault, ok := errors.AsType[*driver.Fault](err); ok {
 		return p, fmt.Errorf("%w in %s: %v", ErrInternal, fault.Input, fault.Cause)

@@ -127,10 +127,10 @@ func (o *Options) debugLevel() front.DebugLevel {
 	return front.NoDebug
 }
 
-func (o *Options) settings() (*driver.Options, error) {
+func (o *Options) fill(settings *driver.Options) error {
 	env, known := target.Parse(cmp.Or(o.TargetEnv, "vulkan1.0"))
 	env.SPIRV = cmp.Or(grammar.Version(o.TargetSPIRV), env.SPIRV)
-	settings := &driver.Options{
+	*settings = driver.Options{
 		Options: front.Options{Target: env, Entry: o.Entry, Library: o.Library, AllWarnings: o.AllWarnings, Debug: o.debugLevel()},
 		GLSL: glsl.Options{
 			Relaxed: o.Dialect == Relaxed, Shadertoy: o.Dialect == Shadertoy, PlainGL: o.Dialect == PlainOpenGL,
@@ -144,39 +144,39 @@ func (o *Options) settings() (*driver.Options, error) {
 	}
 	switch {
 	case o.DebugInfo < NoDebugInfo || o.DebugInfo > DebugInfoWithSource:
-		return nil, fmt.Errorf("unknown level of debug information %d", o.DebugInfo)
+		return fmt.Errorf("unknown level of debug information %d", o.DebugInfo)
 	case !known:
-		return nil, fmt.Errorf("unknown target environment %q", o.TargetEnv)
+		return fmt.Errorf("unknown target environment %q", o.TargetEnv)
 	case o.Dialect < Standard || o.Dialect > PlainOpenGL:
-		return nil, fmt.Errorf("unknown dialect %d", o.Dialect)
+		return fmt.Errorf("unknown dialect %d", o.Dialect)
 	case o.Optimize < NoOptimization || o.Optimize > ForSize:
-		return nil, fmt.Errorf("unknown optimization %d", o.Optimize)
+		return fmt.Errorf("unknown optimization %d", o.Optimize)
 	}
 	if o.Features != nil {
 		settings.Features = new(device.Allowed)
 	}
 	for _, name := range o.Features {
 		if err := settings.Features.Add(name); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, name := range o.Lower {
 		if err := settings.Lower.Add(name); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	for _, library := range o.Libraries {
 		if !(*link.Unit)(library).Ready() {
-			return nil, link.ErrNotReady
+			return link.ErrNotReady
 		}
 		settings.Libraries = append(settings.Libraries, driver.Library{Unit: (*link.Unit)(library)})
 	}
 	if len(o.Defines) > 0 {
 		if err := o.define(&settings.GLSL); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return settings, settings.Complete()
+	return settings.Complete()
 }
 
 func (o *Options) define(settings *glsl.Options) error {

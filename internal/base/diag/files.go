@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"sync"
+	"unsafe"
 )
 
 // Files gives positions their meaning. Each reading of a file, and each expansion of a macro,
@@ -28,6 +29,7 @@ type File struct {
 	Base       Pos // of its first byte
 	IncludedAt Pos // zero if nothing includes it
 
+	shared    bool // its text is a copy that never changes
 	marks     []lineMark
 	findLines sync.Once
 	lines     []uint32 // the offset at which each starts
@@ -61,7 +63,11 @@ func (fs *Files) Reset() {
 func (fs *Files) Clone() *Files {
 	c := &Files{TokenLength: fs.TokenLength, expansions: slices.Clone(fs.expansions), fileBytes: fs.fileBytes, macroBytes: fs.macroBytes}
 	for _, f := range fs.files {
-		c.files = append(c.files, &File{Name: f.Name, Text: slices.Clone(f.Text), Base: f.Base, IncludedAt: f.IncludedAt, marks: f.marks})
+		text := f.Text
+		if !f.shared {
+			text = slices.Clone(text)
+		}
+		c.files = append(c.files, &File{Name: f.Name, Text: text, Base: f.Base, IncludedAt: f.IncludedAt, shared: true, marks: f.marks})
 	}
 	return c
 }
@@ -73,6 +79,11 @@ func (fs *Files) Add(name string, text []byte, includedAt Pos) *File {
 	fs.files = append(fs.files, f)
 	fs.fileBytes += Pos(len(text)) + 1
 	return f
+}
+
+// Share makes the file use a copy of its text that a front end has made anyway, so that Clone need not make another.
+func (f *File) Share(text string) {
+	f.Text, f.shared = unsafe.Slice(unsafe.StringData(text), len(text)), true
 }
 
 // All returns the files in the order of their reading.

@@ -78,7 +78,7 @@ func readCapabilities(c *checker) {
 	if c.shader = c.has(grammar.CapabilityShader); !c.shader {
 		return
 	}
-	c.allowed = grammar.Basic()
+	c.allowed = *grammar.Basic()
 	c.allowed.Enumerants.Forget(grammar.KindStorageClass, 1<<grammar.StorageClassCrossWorkgroup) // see vulkanHasClass
 	for _, small := range &smallTypes {
 		if !c.has(small.arithmetic) {

@@ -57,7 +57,11 @@ func skipPlain(c *checker, list []ir.ID) []ir.ID {
 		case grammar.OpMemberName:
 			plain = defs[target].role == roleType && m.Op(target) == grammar.OpTypeStruct && int64(m.Arg(id, 1)) < int64(len(m.Args(target)))
 		case grammar.OpDecorate:
-			plain = decorations(1)<<m.Arg(id, 1)&plainDecorationsOf(c, target) != 0
+			if kind := m.Arg(id, 1); kind == ir.Word(grammar.DecorationBuiltIn) {
+				plain = plainBuiltIn(c, target)
+			} else {
+				plain = decorations(1)<<kind&plainDecorationsOf(c, target) != 0
+			}
 		case grammar.OpMemberDecorate: // gatherDecorations has checked the member
 			plain = defs[target].role == roleType && decorations(1)<<m.Arg(id, 2)&(decOffset|decMatrixLayout) != 0
 		}
@@ -66,6 +70,17 @@ func skipPlain(c *checker, list []ir.ID) []ir.ID {
 		}
 	}
 	return nil
+}
+
+// plainBuiltIn reports whether a global variable is a built-in of the right type that is no array. Its class has been checked.
+func plainBuiltIn(c *checker, target ir.ID) bool {
+	n := c.attributesOf(target)
+	if c.defs[target].role != roleVariable || n.has(decLocation|decComponent) ||
+		n.builtIn == grammar.BuiltInVertexId || n.builtIn == grammar.BuiltInWorkgroupSize {
+		return false
+	}
+	r, data := ruleOfBuiltIn(n.builtIn), c.dataType(target)
+	return r != nil && r.length == 0 && data != 0 && fitsBuiltIn(c, r, data)
 }
 
 // plainDecorationsOf returns some decorations that the target may have, whatever their parameters.
@@ -93,6 +108,8 @@ func plainGlobal(c *checker, id ir.ID) bool {
 	switch typ, args := c.Type(id), c.Args(id); c.Op(id) {
 	case grammar.OpTypePointer:
 		return typ == 0 && plainPointerType(c, id, grammar.StorageClass(args[0]), args[1])
+	case grammar.OpTypeVector:
+		return typ == 0 && plainVectorType(c, id, args[0], args[1])
 	case grammar.OpConstant:
 		return len(args) == 1 && isType(c, typ) && c.is(typ, numeric|scalar|bits32) && definePlainly(c, id, typ)
 	case grammar.OpConstantComposite:
@@ -109,6 +126,16 @@ func plainPointerType(c *checker, id ir.ID, class grammar.StorageClass, pointee 
 	}
 	f := &c.defs[id]
 	f.role, f.shape, f.traits = roleType, pointerShape|notValue, pointerTraits(c, class)|plainAccesses(c, class, pointee)
+	return true
+}
+
+func plainVectorType(c *checker, id, component ir.ID, count ir.Word) bool {
+	if !isType(c, component) || !c.is(component, numeric|scalar) || count < 2 || count > 4 {
+		return false
+	}
+	f, part := &c.defs[id], &c.defs[component]
+	f.role, f.shape, f.traits = roleType, part.shape&(classes|widths)|kindVector|countShape(uint64(count))|notValue, part.traits
+	c.unique = append(c.unique, id)
 	return true
 }
 

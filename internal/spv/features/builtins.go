@@ -70,7 +70,9 @@ func (d *Deriver) builtIn(decoration ir.ID) {
 	case grammar.BuiltInViewportIndex:
 		d.layerOrViewport(in, grammar.CapabilityMultiViewport, grammar.CapabilityShaderViewportIndex)
 	}
-	d.enumerantNeeds(grammar.KindBuiltIn, uint32(builtIn))
+	if d.kernel || !grammar.Basic().Enumerants.Has(grammar.KindBuiltIn, uint32(builtIn)) {
+		d.enumerantNeeds(grammar.KindBuiltIn, uint32(builtIn))
+	}
 }
 
 // layerOrViewport leaves fragment and mesh shaders to the grammar, as any alternative will do there.

@@ -167,7 +167,7 @@ func (d *Deriver) readEntryPoints() {
 		d.need(grammar.CapabilityKernel)
 	} else {
 		d.need(grammar.CapabilityShader)
-		d.noted = grammar.Basic()
+		d.noted = *grammar.Basic()
 		d.noted.Enumerants.Forget(grammar.KindBuiltIn, math.MaxUint64) // their needs depend on their use
 	}
 	for _, id := range m.Sections[ir.EntryPoints] {

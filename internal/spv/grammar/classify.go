@@ -128,6 +128,9 @@ func (c *classifier[W]) text() error {
 }
 
 func (c *classifier[W]) parameters(kind Kind, value uint32) error {
+	if kind == KindBuiltIn && basic.Enumerants.Has(kind, value) { // none has a parameter, and the search is long
+		return nil
+	}
 	enumerant := kind.Enumerant(value)
 	if enumerant == nil {
 		return fmt.Errorf("has the unknown %v %d", kind, value)

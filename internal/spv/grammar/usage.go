@@ -7,8 +7,8 @@ type Usage struct {
 }
 
 // Basic returns what any version allows to a module that has the capability Shader. Starting from
-// it, most modules have little left to look up.
-func Basic() Usage { return basic }
+// it, most modules have little left to look up. The caller must not change it.
+func Basic() *Usage { return &basic }
 
 // OpcodeSet remembers core opcodes. It forgets those of extensions, and so stays small.
 type OpcodeSet [7]uint64

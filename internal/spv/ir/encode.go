@@ -84,7 +84,7 @@ func (m *Module) Encode() ([]byte, error) {
 	if err := e.Begin(m); err != nil {
 		return nil, err
 	}
-	return e.appendTo(make([]byte, 0, e.size())), nil
+	return e.appendTo(make([]byte, 0, e.size()+spareBytes)), nil
 }
 
 // Append appends the module's binary form to out.
@@ -92,14 +92,14 @@ func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
 	if err := e.Begin(m); err != nil {
 		return nil, err
 	}
-	return e.appendTo(arena.Grow(out, e.size())), nil
+	return e.appendTo(arena.Grow(out, e.size()+spareBytes)), nil
 }
 
 func (e *Encoder) size() int { return 4 * e.numbering.words }
 
 func (e *Encoder) appendTo(out []byte) []byte {
 	end := len(out) + e.size()
-	e.encode(out[len(out):end], e.size(), func([]byte) bool { return true })
+	e.encode(out[len(out):end+spareBytes], e.size(), func([]byte) bool { return true })
 	return out[:end]
 }
 
@@ -116,11 +116,12 @@ func (e *Encoder) Begin(m *Module) error {
 const (
 	pieceBytes       = 64 << 10 // a piece ends with the instruction that passes this
 	instructionBytes = 4 * math.MaxUint16
+	spareBytes       = 8 // that encodeRun looks at beyond a short instruction
 )
 
 // Pieces follows Begin, and yields the binary form a part at a time, all in the same memory.
 func (e *Encoder) Pieces(yield func([]byte) bool) {
-	if size := min(e.size(), pieceBytes+instructionBytes); len(e.piece) < size {
+	if size := min(e.size(), pieceBytes+instructionBytes) + spareBytes; len(e.piece) < size {
 		e.piece = Sparse(e.piece, size)
 	}
 	e.encode(e.piece, pieceBytes, yield)
@@ -154,36 +155,38 @@ func (m *Module) inByteOrder(words []byte) []byte {
 // encodeRun writes instructions into out from a word on, until it reaches the limit. It returns
 // the word after them, and those that are left.
 func (m *Module) encodeRun(out [][4]byte, at, limit int, run []ID, numbers []uint32) (int, []ID) {
-	put := func(word uint32) {
-		binary.LittleEndian.PutUint32(out[at][:], word)
-		at++
-	}
+	words, kinds := m.words, m.kinds[:len(m.words)]
 	for n, id := range run {
 		if at >= limit {
 			return at, run[n:]
 		}
-		in := m.insts[id]
+		in, start := &m.insts[id], (*[3][4]byte)(out[at:at+3])
 		opcode := uint32(in.count)<<16 | uint32(in.op)
 		if number := numbers[id]; in.typ != 0 {
-			put(opcode + 3<<16)
-			put(numbers[in.typ])
-			put(number)
+			put(&start[0], opcode+3<<16)
+			put(&start[1], numbers[in.typ])
+			put(&start[2], number)
+			at += 3
 		} else if number != 0 {
-			put(opcode + 2<<16)
-			put(number)
+			put(&start[0], opcode+2<<16)
+			put(&start[1], number)
+			at += 2
 		} else {
-			put(opcode + 1<<16)
+			put(&start[0], opcode+1<<16)
+			at++
 		}
-		for i := in.first; i < in.first+uint32(in.count); i++ {
-			word := uint32(m.words[i])
-			if m.kinds[i].IsID() {
+		for i, end := int(in.first), at+int(in.count); at < end; i, at = i+1, at+1 {
+			word := uint32(words[i])
+			if kinds[i].IsID() {
 				word = numbers[word]
 			}
-			put(word)
+			put(&out[at], word)
 		}
 	}
 	return at, nil
 }
+
+func put(to *[4]byte, word uint32) { binary.LittleEndian.PutUint32(to[:], word) }
 
 // IsLine reports whether the opcode only marks a source line.
 func IsLine(op grammar.Op) bool { return op == grammar.OpLine || op == grammar.OpNoLine }

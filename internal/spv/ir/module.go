@@ -213,7 +213,7 @@ func (m *Module) All() iter.Seq[ID] {
 func (m *Module) Runs() iter.Seq[[]ID] {
 	return func(yield func([]ID) bool) {
 		for _, section := range &m.Sections {
-			if !yield(section) {
+			if len(section) > 0 && !yield(section) {
 				return
 			}
 		}

@@ -151,6 +151,10 @@ func (c *Checker) suggestConversion(id syntax.ID, to types.Type) {
 
 // integer checks a value that must be an i32 or a u32.
 func (c *Checker) integer(id syntax.ID, subject string) bool {
+	if n := c.Node(id); n.Kind == syntax.IntLit && n.End == n.Start+1 { // one digit, as in most attributes
+		c.setValue(id, types.I32, program.Const).Value = c.Constants.Numeric(uint64(c.Text(id)[0] - '0'))
+		return true
+	}
 	typ := c.value(id)
 	if typ.IsScalar() && typ.IsInt() {
 		return c.convert(id, c.Types.Concrete(typ))

@@ -91,15 +91,9 @@ func (p *Parser) attributes() ID {
 		} else {
 			p.name(id, "the name of an attribute")
 		}
-		item, arguments := (*Parser).expression, ID(0)
-		if name := p.tree.NameOf(id); name == "builtin" || name == "interpolate" || name == "diagnostic" {
-			item = (*Parser).word
-		}
+		var arguments ID
 		if p.accept(tOpenParen) {
-			if p.tok == tCloseParen {
-				p.expected("an argument")
-			}
-			arguments = p.separated(tCloseParen, item)
+			arguments = p.attributeArguments(p.tree.NameOf(id))
 		}
 		p.link(&all, p.close(id, arguments, 0, 0))
 	}
@@ -231,4 +225,18 @@ func (p *Parser) function() ID {
 		p.resume()
 	}
 	return id
+}
+
+func (p *Parser) attributeArguments(attribute string) ID {
+	switch {
+	case p.tok == tCloseParen:
+		p.expected("an argument")
+	case attribute == "builtin" || attribute == "interpolate" || attribute == "diagnostic":
+		return p.separated(tCloseParen, (*Parser).word)
+	case p.tok == tInt && p.peek() == tCloseParen: // as nearly all the rest are
+		number := p.literal(IntLit)
+		p.advance()
+		return number
+	}
+	return p.separated(tCloseParen, (*Parser).expression)
 }

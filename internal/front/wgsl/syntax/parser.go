@@ -44,6 +44,7 @@ func (p *Parser) Parse(file *diag.File, messages *diag.List) *Tree {
 	t.names.reset()
 	p.scanner.tree, p.scanner.messages, p.scanner.comments = t, messages, p.KeepComments
 	p.scanner.scan(file.Text)
+	file.Share(t.text)
 
 	t.Nodes = append(arena.Reserve(t.Nodes[:0], len(p.scanner.tokens)*3/4), Node{})
 	p.scopes.reset(t, messages)
