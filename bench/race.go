@@ -67,7 +67,12 @@ func (r *race) best(commands ...[]string) []cost {
 
 // against races a subcommand of goshade with every copy of a peer, and returns their costs with goshade's first.
 func (r *race) against(subcommand, peer string, args ...string) []cost {
-	commands := [][]string{append([]string{r.goshade, subcommand}, args...)}
+	return r.againstOthers(append([]string{subcommand}, args...), peer, args...)
+}
+
+// againstOthers is against for a peer that takes other arguments than goshade.
+func (r *race) againstOthers(ours []string, peer string, args ...string) []cost {
+	commands := [][]string{append([]string{r.goshade}, ours...)}
 	for _, path := range copies(peer) {
 		commands = append(commands, append([]string{path}, args...))
 	}

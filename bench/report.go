@@ -8,11 +8,14 @@ import (
 	"time"
 )
 
+// raceRow prints what race.against returned.
+func raceRow(out io.Writer, name string, costs []cost, floor time.Duration) {
+	peer := fastestPeer(costs).time
+	fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", name, milliseconds(costs[0].time), milliseconds(peer), ratio(float64(peer), float64(costs[0].time)), milliseconds(floor))
+}
+
 func (r *race) report(out io.Writer, w *workload) {
-	row := func(name string, costs []cost, floor time.Duration) {
-		peer := fastestPeer(costs).time
-		fmt.Fprintf(out, "%s\t%s\t%s\t%s\t%s\n", name, milliseconds(costs[0].time), milliseconds(peer), ratio(float64(peer), float64(costs[0].time)), milliseconds(floor))
-	}
+	row := func(name string, costs []cost, floor time.Duration) { raceRow(out, name, costs, floor) }
 	batch := func(flags ...string) []cost {
 		return further(func(inputs []string) []cost { return r.against("compile", "glslc", append(flags, inputs...)...) }, w.batch)
 	}
@@ -20,6 +23,7 @@ func (r *race) report(out io.Writer, w *workload) {
 
 	fmt.Fprintln(out, "\tgoshade\tpeer\tratio\tfloor")
 	row("one shader, whole process", r.against("compile", "glslc", w.typical, "-o", "out.spv"), floor([]string{w.typical})[0].time)
+	row("the same to optimized MSL", r.chain(w.typical), 0)
 	r.cores = 1
 	row("each further shader, one core", batch("-c"), further(floor, w.batch)[0].time)
 	row("the same with -O", batch("-O", "-c"), 0)
@@ -33,12 +37,27 @@ func (r *race) report(out io.Writer, w *workload) {
 	row("assemble it", r.against("as", "spirv-as", "large.spvasm", "-o", "out.spv"), 0)
 	row("disassemble it", r.against("dis", "spirv-dis", "large.spv", "-o", "out.spvasm"), 0)
 	row("optimize 2,000 lines", r.against("opt", "spirv-opt", "-O", "medium.spv", "-o", "out.spv"), 0)
+	row("translate 20,000 lines to HLSL", r.againstOthers([]string{"translate", "--to", "hlsl60", "large.spv", "-o", "out.hlsl"},
+		"spirv-cross", "--hlsl", "--shader-model", "60", "large.spv", "--output", "out.hlsl"), 0)
 
 	ours, peer := large[0].memory, fastestPeer(large).memory
 	fmt.Fprintf(out, "peak memory for 20,000 lines\t%s\t%s\t%s\n", mebibytes(ours), mebibytes(peer), ratio(float64(peer), float64(ours)))
 	r.reportSecondCore(out, w)
 	r.reportAPI(out, w)
 	r.reportStudio(out, w)
+}
+
+// chain races one run of goshade with glslc and then spirv-cross.
+func (r *race) chain(shader string) []cost {
+	compiling := fastestPeer(r.against("compile", "glslc", "-O", shader, "-o", "chain.spv"))
+	costs := r.againstOthers([]string{"translate", "-O", "--to", "msl", shader, "-o", "out.metal"}, "spirv-cross", "--msl", "chain.spv", "--output", "out.metal")
+	if compiling.time == 0 {
+		return costs[:1]
+	}
+	for i := range costs[1:] {
+		costs[1+i].time += compiling.time
+	}
+	return costs
 }
 
 func (r *race) reportSecondCore(out io.Writer, w *workload) {

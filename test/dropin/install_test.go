@@ -1,6 +1,9 @@
 package dropin
 
 import (
+	"bufio"
+	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,11 +18,12 @@ func TestGoInstallFromGit(t *testing.T) {
 	if os.Getenv("CI") != "true" {
 		t.Skip("it builds everything again, so it runs only when CI=true")
 	}
+	testenv.Lavapipe(t)
 	const module = "github.com/goshade/goshade"
 	root, scratch := testenv.Root(t), t.TempDir()
 	cache := strings.TrimSpace(runTool(t, "go", "env", "GOMODCACHE"))
 	commit := strings.TrimSpace(runTool(t, "git", "-C", root, "rev-parse", "HEAD"))
-	install := exec.Command("go", "install", module+"/cmd/goshade@"+commit)
+	install := exec.Command("go", "install", module+"/cmd/...@"+commit)
 	install.Dir = scratch
 	install.Env = append(os.Environ(),
 		"GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=url.file://"+root+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+module, "GIT_ALLOW_PROTOCOL=file",
@@ -32,4 +36,21 @@ func TestGoInstallFromGit(t *testing.T) {
 	inProject(t)
 	runTool(t, filepath.Join(scratch, "goshade"), "compile", "shaders/lit.frag")
 	runTool(t, filepath.Join(scratch, "goshade"), "validate", "a.spv")
+
+	// Each of these starts another of the programs.
+	runTool(t, filepath.Join(scratch, "goshade"), "run", "shaders/spheres.frag", "--size", "2x2", "--device", "vulkan:llvmpipe")
+	server := exec.Command(filepath.Join(scratch, "goshade"), "lsp")
+	const request = `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}`
+	server.Stdin = strings.NewReader(fmt.Sprintf("Content-Length: %d\r\n\r\n%s", len(request), request))
+	if output, err := server.CombinedOutput(); !strings.Contains(string(output), "hoverProvider") {
+		t.Errorf("goshade lsp: %v\n%s", err, output)
+	}
+	studio := exec.CommandContext(t.Context(), filepath.Join(scratch, "goshade"), "studio", "--no-open")
+	output, err := studio.StdoutPipe()
+	if err = cmp.Or(err, studio.Start()); err != nil {
+		t.Fatal(err)
+	}
+	if line, err := bufio.NewReader(output).ReadString('\n'); !strings.HasPrefix(line, "http://") {
+		t.Errorf("goshade studio: %q, %v", line, err)
+	}
 }
