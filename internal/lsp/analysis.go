@@ -22,6 +22,8 @@ type analysis struct {
 	file  *text.File
 	base  diag.Pos     // of the file's first byte, as it was first read
 	names []occurrence // those in the file, in order
+
+	prototypes map[*index.Symbol][]diag.Pos // by function: where it is declared, other than at its Pos
 }
 
 // occurrence is a use, and where it was written. A name in a macro's definition has one for each expansion.
@@ -59,13 +61,16 @@ func (s *server) analyze(ctx context.Context, path string) (*analysis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &analysis{Index: x, unit: unit, file: s.project.File(path), base: baseOf(x, path)}
+	a := &analysis{Index: x, unit: unit, file: s.project.File(path), base: baseOf(x, path), prototypes: map[*index.Symbol][]diag.Pos{}}
 	if a.base == 0 {
 		return nil, project.ErrUnreadable
 	}
 	for _, use := range x.Uses {
 		if span, written := x.Spelling(use.Pos, use.Symbol.Name); written && span.File == path {
 			a.names = append(a.names, occurrence{use, span})
+		}
+		if f := use.Symbol; use.Declares && f.Kind == index.Function && use.Pos != f.Pos {
+			a.prototypes[f] = append(a.prototypes[f], use.Pos)
 		}
 	}
 	slices.SortStableFunc(a.names, func(a, b occurrence) int { return cmp.Compare(a.Start, b.Start) })

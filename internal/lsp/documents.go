@@ -62,20 +62,41 @@ func (s *server) didChange(p *protocol.DidChangeTextDocumentParams) error {
 	if d == nil {
 		return fmt.Errorf("%s is not open", p.TextDocument.URI)
 	}
-	f := s.project.File(path)
-	for _, change := range p.ContentChanges {
-		switch c := change.(type) {
-		case *protocol.TextDocumentContentChangeWholeDocument:
-			f = f.Replace(0, len(f.Bytes), c.Text)
-		case *protocol.TextDocumentContentChangePartial:
-			start := s.offset(f, c.Range.Start)
-			f = f.Replace(start, max(start, s.offset(f, c.Range.End)), c.Text)
-		}
-	}
 	d.version = p.TextDocument.Version
-	s.project.Edit(f)
+	s.project.Edit(s.applyChanges(s.project.File(path), p.ContentChanges))
 	s.changed(path)
 	return nil
+}
+
+// applyChanges copies the file once for a run of changes of which each is before the last, since
+// none of those moves the next. That is how editors send a rename or a replacement of every match.
+func (s *server) applyChanges(f *text.File, changes []protocol.TextDocumentContentChangeEvent) *text.File {
+	var run []text.Edit
+	flush := func() {
+		slices.Reverse(run)
+		f, run = f.Apply(run...), run[:0]
+	}
+	for _, change := range changes {
+		edit := s.editOf(f, change)
+		if len(run) > 0 && edit.End >= run[len(run)-1].Start {
+			flush()
+			edit = s.editOf(f, change)
+		}
+		run = append(run, edit)
+	}
+	flush()
+	return f
+}
+
+func (s *server) editOf(f *text.File, change protocol.TextDocumentContentChangeEvent) (edit text.Edit) {
+	switch c := change.(type) {
+	case *protocol.TextDocumentContentChangeWholeDocument:
+		edit = text.Edit{End: len(f.Bytes), Text: c.Text}
+	case *protocol.TextDocumentContentChangePartial:
+		start := s.offset(f, c.Range.Start)
+		edit = text.Edit{Start: start, End: max(start, s.offset(f, c.Range.End)), Text: c.Text}
+	}
+	return edit
 }
 
 func (s *server) didClose(p *protocol.DidCloseTextDocumentParams) error {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.lsp.dev/protocol"
@@ -47,10 +46,11 @@ func (c *cursor) describe(page *page, s *index.Symbol, at diag.Span) {
 		return
 	}
 	var others []string
+	seen := map[string]bool{declaration: true}
 	for _, overload := range c.overloadsOf(s) {
 		for _, signature := range overload.Overloads() {
-			if text := signature.String(); text != declaration && !slices.Contains(others, text) {
-				others = append(others, text)
+			if text := signature.String(); !seen[text] {
+				seen[text], others = true, append(others, text)
 			}
 		}
 	}
@@ -66,10 +66,8 @@ func (c *cursor) describe(page *page, s *index.Symbol, at diag.Span) {
 // comment returns what the source says about a symbol: at its definition, or else at a prototype.
 func (c *cursor) comment(s *index.Symbol) string {
 	comment := c.commentAt(s, s.Pos)
-	for i := 0; comment == "" && s.Kind == index.Function && s.Pos != 0 && i < len(c.Uses); i++ {
-		if use := c.Uses[i]; use.Symbol == s && use.Declares {
-			comment = c.commentAt(s, use.Pos)
-		}
+	for _, pos := range c.prototypes[s] {
+		comment = cmp.Or(comment, c.commentAt(s, pos))
 	}
 	return comment
 }
@@ -103,8 +101,10 @@ type page struct {
 func (p *page) code(text string) {
 	if p.markdown {
 		fence, language := "```", "glsl"
-		for strings.Contains(text, fence) {
-			fence += "`"
+		for ticks := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+			if len(ticks) >= len(fence) {
+				fence = ticks + "`"
+			}
 		}
 		if p.wgsl {
 			language = "wgsl"

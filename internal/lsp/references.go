@@ -136,12 +136,12 @@ func (found *search) add(unit *project.Unit, x *index.Index) {
 		}
 	}
 	if found.guess && x.Expansion != nil {
-		named := slices.DeleteFunc(slices.Clone(x.Symbols), func(s *index.Symbol) bool { return s.Name != found.name })
+		guess := newGuesser(x, found.name)
 		for _, path := range unit.Read {
 			f := found.project.File(path)
 			for i, t := range f.Tokens() {
 				if span := (diag.Span{File: path, Start: t.Start, End: t.End}); t.Kind == text.Word && f.Is(t, found.name) && !seen[span] {
-					if s := guessMeaning(x, named, f, i); s != nil {
+					if s := guess.meaning(f, i); s != nil {
 						mention(s, span, false)
 					}
 				}

@@ -77,12 +77,12 @@ func isName(name string) bool {
 // verifyRename compiles each shader as it would be, and refuses if any name would mean something
 // else, or there would be a new error. So no rule about scopes or reserved words is repeated here.
 func (s *server) verifyRename(ctx context.Context, found *search, spans []diag.Span, name string) error {
-	drafts := map[string]*text.File{}
-	for _, span := range slices.Backward(spans) {
-		if drafts[span.File] == nil {
-			drafts[span.File] = s.project.File(span.File)
-		}
-		drafts[span.File] = drafts[span.File].Replace(span.Start, span.End, name)
+	edits, drafts := map[string][]text.Edit{}, map[string]*text.File{}
+	for _, span := range spans {
+		edits[span.File] = append(edits[span.File], text.Edit{Start: span.Start, End: span.End, Text: name})
+	}
+	for path, list := range edits {
+		drafts[path] = s.project.File(path).Apply(list...)
 	}
 	for _, unit := range found.units {
 		if !slices.ContainsFunc(unit.Read, func(path string) bool { return drafts[path] != nil }) {

@@ -9,18 +9,31 @@ import (
 	"github.com/goshade/goshade/internal/front/index"
 )
 
-func (c *cursor) signatureHelp(context.Context, *protocol.SignatureHelpParams) (*protocol.SignatureHelp, error) {
-	var called *index.Symbol
-	callee, argument := c.file.Before(c.offset)+1, 0
-	for called == nil || called.Overloads == nil { // a constructor has no signature, but the call around it may
-		if callee, argument = c.file.Call(callee - 1); callee < 0 || c.file.InComment(c.offset) {
-			return nil, nil
+// calledAround returns the innermost function that is being called at the cursor, or nil, and which
+// argument that is in. A constructor has no signature, but the call around it may.
+func (c *cursor) calledAround() (called *index.Symbol, argument int) {
+	const deepest = 32 // since a word that the compiler did not see is looked for among all symbols
+	callee := c.file.Before(c.offset) + 1
+	for range deepest {
+		if callee, argument = c.file.Call(callee - 1); callee < 0 {
+			break
 		}
-		called = c.symbolAt(callee)
+		if called = c.symbolAt(callee); called != nil && called.Overloads != nil {
+			return called, argument
+		}
+	}
+	return nil, 0
+}
+
+func (c *cursor) signatureHelp(context.Context, *protocol.SignatureHelpParams) (*protocol.SignatureHelp, error) {
+	called, argument := c.calledAround()
+	if called == nil || c.file.InComment(c.offset) {
+		return nil, nil
 	}
 	help, active := &protocol.SignatureHelp{ActiveParameter: protocol.NewNullable(uint32(argument))}, -1
 	chosen, seen := called.Declaration(), map[string]bool{}
 	for _, s := range c.overloadsOf(called) {
+		comment := c.comment(s)
 		for _, signature := range s.Overloads() {
 			label := signature.String()
 			if seen[label] {
@@ -29,7 +42,7 @@ func (c *cursor) signatureHelp(context.Context, *protocol.SignatureHelpParams) (
 			if seen[label] = true; argument < max(len(signature.Params), 1) && (active < 0 || label == chosen) {
 				active = len(help.Signatures)
 			}
-			help.Signatures = append(help.Signatures, c.signatureInformation(signature, c.comment(s)))
+			help.Signatures = append(help.Signatures, c.signatureInformation(signature, comment))
 		}
 	}
 	if help.ActiveSignature = new(uint32(max(active, 0))); help.Signatures == nil {

@@ -3,6 +3,7 @@ package text
 
 import (
 	"slices"
+	"sort"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -13,14 +14,17 @@ type File struct {
 	Bytes []byte
 	WGSL  bool // and not GLSL
 
+	// These are worked out when they are first needed.
 	lines  []int // where each starts
+	wide   []wideRune
 	tokens []Token
-	last   place // that Position worked out, so that a very long line is not counted again for each token
+	calls  []call // by token
 }
 
-type place struct {
-	offset, column int
-	encoding       Encoding
+// wideRune is a character outside ASCII. With these, a column is found without counting its line, which may be very long.
+type wideRune struct {
+	end   int
+	extra [UTF32 + 1]int // by encoding: how many more bytes than columns the file has up to end
 }
 
 // Encoding says what a column counts.
@@ -103,14 +107,48 @@ func (f *File) Offset(line, column int, e Encoding) int {
 func (f *File) Position(offset int, e Encoding) (line, column int) {
 	line = f.LineAt(offset)
 	start, end := f.Line(line)
-	if offset = min(offset, end); f.last.offset < start || f.last.offset > offset || f.last.encoding != e {
-		f.last = place{start, 0, e}
-	}
-	f.last = place{offset, f.last.column + e.Length(f.Bytes[f.last.offset:offset]), e}
-	return line, f.last.column
+	offset = min(offset, end)
+	return line, f.columnsBefore(offset, e) - f.columnsBefore(start, e)
 }
 
-// Replace returns the file with other text between two offsets.
-func (f *File) Replace(start, end int, text string) *File {
-	return &File{Path: f.Path, WGSL: f.WGSL, Bytes: slices.Concat(f.Bytes[:start], []byte(text), f.Bytes[end:])}
+// columnsBefore is Length for the file up to an offset.
+func (f *File) columnsBefore(offset int, e Encoding) int {
+	if f.wide == nil {
+		f.findWideRunes()
+	}
+	after := sort.Search(len(f.wide), func(i int) bool { return f.wide[i].end > offset })
+	return offset - f.wide[after-1].extra[e]
+}
+
+func (f *File) findWideRunes() {
+	var last wideRune
+	f.wide = []wideRune{last}
+	for at := 0; at < len(f.Bytes); {
+		r, size := utf8.DecodeRune(f.Bytes[at:])
+		if at += size; size > 1 {
+			last.end = at
+			for e := range last.extra {
+				last.extra[e] += size - Encoding(e).width(r, size)
+			}
+			f.wide = append(f.wide, last)
+		}
+	}
+}
+
+// Edit puts a text between two offsets.
+type Edit struct {
+	Start, End int
+	Text       string
+}
+
+// Apply returns the file as edits leave it. They must be in order, and not overlap.
+func (f *File) Apply(edits ...Edit) *File {
+	if len(edits) == 0 {
+		return f
+	}
+	text, at := make([]byte, 0, len(f.Bytes)+len(edits[0].Text)), 0
+	for _, e := range edits {
+		text, at = append(append(text, f.Bytes[at:e.Start]...), e.Text...), e.End
+	}
+	return &File{Path: f.Path, WGSL: f.WGSL, Bytes: append(text, f.Bytes[at:]...)}
 }

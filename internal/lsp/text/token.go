@@ -174,17 +174,25 @@ func (f *File) measure(text []byte) (Kind, int) {
 	case continuesWord(c):
 		return Word, wordEnd(text, 0)
 	case c == '"':
-		line := text[:lineLength(text)]
-		if length := bytes.IndexByte(line[1:], '"'); length >= 0 {
-			return String, length + len(`""`)
-		}
-		return String, len(line)
+		return String, stringLength(text)
 	case bytes.HasPrefix(text, []byte("//")):
 		return Comment, lineLength(text)
 	case bytes.HasPrefix(text, []byte("/*")):
 		return Comment, f.blockCommentLength(text)
 	}
 	return Mark, 1
+}
+
+// stringLength ends a string that is not closed at the end of its line.
+func stringLength(text []byte) int {
+	switch inside := bytes.IndexAny(text[1:], "\"\r\n"); {
+	case inside < 0:
+		return len(text)
+	case text[1+inside] == '"':
+		return inside + len(`""`)
+	default:
+		return inside + len(`"`)
+	}
 }
 
 func (f *File) blockCommentLength(text []byte) int {
@@ -210,37 +218,6 @@ func (f *File) DirectiveName(t Token) string {
 		return f.Text(name)
 	}
 	return ""
-}
-
-// Call returns the index of the word before the innermost open parenthesis at or before a token,
-// or -1, and how many commas have come since.
-func (f *File) Call(i int) (callee, commas int) {
-	directive := f.Token(i).Directive
-	for depth := 0; i >= 0; i-- {
-		t := f.Token(i)
-		if t.Directive != directive && directive != 0 {
-			break
-		}
-		if t.Kind != Mark || t.Directive != directive {
-			continue
-		}
-		switch c := f.Bytes[t.Start]; {
-		case c == ';' || c == '{' || c == '}':
-			return -1, 0
-		case c == ')' || c == ']':
-			depth++
-		case c == ',' && depth == 0:
-			commas++
-		case c != '(' && c != '[':
-		case depth > 0:
-			depth--
-		case c == '(' && f.Token(i-1).Kind == Word:
-			return i - 1, commas
-		default:
-			commas = 0
-		}
-	}
-	return -1, 0
 }
 
 // Continues reports whether an offset is on a token's line, or on one that backslashes join to it.
