@@ -3,6 +3,7 @@ package builtin
 import (
 	"math/bits"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -120,7 +121,7 @@ func (b meeting) emit(c *Invocation) ir.ID {
 
 func barrier(c *Invocation) ir.ID {
 	memory := sharedMemory
-	if c.Dialect.Stage == dialect.TessControl {
+	if c.Dialect.Stage == front.TessControl {
 		if memory = outputMemory; !c.MemoryModel {
 			return c.do(grammar.OpControlBarrier, c.scope(grammar.ScopeWorkgroup), c.scope(grammar.ScopeInvocation), c.ConstUint(0))
 		}
@@ -152,7 +153,7 @@ func (c *Invocation) appendScoped(words []ir.Word, scopes int, literals []ir.Wor
 		}
 		// Declaring the capability makes the front end choose the Vulkan memory model.
 		if scope == grammar.ScopeQueueFamily || semantics&(makeAvailable|makeVisible|volatile|outputMemory) != 0 ||
-			scope == grammar.ScopeWorkgroup && c.Dialect.Stage == dialect.TessControl && c.forVulkan() {
+			scope == grammar.ScopeWorkgroup && c.Dialect.Stage == front.TessControl && c.forVulkan() {
 			c.Capability(grammar.CapabilityVulkanMemoryModel)
 		}
 		words = append(words, c.ConstUint(uint32(semantics)))

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
@@ -37,7 +38,7 @@ func standards() (list []dialect.Standard) {
 
 func stageTable(out *strings.Builder) {
 	out.WriteString("| Stage | File suffix | Macro |\n|---|---|---|\n")
-	for stage := dialect.Vertex; stage < dialect.NumStages; stage++ {
+	for stage := front.Vertex; stage < front.NumStages; stage++ {
 		fmt.Fprintf(out, "| %v | `.%s` | `%s` |\n", stage, stage.Suffix(), dialect.StageMacro(stage))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 	"github.com/goshade/goshade/internal/inspect/validate"
@@ -19,18 +20,18 @@ import (
 
 // testStages are enough to call every function in.
 var testStages = []struct {
-	stage dialect.Stage
+	stage front.Stage
 	model grammar.ExecutionModel
 	modes [][]ir.Word
 }{
-	{dialect.Fragment, grammar.ExecutionModelFragment, [][]ir.Word{
+	{front.Fragment, grammar.ExecutionModelFragment, [][]ir.Word{
 		{ir.Word(grammar.ExecutionModeOriginUpperLeft)}, {ir.Word(grammar.ExecutionModePixelInterlockOrderedEXT)}}},
-	{dialect.Compute, grammar.ExecutionModelGLCompute, [][]ir.Word{{ir.Word(grammar.ExecutionModeLocalSize), 1, 1, 1}}},
-	{dialect.Geometry, grammar.ExecutionModelGeometry, [][]ir.Word{
+	{front.Compute, grammar.ExecutionModelGLCompute, [][]ir.Word{{ir.Word(grammar.ExecutionModeLocalSize), 1, 1, 1}}},
+	{front.Geometry, grammar.ExecutionModelGeometry, [][]ir.Word{
 		{ir.Word(grammar.ExecutionModeInputPoints)}, {ir.Word(grammar.ExecutionModeOutputPoints)}, {ir.Word(grammar.ExecutionModeOutputVertices), 1}}},
-	{dialect.RayGeneration, grammar.ExecutionModelRayGenerationKHR, nil},
-	{dialect.Intersection, grammar.ExecutionModelIntersectionKHR, nil},
-	{dialect.AnyHit, grammar.ExecutionModelAnyHitKHR, nil},
+	{front.RayGeneration, grammar.ExecutionModelRayGenerationKHR, nil},
+	{front.Intersection, grammar.ExecutionModelIntersectionKHR, nil},
+	{front.AnyHit, grammar.ExecutionModelAnyHitKHR, nil},
 }
 
 // shader is a module whose main function calls built-ins on made-up arguments.
@@ -194,7 +195,7 @@ func (s *shader) call(o *Overload) error {
 	stage := testStages[s.stage].stage
 	call := Invocation{
 		Builder: &s.Builder, Dialect: &dialect.Dialect{Rules: dialect.Relaxed, Stage: stage, Version: 460},
-		Result: s.typeOf(o.Result, 0), Derivatives: stage == dialect.Fragment,
+		Result: s.typeOf(o.Result, 0), Derivatives: stage == front.Fragment,
 	}
 	for n := range o.Params {
 		call.Args = append(call.Args, s.argument(o, n))
@@ -299,7 +300,7 @@ func TestKhronosValidatorAcceptsEveryOverload(t *testing.T) {
 }
 
 func TestNoTwoOverloadsOfANameAreAvailableTogetherWithTheSameParameters(t *testing.T) {
-	d := dialect.Dialect{Rules: dialect.Relaxed, Stage: dialect.Fragment, Version: 460, Profile: dialect.Compatibility}
+	d := dialect.Dialect{Rules: dialect.Relaxed, Stage: front.Fragment, Version: 460, Profile: dialect.Compatibility}
 	for e := range dialect.Extensions() {
 		d.Enabled.Add(e)
 	}

@@ -1,6 +1,9 @@
 package builtin
 
-import "github.com/goshade/goshade/internal/front/glsl/dialect"
+import (
+	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/front/glsl/dialect"
+)
 
 type (
 	need       = dialect.Need
@@ -77,7 +80,7 @@ func within(stages dialect.StageSet, n *need) *need {
 }
 
 // allowsStage reports whether some version or extension meets the condition in that stage.
-func allowsStage(n *need, stage dialect.Stage) bool {
+func allowsStage(n *need, stage front.Stage) bool {
 	return n == nil || (n.Stages == anyStage || n.Stages.Has(stage)) && allowsStage(n.And, stage) ||
 		n.Or != nil && allowsStage(n.Or, stage)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
@@ -202,7 +203,7 @@ func (c *Checker) variableIndex(object, index *expr, pos diag.Pos) {
 		case v != nil && (c.IsResource(v) || v.Layout.Has(types.DescriptorHeap)):
 			c.require(runtimeResources, pos, "a variable index into an unsized array of resources")
 			v.Uses |= program.Runtime
-		case v != nil && c.IsArrayed(&v.Qualifiers) && c.Stage != dialect.Geometry, c.isSizedLater(object):
+		case v != nil && c.IsArrayed(&v.Qualifiers) && c.Stage != front.Geometry, c.isSizedLater(object):
 		default:
 			c.errorIn(pos, "%s needs a size before it can have a variable index", c.describe(object))
 		}
@@ -217,7 +218,7 @@ func (c *Checker) variableIndex(object, index *expr, pos diag.Pos) {
 	case !c.IsES() || c.Meets(runtimeResources):
 	case c.Block(v) != nil && v.Storage == types.Buffer, base.IsStorageImage() && c.Rules == dialect.OpenGL:
 		c.errorIn(pos, "in OpenGL ES, '%s' can have only a constant index", v.Name)
-	case v.Storage == types.Output && c.Stage == dialect.Fragment && v.Builtin == nil:
+	case v.Storage == types.Output && c.Stage == front.Fragment && v.Builtin == nil:
 		c.errorIn(pos, "in OpenGL ES, an array of fragment outputs can have only a constant index")
 	}
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
@@ -136,7 +137,7 @@ func (c *Checker) memoryArgument(o *builtin.Overload, p *builtin.Param, arg expr
 	case p.Mode == builtin.Object:
 	case isShaderRecord(from.variable):
 		return c.errorIn(arg.Pos, "this argument of '%s' cannot be in a shader record", o.Name)
-	case storage == types.TaskPayload && (c.Stage == dialect.Task || p.Mode == builtin.Buffer && !p.Forbids.Has(types.ReadOnly)):
+	case storage == types.TaskPayload && (c.Stage == front.Task || p.Mode == builtin.Buffer && !p.Forbids.Has(types.ReadOnly)):
 	case storage != types.Buffer && storage != types.Shared && (p.Mode == builtin.Atomic || storage != types.Uniform):
 		return c.errorIn(arg.Pos, "this argument of '%s' must be in a buffer or in shared memory", o.Name)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/preprocess"
@@ -196,7 +197,7 @@ func (c *Checker) pragma(d *preprocess.Directive) {
 		if !slices.Equal(row.words, d.Pragma) {
 			continue
 		}
-		if row.pragma == program.InvariantAll && c.Stage == dialect.Fragment && c.AtLeast(0, 300) {
+		if row.pragma == program.InvariantAll && c.Stage == front.Fragment && c.AtLeast(0, 300) {
 			c.errorf(d.Pos, "'#pragma STDGL invariant(all)' is not allowed in a fragment shader")
 		}
 		c.Pragmas |= row.pragma

@@ -168,7 +168,7 @@ func (c *Checker) constructSampler(typ types.Type, args []expr, pos diag.Pos) ex
 	if len(args) != 2 || args[0].Type != texture || args[1].Type.Kind() != types.KindSampler {
 		return c.errorIn(pos, "%s is constructed from a %s and a sampler, not from %s", c.typeName(typ), c.typeName(texture), c.typeList(args))
 	}
-	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) && v.Uses&program.Renamed == 0 {
+	if v := c.origin(&args[0]).variable; v != nil && typ.Is(types.Shadow) && v.Uses&program.UsedMoreThanOnce == 0 {
 		v.Uses |= program.Compared
 	}
 	return c.Node(program.NewExpr(program.Construct, typ, pos).WithPrecision(args[0].Precision), args...)

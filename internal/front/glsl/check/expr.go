@@ -180,7 +180,7 @@ const unreadable = types.WriteOnly | types.ExplicitInterpolation
 // variable returns the expression that names v.
 func (c *Checker) variable(v *program.Variable, pos diag.Pos) expr {
 	if v.Uses&program.Named != 0 {
-		v.Uses |= program.Renamed
+		v.Uses |= program.UsedMoreThanOnce
 	}
 	v.Uses |= program.Named
 	e := program.NewExpr(program.Var, v.Type, pos).WithRef(v.Index).WithPrecision(v.Precision)

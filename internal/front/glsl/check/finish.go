@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -33,7 +34,7 @@ func (c *Checker) finish() {
 	}
 	if !c.options.Library {
 		c.checkEntryPoint()
-	} else if c.Main == nil && c.Stage == dialect.Fragment && len(c.Layout) > 0 {
+	} else if c.Main == nil && c.Stage == front.Fragment && len(c.Layout) > 0 {
 		c.errorf(c.lastPos(), "a layout for the whole fragment stage has no effect in a library; declare it in the shader")
 	}
 }
@@ -61,9 +62,9 @@ var requiredLayouts = [...]struct {
 var (
 	tessellation = &need{ES: 320, Extensions: exts{dialect.EXT_tessellation_shader, dialect.OES_tessellation_shader}}
 	// stageNeeds are the stages that OpenGL ES 3.10 lacks.
-	stageNeeds = [dialect.NumStages]*need{
-		dialect.TessControl: tessellation, dialect.TessEvaluation: tessellation,
-		dialect.Geometry: {ES: 320, Extensions: exts{dialect.EXT_geometry_shader, dialect.OES_geometry_shader}},
+	stageNeeds = [front.NumStages]*need{
+		front.TessControl: tessellation, front.TessEvaluation: tessellation,
+		front.Geometry: {ES: 320, Extensions: exts{dialect.EXT_geometry_shader, dialect.OES_geometry_shader}},
 	}
 )
 
@@ -200,7 +201,7 @@ func (c *Checker) requireBody(site program.CallSite, live bool) {
 
 // checkExclusiveOutputs checks the built-in outputs of which a shader may write only one.
 func (c *Checker) checkExclusiveOutputs() {
-	if c.Stage != dialect.Fragment {
+	if c.Stage != front.Fragment {
 		if slices.Contains(c.usedMembers, "gl_ClipVertex") && slices.Contains(c.usedMembers, "gl_ClipDistance") && !c.takesOpenGL() {
 			c.errorf(c.lastPos(), "a shader cannot use both gl_ClipVertex and gl_ClipDistance")
 		}

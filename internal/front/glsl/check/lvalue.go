@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -120,11 +120,11 @@ func (c *Checker) whyReadOnly(e *expr, o *origin) string {
 	case v == nil || o.storage <= types.ParamInOut:
 	case isShaderRecord(v):
 		return "it is in a shader record"
-	case o.storage == types.HitAttribute && c.Stage != dialect.Intersection:
+	case o.storage == types.HitAttribute && c.Stage != front.Intersection:
 		return "only an intersection shader writes hit attributes"
-	case o.storage == types.TaskPayload && c.Stage != dialect.Task:
+	case o.storage == types.TaskPayload && c.Stage != front.Task:
 		return "only a task shader writes the payload"
-	case c.Stage == dialect.TessControl && c.IsArrayed(&v.Qualifiers) && (v.Builtin == nil || c.Block(v) != nil) && !c.indexesOwnVertex(o.firstStep):
+	case c.Stage == front.TessControl && c.IsArrayed(&v.Qualifiers) && (v.Builtin == nil || c.Block(v) != nil) && !c.indexesOwnVertex(o.firstStep):
 		return "an invocation writes only the vertex whose index is gl_InvocationID"
 	}
 	return ""

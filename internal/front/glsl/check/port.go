@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -46,12 +47,12 @@ func (c *Checker) checkPort(v *program.Variable, legacy bool) {
 		c.errorf(v.Pos, "'%s' goes with 'in' and 'out', not with 'varying'", flagName(v.Flags&types.Interpolation))
 	}
 	switch {
-	case v.Storage == types.Input && c.Stage == dialect.Vertex:
+	case v.Storage == types.Input && c.Stage == front.Vertex:
 		c.checkAttribute(v)
-	case v.Storage == types.Output && c.Stage == dialect.Fragment:
+	case v.Storage == types.Output && c.Stage == front.Fragment:
 		c.checkFragmentOutput(v)
 	case c.Types.Holds(typ, types.HoldsStruct) && !c.require(structPorts, v.Pos, "a struct as an input or an output"):
-	case c.IsES() && (c.Stage == dialect.Vertex || c.Stage == dialect.Fragment) && c.Types.Summary(typ).Depth > 1:
+	case c.IsES() && (c.Stage == front.Vertex || c.Stage == front.Fragment) && c.Types.Summary(typ).Depth > 1:
 		c.errorf(v.Pos, "in OpenGL ES, an input or an output cannot have arrays or structs within arrays or structs")
 	}
 	if v.Layout.Has(types.Index) && (!v.Layout.Has(types.Location) || v.Layout.Value(types.Index) > 1) {
@@ -70,8 +71,8 @@ func (c *Checker) checkPortShape(v *program.Variable) bool {
 	switch {
 	case v.Type == types.Invalid:
 		return false
-	case c.Stage == dialect.Compute || dialect.InRayTracing.Has(c.Stage) && v.Storage == types.Output,
-		!v.Flags.Has(types.PerTask) && (c.Stage == dialect.Task || c.Stage == dialect.Mesh && v.Storage == types.Input):
+	case c.Stage == front.Compute || dialect.InRayTracing.Has(c.Stage) && v.Storage == types.Output,
+		!v.Flags.Has(types.PerTask) && (c.Stage == front.Task || c.Stage == front.Mesh && v.Storage == types.Input):
 		c.errorf(v.Pos, "a %v shader cannot declare '%v' variables", c.Stage, v.Storage)
 		return false
 	case c.Types.Summary(v.Type).Components > maxPortComponents:
@@ -88,8 +89,8 @@ func (c *Checker) checkPortShape(v *program.Variable) bool {
 // checkPortValue checks a port that is no block, or a member of one that is.
 func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name string, pos diag.Pos) {
 	isInput := q.Storage == types.Input
-	needsFlat := isInput && c.Stage == dialect.Fragment && c.Rules != dialect.Relaxed ||
-		!isInput && c.Stage == dialect.Vertex && c.IsES() && c.Version == 300 && c.Rules == dialect.OpenGL
+	needsFlat := isInput && c.Stage == front.Fragment && c.Rules != dialect.Relaxed ||
+		!isInput && c.Stage == front.Vertex && c.IsES() && c.Version == 300 && c.Rules == dialect.OpenGL
 	switch {
 	case c.Types.Holds(typ, holdsBool) && !q.Flags.Has(types.PerTask):
 		c.errorf(pos, "an input or an output cannot be, or hold, a bool")
@@ -99,11 +100,11 @@ func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name strin
 	case needsFlat && !q.Flags.Has(types.Flat|types.ExplicitInterpolation|types.PerVertex) &&
 		c.Types.Holds(typ, holdsInt|holdsDouble|types.HoldsOpaque):
 		c.errorf(pos, "'%s' must be flat, because %s cannot be interpolated", name, c.typeName(typ))
-	case q.Flags.Has(types.Patch) && isInput != (c.Stage == dialect.TessEvaluation):
+	case q.Flags.Has(types.Patch) && isInput != (c.Stage == front.TessEvaluation):
 		c.errorf(pos, "'patch' is for outputs of tessellation control shaders and inputs of evaluation shaders")
 	case q.Flags.Has(types.Patch) && !c.takesOpenGL():
 		c.forbid(q.Flags, types.Interpolation, pos, "a patch variable")
-	case q.Flags.Has(types.PerPrimitive) && isInput != (c.Stage == dialect.Fragment):
+	case q.Flags.Has(types.PerPrimitive) && isInput != (c.Stage == front.Fragment):
 		c.errorf(pos, "only outputs of mesh shaders and inputs of fragment shaders can be per primitive")
 	case !isInput:
 		c.forbid(q.Flags, types.PerVertex, pos, "an output")
@@ -116,7 +117,7 @@ func (c *Checker) checkPortValue(q *types.Qualifiers, typ types.Type, name strin
 // implyFlat makes a member of an input block flat if it can be nothing else. glslc overlooks the
 // missing qualifier there, so shaders leave it out.
 func (c *Checker) implyFlat(member *types.Member) {
-	if c.Stage == dialect.Fragment && member.Storage == types.Input && !c.takesOpenGL() &&
+	if c.Stage == front.Fragment && member.Storage == types.Input && !c.takesOpenGL() &&
 		!member.Flags.Has(types.Interpolation) && c.Types.Holds(member.Type, holdsInt|holdsDouble) {
 		if member.Flags |= types.Flat; c.options.AllWarnings {
 			c.list.Warnf(member.Pos, "'%s' should be declared flat, because %s cannot be interpolated", member.Name, c.typeName(member.Type))
@@ -205,7 +206,7 @@ func (c *Checker) claimLocation(q *types.Qualifiers, typ types.Type, pos diag.Po
 			taken.spare = allComponents &^ (1<<(words-4) - 1)
 		}
 	}
-	if aliases := q.Storage == types.Input && c.Stage == dialect.Vertex && !c.IsES() && (c.Rules == dialect.OpenGL || c.Rules == dialect.OpenGLSPIRV); !aliases {
+	if aliases := q.Storage == types.Input && c.Stage == front.Vertex && !c.IsES() && (c.Rules == dialect.OpenGL || c.Rules == dialect.OpenGLSPIRV); !aliases {
 		c.claim(taken)
 	}
 }

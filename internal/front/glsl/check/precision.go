@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -74,7 +75,7 @@ func (c *Checker) predeclaredPrecision(class types.Type, pos diag.Pos) types.Pre
 	switch plain := class.Scalar() == eval.Float32 && !class.Is(^(types.External | types.YUV)); {
 	case !c.IsES() || c.Rules == dialect.Relaxed || class == types.AtomicCounter:
 		return types.High
-	case class.IsNumeric() && c.Stage != dialect.Fragment:
+	case class.IsNumeric() && c.Stage != front.Fragment:
 		return types.High
 	case class == types.Int:
 		return types.Medium

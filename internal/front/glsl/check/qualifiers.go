@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -149,7 +150,7 @@ func (c *Checker) words(list []syntax.Qualifier) (q types.Qualifiers) {
 
 func (c *Checker) combineStorage(earlier types.Storage, word *syntax.Qualifier, list []syntax.Qualifier) types.Storage {
 	storage := qualifierRows[word.Keyword].storage
-	if word.Keyword == syntax.Varying && c.Stage == dialect.Fragment {
+	if word.Keyword == syntax.Varying && c.Stage == front.Fragment {
 		storage = types.Input
 	}
 	switch {
@@ -206,7 +207,7 @@ func (c *Checker) globalQualifiers(d *syntax.Decl, at place) types.Qualifiers {
 		c.require(inAndOut, d.Pos, "'out' outside a parameter list")
 		q.Storage = types.Output
 	case types.ParamInOut:
-		if c.Stage != dialect.Fragment || !c.Enabled.Has(dialect.EXT_shader_framebuffer_fetch) &&
+		if c.Stage != front.Fragment || !c.Enabled.Has(dialect.EXT_shader_framebuffer_fetch) &&
 			!c.Enabled.Has(dialect.EXT_shader_framebuffer_fetch_non_coherent) {
 			c.errorf(d.Pos, "'inout' is only for parameters")
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
@@ -168,7 +169,7 @@ func (c *Checker) redeclareBlock(s *types.Struct, v *program.Variable) bool {
 
 // standsAlone reports whether an extension has added the name beside the block of vertex outputs, where drivers also take it.
 func (c *Checker) standsAlone(name string, storage types.Storage) bool {
-	return (name == "gl_Layer" || name == "gl_ViewportIndex") && storage == types.Output && c.Stage != dialect.Geometry &&
+	return (name == "gl_Layer" || name == "gl_ViewportIndex") && storage == types.Output && c.Stage != front.Geometry &&
 		c.Meets(c.availableRow(builtin.Lookup(name).Variables).Need)
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 )
@@ -25,7 +26,7 @@ func (c *Checker) lacks(feature string) string {
 }
 
 func (c *Checker) lacksAliases(storage types.Storage) string {
-	if storage != types.Input || c.Stage != dialect.Vertex {
+	if storage != types.Input || c.Stage != front.Vertex {
 		return ""
 	}
 	return c.lacks(aliasedInputs)

@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
@@ -63,8 +64,8 @@ func (c *Checker) addFlags(name *syntax.Declarator, flags types.Flags) {
 
 func (c *Checker) checkInvariant(q *types.Qualifiers, name string, pos diag.Pos) {
 	switch {
-	case q.Storage == types.Output && (c.Stage != dialect.Fragment || c.AtLeast(130, 100)):
-	case q.Storage == types.Input && c.Stage != dialect.Vertex && name != "gl_FrontFacing" && !c.AtLeast(0, 300) &&
+	case q.Storage == types.Output && (c.Stage != front.Fragment || c.AtLeast(130, 100)):
+	case q.Storage == types.Input && c.Stage != front.Vertex && name != "gl_FrontFacing" && !c.AtLeast(0, 300) &&
 		(!c.AtLeast(420, 0) || c.Rules != dialect.Vulkan):
 	default:
 		c.errorf(pos, "'%s' cannot be invariant: it is not an output", name)

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -42,7 +43,7 @@ func (c *Checker) checkUniform(v *program.Variable) {
 
 func (c *Checker) checkAttachment(v *program.Variable, base types.Type) {
 	switch isSubpass := base.IsImage() && base.Dim() == types.DimSubpass; {
-	case isSubpass && c.Stage != dialect.Fragment:
+	case isSubpass && c.Stage != front.Fragment:
 		c.errorf(v.Pos, "only a fragment shader has subpass inputs")
 	case isSubpass && c.Enabled.Has(dialect.EXT_shader_tile_image):
 		c.errorf(v.Pos, "a shader that uses tile images cannot have subpass inputs")

@@ -147,8 +147,8 @@ func (c *Checker) remember(key bodyKey, body *passedBody, tokens []token.Token) 
 		body.tokens[i] = packed(&tokens[i])
 	}
 	for _, v := range r.variables {
-		if v.Uses&program.Named != 0 { // naming it again would add Renamed, on which Compared depends
-			body.marks = append(body.marks, mark{v.Uses | program.Renamed, v.Extent})
+		if v.Uses&program.Named != 0 { // naming it again would add UsedMoreThanOnce, on which Compared depends
+			body.marks = append(body.marks, mark{v.Uses | program.UsedMoreThanOnce, v.Extent})
 		} else {
 			body.marks = append(body.marks, mark{})
 		}

@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
@@ -83,7 +84,7 @@ func (c *Checker) setStageLayout(item types.LayoutItem, pos diag.Pos) {
 }
 
 func (c *Checker) checkLocalSize(item types.LayoutItem, pos diag.Pos) {
-	if c.Stage != dialect.Compute {
+	if c.Stage != front.Compute {
 		return
 	}
 	if most := c.limit("gl_MaxComputeWorkGroupSize", int(item.ID-types.LocalSizeX)); item.Value > most {
@@ -94,11 +95,11 @@ func (c *Checker) checkLocalSize(item types.LayoutItem, pos diag.Pos) {
 func (c *Checker) checkOutputCount(item types.LayoutItem, pos diag.Pos) {
 	least, most := uint32(0), uint32(1<<16)
 	switch c.Stage {
-	case dialect.TessControl:
+	case front.TessControl:
 		least, most = 1, c.limit("gl_MaxPatchVertices", 0)
-	case dialect.Mesh:
+	case front.Mesh:
 		least = 1
-	case dialect.Geometry:
+	case front.Geometry:
 		most = c.limit("gl_MaxGeometryOutputVertices", 0)
 	}
 	if item.Value < least || item.Value > most {
@@ -128,15 +129,15 @@ func verticesIn(primitive uint32, found bool) uint32 {
 func (c *Checker) stageLength(v *program.Variable) uint32 {
 	const triangle = 3
 	switch {
-	case c.Stage == dialect.Fragment:
+	case c.Stage == front.Fragment:
 		return triangle
-	case c.Stage == dialect.Geometry:
+	case c.Stage == front.Geometry:
 		return verticesIn(c.Layout.Get(types.InputPrimitive))
 	case v.Storage == types.Input:
 		return c.limit("gl_MaxPatchVertices", 0)
 	case v.Builtin != nil && v.Builtin.Decoration == grammar.BuiltInPrimitiveIndicesNV:
 		return c.Layout.Value(types.MaxPrimitives) * verticesIn(c.Layout.Get(types.OutputPrimitive))
-	case v.Flags.Has(types.PerPrimitive), v.Builtin != nil && v.Builtin.Decoration != types.NoBuiltIn && c.Stage == dialect.Mesh:
+	case v.Flags.Has(types.PerPrimitive), v.Builtin != nil && v.Builtin.Decoration != types.NoBuiltIn && c.Stage == front.Mesh:
 		return c.Layout.Value(types.MaxPrimitives)
 	}
 	return c.Layout.Value(types.Vertices)
@@ -144,7 +145,7 @@ func (c *Checker) stageLength(v *program.Variable) uint32 {
 
 // sizeByStage gives an arrayed input or output its length, or checks the one it has.
 func (c *Checker) sizeByStage(v *program.Variable, pos diag.Pos) {
-	if !v.Type.IsArray() || !c.IsArrayed(&v.Qualifiers) || v.Builtin != nil && c.Block(v) == nil && c.Stage == dialect.TessControl {
+	if !v.Type.IsArray() || !c.IsArrayed(&v.Qualifiers) || v.Builtin != nil && c.Block(v) == nil && c.Stage == front.TessControl {
 		return
 	}
 	have, want := c.Types.Length(v.Type).Value, c.stageLength(v)
@@ -155,7 +156,7 @@ func (c *Checker) sizeByStage(v *program.Variable, pos diag.Pos) {
 		c.errorf(pos, "'%s' is indexed with %d, and this stage gives it %d elements", v.Name, v.Extent-1, want)
 	case have == 0:
 		v.Type = c.Types.ArrayOf(c.Types.Element(v.Type), types.Size{Value: want})
-	case have != want && (c.Stage != dialect.Fragment || have > want):
+	case have != want && (c.Stage != front.Fragment || have > want):
 		c.errorf(pos, "'%s' has %d elements, and this stage gives it %d", v.Name, have, want)
 	}
 }
@@ -163,7 +164,7 @@ func (c *Checker) sizeByStage(v *program.Variable, pos diag.Pos) {
 // checkSameLength compares the length of an arrayed variable with those of the ones before it.
 func (c *Checker) checkSameLength(v *program.Variable, length uint32, pos diag.Pos) {
 	for _, other := range c.Globals {
-		if length == 0 || other.Storage != v.Storage || !other.Type.IsArray() || !c.IsArrayed(&other.Qualifiers) || c.Stage == dialect.Mesh {
+		if length == 0 || other.Storage != v.Storage || !other.Type.IsArray() || !c.IsArrayed(&other.Qualifiers) || c.Stage == front.Mesh {
 			continue
 		}
 		if earlier := c.Types.Length(other.Type).Value; earlier != 0 && earlier != length {

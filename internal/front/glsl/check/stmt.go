@@ -2,6 +2,7 @@ package check
 
 import (
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
@@ -242,13 +243,13 @@ func (c *Checker) caseLabel(s *syntax.Stmt, selector types.Type, seen *caseLabel
 // exits are the jumps that end or demote an invocation.
 var exits = [...]struct {
 	op    grammar.Op
-	stage dialect.Stage
+	stage front.Stage
 }{
-	syntax.Discard:             {grammar.OpKill, dialect.Fragment},
-	syntax.Demote:              {grammar.OpDemoteToHelperInvocation, dialect.Fragment},
-	syntax.TerminateInvocation: {grammar.OpTerminateInvocation, dialect.Fragment},
-	syntax.TerminateRay:        {grammar.OpTerminateRayKHR, dialect.AnyHit},
-	syntax.IgnoreIntersection:  {grammar.OpIgnoreIntersectionKHR, dialect.AnyHit},
+	syntax.Discard:             {grammar.OpKill, front.Fragment},
+	syntax.Demote:              {grammar.OpDemoteToHelperInvocation, front.Fragment},
+	syntax.TerminateInvocation: {grammar.OpTerminateInvocation, front.Fragment},
+	syntax.TerminateRay:        {grammar.OpTerminateRayKHR, front.AnyHit},
+	syntax.IgnoreIntersection:  {grammar.OpIgnoreIntersectionKHR, front.AnyHit},
 }
 
 func (c *Checker) jump(s *syntax.Stmt) {

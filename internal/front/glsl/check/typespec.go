@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/syntax"
@@ -84,7 +85,7 @@ func (c *Checker) arrayOf(typ types.Type, dims []syntax.Expr) types.Type {
 
 // takesVertexArrays reports whether an old geometry shader may be adding the dimension for its vertices to an array.
 func (c *Checker) takesVertexArrays() bool {
-	return c.Stage == dialect.Geometry && c.atGlobalScope() && c.Enabled.Has(dialect.ARB_geometry_shader4)
+	return c.Stage == front.Geometry && c.atGlobalScope() && c.Enabled.Has(dialect.ARB_geometry_shader4)
 }
 
 func (c *Checker) withinLimits(typ types.Type, pos diag.Pos) types.Type {

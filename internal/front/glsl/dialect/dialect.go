@@ -3,29 +3,6 @@ package dialect
 
 import "github.com/goshade/goshade/internal/front"
 
-// Stage is a shader stage.
-type Stage = front.Stage
-
-// The stages, by the short names that the tables of this front end use.
-const (
-	NoStage        = front.NoStage
-	Vertex         = front.Vertex
-	TessControl    = front.TessControl
-	TessEvaluation = front.TessEvaluation
-	Geometry       = front.Geometry
-	Fragment       = front.Fragment
-	Compute        = front.Compute
-	Task           = front.Task
-	Mesh           = front.Mesh
-	RayGeneration  = front.RayGeneration
-	Intersection   = front.Intersection
-	AnyHit         = front.AnyHit
-	ClosestHit     = front.ClosestHit
-	Miss           = front.Miss
-	Callable       = front.Callable
-	NumStages      = front.NumStages
-)
-
 // Rules says whose variant of the language applies.
 type Rules uint8
 
@@ -50,7 +27,7 @@ const (
 // Dialect is the language at one point of a shader.
 type Dialect struct {
 	Rules   Rules
-	Stage   Stage
+	Stage   front.Stage
 	Profile Profile
 	Version uint16 // as in #version
 	Enabled ExtensionSet

@@ -31,8 +31,8 @@ func TestExtensionsBelongToProfilesAndRules(t *testing.T) {
 }
 
 func TestSuffixesNameStages(t *testing.T) {
-	for path, want := range map[string]Stage{
-		"a.frag": Fragment, "d.vert/a.rchit.glsl": ClosestHit, "a.glsl": NoStage, "a.fragment": NoStage, "frag": NoStage, "a.": NoStage,
+	for path, want := range map[string]front.Stage{
+		"a.frag": front.Fragment, "d.vert/a.rchit.glsl": front.ClosestHit, "a.glsl": front.NoStage, "a.fragment": front.NoStage, "frag": front.NoStage, "a.": front.NoStage,
 	} {
 		if got := front.StageOfFile(path); got != want {
 			t.Errorf("%s is a %v shader, want %v", path, got, want)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/goshade/goshade/internal/front"
 )
 
 // StageSet is a set of stages, a bit for each.
@@ -33,11 +35,11 @@ const (
 )
 
 // Has reports whether the set holds the stage.
-func (s StageSet) Has(stage Stage) bool { return s>>stage&1 != 0 }
+func (s StageSet) Has(stage front.Stage) bool { return s>>stage&1 != 0 }
 
 func (s StageSet) String() string {
 	var names []string
-	for stage := range NumStages {
+	for stage := range front.NumStages {
 		if s.Has(stage) {
 			names = append(names, stage.String())
 		}

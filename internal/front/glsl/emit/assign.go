@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -68,7 +69,7 @@ func (e *Emitter) noteLocations(taken *spans, v *program.Variable) {
 			taken.add(span{uint32(v.Storage), first, first + e.p.Types.Locations(typ)})
 		}
 	}
-	if v.Builtin != nil && e.p.Stage == dialect.Fragment && v.Builtin.Decoration == types.NoBuiltIn && v.Storage == types.Output {
+	if v.Builtin != nil && e.p.Stage == front.Fragment && v.Builtin.Decoration == types.NoBuiltIn && v.Storage == types.Output {
 		note(e.builtinQualifiers(v), v.Type)
 	}
 	note(&v.Qualifiers, e.p.PortType(v))

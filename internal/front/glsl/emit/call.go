@@ -3,8 +3,8 @@ package emit
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -103,7 +103,7 @@ func (e *Emitter) callBuiltin(x *expr) ir.ID {
 	e.At = x.Pos
 	e.invocation = builtin.Invocation{
 		Builder: &e.Builder, Dialect: &e.p.Dialect, Result: e.typeOf(typ), Args: e.words[mark:], Access: access,
-		Derivatives: e.p.Stage == dialect.Fragment || e.p.Layout.Has(types.DerivativeGroup), MemoryModel: e.memoryModel,
+		Derivatives: e.p.Stage == front.Fragment || e.p.Layout.Has(types.DerivativeGroup), MemoryModel: e.memoryModel,
 	}
 	result, err := o.Emit(&e.invocation)
 	if e.take(mark); err != nil {

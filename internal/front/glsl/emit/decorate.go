@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -105,7 +106,7 @@ func (e *Emitter) decoratedFlags(q *types.Qualifiers, base types.Type, b *types.
 	flags := q.Flags
 	switch q.Storage {
 	case types.Input:
-		if b != nil && e.p.Stage == dialect.Fragment && base.Scalar().IsInt() {
+		if b != nil && e.p.Stage == front.Fragment && base.Scalar().IsInt() {
 			flags |= types.Flat
 		}
 	case types.Output:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -12,14 +13,14 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-var executionModels = [dialect.NumStages]grammar.ExecutionModel{
-	dialect.Vertex: grammar.ExecutionModelVertex, dialect.Fragment: grammar.ExecutionModelFragment,
-	dialect.TessControl: grammar.ExecutionModelTessellationControl, dialect.TessEvaluation: grammar.ExecutionModelTessellationEvaluation,
-	dialect.Geometry: grammar.ExecutionModelGeometry, dialect.Compute: grammar.ExecutionModelGLCompute,
-	dialect.Task: grammar.ExecutionModelTaskEXT, dialect.Mesh: grammar.ExecutionModelMeshEXT,
-	dialect.RayGeneration: grammar.ExecutionModelRayGenerationKHR, dialect.Intersection: grammar.ExecutionModelIntersectionKHR,
-	dialect.AnyHit: grammar.ExecutionModelAnyHitKHR, dialect.ClosestHit: grammar.ExecutionModelClosestHitKHR,
-	dialect.Miss: grammar.ExecutionModelMissKHR, dialect.Callable: grammar.ExecutionModelCallableKHR,
+var executionModels = [front.NumStages]grammar.ExecutionModel{
+	front.Vertex: grammar.ExecutionModelVertex, front.Fragment: grammar.ExecutionModelFragment,
+	front.TessControl: grammar.ExecutionModelTessellationControl, front.TessEvaluation: grammar.ExecutionModelTessellationEvaluation,
+	front.Geometry: grammar.ExecutionModelGeometry, front.Compute: grammar.ExecutionModelGLCompute,
+	front.Task: grammar.ExecutionModelTaskEXT, front.Mesh: grammar.ExecutionModelMeshEXT,
+	front.RayGeneration: grammar.ExecutionModelRayGenerationKHR, front.Intersection: grammar.ExecutionModelIntersectionKHR,
+	front.AnyHit: grammar.ExecutionModelAnyHitKHR, front.ClosestHit: grammar.ExecutionModelClosestHitKHR,
+	front.Miss: grammar.ExecutionModelMissKHR, front.Callable: grammar.ExecutionModelCallableKHR,
 }
 
 // declareModule declares what cannot be derived from the module's instructions.
@@ -92,9 +93,9 @@ func (e *Emitter) usesNVMeshes() bool {
 
 func (e *Emitter) executionModel() grammar.ExecutionModel {
 	switch nv := e.usesNVMeshes(); {
-	case nv && e.p.Stage == dialect.Task:
+	case nv && e.p.Stage == front.Task:
 		return grammar.ExecutionModelTaskNV
-	case nv && e.p.Stage == dialect.Mesh:
+	case nv && e.p.Stage == front.Mesh:
 		return grammar.ExecutionModelMeshNV
 	}
 	return executionModels[e.p.Stage]
@@ -138,18 +139,18 @@ func (e *Emitter) impliedModes(main ir.ID) {
 		e.mode(main, grammar.ExecutionModeShader64BitIndexingEXT)
 	}
 	switch e.p.Stage {
-	case dialect.Fragment:
+	case front.Fragment:
 		e.fragmentModes(main)
-	case dialect.Geometry:
+	case front.Geometry:
 		e.mode(main, grammar.ExecutionModeInvocations, ir.Word(max(given.Value(types.Invocations), 1)))
-	case dialect.TessEvaluation:
+	case front.TessEvaluation:
 		if !given.Has(types.Spacing) {
 			e.mode(main, grammar.ExecutionModeSpacingEqual)
 		}
 		if !given.Has(types.VertexOrder) {
 			e.mode(main, grammar.ExecutionModeVertexOrderCcw)
 		}
-	case dialect.Compute, dialect.Task, dialect.Mesh:
+	case front.Compute, front.Task, front.Mesh:
 		if !given.Has(types.ShadingRateX) && !given.Has(types.ShadingRateY) && !given.Has(types.ShadingRateZ) {
 			e.workgroupSize(main)
 			break

@@ -3,6 +3,7 @@ package emit
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -232,7 +233,7 @@ func (e *Emitter) changesUnseen(b grammar.BuiltIn) bool {
 	case grammar.BuiltInHelperInvocation:
 		return e.Version >= grammar.V1_6
 	case grammar.BuiltInRayTmaxKHR:
-		return e.p.Stage == dialect.Intersection
+		return e.p.Stage == front.Intersection
 	case grammar.BuiltInSubgroupSize, grammar.BuiltInSubgroupLocalInvocationId, grammar.BuiltInSMIDNV, grammar.BuiltInWarpIDNV:
 	default:
 		if !isSubgroupMask(b) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -43,9 +44,9 @@ func Check(shaders []*Shader) bool {
 
 // Sorted returns the shaders in the order in which data flows through them.
 func Sorted(shaders []*Shader) []*Shader {
-	rank := func(s *Shader) dialect.Stage {
-		if s.Stage == dialect.Fragment {
-			return dialect.NumStages
+	rank := func(s *Shader) front.Stage {
+		if s.Stage == front.Fragment {
+			return front.NumStages
 		}
 		return s.Stage
 	}
@@ -72,9 +73,9 @@ func checkStages(shaders []*Shader) bool {
 			s.List.Errorf(s.mainPos(), "a pipeline has only one %v shader, and %s is another", s.Stage, where)
 		case !slices.ContainsFunc(pipelineKinds[:], together):
 			s.List.Errorf(s.mainPos(), "a %v shader cannot be in one pipeline with the %v shader %s", s.Stage, before.Stage, where)
-		case before.Stage == dialect.TessControl && s.Stage != dialect.TessEvaluation:
+		case before.Stage == front.TessControl && s.Stage != front.TessEvaluation:
 			s.List.Errorf(s.mainPos(), "a tessellation evaluation shader must come between %s and this one", where)
-		case before.Stage == dialect.Task && s.Stage != dialect.Mesh:
+		case before.Stage == front.Task && s.Stage != front.Mesh:
 			s.List.Errorf(s.mainPos(), "a mesh shader must come between %s and this one", where)
 		default:
 			continue

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -74,7 +75,7 @@ func (o Outputs) Feeding(next *Shader, input *program.Variable) *program.Variabl
 
 func checkPorts(from []*Shader, to *Shader) {
 	switch {
-	case to.Stage == dialect.Mesh:
+	case to.Stage == front.Mesh:
 		checkPayload(from[0], to)
 	case to.matchesByName():
 		checkNamedPorts(from, to)
@@ -210,7 +211,7 @@ func checkQualifiers(input, output declaration) {
 		return
 	}
 	for _, row := range interpolationWords {
-		if s.Stage == dialect.Fragment && output.Flags.Has(row.flag) && !input.Flags.Has(row.flag) && s.Rules != dialect.Relaxed {
+		if s.Stage == front.Fragment && output.Flags.Has(row.flag) && !input.Flags.Has(row.flag) && s.Rules != dialect.Relaxed {
 			s.List.Warnf(input.pos, "'%s' is not %s here, so it has no effect that %s is", input.name, row.word, output.mention(input.name))
 		}
 	}

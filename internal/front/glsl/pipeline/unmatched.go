@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -14,7 +15,7 @@ func DropUnmatchedOutputs(shaders []*Shader) {
 	shaders = Sorted(shaders)
 	for i := 1; i < len(shaders); i++ {
 		from, to := shaders[i-1], shaders[i]
-		if from.Stage == to.Stage || from.Stage == dialect.TessControl || !dialect.InVertexStages.Has(from.Stage) || from.Strides != nil {
+		if from.Stage == to.Stage || from.Stage == front.TessControl || !dialect.InVertexStages.Has(from.Stage) || from.Strides != nil {
 			continue
 		}
 		for _, out := range from.Globals {

@@ -99,7 +99,7 @@ func (p *Preprocessor) record(d Directive) {
 }
 
 func (p *Preprocessor) setStage(words []string, pos diag.Pos) {
-	if p.options.Stage != dialect.NoStage {
+	if p.options.Stage != front.NoStage {
 		return
 	}
 	if len(words) != 4 || words[1] != "(" || words[3] != ")" {
@@ -107,7 +107,7 @@ func (p *Preprocessor) setStage(words []string, pos diag.Pos) {
 		return
 	}
 	switch stage := front.FindStage(words[2]); {
-	case stage == dialect.NoStage:
+	case stage == front.NoStage:
 		p.stop(pos, "unknown shader stage '%s'", words[2])
 	case p.stageSet && stage != p.result.Dialect.Stage:
 		p.list.Errorf(pos, "an earlier #pragma made this a %v shader", p.result.Dialect.Stage)

@@ -29,7 +29,7 @@ const (
 type Options struct {
 	Rules dialect.Rules
 	// Stage overrides #pragma shader_stage, which overrides DefaultStage.
-	Stage, DefaultStage dialect.Stage
+	Stage, DefaultStage front.Stage
 	// Standard overrides #version, which overrides DefaultStandard. The last resort is version 110.
 	Standard, DefaultStandard dialect.Standard
 	// SPIRV is the version to be made; zero allows every extension.
@@ -132,7 +132,7 @@ func (p *Preprocessor) reset(ctx context.Context, options *Options, list *diag.L
 	clear(p.onceOnly)
 	p.result = Result{Tokens: p.result.Tokens[:0], Directives: p.result.Directives[:0], Names: &p.names, Files: &p.files}
 	p.result.Dialect = dialect.Dialect{Rules: options.Rules, Stage: options.Stage}
-	if options.Stage == dialect.NoStage {
+	if options.Stage == front.NoStage {
 		p.result.Dialect.Stage = options.DefaultStage
 	}
 	p.enabled, p.warn = dialect.ExtensionSet{}, dialect.ExtensionSet{}

@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 )
 
@@ -33,7 +34,7 @@ var shared Preprocessor
 
 func run(source string, options Options) (*Result, []diag.Report) {
 	var list diag.List
-	options.Includer, options.DefaultStage = headers, dialect.Fragment
+	options.Includer, options.DefaultStage = headers, front.Fragment
 	result := shared.Run(context.Background(), Source{Name: "s", Text: []byte(source)}, &options, &list)
 	return result, result.Files.Reports(list.Messages, "s")
 }
@@ -200,10 +201,10 @@ func TestOptionsOverrideTheSource(t *testing.T) {
 		options Options
 		want    dialect.Dialect
 	}{
-		{"#version 450\n#pragma shader_stage(vertex)", Options{}, dialect.Dialect{Version: 450, Stage: dialect.Vertex}},
-		{"#version 450\n#pragma shader_stage(vertex)", Options{Stage: dialect.Mesh, DefaultStandard: es}, dialect.Dialect{Version: 450, Stage: dialect.Mesh}},
-		{"#version 450", Options{Standard: es}, dialect.Dialect{Version: 310, Profile: dialect.ES, Stage: dialect.Fragment}},
-		{"", Options{Rules: dialect.OpenGL}, dialect.Dialect{Rules: dialect.OpenGL, Version: 110, Profile: dialect.Compatibility, Stage: dialect.Fragment, Enabled: rectangles}},
+		{"#version 450\n#pragma shader_stage(vertex)", Options{}, dialect.Dialect{Version: 450, Stage: front.Vertex}},
+		{"#version 450\n#pragma shader_stage(vertex)", Options{Stage: front.Mesh, DefaultStandard: es}, dialect.Dialect{Version: 450, Stage: front.Mesh}},
+		{"#version 450", Options{Standard: es}, dialect.Dialect{Version: 310, Profile: dialect.ES, Stage: front.Fragment}},
+		{"", Options{Rules: dialect.OpenGL}, dialect.Dialect{Rules: dialect.OpenGL, Version: 110, Profile: dialect.Compatibility, Stage: front.Fragment, Enabled: rectangles}},
 	} {
 		if result, _ := run(c.source, c.options); result.Dialect != c.want {
 			t.Errorf("%q gave %+v", c.source, result.Dialect)

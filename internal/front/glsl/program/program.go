@@ -75,11 +75,11 @@ type Use uint8
 
 // The uses.
 const (
-	Named     Use = 1 << iota // in any expression
-	Renamed                   // in more than one
-	Written                   // other than by its initializer
-	Addressed                 // something needs a pointer to it, or a label can jump past its declaration
-	Runtime                   // it is an unsized array of resources with a variable index
+	Named Use = 1 << iota // in any expression
+	UsedMoreThanOnce
+	Written   // other than by its initializer
+	Addressed // something needs a pointer to it, or a label can jump past its declaration
+	Runtime   // it is an unsized array of resources with a variable index
 	Redeclared
 	Compared // it is a texture whose first use is in a shadow sampler
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -87,7 +87,7 @@ func (s *shader) portBuiltins() {
 	for _, v := range s.Globals {
 		switch {
 		case v.Builtin == nil || v.Storage == types.Uniform || s.Block(v) != nil:
-		case s.Stage == dialect.Vertex && (v.Name == "gl_InstanceID" || v.Name == "gl_InstanceIDARB"):
+		case s.Stage == front.Vertex && (v.Name == "gl_InstanceID" || v.Name == "gl_InstanceIDARB"):
 			base := s.builtinVariable("gl_BaseInstance")
 			s.substitute(v, s.binary(token.Sub, types.Int, named(s.add(*v), 0), named(base, 0)))
 		case v.Builtin.Decoration == grammar.BuiltInFragCoord && s.Layout.Has(types.PixelCenter):
@@ -99,7 +99,7 @@ func (s *shader) portBuiltins() {
 		}
 	}
 	s.Layout = without(s.Layout, types.PixelCenter)
-	if s.Stage == dialect.Fragment {
+	if s.Stage == front.Fragment {
 		s.portColorOutputs()
 	}
 }
@@ -145,7 +145,7 @@ func (s *shader) expandFtransform() {
 
 // portVarying makes an ordinary input or output of one from the compatibility profile.
 func (s *shader) portVarying(v *variable) {
-	if s.Stage == dialect.Vertex && v.Storage == types.Input {
+	if s.Stage == front.Vertex && v.Storage == types.Input {
 		if slices.Contains(fixedAttributes[:], v.Name) {
 			v.Builtin = nil
 		}
@@ -201,7 +201,7 @@ func (s *shader) clampColors() {
 	for _, clamp := range clamps[1:] {
 		all = s.sequence(all, clamp)
 	}
-	if s.Stage != dialect.Geometry {
+	if s.Stage != front.Geometry {
 		s.afterMain(all)
 		return
 	}

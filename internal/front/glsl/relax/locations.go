@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
 	"github.com/goshade/goshade/internal/spv/eval"
@@ -46,7 +46,7 @@ func (s *shader) links(storage types.Storage) (links []link) {
 }
 
 func (s *shader) attributeRank(v *variable) int {
-	if s.Stage != dialect.Vertex {
+	if s.Stage != front.Vertex {
 		return -1
 	}
 	return slices.Index(fixedAttributes[:], v.Name)
@@ -187,7 +187,7 @@ func (l link) matchLengths() {
 
 // flattenIntegers makes flat the inputs of a fragment shader that cannot be interpolated.
 func (s *shader) flattenIntegers() {
-	if s.Stage != dialect.Fragment {
+	if s.Stage != front.Fragment {
 		return
 	}
 	flatten := func(q *types.Qualifiers, typ types.Type) {

@@ -5,7 +5,7 @@ package relax
 import (
 	"slices"
 
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/pipeline"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 )
@@ -37,7 +37,7 @@ func Run(stages []*pipeline.Shader) {
 	assignBindings(shaders)
 	assignLocations(shaders)
 	for i, s := range shaders {
-		if i == len(shaders)-1 || shaders[i+1].Stage == dialect.Fragment {
+		if i == len(shaders)-1 || shaders[i+1].Stage == front.Fragment {
 			s.clampColors()
 		}
 		s.flattenIntegers()

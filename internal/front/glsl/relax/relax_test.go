@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl"
-	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/run"
 )
 
@@ -48,7 +48,7 @@ func TestBindingsOfDifferentKindsDoNotClash(t *testing.T) {
 		t.Errorf("-Wall says %q", messages)
 	}
 	options = relaxed(t)
-	options.GLSL.BindingBases[dialect.Fragment][glsl.ResourceStorageBuffer] = 10
+	options.GLSL.BindingBases[front.Fragment][glsl.ResourceStorageBuffer] = 10
 	modules, _ := try(t, options, source)
 	want(t, bindings(t, modules[0]), "gl_DefaultUniformBlock@0 f+0 a@1 alias@1 U@2 u+0 b@3 B@12 v+0")
 }
