@@ -1,6 +1,7 @@
 package glsl_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -39,7 +40,7 @@ func choose(random *rand.Rand, rarity int, template string) string {
 const shaderTemplate = `#version «450|460|310 es»
 «|/* moves everything */|#extension GL_EXT_nonuniform_qualifier : enable|#extension GL_EXT_spirv_intrinsics : enable»
 #extension GL_EXT_shader_explicit_arithmetic_types_float16 : «enable|warn|disable»
-«|#pragma use_storage_buffer|#line 70»
+«|#pragma use_storage_buffer|#line 70|#pragma STDGL invariant(all)»
 «precision highp float;|precision mediump float;|»
 #define GAIN «2.0|3.0| 2.0|(1.0 +  1.0)|(1.0 + 1.0)|true|missing»
 #define TWICE«(x) (x + x)|(y) (y + y)|(x) ( x+x )|(x, y) x| -»
@@ -148,5 +149,33 @@ func TestACompilerThatHasSeenOtherShadersGivesTheSame(t *testing.T) {
 	}
 	if accepted < *engineShaders/10 {
 		t.Errorf("only %d shaders were accepted", accepted)
+	}
+}
+
+// expiring is a context that is cancelled once it has been asked a number of times.
+type expiring struct {
+	context.Context
+	polls int
+}
+
+func (c *expiring) Err() error {
+	if c.polls--; c.polls < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestABodyWhoseCheckWasCancelledDoesNotCountAsPassed(t *testing.T) {
+	header := "void unused() {" + strings.Repeat("1;", 2000) + "missing; }"
+	o := &driver.Options{Files: driver.FS{FS: fstest.MapFS{"a.h": {Data: []byte(header)}}}}
+	o.Target = target.Vulkan10
+	input := driver.Text("s.comp", []byte("#version 450\n#include \"a.h\"\nvoid main() {}"))
+	for polls := range 12 {
+		var warm driver.Compiler
+		for _, ctx := range []context.Context{t.Context(), &expiring{t.Context(), polls}, t.Context()} {
+			if _, err := warm.Compile(ctx, o, input); err == nil {
+				t.Fatalf("cancelled after %d polls: the error in the header is overlooked", polls)
+			}
+		}
 	}
 }

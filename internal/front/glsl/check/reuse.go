@@ -123,8 +123,9 @@ func (c *Checker) reuseDefinition(d *syntax.Definition) (more bool) {
 	messages, functions, overloads, values := len(c.list.Messages), len(c.Functions), len(c.Overloads), len(c.Values)
 	c.requalified = false
 	more = c.topLevel(c.parser.Next())
-	if at, _ := c.parser.Ahead(); more && at == d.End && c.list.IsQuietSince(messages) && len(c.Functions) == functions+1 &&
-		c.isSelfContained(c.Functions[functions], c.Overloads[overloads:]) {
+	at, _ := c.parser.Ahead()
+	passed := more && at == d.End && c.list.IsQuietSince(messages) && c.ctx.Err() == nil // a cancelled check stops without a message
+	if passed && len(c.Functions) == functions+1 && c.isSelfContained(c.Functions[functions], c.Overloads[overloads:]) {
 		body.values = len(c.Values) - values
 		c.remember(key, body, tokens)
 	}
