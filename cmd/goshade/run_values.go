@@ -10,6 +10,7 @@ import (
 
 	jobs "github.com/goshade/goshade/internal/exec/job"
 	"github.com/goshade/goshade/internal/exec/marshal"
+	"github.com/goshade/goshade/internal/shadertoy"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -40,14 +41,16 @@ func (a *runAction) completeJob(c *console, outputs []output) error {
 		return err
 	}
 	j.Bind = map[string]any{}
+	var bound []jobs.Target
 	for _, b := range bindings {
-		b.flipY = a.source.options.GLSL.Shadertoy && isFlatChannel(b.Target)
+		bound = append(bound, b.Target)
+		b.flipY = a.source.options.GLSL.Shadertoy && shadertoy.IsFlatChannel(b.Target)
 		if j.Bind[b.Name], err = b.value(); err != nil {
 			return marshal.Within(b.Name, err)
 		}
 	}
 	if a.source.options.GLSL.Shadertoy {
-		addShadertoyInputs(j, shader, bindings)
+		shadertoy.AddInputs(j, shader, bound)
 	}
 	return nil
 }

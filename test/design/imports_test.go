@@ -25,8 +25,9 @@ var layers = [][]string{
 	{"internal/front/golang/gen", "internal/spv/grammar/gen", "internal/spv/features/gen"},
 	{"internal/dev/..."},
 
-	// The public packages, and the two programs that are clients of the driver.
+	// The public packages, and their clients.
 	{"internal/lsp/...", "internal/studio/..."},
+	{"internal/shadertoy"},
 	{"run/vulkan/..."},
 	{"run", "gosource", "translate"},
 	{"."},
