@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/goshade/goshade"
+	"github.com/goshade/goshade/internal/spv/ir"
 )
 
 var examples = []string{"examples/glsl/lit.vert", "examples/glsl/lit.frag", "examples/glsl/histogram.comp"}
@@ -166,5 +167,21 @@ func TestTheNameChoosesWGSL(t *testing.T) {
 		if err != nil || strings.Count(result.Module.String(), "OpEntryPoint") != want {
 			t.Errorf("with the entry %q: %v", entry, err)
 		}
+	}
+}
+
+func TestAModuleKeepsItsSourceWhenTheCallerReusesThat(t *testing.T) {
+	source := []byte("\n\n@compute @workgroup_size(1) fn main() {}")
+	result, err := goshade.Compile(t.Context(), "a.wgsl", source, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	clear(source)
+	if _, err := goshade.Compile(t.Context(), "b.wgsl", []byte("@fragment fn other() {}"), nil); err != nil {
+		t.Fatal(err)
+	}
+	module := (*ir.Handle)(result.Module).Module()
+	if at := module.Location(module.Functions[0].ID); at.File != "a.wgsl" || at.Line != 3 {
+		t.Errorf("main is at %v", at)
 	}
 }

@@ -148,6 +148,8 @@ var mistakesAtModuleScope = [][2]string{
 	{"@fragment fn f(§a: f32) { }", "needs @location or @builtin"},
 	{"@fragment fn f(@location(0) §a: u32) { }", "@interpolate(flat)"},
 	{"@fragment fn f(@location(1) a: f32, §@location(1) b: f32) { }", "both have @location(1)"},
+	{"@fragment fn f(@location(20) a: f32, @location(4) b: f32, §@location(20) c: f32) { }", "'a' and 'c' both have @location(20)"},
+	{"struct S {" + numbered("m%[1]d_%[2]d: i32,", 20) + "§m3_4: f32 }", "already has a member 'm3_4'"},
 	{"@fragment fn f(§@builtin(vertex_index) a: u32) { }", "not an input of a fragment shader"},
 	{"fn f() { §discard; } KERNEL { f(); }", "a compute shader cannot discard"},
 	{"var<workgroup> a: i32; @fragment fn f() { §a = 1; }", "workgroup memory"},
@@ -249,6 +251,20 @@ fn maybe(n: u32) { if n > 0 { sync(); } }
 3 the input 'i' can differ between invocations`
 	if strings.Join(got, "\n") != want {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
+	}
+}
+
+// The scanner reads eight bytes at a time.
+func TestWordsAndCommentsOfAnyLengthEndWhereTheyShould(t *testing.T) {
+	for n := range 20 {
+		stem := "a" + strings.Repeat("_Z9", n)[:n]
+		for _, last := range []string{"", "b", "é"} {
+			declared := fmt.Sprintf("const %[1]sc = 1; const %[1]s%[2]s = 2; //%[1]s%[2]s\u2028", stem, last)
+			if found := diagnose(t, declared+"const_assert "+stem+last+"==2; //"+stem); len(found) > 0 {
+				t.Errorf("%s: %v", declared, found)
+			}
+		}
+		wantMistake(t, "const "+stem+"c = 1; const_assert §"+stem+"d;", "not declared")
 	}
 }
 

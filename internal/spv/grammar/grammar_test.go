@@ -100,3 +100,22 @@ func TestClassifyFollowsParametersAndContext(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsBasicNeedsOnlyShader(t *testing.T) {
+	isBasic := func(n Needs) bool {
+		return n.Since == V1_0 && n.Until == 0 && (len(n.Capabilities) == 0 || slices.Contains(n.Capabilities, CapabilityShader))
+	}
+	for op := range Op(64 * len(OpcodeSet{})) {
+		if want := op.Known() && isBasic(op.Info().Needs); Basic().Opcodes.Has(op) != want {
+			t.Errorf("%v: want %t", op, want)
+		}
+	}
+	for kind := range KindCapability {
+		for value := range uint32(64) {
+			e := kind.Enumerant(value)
+			if want := e != nil && isBasic(e.Needs); Basic().Enumerants.Has(kind, value) != want {
+				t.Errorf("%v %d: want %t", kind, value, want)
+			}
+		}
+	}
+}
