@@ -37,19 +37,21 @@ func (c *headerChecker) check(shared *checker) {
 // decodedIDs checks the numbers that the binary had for its results.
 func (c *headerChecker) decodedIDs(bound uint32) {
 	c.numbers = ir.Zeroed(c.numbers, int(bound/64+1))
-	for id := range ir.ID(c.Len()) {
-		number := c.Decoded(id)
-		if number == 0 || c.Op(id) == ir.OpPending {
+	m, seen := c.Module, c.numbers
+	for id := range ir.ID(m.Len()) {
+		number := m.Decoded(id)
+		if number == 0 || m.Op(id) == ir.OpPending {
 			continue
 		}
 		if number >= bound {
 			c.at(id)
 			c.mismatch("the result id is not below the header's bound", fmt.Sprint("less than ", bound), fmt.Sprint(number))
 		}
-		if c.numbers[number/64]&(1<<(number%64)) != 0 {
+		word, bit := &seen[number/64], uint64(1)<<(number%64)
+		if *word&bit != 0 {
 			c.at(id)
 			c.fail("%v is defined more than once", id)
 		}
-		c.numbers[number/64] |= 1 << (number % 64)
+		*word |= bit
 	}
 }

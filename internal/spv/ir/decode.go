@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"slices"
+	"unsafe"
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
@@ -46,7 +47,7 @@ func Decode(data []byte) (*Module, error) {
 		return nil, damaged(len(data)/4, "the header is cut short")
 	}
 	m := &Module{BigEndian: binary.BigEndian.Uint32(data) == Magic}
-	m.words = readWords(data, m.BigEndian)
+	m.words = readWords(data)
 	m.Version, m.Generator, m.bound, m.Schema = grammar.Version(m.words[1]), uint32(m.words[2]), uint32(m.words[3]), uint32(m.words[4])
 	m.kinds = arena.Dense[grammar.Kind](len(m.words), withRoom(len(m.words)))
 
@@ -69,12 +70,10 @@ func Decode(data []byte) (*Module, error) {
 // withRoom is the capacity for a list that passes will add to. Until they do, the room costs nothing.
 func withRoom(length int) int { return length + length/4 + grammar.FormWords }
 
-func readWords(data []byte, bigEndian bool) []Word {
-	words := arena.Dense[Word](len(data)/4, withRoom(len(data)/4))
-	for i := range words {
-		words[i] = Word(binary.LittleEndian.Uint32(data[4*i : 4*i+4 : 4*i+4]))
-	}
-	if bigEndian {
+func readWords(data []byte) []Word {
+	words := arena.Dense[Word](len(data)/4, len(data)/4)
+	copy(unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), 4*len(words)), data)
+	if words[0] != Magic { // the binary's byte order is not this machine's
 		for i, word := range words {
 			words[i] = Word(bits.ReverseBytes32(uint32(word)))
 		}
@@ -249,14 +248,15 @@ func (d *decoder) forgetFrom(id ID) {
 func (d *decoder) arrange(end ID) {
 	order := Zeroed[ID](nil, int(end))
 	var line diag.Pos
-	for id := ID(1); id < end; id++ {
-		order[id] = id
-		op := d.Op(id)
-		if op == grammar.OpLine {
+	for id, insts := 1, d.insts[:len(order)]; id < len(order); id++ {
+		in := &insts[id]
+		if order[id] = ID(id); in.op == grammar.OpLine {
 			line = diag.Pos(id)
 		}
-		d.insts[id].pos = line
-		if line != 0 && (op == grammar.OpNoLine || IsTerminator(op)) {
+		if line == 0 {
+			continue
+		}
+		if in.pos = line; in.op == grammar.OpNoLine || IsTerminator(in.op) {
 			line = 0
 		}
 	}
@@ -310,8 +310,10 @@ func (d *decoder) arrangeFunctions(rest []ID) {
 }
 
 func (d *decoder) blockLength(rest []ID) int {
+	insts := d.insts
 	for n, id := range rest {
-		switch op := d.Op(id); {
+		switch op := insts[id].op; {
+		case op > grammar.OpFunctionEnd && op < grammar.OpLabel: // as most are
 		case op == grammar.OpLabel || op == grammar.OpFunction || op == grammar.OpFunctionEnd:
 			return n
 		case IsTerminator(op):

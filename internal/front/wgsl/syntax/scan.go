@@ -54,9 +54,10 @@ func (s *scanner) scan(source []byte) {
 	}
 	for i := 0; ; {
 		c := s.text[i]
-		switch kind := punctuation[c]; {
-		case c == ' ':
+		for ; c == ' '; c = s.text[i] {
 			i++
+		}
+		switch kind := punctuation[c]; {
 		case kind >= tOpenParen && kind < tAssign && (c != '.' || !isDigit(s.text[i+1])):
 			if s.add(kind, i, i+1); len(s.pending) > 0 {
 				s.discoverTemplates(kind)
