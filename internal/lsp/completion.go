@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"go.lsp.dev/protocol"
 
@@ -102,13 +103,12 @@ func (a *analysis) contextAfter(i int) (index.Context, []*index.Symbol) {
 
 // matches reports whether a name has the typed letters in order, in either case. The editor narrows the list further.
 func matches(name, typed string) bool {
-	wanted := []rune(typed)
 	for _, r := range name {
-		if len(wanted) > 0 && unicode.ToLower(r) == unicode.ToLower(wanted[0]) {
-			wanted = wanted[1:]
+		if wanted, size := utf8.DecodeRuneInString(typed); unicode.ToLower(r) == unicode.ToLower(wanted) {
+			typed = typed[size:]
 		}
 	}
-	return len(wanted) == 0
+	return typed == ""
 }
 
 // rank puts what is nearest first.

@@ -1,8 +1,6 @@
 package indexer
 
 import (
-	"slices"
-
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/token"
 	"github.com/goshade/goshade/internal/front/index"
@@ -104,12 +102,10 @@ func (m *measurer) closeBraces(pos diag.Pos) {
 	inner.endStatement(pos)
 	m.groups = m.groups[:len(m.groups)-1]
 	// A struct, a block or an initializer goes on to its semicolon.
-	if outer := m.top(); len(outer.declared) == 0 || slices.ContainsFunc(outer.declared, isFunction) {
+	if outer := m.top(); len(outer.declared) == 0 || outer.declared[len(outer.declared)-1].Kind == index.Function {
 		outer.endDeclaration(pos + 1)
 	}
 }
-
-func isFunction(s *index.Symbol) bool { return s.Kind == index.Function }
 
 func (g *group) endDeclaration(end diag.Pos) {
 	for _, s := range g.declared {
