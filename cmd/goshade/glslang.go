@@ -45,7 +45,7 @@ func (a *glslangAction) flags() []flag {
 	return slices.Concat(
 		synonyms(constFlag("-V", "compile for Vulkan", &a.client, target.Vulkan), "-V100"),
 		synonyms(constFlag("-G", "compile for OpenGL", &a.client, target.OpenGL), "-G100"),
-		synonyms(flag{"--D", "NAME[=VALUE]", "", s.define}, "--define-macro"),
+		synonyms(flag{"--D", "NAME[=VALUE]", "", s.options.GLSL.DefineFlag}, "--define-macro"),
 		synonyms(flag{"-U", "NAME", "undefine a macro", o.GLSL.Undefine}, "--U", "--undef-macro"),
 		synonyms(flag{"-P", "TEXT", "read TEXT just after #version", a.addPreamble}, "--P", "--preamble-text"),
 		synonyms(stringFlag("-e", "NAME", "with --source-entrypoint, the name of the entry point", &a.entryPoint), "--entry-point"),
@@ -70,7 +70,7 @@ func (a *glslangAction) flags() []flag {
 		synonyms(refusedFlag("-D", driver.ErrHLSL), "--hlsl-iomap", "--hlsl-offsets", "--hlsl-enable-16bit-types", "--hlsl-dx9-compatible"),
 		debugFlags(&o.Debug),
 		[]flag{
-			{"-D", "NAME[=VALUE]", "define a macro; no space may follow -D", s.define},
+			{"-D", "NAME[=VALUE]", "define a macro; no space may follow -D", s.options.GLSL.DefineFlag},
 			operandFlag(a.addOperand),
 			outputFlag(&c.output),
 			listFlag("-I", "FOLDER", "look for includes in FOLDER too", &o.IncludeFolders),

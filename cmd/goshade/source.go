@@ -37,7 +37,7 @@ func (s *sourceSettings) flags() []flag {
 		{"--target-spv", "VERSION", "compile to spv1.0 ... spv1.6, in place of the client's newest", s.setSPIRV},
 		{"-x", "LANGUAGE", "the language of the source, if not the one that its suffix implies", s.setLanguage},
 		{"--features", "LIST", "the only optional Vulkan features that source may need, with commas between; may be none", s.allowFeatures},
-		{"-D", "NAME[=VALUE]", "define a macro", s.define},
+		{"-D", "NAME[=VALUE]", "define a macro", s.options.GLSL.DefineFlag},
 		{"-U", "NAME", "undefine a macro", o.GLSL.Undefine},
 		listFlag("-I", "FOLDER", "look for includes in FOLDER too", &o.IncludeFolders),
 		listFlag("--link", "LIBRARY", "resolve functions that have no body from LIBRARY", &s.libraries),
@@ -85,11 +85,6 @@ func (s *sourceSettings) allowFeatures(list string) error {
 		}
 	}
 	return nil
-}
-
-func (s *sourceSettings) define(definition string) error {
-	name, value, _ := strings.Cut(definition, "=")
-	return s.options.GLSL.Define(name, value)
 }
 
 func (s *sourceSettings) setStandard(text string) (err error) {

@@ -29,7 +29,7 @@ import (
 // The back end fills in all of the map but Target, and the entry's Source and Stage.
 type backEnd func(context.Context, *ir.Module, *translation.Options) (translation.Result, error)
 
-var backEnds = [translation.WGSL + 1]backEnd{
+var backEnds = [...]backEnd{
 	translation.VulkanGLSL: glsl.Translate,
 	translation.GLSL:       glsl.Translate,
 	translation.ESSL:       glsl.Translate,

@@ -90,8 +90,7 @@ func load(ctx context.Context, o *Options, input driver.Input, shadertoy, relaxe
 	options.Debug, options.NameValues = front.DebugLines, true // so that every variable can be seen
 	options.GLSL.Shadertoy, options.GLSL.Relaxed = shadertoy, relaxed
 	for _, definition := range o.Defines {
-		name, value, _ := strings.Cut(definition, "=")
-		if err := options.GLSL.Define(name, value); err != nil {
+		if err := options.GLSL.DefineFlag(definition); err != nil {
 			return driver.Result{}, err
 		}
 	}

@@ -112,6 +112,12 @@ func (o *Options) rules(env target.Env) dialect.Rules {
 	return dialect.Vulkan
 }
 
+// DefineFlag is Define for the value of a -D flag: NAME or NAME=VALUE.
+func (o *Options) DefineFlag(definition string) error {
+	name, value, _ := strings.Cut(definition, "=")
+	return o.Define(name, value)
+}
+
 // Define adds a macro to the preamble. The name may have parameters. It replaces an earlier one of that name.
 func (o *Options) Define(name, value string) error {
 	bare, _, _ := strings.Cut(name, "(")

@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+
+	"github.com/goshade/goshade/internal/front/golang/initial"
 )
 
 // call compiles a call of a function, a method, a function value or one of Go's built-in functions.
@@ -61,10 +63,10 @@ func (f *function) method(receiver value, named *types.Func, pos span) (*callee,
 	method, owner := object.(*types.Func), receiver.t
 	switch isPointer := owner.kind == kindPointer; {
 	case isPointer:
-		if owner = owner.elem; !wantsPointer(method) {
+		if owner = owner.elem; !initial.WantsPointer(method) {
 			receiver = f.dereference(receiver, pos)
 		}
-	case wantsPointer(method):
+	case initial.WantsPointer(method):
 		receiver = f.address(receiver, pos)
 	}
 	return f.calleeOf(method, slices.Collect(owner.source.(*types.Named).TypeArgs().Types()), pos), receiver

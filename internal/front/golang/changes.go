@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"github.com/goshade/goshade/internal/front/golang/initial"
 )
 
 // change says whether a variable, or a part of it, is assigned to, and whether its address is taken.
@@ -51,7 +53,7 @@ func (c *compiler) findChanges(function ast.Node) changes {
 				address(n.X)
 			}
 		case *ast.SelectorExpr:
-			if s := c.info.Selections[n]; s != nil && s.Kind() == types.MethodVal && wantsPointer(s.Obj().(*types.Func)) && !c.isPointer(n.X) {
+			if s := c.info.Selections[n]; s != nil && s.Kind() == types.MethodVal && initial.WantsPointer(s.Obj().(*types.Func)) && !c.isPointer(n.X) {
 				address(n.X)
 			}
 		case *ast.FuncLit:
@@ -64,11 +66,6 @@ func (c *compiler) findChanges(function ast.Node) changes {
 		return true
 	})
 	return found
-}
-
-func wantsPointer(method *types.Func) bool {
-	_, is := types.Unalias(method.Signature().Recv().Type()).(*types.Pointer)
-	return is
 }
 
 func (c *compiler) isPointer(e ast.Expr) bool {

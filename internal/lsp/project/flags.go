@@ -60,7 +60,7 @@ type flag struct {
 
 var flags = [...]flag{
 	{names: "-I", set: (*config).include},
-	{names: "-D --D --define-macro", set: (*config).define},
+	{names: "-D --D --define-macro", set: func(c *config, definition string) error { return c.options.GLSL.DefineFlag(definition) }},
 	{names: "-U --U --undef-macro", set: func(c *config, name string) error { return c.options.GLSL.Undefine(name) }},
 	{names: "-std --glsl-version", set: (*config).setStandard},
 	{names: "-fshader-stage", set: (*config).setStage},
@@ -130,11 +130,6 @@ func resolve(folder, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(folder, path)
-}
-
-func (c *config) define(definition string) error {
-	name, value, _ := strings.Cut(definition, "=")
-	return c.options.GLSL.Define(name, value)
 }
 
 func (c *config) setStandard(text string) error {

@@ -70,7 +70,7 @@ func (f *frame) method(receiver *Value, t types.Type, named *types.Func, at ast.
 	if pointer, ok := t.Underlying().(*types.Pointer); ok {
 		t, bound = pointer.Elem(), *receiver
 	}
-	if !wantsPointer(method) {
+	if !WantsPointer(method) {
 		bound = f.load(f.dereference(&bound))
 	}
 	fn := declared(method, slices.Collect(types.Unalias(t).(*types.Named).TypeArgs().Types()))
@@ -78,7 +78,8 @@ func (f *frame) method(receiver *Value, t types.Type, named *types.Func, at ast.
 	return fn
 }
 
-func wantsPointer(method *types.Func) bool {
+// WantsPointer reports whether a method's receiver is a pointer.
+func WantsPointer(method *types.Func) bool {
 	_, is := types.Unalias(method.Signature().Recv().Type()).(*types.Pointer)
 	return is
 }

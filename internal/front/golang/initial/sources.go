@@ -86,7 +86,7 @@ func (w *writes) elementsOf(e ast.Expr) []holder {
 
 func (w *writes) receiverOf(e *ast.SelectorExpr) []holder {
 	_, isPointer := w.staticType(e.X).Underlying().(*types.Pointer)
-	if wantsPointer(w.Info.Selections[e].Obj().(*types.Func)) && !isPointer {
+	if WantsPointer(w.Info.Selections[e].Obj().(*types.Func)) && !isPointer {
 		return append(w.memoryOf(e.X), w.sources(e.X)...)
 	}
 	return w.sources(e.X)
