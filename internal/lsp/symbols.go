@@ -46,7 +46,12 @@ func (c *cursor) documentSymbols(context.Context, *protocol.DocumentSymbolParams
 }
 
 // nameSpan returns where in this file a symbol is declared, which may be by the use of a macro.
-func (c *cursor) nameSpan(s *index.Symbol) diag.Span { return c.Files.Span(diag.Range{Start: s.Pos}) }
+func (c *cursor) nameSpan(s *index.Symbol) diag.Span {
+	if span, written := c.Spelling(s.Pos, s.Name); written && c.Files.Outermost(s.Pos) == s.Pos {
+		return span // which saves scanning the token again
+	}
+	return c.Files.Span(diag.Range{Start: s.Pos})
+}
 
 func (c *cursor) outline(parent *index.Symbol, children map[*index.Symbol][]*index.Symbol) []protocol.DocumentSymbol {
 	list := []protocol.DocumentSymbol{}
