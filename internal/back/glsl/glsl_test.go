@@ -169,6 +169,13 @@ func TestOpenGLIsToldWriteonlyOnlyOfABufferThatIsNotRead(t *testing.T) {
 	}
 }
 
+func TestOpenGLMultipliesVectorsInFullWithoutItsBuiltIn(t *testing.T) {
+	source := kernel + "void main() { uvec2 high, low; umulExtended(uvec2(w[1], 4), uvec2(w[2], -3), high, low); w[20] = high.y; w[21] = low.x; }"
+	if text := wantRoundTrip(t, "glsl430", compile(t, "a.comp", source, goshade.Options{})); strings.Contains(text, "umulExtended(") {
+		t.Error(text)
+	}
+}
+
 func TestTwoPointersToOneVariableStayOne(t *testing.T) {
 	source := kernel + `uint add(inout uint a, inout uint b) { a += 5u; return b; }
 		void main() { uint x = w[1], y = 0u; w[20] = add(x, y); w[21] = x; }`

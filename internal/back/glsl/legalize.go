@@ -228,6 +228,9 @@ func (w *writer) missingFunctions() (names []string, needed bool) {
 		case op >= grammar.OpBitFieldInsert && op <= grammar.OpBitCount, op >= grammar.OpIAddCarry && op <= grammar.OpSMulExtended:
 			if typ := m.Type(m.Arg(id, 0)); m.Width(typ) != 32 && op != grammar.OpBitCount || op == grammar.OpSMulExtended && !m.IsSigned(typ) {
 				add("integer")
+			} else if op >= grammar.OpUMulExtended && op <= grammar.OpSMulExtended && m.Op(typ) == grammar.OpTypeVector && !w.vulkan {
+				add("umulExtended") // Mesa 22 puts the components in the wrong places if it finds the vectors constant
+				add("imulExtended")
 			}
 		case op == grammar.OpExtInst && m.ExtSet(m.Arg(id, 0)).IsGLSL():
 			switch grammar.ExtOp(m.Arg(id, 1)) {
