@@ -176,6 +176,13 @@ func TestOpenGLMultipliesVectorsInFullWithoutItsBuiltIn(t *testing.T) {
 	}
 }
 
+func TestTheBitsOfALiteralAreHighp(t *testing.T) {
+	source := kernel + "void main() { w[20] = bitfieldInsert(0xffffffffu, 20u, int(w[1] & 15u), 5); }"
+	if text := wantRoundTrip(t, "essl310", compile(t, "a.comp", source, goshade.Options{})); !strings.Contains(text, " = 0xffffffffu;") {
+		t.Error(text)
+	}
+}
+
 func TestTwoPointersToOneVariableStayOne(t *testing.T) {
 	source := kernel + `uint add(inout uint a, inout uint b) { a += 5u; return b; }
 		void main() { uint x = w[1], y = 0u; w[20] = add(x, y); w[21] = x; }`

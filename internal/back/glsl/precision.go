@@ -90,6 +90,8 @@ func (w *widener) visit(id ir.ID) (operand int) {
 		return -1
 	case m.Width(m.Type(id)) != 32:
 		return -1
+	case w.es && op >= grammar.OpBitFieldInsert && op <= grammar.OpBitFieldUExtract && ir.IsConstant(m.Op(m.Arg(id, 0))):
+		return 0 // a literal has no precision, and Mesa then keeps 16 of its bits
 	}
 	w.low[id] = w.es && returnsLow(m, id)
 	operand = -1
