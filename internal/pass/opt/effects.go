@@ -71,21 +71,13 @@ func classEffect(op grammar.Op) effect {
 }
 
 func (mod *module) extendedEffect(id ir.ID) effect {
-	switch mod.glslOp(id) {
+	switch mod.m.GLSLOp(id) {
 	case 0, grammar.GLSLModf, grammar.GLSLFrexp: // the last two store through a pointer
 		return unknown
 	case grammar.GLSLInterpolateAtCentroid, grammar.GLSLInterpolateAtSample, grammar.GLSLInterpolateAtOffset:
 		return convergent
 	}
 	return pure
-}
-
-// glslOp returns the instruction's number in GLSL.std.450, or zero if it is not of that set.
-func (mod *module) glslOp(id ir.ID) grammar.ExtOp {
-	if m := mod.m; m.Op(id) == grammar.OpExtInst && m.ExtSet(m.Arg(id, 0)).IsGLSL() {
-		return grammar.ExtOp(m.Arg(id, 1))
-	}
-	return 0
 }
 
 // operands returns an instruction's operands without those that name an extended instruction.

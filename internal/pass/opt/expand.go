@@ -33,7 +33,7 @@ func (s *simplifier) expandCopy(id ir.ID) {
 // expandOutParameter turns Modf and Frexp into their forms that return a struct.
 func (s *simplifier) expandOutParameter(id ir.ID) {
 	m, form := s.m, grammar.GLSLModfStruct
-	switch s.glslOp(id) {
+	switch s.m.GLSLOp(id) {
 	case grammar.GLSLModf:
 	case grammar.GLSLFrexp:
 		form = grammar.GLSLFrexpStruct

@@ -23,7 +23,7 @@ func (f *folder) fold(id ir.ID) ir.ID {
 	if op := m.Op(id); op >= grammar.OpSDot && op <= grammar.OpSUDotAccSat && !m.Kinds(id)[len(operands)-1].IsID() {
 		operands = operands[:len(operands)-1] // the only packed format that there is
 	}
-	return f.foldOn(eval.Instruction{Op: m.Op(id), Ext: f.glslOp(id)}, m.Type(id), operands...)
+	return f.foldOn(eval.Instruction{Op: m.Op(id), Ext: m.GLSLOp(id)}, m.Type(id), operands...)
 }
 
 // foldOn returns the constant result of an operation, or zero if it cannot or may not be computed.
@@ -130,6 +130,6 @@ func (f *folder) scalar(id ir.ID, operands []uint64) (uint64, bool) {
 		f.values = append(f.values, eval.Value{Type: t, Bits: f.bits[i : i+1]})
 	}
 	t, _ := f.numeric(m.Type(id))
-	ok := eval.Fold(eval.Instruction{Op: m.Op(id), Ext: f.glslOp(id)}, t, f.result, f.values...)
+	ok := eval.Fold(eval.Instruction{Op: m.Op(id), Ext: m.GLSLOp(id)}, t, f.result, f.values...)
 	return f.result[0], ok
 }

@@ -28,7 +28,7 @@ func (mt *matcher) applyRules(id ir.ID) ir.ID {
 	if int(code) >= len(mt.rules) || len(mt.rules[code]) == 0 {
 		return 0
 	}
-	list, ext, makers := mt.rules[code], mt.glslOp(id), mt.makersOf(id)
+	list, ext, makers := mt.rules[code], mt.m.GLSLOp(id), mt.makersOf(id)
 	for i := range list {
 		r := &list[i]
 		if r.Needs&^makers != 0 || r.Pattern.Ext != ext || r.Domain >= rules.ExactFloats && mt.traits.floatControls || r.Domain == rules.FiniteFloats && mt.traits.invariant {
@@ -69,7 +69,7 @@ func (mt *matcher) match(t *rules.Term, id ir.ID) bool {
 	m := mt.m
 	switch t.Kind {
 	case rules.Instruction:
-		return m.Op(id) == t.Op && mt.glslOp(id) == t.Ext && mt.matchInstruction(t, id)
+		return m.Op(id) == t.Op && mt.m.GLSLOp(id) == t.Ext && mt.matchInstruction(t, id)
 	case rules.Number, rules.Truth:
 		if !mt.isConstant(id) {
 			return false
