@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
 	"time"
 
@@ -23,6 +25,11 @@ func (b *batch) keepWatching(c *console, jobs []*job, do task) error {
 		return err
 	}
 	defer w.Close()
+	if signal.Ignored(os.Interrupt) { // as it is for a script's background job, which would then outlive the script
+		ctx, stop := signal.NotifyContext(c.context(), os.Interrupt)
+		defer stop()
+		c.ctx = ctx
+	}
 	if _, err := w.Update(sourcesOf(jobs, b.source.libraries)); err != nil {
 		return err
 	}

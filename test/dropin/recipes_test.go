@@ -100,6 +100,14 @@ func TestTheMesonRecipeRunsEveryToolThroughTheLinks(t *testing.T) {
 	}
 }
 
+func TestAnInterruptEndsAWatchInTheBackgroundOfAScript(t *testing.T) {
+	inProject(t)
+	runTool(t, "timeout", "60", "sh", "-c", `goshade compile --watch shaders/lit.frag -o a.spv &
+		until [ -e a.spv ]; do sleep 0.01; done
+		kill -INT $!
+		while kill -0 $! 2>/dev/null; do sleep 0.01; done`)
+}
+
 func TestAnInterruptLeavesNoTemporaryFile(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs signals")
