@@ -25,8 +25,8 @@ type particle struct {
 }
 
 // reportResident times what a Go program pays to use a device: for a dispatch, and for typed values.
-func (r *race) reportResident(out io.Writer, device *runner.Device) {
-	const dispatches, particles = 1000, 1 << 18
+func (r *race) reportResident(out io.Writer, name string, device *runner.Device) {
+	const dispatches, particles = 500, 1 << 18
 	ctx, module := context.Background(), r.module("move.comp", moveSource)
 	kernel, err1 := device.Prepare(ctx, module, nil)
 	buffer, err2 := runner.NewZeroBuffer[particle](ctx, device, 1)
@@ -43,7 +43,14 @@ func (r *race) reportResident(out io.Writer, device *runner.Device) {
 	row := func(name string, ours, plain time.Duration) {
 		fmt.Fprintf(out, "%s\t%v\t%v\t%.3fx\n", name, ours.Round(time.Microsecond), plain.Round(time.Microsecond), float64(ours)/float64(plain))
 	}
-	fmt.Fprintln(out, "\non lavapipe\tthis\tagainst\tas long")
-	row("a prepared dispatch in a sequence, against a Run", r.shortest(func() error { return device.Submit(ctx, sequence...) })/dispatches, timeRun(make([]particle, 1)))
+	fmt.Fprintf(out, "\non %s\tthis\tagainst\tas long\n", name)
+	// Both are means over the same number of dispatches, since the driver's threads wake at uneven times.
+	runEach := func() (err error) {
+		for i := 0; i < dispatches && err == nil; i++ {
+			_, err = device.Run(ctx, runner.Job{Module: module, Bind: map[string]any{"particles": make([]particle, 1), "seconds": i}})
+		}
+		return err
+	}
+	row("a prepared dispatch in a sequence, against a Run", r.shortest(func() error { return device.Submit(ctx, sequence...) })/dispatches, r.shortest(runEach)/dispatches)
 	row("a Run on 262,144 structs, against their bytes", timeRun(make([]particle, particles)), timeRun(make([]byte, particles*binary.Size(particle{}))))
 }

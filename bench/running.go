@@ -58,7 +58,13 @@ func (r *race) reportRunning(out io.Writer) {
 		row("the same with checks", r.render(runner.CPU(), picture.job, false), peer)
 	}
 	if lavapipe != nil {
-		r.reportResident(out, lavapipe)
+		r.reportResident(out, "lavapipe", lavapipe)
+	}
+	// Handing a tiny dispatch to a thread on an idle core can cost the driver ten times what all the rest does.
+	os.Setenv("LP_NUM_THREADS", "0")
+	if inline, err := vulkan.Open("llvmpipe"); err == nil {
+		defer inline.Close()
+		r.reportResident(out, "lavapipe without its threads", inline)
 	}
 }
 
