@@ -11,13 +11,13 @@ import (
 // reportEngine times the shaders in a folder, which share their headers: all in one process, and each in its own.
 func (r *race) reportEngine(out io.Writer, folder string, flags []string) {
 	folder, r.err = filepath.Abs(folder)
-	inputs := []string{"empty.comp"}
-	r.write(inputs[0], []byte("#version 450\nvoid main() {}\n"))
+	r.write("empty.comp", []byte("#version 450\nvoid main() {}\n"))
+	var shaders []string
 	for _, suffix := range [...]string{"vert", "frag", "comp", "rgen"} {
 		found, err := filepath.Glob(filepath.Join(folder, "*."+suffix))
-		inputs, r.err = append(inputs, found...), cmp.Or(r.err, err)
+		shaders, r.err = append(shaders, found...), cmp.Or(r.err, err)
 	}
-	shaders := slices.Sorted(slices.Values(inputs[1:]))
+	slices.Sort(shaders)
 	if len(shaders) == 0 {
 		r.err = cmp.Or(r.err, fmt.Errorf("%s has no shaders", folder))
 		return
@@ -28,5 +28,5 @@ func (r *race) reportEngine(out io.Writer, folder string, flags []string) {
 	fmt.Fprintf(out, "%d shaders\tgoshade\tglslc\tratio\tfloor\n", len(shaders))
 	raceRow(out, "the middle one, whole process", compile(shaders[len(shaders)/2:][:1]), 0)
 	r.cores = 1
-	raceRow(out, "each further one, one core", further(compile, append(inputs[:1], shaders...)), 0)
+	raceRow(out, "each further one, one core", further(compile, append([]string{"empty.comp"}, shaders...)), 0)
 }

@@ -120,22 +120,12 @@ func (fs *Files) NextExpansion() Pos { return firstMacroPos + fs.macroBytes }
 // CanExpand reports whether that many positions are left for expansions.
 func (fs *Files) CanExpand(size Pos) bool { return size < firstMacroPos-fs.macroBytes }
 
-func (fs *Files) expansionAt(pos Pos) *Expansion { return &fs.expansions[fs.expansionIndex(pos)] }
-
-// expansionIndex searches from the end in growing steps, since what is asked for is mostly recent.
-func (fs *Files) expansionIndex(pos Pos) int {
-	low, high := len(fs.expansions)-1, len(fs.expansions)
-	for step := 1; low > 0 && fs.expansions[low].Base > pos; step *= 2 {
-		low, high = max(low-step, 0), low
+func (fs *Files) expansionAt(pos Pos) *Expansion {
+	last := len(fs.expansions) - 1
+	if pos < fs.expansions[last].Base {
+		last = sort.Search(last, func(i int) bool { return fs.expansions[i].Base > pos }) - 1
 	}
-	for high-low > 1 {
-		if middle := (low + high) / 2; fs.expansions[middle].Base > pos {
-			high = middle
-		} else {
-			low = middle
-		}
-	}
-	return low
+	return &fs.expansions[last]
 }
 
 // Outermost returns the place in a file that gave rise to a position.

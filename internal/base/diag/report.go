@@ -106,7 +106,7 @@ func (fs *Files) macroChain(pos Pos) []Report {
 		e := fs.expansionAt(pos)
 		f := fs.FileAt(e.Definition)
 		name := f.Text[e.Definition-f.Base : fs.TokenEnd(e.Definition)-f.Base]
-		note := Message{Severity: Note, Pos: e.Definition + pos - e.Base, Text: "in the expansion of macro '" + string(name) + "'"}
+		note := Message{Severity: Note, Pos: fs.Spelling(pos), Text: "in the expansion of macro '" + string(name) + "'"}
 		chain, pos = append(chain, note), e.Site
 	}
 	slices.Reverse(chain)

@@ -14,11 +14,8 @@ func DecodeText(text []byte) []byte {
 	if len(text) > 0 && text[0] >= 0xEF { // every mark starts so, and most files are spared the copy
 		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // it replaces what is malformed
 	}
-	const controlZ = 0x1a
-	for len(text) > 0 && (text[len(text)-1] == 0 || text[len(text)-1] == controlZ) {
-		text = text[:len(text)-1]
-	}
-	return text
+	const controlZ = "\x1a"
+	return bytes.TrimRight(text, "\x00"+controlZ)
 }
 
 // CheckText returns an error for a file in an encoding that DecodeText does not read.

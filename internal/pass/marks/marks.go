@@ -40,7 +40,7 @@ func (s *Spreader) Spread(m *ir.Module) {
 		}
 	}
 	if nonUniform {
-		s.nonUniform(m)
+		s.nonUniform(m, decorated(m, grammar.DecorationNonUniform))
 	}
 	if precise {
 		s.precise(m)

@@ -12,13 +12,12 @@ import (
 // a marked one, which is where hardware looks, and declares the capabilities for that. Run it
 // again after the last pass, since a pass may make new accesses.
 func SpreadNonUniform(m *ir.Module) {
-	if decorated(m, grammar.DecorationNonUniform) != nil { // a Spreader is too large to make for nothing
-		new(Spreader).nonUniform(m)
+	if seeds := decorated(m, grammar.DecorationNonUniform); seeds != nil { // a Spreader is too large to make for nothing
+		new(Spreader).nonUniform(m, seeds)
 	}
 }
 
-func (s *Spreader) nonUniform(m *ir.Module) {
-	seeds := decorated(m, grammar.DecorationNonUniform)
+func (s *Spreader) nonUniform(m *ir.Module, seeds []ir.ID) {
 	v := &s.varying
 	v.find(s.graph.build(m, forward), seeds)
 	isDecorated, before := setOf(m, seeds), len(m.Sections[ir.Annotations])
@@ -186,20 +185,16 @@ func (v *varying) isResource(id ir.ID) bool {
 	return false
 }
 
-func selects(op grammar.Op) bool {
-	return op == grammar.OpAccessChain || op == grammar.OpInBoundsAccessChain || op == grammar.OpUntypedAccessChainKHR || op == grammar.OpConvertUToAccelerationStructureKHR
-}
-
 // descriptorIndexes returns the operands by which an instruction selects among resources, not within one.
 func (v *varying) descriptorIndexes(id ir.ID) []ir.ID {
 	m := v.m
 	switch op, args := m.Op(id), m.Args(id); {
-	case len(args) == 0 || !selects(op) || !v.isResource(id):
+	case len(args) == 0 || !v.isResource(id):
 	case op == grammar.OpConvertUToAccelerationStructureKHR:
 		return args
 	case op == grammar.OpUntypedAccessChainKHR && m.StorageClass(m.Type(id)) == grammar.StorageClassUniformConstant:
 		return args[1:]
-	case op == grammar.OpUntypedAccessChainKHR:
+	case op != grammar.OpAccessChain && op != grammar.OpInBoundsAccessChain:
 	case m.StorageClass(m.Type(id)) == grammar.StorageClassUniformConstant:
 		return args[1:]
 	case m.Op(args[0]) == grammar.OpVariable && m.Op(m.Pointee(m.Type(args[0]))) != grammar.OpTypeStruct:

@@ -189,7 +189,7 @@ func (p *Preprocessor) readSoFar() diag.Pos {
 }
 
 func (p *Preprocessor) markIfActive(t *token.Token) {
-	if meaning := p.meaningOf(t.Name); meaning >= firstMacro && p.macros[meaning-firstMacro].active {
+	if m := p.macroNamed(t.Name); m != nil && m.active {
 		t.Flags |= unexpandable
 	}
 }
@@ -197,17 +197,10 @@ func (p *Preprocessor) markIfActive(t *token.Token) {
 // readArguments reads up to the parenthesis that closes a call.
 func (p *Preprocessor) readArguments(c *call) bool {
 	c.tokens = p.borrow()
-	f := p.peek()
 	for depth, start := 0, 0; depth >= 0; {
-		if f != nil && f.next == len(f.tokens) {
-			f = p.peek()
-		}
-		var t token.Token
-		if f != nil {
-			t, f.next = f.tokens[f.next], f.next+1
-		}
+		t, ok := p.take()
 		switch {
-		case f == nil:
+		case !ok:
 			p.list.Errorf(c.site.Pos, "the arguments of macro '%s' are not closed before the next directive or the end of the input", p.spell(c.site))
 			p.arguments = append(p.arguments, argument{start: start, end: len(c.tokens)})
 			p.leaveUnexpanded(c, false)

@@ -61,8 +61,8 @@ func (p *Preprocessor) recordMacro(m *macro, line []token.Token) {
 
 func (p *Preprocessor) recordUse(name token.Name, pos diag.Pos) {
 	use := MacroUse{Name: name, Pos: pos}
-	if m := p.meaningOf(name); m >= firstMacro {
-		use.Definition = p.macros[m-firstMacro].pos
+	if m := p.macroNamed(name); m != nil {
+		use.Definition = m.pos
 	}
 	p.options.Record.Uses = append(p.options.Record.Uses, use)
 }
