@@ -45,6 +45,7 @@ func (f *Fault) Error() string { return fmt.Sprint("internal error: ", f.Cause) 
 // texts must not change while a Result is in use.
 type Compiler struct {
 	units []*unit
+	tools *tools
 }
 
 // Load returns a module for each input. Source is compiled; a binary or assembly text is only read,
@@ -161,7 +162,7 @@ type Outcome struct {
 
 // CompileEach is Compile for inputs that have nothing to do with each other, and appends an outcome for
 // each. It takes all of them through one step before the next, so that the step's code stays in the
-// processor's cache. For a few small shaders at a time, that saves a tenth.
+// processor's cache. For a few small shaders at a time, that saves up to a tenth, by the processor.
 //
 // After a fault it appends nothing. Compiling the inputs one by one then shows which is the cause.
 func (c *Compiler) CompileEach(ctx context.Context, o *Options, outcomes []Outcome, inputs ...Input) []Outcome {
@@ -186,8 +187,11 @@ func (c *Compiler) run(ctx context.Context, o *Options, inputs []Input, work fun
 }
 
 func (c *Compiler) start(ctx context.Context, o *Options, inputs []Input) []*unit {
+	if c.tools == nil {
+		c.tools = new(tools)
+	}
 	for len(c.units) < len(inputs) {
-		c.units = append(c.units, new(unit))
+		c.units = append(c.units, newUnit(c.tools))
 	}
 	for i, in := range inputs {
 		c.units[i].reset(ctx, o, in)
@@ -198,7 +202,7 @@ func (c *Compiler) start(ctx context.Context, o *Options, inputs []Input) []*uni
 func (c *Compiler) work(units []*unit, work func([]*unit) error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			c.units, err = nil, &Fault{units[0].Name, cause} // the units may be in any state
+			*c, err = Compiler{}, &Fault{units[0].Name, cause} // its memory may be in any state
 			for _, u := range units {
 				u.module, u.reported = nil, nil
 			}

@@ -9,8 +9,10 @@ import (
 	"testing/fstest"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/dev/randglsl"
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
+	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/target"
@@ -40,8 +42,11 @@ func TestAResultListsItsFilesEvenAfterAnError(t *testing.T) {
 }
 
 func TestCompileEachGivesWhatSeparateCallsDo(t *testing.T) {
-	options := optionsFor(t, fstest.MapFS{"a.vert": {Data: []byte(emptyShader)}, "bad.frag": {Data: []byte(emptyShader + "@")}, "c.comp": {Data: []byte(emptyShader)}})
-	inputs := []driver.Input{driver.File("a.vert"), driver.File("bad.frag"), driver.File("absent.vert"), driver.File("c.comp")}
+	options := optionsFor(t, fstest.MapFS{"a.vert": {Data: []byte(emptyShader)}, "bad.frag": {Data: []byte(emptyShader + "@")}})
+	inputs := []driver.Input{driver.File("a.vert"), driver.File("bad.frag"), driver.File("absent.vert")}
+	for seed := range uint64(8) { // the units share their tools, so a module that kept a tool's memory would be spoilt
+		inputs = append(inputs, driver.Text(fmt.Sprint(seed, ".comp"), []byte(randglsl.Program(seed))))
+	}
 	describe := func(result driver.Result, err error) string {
 		text := fmt.Sprint(err, result.Read, string(diag.Render(nil, result.Reports, false)))
 		if err == nil {
@@ -49,10 +54,16 @@ func TestCompileEachGivesWhatSeparateCallsDo(t *testing.T) {
 		}
 		return text
 	}
-	outcomes := new(driver.Compiler).CompileEach(t.Context(), options, nil, inputs...)
-	for i, in := range inputs {
-		if got, want := describe(outcomes[i].Result, outcomes[i].Err), describe(new(driver.Compiler).Compile(t.Context(), options, in)); got != want {
-			t.Errorf("%s gives\n%s\nand alone\n%s", in.Name, got, want)
+	var together driver.Compiler
+	for _, options.Optimize.Goal = range []opt.Goal{opt.None, opt.Speed} {
+		for _, options.Debug = range []front.DebugLevel{0, front.DebugLines, front.DebugInfo} {
+			outcomes := together.CompileEach(t.Context(), options, nil, inputs...)
+			for i, in := range inputs {
+				got, want := describe(outcomes[i].Result, outcomes[i].Err), describe(new(driver.Compiler).Compile(t.Context(), options, in))
+				if wantsError := i == 1 || i == 2; got != want || (outcomes[i].Err != nil) != wantsError {
+					t.Fatalf("%s gives\n%s\nand alone\n%s", in.Name, got, want)
+				}
+			}
 		}
 	}
 }

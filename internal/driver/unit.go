@@ -39,11 +39,21 @@ type unit struct {
 	failure     error // of an independent unit
 
 	// These keep their memory from one input to the next.
-	glsl      glsl.Frontend
-	kept      [len(builtIn)]front.FrontEnd
+	glsl glsl.Frontend
+	kept [len(builtIn)]front.FrontEnd
+	*tools
+}
+
+// tools keep their memory too, but hold nothing of a unit's between its steps, so all units share them.
+type tools struct {
+	glslSteps glsl.Steps
 	validator validate.Validator
 	spreader  marks.Spreader
 	optimizer opt.Optimizer
+}
+
+func newUnit(shared *tools) *unit {
+	return &unit{tools: shared, glsl: glsl.Frontend{Steps: &shared.glslSteps}}
 }
 
 func (u *unit) reset(ctx context.Context, o *Options, in Input) {

@@ -12,16 +12,16 @@ type stated struct{ binding, location bool }
 
 // noteStatedNumbers must run before packages relax and emit add the numbers that they choose.
 func (f *Frontend) noteStatedNumbers() {
-	f.stated = ir.Zeroed(f.stated, len(f.checker.Variables))
-	for _, v := range f.checker.Globals {
-		f.stated[v.Index] = stated{v.Layout.Has(types.Binding), !f.checker.NeedsLocation(v)}
+	f.stated = ir.Zeroed(f.stated, len(f.checked.Variables))
+	for _, v := range f.checked.Globals {
+		f.stated[v.Index] = stated{v.Layout.Has(types.Binding), !f.checked.NeedsLocation(v)}
 	}
 }
 
 // automaticNumbers returns the Binding and Location decorations that the source does not account for.
 func (f *Frontend) automaticNumbers(m *ir.Module) (decorations []ir.ID) {
 	index := ir.NewIndex(m)
-	for _, v := range f.checker.Globals {
+	for _, v := range f.checked.Globals {
 		id := f.emitter.GlobalID(v)
 		if id == 0 {
 			continue

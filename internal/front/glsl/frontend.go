@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/front/glsl/check"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
@@ -14,17 +15,25 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// Frontend is a front.FrontEnd. It is ready once its Options are set.
-type Frontend struct {
-	Options *Options
-
+// Steps holds what outlasts a shader: names, the work on headers, and scratch memory. Frontends
+// that take turns share one. The zero value is ready.
+type Steps struct {
 	preprocessor preprocess.Preprocessor
 	preOptions   preprocess.Options
+	source       *preprocess.Result // of the last shader
 	checker      check.Checker
 	emitter      emit.Emitter
+}
+
+// Frontend is a front.FrontEnd, and holds one shader. It is ready once its Options and Steps are set.
+type Frontend struct {
+	Options *Options
+	*Steps
 
 	unit    *front.Unit
-	source  *preprocess.Result
+	files   diag.Files
+	checked check.Checked
+	emitted emit.Output
 	stated  []stated // by variable, if the options have Imports
 	relaxed bool     // the program has been rewritten for Vulkan
 	header  bool     // the source is only a part of a shader
@@ -56,8 +65,8 @@ func (f *Frontend) preprocess(ctx context.Context, unit *front.Unit, defaultStan
 	if o.Shadertoy {
 		addShadertoy(&f.preOptions, unit.Options.Library)
 	}
-	f.source = f.preprocessor.Run(ctx, unit.Source, &f.preOptions, &unit.Messages)
-	unit.Positions = f.source.Files
+	f.source = f.preprocessor.Run(ctx, unit.Source, &f.preOptions, &f.files, &unit.Messages)
+	unit.Positions = &f.files
 }
 
 func (f *Frontend) defaultStage() front.Stage {
@@ -107,7 +116,7 @@ func (f *Frontend) checkAs(ctx context.Context, unit *front.Unit, defaultStandar
 		Target: common.Target, Library: common.Library, Imports: common.Imports || f.header, AllWarnings: common.AllWarnings,
 		AutoLocations: o.AutoLocations, AutoBindings: o.AutoBindings, Limits: o.Limits, KeepUncalled: o.KeepUncalled,
 		Header: f.header, Record: f.record.forChecker(unit),
-	}, &unit.Messages)
+	}, &f.checked, &unit.Messages)
 	if common.Imports {
 		f.noteStatedNumbers()
 	}
@@ -123,12 +132,12 @@ func (f *Frontend) Emit(ctx context.Context, unit *front.Unit) *ir.Module {
 	if common.Debug >= front.DebugInfo {
 		debug = emit.DebugSource{Files: unit.Positions, Main: unit.Name, WithText: common.Debug == front.DebugInfoWithSource}
 	}
-	m := f.emitter.Run(ctx, &f.checker.Program, emit.Options{
+	m := f.emitter.Run(ctx, &f.checked.Program, emit.Options{
 		Target: common.Target, Library: common.Library, KeepVariables: common.Debug == front.DebugLines, NameValues: common.NameValues, Debug: debug,
 		EntryPoint: o.EntryPoint, AutoBindings: o.AutoBindings, AutoLocations: o.AutoLocations, DiscardTerminates: o.DiscardTerminates,
 		PreserveBindings: o.PreserveBindings, BindingBase: f.bindingBase, CombineSamplers: o.CombineSamplers,
 		FirstUniformLocation: o.FirstUniformLocation, UniformLocations: o.UniformLocations, KeepUncalled: o.KeepUncalled,
-	}, &unit.Messages)
+	}, &f.emitted, &unit.Messages)
 	if m != nil {
 		m.Locator = unit.Positions
 	}
@@ -139,4 +148,4 @@ func (f *Frontend) Emit(ctx context.Context, unit *front.Unit) *ir.Module {
 }
 
 // Stage returns the stage of the shader that was checked last.
-func (f *Frontend) Stage() front.Stage { return f.checker.Stage }
+func (f *Frontend) Stage() front.Stage { return f.checked.Stage }

@@ -16,7 +16,7 @@ func (f *Frontend) Index() *index.Index {
 	if !f.record.checked { // the built-ins, the macros and the includes are known even so
 		empty := *f.source
 		empty.Tokens, empty.Directives = empty.Tokens[len(empty.Tokens)-1:], nil
-		f.checker.Check(context.Background(), &empty, check.Options{Header: true}, new(diag.List))
+		f.checker.Check(context.Background(), &empty, check.Options{Header: true}, &f.checked, new(diag.List))
 	}
 	return indexer.Build(f.source, &f.record.macros, &f.checker, &f.record.names)
 }

@@ -16,7 +16,7 @@ func CheckPipeline(ctx context.Context, stages []*Frontend) {
 	if stages[0].Options.DropUnmatchedOutputs {
 		pipeline.DropUnmatchedOutputs(shaders(stages))
 	}
-	switch stages[0].checker.Rules {
+	switch stages[0].checked.Rules {
 	case dialect.Relaxed:
 		ShareInterface(stages)
 	case dialect.OpenGL:
@@ -44,7 +44,7 @@ func ShareInterface(stages []*Frontend) {
 
 // relax rewrites a relaxed shader that stands alone, and reports whether the shader can be emitted.
 func (f *Frontend) relax() bool {
-	if f.checker.Rules == dialect.Relaxed && !f.relaxed {
+	if f.checked.Rules == dialect.Relaxed && !f.relaxed {
 		ShareInterface([]*Frontend{f})
 	}
 	return f.unit.Messages.Errors == 0
@@ -54,7 +54,7 @@ func shaders(stages []*Frontend) []*pipeline.Shader {
 	all := make([]*pipeline.Shader, len(stages))
 	for i, f := range stages {
 		all[i] = &pipeline.Shader{
-			Program: &f.checker.Program, Target: f.unit.Options.Target, Files: f.unit.Positions, List: &f.unit.Messages,
+			Program: &f.checked.Program, Target: f.unit.Options.Target, Files: f.unit.Positions, List: &f.unit.Messages,
 			BindingBase: f.bindingBase, AllWarnings: f.unit.Options.AllWarnings,
 		}
 	}
@@ -62,5 +62,5 @@ func shaders(stages []*Frontend) []*pipeline.Shader {
 }
 
 func (f *Frontend) bindingBase(v *program.Variable) uint32 {
-	return f.Options.bindingBase(f.checker.Stage, emit.KindOf(&f.checker.Program, v), v.Layout.Value(types.Set))
+	return f.Options.bindingBase(f.checked.Stage, emit.KindOf(&f.checked.Program, v), v.Layout.Value(types.Set))
 }

@@ -3,6 +3,7 @@ package opt
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -21,8 +22,8 @@ type editor struct {
 	reshaped  bool // branches have changed since flow described f
 	variables variableScan
 
-	arena  []ir.ID         // the lists of blocks that have grown
-	clones ir.Table[ir.ID] // while blocks are being copied: what stands for an ID in the copy
+	lists  arena.Arena[ir.ID] // of blocks that have grown; never reset, since modules keep them
+	clones ir.Table[ir.ID]    // while blocks are being copied: what stands for an ID in the copy
 }
 
 // baseBudget is how many instructions even the smallest module may grow by.
@@ -33,7 +34,7 @@ func (e *editor) begin(m *ir.Module, goal Goal) bool {
 	if !e.read(m) {
 		return false
 	}
-	e.goal, e.budget, e.f, e.arena = goal, baseBudget, nil, e.arena[:0]
+	e.goal, e.budget, e.f = goal, baseBudget, nil
 	if e.flow.Copied == nil {
 		e.flow.Copied = e.copyDecorations
 	}
@@ -99,14 +100,11 @@ func (e *editor) concat(parts ...[]ir.ID) []ir.ID {
 	for _, part := range parts {
 		size += len(part)
 	}
-	if size > cap(e.arena)-len(e.arena) {
-		e.arena = make([]ir.ID, 0, max(size, 2*cap(e.arena), 1<<10))
-	}
-	start := len(e.arena)
+	list := e.lists.Make(size)[:0]
 	for _, part := range parts {
-		e.arena = append(e.arena, part...)
+		list = append(list, part...)
 	}
-	return slices.Clip(e.arena[start:])
+	return list
 }
 
 // setInsts gives the block a copy of list, in the block's own memory if it fits.

@@ -44,8 +44,7 @@ func (o *Optimizer) repeated() [7]step {
 // maxRounds bounds the repeats. Most functions settle in two or three.
 const maxRounds = 24
 
-// Optimizer optimizes modules, and keeps its memory from one to the next. The zero value is
-// ready for use. A module borrows that memory, so it must be out of use by the next Run.
+// Optimizer optimizes modules, and keeps its memory from one to the next. The zero value is ready.
 type Optimizer struct {
 	options Options
 	chosen  Pass

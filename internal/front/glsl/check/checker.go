@@ -42,9 +42,33 @@ type Options struct {
 	Record                      *Record        // to be filled for an editor; usually nil
 }
 
+// Checked is a program with the memory that it points into. Checking into it again reuses that.
+type Checked struct {
+	program.Program
+
+	variables arena.Arena[program.Variable]
+	params    arena.Arena[*program.Variable]
+	functions arena.Arena[program.Function]
+	structs   arena.Arena[types.Struct]
+	members   arena.Arena[types.Member]
+	layouts   arena.Arena[types.LayoutItem]
+	calls     arena.Arena[program.CallSite]
+}
+
+func (c *Checked) reset(d dialect.Dialect) {
+	c.Reset(d)
+	c.variables.Reset()
+	c.params.Reset()
+	c.functions.Reset()
+	c.structs.Reset()
+	c.members.Reset()
+	c.layouts.Reset()
+	c.calls.Reset()
+}
+
 // Checker checks one shader after another. The zero value is ready to use.
 type Checker struct {
-	program.Program
+	Checked // the last shader's; a copy and not a pointer, since nearly every step touches it
 	parser  syntax.Parser
 	ctx     context.Context
 	options Options
@@ -55,14 +79,6 @@ type Checker struct {
 	shaderState
 	functionState
 	reuse reuse
-
-	variables arena.Arena[program.Variable]
-	params    arena.Arena[*program.Variable]
-	functions arena.Arena[program.Function]
-	structs   arena.Arena[types.Struct]
-	members   arena.Arena[types.Member]
-	layouts   arena.Arena[types.LayoutItem]
-	calls     arena.Arena[program.CallSite]
 
 	pending    []expr // operands being gathered, as a stack
 	statements []program.Stmt
@@ -102,10 +118,9 @@ type shaderState struct {
 	unknownNames    int  // how many undeclared names have been met
 }
 
-// Check checks a shader and reports whether it is free of errors. The program is then
-// valid until the next call.
-func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options Options, list *diag.List) bool {
-	c.ctx = ctx
+// Check checks a shader, and leaves its program in out. That is complete only if the list has no errors.
+func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options Options, out *Checked, list *diag.List) {
+	c.ctx, c.Checked = ctx, *out
 	c.begin(source, options, list)
 	for more := true; more; {
 		if d := c.nextDefinition(); d != nil {
@@ -116,13 +131,10 @@ func (c *Checker) Check(ctx context.Context, source *preprocess.Result, options 
 	}
 	c.applyDirectives(len(source.Directives))
 	c.Enabled = c.ever
-	if ctx.Err() != nil {
-		return false
-	}
-	if list.Errors == 0 {
+	if ctx.Err() == nil && list.Errors == 0 {
 		c.finish()
 	}
-	return list.Errors == 0
+	*out = c.Checked
 }
 
 // topLevel checks what the parser has returned, and reports whether to go on.
@@ -137,7 +149,7 @@ func (c *Checker) topLevel(decl *syntax.Decl) (more bool) {
 }
 
 func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.List) {
-	c.Reset(source.Dialect)
+	c.reset(source.Dialect)
 	c.Exprs = arena.Reserve(c.Exprs, len(source.Tokens)/2)
 	c.Stmts = arena.Reserve(c.Stmts, len(source.Tokens)/8)
 	c.Values = arena.Reserve(c.Values, len(source.Tokens)/8)
@@ -146,13 +158,6 @@ func (c *Checker) begin(source *preprocess.Result, options Options, list *diag.L
 	c.options, c.source, c.list = options, source, list
 	c.shaderState, c.functionState = shaderState{usedMembers: c.usedMembers[:0]}, functionState{}
 	c.resetScopes(source.Names.Len())
-	c.variables.Reset()
-	c.params.Reset()
-	c.functions.Reset()
-	c.structs.Reset()
-	c.members.Reset()
-	c.layouts.Reset()
-	c.calls.Reset()
 	c.pending, c.statements, c.builtins, c.claims = c.pending[:0], c.statements[:0], c.builtins[:0], c.claims[:0]
 	c.unrounded = c.unrounded[:0]
 	c.conversions, c.earlierErrors = c.conversionsAllowed(), list.Errors

@@ -66,10 +66,15 @@ type Options struct {
 	KeepUncalled         bool // emit the functions that main does not reach
 }
 
+// Output is a module with the memory that it points into. Emitting into it again reuses that.
+type Output struct {
+	module  ir.Module
+	builder ir.Builder
+}
+
 // Emitter emits one program after another. The zero value is ready to use.
 type Emitter struct {
 	ir.Builder
-	module   ir.Module
 	flow     build.Flow
 	features features.Deriver
 
@@ -113,14 +118,17 @@ type moduleState struct {
 	debugTypes  map[debugTypeKey]build.DebugType
 }
 
-// Run returns the program's module, which is valid until the next call. It returns nil after
+// Run returns the program's module, which it makes in out. It returns nil after
 // reporting something that SPIR-V, or the target, has no form for.
-func (e *Emitter) Run(ctx context.Context, p *program.Program, options Options, list *diag.List) *ir.Module {
+func (e *Emitter) Run(ctx context.Context, p *program.Program, options Options, out *Output, list *diag.List) *ir.Module {
 	e.ctx, e.p, e.options, e.list = ctx, p, options, list
+	e.Builder = out.builder
+	e.Module = &out.module
 	e.emitModule(p.Pragmas&program.VulkanMemoryModel != 0 || p.Types.HasCooperative())
 	if list.Errors == 0 && !e.memoryModel && e.declares(grammar.CapabilityVulkanMemoryModel) {
 		e.emitModule(true) // a scope or a semantics has asked for it, and it changes every coherent access
 	}
+	out.builder = e.Builder
 	if e.checkExtensionVersions(); list.Errors > 0 {
 		return nil
 	}
@@ -179,8 +187,8 @@ func (e *Emitter) checkExtensionVersions() {
 }
 
 func (e *Emitter) reset(memoryModel bool) {
-	e.module.Reset(e.options.Target.SPIRV)
-	e.Attach(&e.module)
+	e.Module.Reset(e.options.Target.SPIRV)
+	e.Attach(e.Module)
 	e.flow.Reset(&e.Builder)
 	instructions := len(e.p.Exprs) + 4*len(e.p.Stmts) // a little more than real shaders come to
 	e.Grow(instructions, 5*instructions/2)

@@ -10,7 +10,7 @@ import (
 
 func runWith(t *testing.T, p *Preprocessor, files folder, source string) (*Result, *diag.List) {
 	list := new(diag.List)
-	return p.Run(t.Context(), Source{Name: "s", Text: []byte("#version 450\n" + source)}, &Options{Includer: files}, list), list
+	return p.Run(t.Context(), Source{Name: "s", Text: []byte("#version 450\n" + source)}, &Options{Includer: files}, new(diag.Files), list), list
 }
 
 func TestAHeaderIsReadAgainOnlyIfAMacroThatItReadsDiffers(t *testing.T) {

@@ -80,7 +80,7 @@ type Directive struct {
 type Preprocessor struct {
 	result  Result
 	names   token.Names
-	files   diag.Files
+	files   *diag.Files
 	ctx     context.Context
 	options *Options
 	list    *diag.List
@@ -102,9 +102,10 @@ type Preprocessor struct {
 	capture
 }
 
-// Run preprocesses a shader, and adds its messages to list.
-func (p *Preprocessor) Run(ctx context.Context, source Source, options *Options, list *diag.List) *Result {
-	p.reset(ctx, options, list)
+// Run preprocesses a shader. It empties files and gives out positions there, and adds its messages to list.
+func (p *Preprocessor) Run(ctx context.Context, source Source, options *Options, files *diag.Files, list *diag.List) *Result {
+	p.ctx, p.options, p.files, p.list = ctx, options, files, list
+	p.reset()
 	end := diag.Pos(0)
 	if p.enter(source, 0) {
 		p.result.Tokens = arena.Reserve(p.result.Tokens, min(len(source.Text)/2, MaxTokens))
@@ -119,8 +120,8 @@ func (p *Preprocessor) Run(ctx context.Context, source Source, options *Options,
 	return &p.result
 }
 
-func (p *Preprocessor) reset(ctx context.Context, options *Options, list *diag.List) {
-	p.ctx, p.options, p.list = ctx, options, list
+func (p *Preprocessor) reset() {
+	options := p.options
 	// Most processes compile one shader, which the cache would only slow. An editor's record needs every step.
 	p.caching = p.result.Names != nil && options.Record == nil
 	namesAreStale := p.names.Trim()
@@ -130,7 +131,7 @@ func (p *Preprocessor) reset(ctx context.Context, options *Options, list *diag.L
 	p.files.Reset()
 	p.files.TokenLength = tokenLength
 	clear(p.onceOnly)
-	p.result = Result{Tokens: p.result.Tokens[:0], Directives: p.result.Directives[:0], Names: &p.names, Files: &p.files}
+	p.result = Result{Tokens: p.result.Tokens[:0], Directives: p.result.Directives[:0], Names: &p.names, Files: p.files}
 	p.result.Dialect = dialect.Dialect{Rules: options.Rules, Stage: options.Stage}
 	if options.Stage == front.NoStage {
 		p.result.Dialect.Stage = options.DefaultStage

@@ -35,7 +35,7 @@ var shared Preprocessor
 func run(source string, options Options) (*Result, []diag.Report) {
 	var list diag.List
 	options.Includer, options.DefaultStage = headers, front.Fragment
-	result := shared.Run(context.Background(), Source{Name: "s", Text: []byte(source)}, &options, &list)
+	result := shared.Run(context.Background(), Source{Name: "s", Text: []byte(source)}, &options, new(diag.Files), &list)
 	return result, result.Files.Reports(list.Messages, "s")
 }
 
@@ -236,7 +236,7 @@ func TestCancellingStopsTheRun(t *testing.T) {
 	cancel()
 	for _, source := range []string{doubling("x"), strings.Repeat("x ", 4*stride)} {
 		var list diag.List
-		result := shared.Run(ctx, Source{Name: "s", Text: []byte(versioned(source))}, &Options{}, &list)
+		result := shared.Run(ctx, Source{Name: "s", Text: []byte(versioned(source))}, &Options{}, new(diag.Files), &list)
 		if !result.Stopped || len(result.Tokens) > 3*stride || list.Errors > 0 {
 			t.Errorf("stopped: %v, after %d tokens and %d errors", result.Stopped, len(result.Tokens), list.Errors)
 		}
@@ -283,6 +283,6 @@ func BenchmarkPlainSource(b *testing.B) {
 	b.SetBytes(int64(len(source)))
 	b.ReportAllocs()
 	for list, options := new(diag.List), new(Options); b.Loop(); {
-		shared.Run(context.Background(), Source{Name: "s", Text: source}, options, list)
+		shared.Run(context.Background(), Source{Name: "s", Text: source}, options, new(diag.Files), list)
 	}
 }
