@@ -88,7 +88,9 @@ func (a *compileAction) run(c *console, _ []string) error {
 	if err := errors.Join(a.checkModes(), a.checkOutputs(), a.depfile.check(len(a.inputs))); err != nil {
 		return err
 	}
-	go c.files.catchInterrupts() // which starts threads; a spare core does that before the first write waits for it
+	if len(a.inputs) == 1 && !a.watch && !a.alsoPrint {
+		c.files.endsWith(a.outputsOf(a.inputs[0])...)
+	}
 	if a.depfile.only {
 		a.source.options.NoWarnings = true
 	}
@@ -154,6 +156,24 @@ func (a *compileAction) outputOf(in input) string {
 		return a.objectOf(in)
 	}
 	return "a.spv"
+}
+
+// outputsOf is outputOf, and the depfile if there is one.
+func (a *compileAction) outputsOf(in input) []string {
+	output := a.outputOf(in)
+	if !a.depfile.only && !a.depfile.also {
+		return []string{output}
+	}
+	return []string{output, a.depfile.destination(output, a.productOf(in))}
+}
+
+// productOf names what the rule in a depfile makes.
+func (a *compileAction) productOf(in input) string {
+	output := a.outputOf(in)
+	if a.depfile.only || isStandardOutput(output) || output == "a.spv" && a.output == "" {
+		return a.objectOf(in)
+	}
+	return output
 }
 
 // objectOf names a result as -c does: it keeps a suffix that names a stage, and replaces any other.
@@ -245,10 +265,7 @@ func (a *compileAction) writeDepfile(c *console, in input, sources []string) err
 	if err := c.files.Check(output); err != nil && d.also && !isStandardOutput(output) {
 		return fileFailure(output, "write", err) // before its depfile is written
 	}
-	product := output
-	if d.only || isStandardOutput(output) || output == "a.spv" && a.output == "" {
-		product = a.objectOf(in)
-	}
+	product := a.productOf(in)
 	rule, err := d.rule(product, in.path, slices.Concat(sources, a.source.limitFiles()))
 	if err != nil {
 		return err

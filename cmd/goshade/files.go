@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"os"
-	"os/signal"
-	"sync"
-	"syscall"
 
 	"github.com/goshade/goshade/internal/base/fileio"
 )
@@ -46,7 +43,7 @@ func (c *console) write(path string, data []byte) error {
 // writePieces is write for contents that need not be in memory all at once. It bypasses the spool.
 func (c *console) writePieces(path string, pieces iter.Seq[[]byte]) error {
 	if !isStandardOutput(path) {
-		c.files.catchInterrupts()
+		c.files.guardAgainstInterrupts()
 		return fileFailure(path, "write", c.files.WritePieces(path, pieces))
 	}
 	for piece := range pieces {
@@ -62,40 +59,4 @@ func fileFailure(path, verb string, err error) error {
 		return nil
 	}
 	return inFile(path, fmt.Errorf("cannot %s the file: %w", verb, fileio.Cause(err)))
-}
-
-// outputFiles writes the files of a whole run.
-type outputFiles struct {
-	fileio.Writer
-	ownsProcess bool // false in tests
-	catching    sync.Once
-}
-
-// catchInterrupts lets the files that are being replaced be finished before a signal ends the process.
-func (o *outputFiles) catchInterrupts() {
-	if !o.ownsProcess {
-		return
-	}
-	o.catching.Do(func() {
-		caught := make(chan os.Signal, 1)
-		for _, each := range [...]os.Signal{os.Interrupt, syscall.SIGTERM} {
-			if !signal.Ignored(each) {
-				signal.Notify(caught, each)
-			}
-		}
-		go func() {
-			received := <-caught
-			o.Stop()
-			dieOf(received)
-		}()
-	})
-}
-
-// dieOf ends the process as the signal would have, so that a shell's loop or make stops too.
-func dieOf(received os.Signal) {
-	const statusInterrupted = 130
-	signal.Reset(received)
-	if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(received) != nil {
-		os.Exit(statusInterrupted) // Windows cannot send it
-	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -144,6 +145,7 @@ func (a *translateAction) run(c *console, operands []string) error {
 	if a.json != "" && filepath.Clean(a.json) == filepath.Clean(a.output) {
 		return errors.New("--map and -o name the same file")
 	}
+	c.files.endsWith(a.output, cmp.Or(a.json, a.output))
 	module, err := a.load(c, path)
 	if err != nil {
 		return err

@@ -108,6 +108,16 @@ func TestAnInterruptEndsAWatchInTheBackgroundOfAScript(t *testing.T) {
 		while kill -0 $! 2>/dev/null; do sleep 0.01; done`)
 }
 
+func TestAnInterruptEndsAWaitForAPipe(t *testing.T) {
+	inProject(t)
+	runTool(t, "timeout", "-s", "KILL", "60", "sh", "-c", `mkfifo pipe
+		goshade compile shaders/lit.frag -MD -MF a.d -o pipe &
+		until [ -e a.d ]; do sleep 0.01; done
+		kill $!
+		wait $!
+		[ $? = 143 ]`)
+}
+
 func TestAnInterruptLeavesNoTemporaryFile(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("needs signals")

@@ -114,7 +114,7 @@ func (w *Writer) WritePieces(path string, data iter.Seq[[]byte]) error {
 		return err
 	case info == nil:
 		return w.replace(path, data, nil)
-	case info.Mode().IsRegular() && !namesStream(path):
+	case isOrdinary(path, info):
 		if err := w.check(info); err != nil {
 			return err
 		}
@@ -128,6 +128,16 @@ func (w *Writer) WritePieces(path string, data iter.Seq[[]byte]) error {
 		return err
 	}
 	return cmp.Or(writePieces(f, data), f.Close())
+}
+
+// IsReplaced reports whether Write would replace the file, or make it, and not write in place.
+func IsReplaced(path string) bool {
+	path, info, err := followLinks(path)
+	return err == nil && (info == nil || isOrdinary(path, info))
+}
+
+func isOrdinary(path string, info fs.FileInfo) bool {
+	return info.Mode().IsRegular() && !namesStream(path)
 }
 
 // followLinks follows a path to a file, to a name for an open stream, or to where there is nothing; the information is then nil.
