@@ -249,10 +249,7 @@ func (a *compileAction) writeModule(c *console, w *workspace, in input, module *
 	if c.spool == nil && a.format.style == binaryWords { // a large module is spared the memory for its whole binary
 		return c.writePieces(a.outputOf(in), w.encoder.Pieces)
 	}
-	w.output = w.output[:0]
-	for piece := range w.encoder.Pieces {
-		w.output = append(w.output, piece...)
-	}
+	w.output = w.encoder.AppendTo(w.output[:0])
 	return c.write(a.outputOf(in), a.format.apply(w.output))
 }
 

@@ -6,6 +6,8 @@ import (
 	"sort"
 	"sync"
 	"unsafe"
+
+	"github.com/goshade/goshade/internal/base/arena"
 )
 
 // Files gives positions their meaning. Each reading of a file, and each expansion of a macro,
@@ -100,7 +102,7 @@ func (fs *Files) Expand(definition, last, site Pos) (shift Pos) {
 		return 0 // out of positions: messages will point at the definition only
 	}
 	base := fs.NextExpansion()
-	fs.expansions = append(fs.expansions, Expansion{base, definition, site, fs.Outermost(site)})
+	fs.expansions = append(arena.Reserve(fs.expansions, 1), Expansion{base, definition, site, fs.Outermost(site)})
 	fs.macroBytes += size
 	return base - definition
 }
@@ -110,7 +112,7 @@ func (fs *Files) Latest(count int) []Expansion { return fs.expansions[len(fs.exp
 
 // Repeat records copies of expansions that took size positions in all, and returns them to be moved into place.
 func (fs *Files) Repeat(earlier []Expansion, size Pos) []Expansion {
-	fs.expansions, fs.macroBytes = append(fs.expansions, earlier...), fs.macroBytes+size
+	fs.expansions, fs.macroBytes = append(arena.Reserve(fs.expansions, len(earlier)), earlier...), fs.macroBytes+size
 	return fs.Latest(len(earlier))
 }
 

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -90,7 +91,7 @@ func (c *checker) attributesOf(id ir.ID) *attributes { return &c.attributes[c.de
 func (c *checker) ownAttributes(id ir.ID) *attributes {
 	if c.defs[id].attributes == 0 {
 		c.defs[id].attributes = int32(len(c.attributes))
-		c.attributes = append(c.attributes, attributes{})
+		c.attributes = append(arena.Reserve(c.attributes, 1), attributes{})
 	}
 	return c.attributesOf(id)
 }
@@ -108,7 +109,7 @@ func ownMemberAttributes(c *checker, n int) (structure, member *attributes) {
 	id := c.args[n]
 	if c.ownAttributes(id).members == 0 {
 		c.attributesOf(id).members = int32(len(c.attributes))
-		c.attributes = append(c.attributes, make([]attributes, len(c.Args(id)))...)
+		c.attributes = append(arena.Reserve(c.attributes, len(c.Args(id))), make([]attributes, len(c.Args(id)))...)
 	}
 	return c.attributesOf(id), c.memberAttributes(id, int(c.args[n+1]))
 }

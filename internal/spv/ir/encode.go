@@ -84,26 +84,20 @@ func (m *Module) Encode() ([]byte, error) {
 	if err := e.Begin(m); err != nil {
 		return nil, err
 	}
-	return e.appendTo(make([]byte, 0, e.size()+spareBytes)), nil
-}
-
-// Append appends the module's binary form to out.
-func (e *Encoder) Append(out []byte, m *Module) ([]byte, error) {
-	if err := e.Begin(m); err != nil {
-		return nil, err
-	}
-	return e.appendTo(arena.Grow(out, e.size()+spareBytes)), nil
+	return e.AppendTo(make([]byte, 0, e.size()+spareBytes)), nil
 }
 
 func (e *Encoder) size() int { return 4 * e.numbering.words }
 
-func (e *Encoder) appendTo(out []byte) []byte {
+// AppendTo follows Begin, and appends the binary form to out.
+func (e *Encoder) AppendTo(out []byte) []byte {
+	out = arena.Grow(out, e.size()+spareBytes)
 	end := len(out) + e.size()
 	e.encode(out[len(out):end+spareBytes], e.size(), func([]byte) bool { return true })
 	return out[:end]
 }
 
-// Begin readies a module for Pieces, or says why it has no binary form.
+// Begin readies a module for Pieces or AppendTo, or says why it has no binary form.
 func (e *Encoder) Begin(m *Module) error {
 	if m.oversized != grammar.OpNop {
 		return fmt.Errorf("%v has more than the %d operand words that SPIR-V can hold", m.oversized, MaxOperands)

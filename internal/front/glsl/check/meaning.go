@@ -2,7 +2,6 @@ package check
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/token"
@@ -12,6 +11,7 @@ import (
 // meanings writes down what global names mean, in a form that can be compared from one shader to the next.
 // The methods that describe something report false if it is of a kind that they do not cover.
 type meanings struct {
+	described   []token.Name // see findNames
 	description []byte
 	variables   []*program.Variable // that the description has, constants aside
 
@@ -22,15 +22,14 @@ type meanings struct {
 // forgetStructs must be called when a struct of this shader may have changed.
 func (m *meanings) forgetStructs() { m.structIndex = m.structIndex[:0] }
 
-// distinctNames returns the identifiers among tokens.
-func (c *Checker) distinctNames(tokens []token.Token) []token.Name {
-	names := c.emptyNameSet()
+// findNames lists the identifiers among tokens, each once, in described.
+func (m *meanings) findNames(tokens []token.Token, names *nameSet) {
 	for i := range tokens {
 		if tokens[i].Kind == token.Ident {
 			names.add(tokens[i].Name)
 		}
 	}
-	return slices.Clone(names.list)
+	m.described = append(m.described[:0], names.list...)
 }
 
 func (m *meanings) write(numbers ...uint32) {

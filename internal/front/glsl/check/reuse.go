@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
 	"github.com/goshade/goshade/internal/front/glsl/program"
@@ -29,16 +30,27 @@ const (
 type reuse struct {
 	outline syntax.Outline
 	ahead   []syntax.Definition // what the parser has yet to pass; empty if nothing is to be skipped
-	passed  map[bodyKey][]*passedBody
-	bytes   int
-	epoch   uint32 // of the names in passed
-	warm    bool   // a shader has been checked before
+	warm    bool                // a shader has been checked before
+	remembered
+}
+
+// remembered is what outlasts a shader.
+type remembered struct {
+	passed map[bodyKey]*passedBody
+	bytes  int
+	epoch  uint32 // of the names in passed
 	meanings
+
+	bodies arena.Arena[passedBody]
+	tokens arena.Arena[uint32]
+	text   arena.Arena[byte]
+	names  arena.Arena[token.Name]
+	marks  arena.Arena[mark]
 }
 
 type bodyKey struct {
 	name   token.Name
-	tokens int
+	tokens uint32
 }
 
 // passedBody is a definition that drew no message.
@@ -49,6 +61,7 @@ type passedBody struct {
 	meaning []byte       // of those names, before the definition
 	marks   []mark       // of the variables among them, after it
 	values  int          // how many it added to Values
+	older   *passedBody  // with the same key
 }
 
 // setting is what a body's verdict depends on, beside its tokens and their meaning.
@@ -69,7 +82,7 @@ type mark struct {
 func (c *Checker) beginReuse() {
 	r, names, o := &c.reuse, c.source.Names, &c.options
 	if r.epoch != names.Epoch || r.bytes >= rememberedBytes {
-		r.passed, r.meanings, r.bytes, r.epoch = nil, meanings{}, 0, names.Epoch
+		r.remembered = remembered{epoch: names.Epoch}
 	}
 	// Most processes compile one shader, which this would only slow. Other rules and options read every body.
 	worthwhile := r.warm && c.source.HasIncludes && names.Len() < 1<<(32-nameShift)
@@ -101,12 +114,12 @@ func (c *Checker) nextDefinition() *syntax.Definition {
 
 // reuseDefinition checks the function that comes next, and skips or remembers its body if it can.
 func (c *Checker) reuseDefinition(d *syntax.Definition) (more bool) {
-	key, tokens := bodyKey{d.Name, d.End - d.Start}, c.source.Tokens[d.Start:d.End]
+	key, tokens := bodyKey{d.Name, uint32(d.End - d.Start)}, c.source.Tokens[d.Start:d.End]
 	now := setting{c.Dialect, c.warned, c.Pragmas, c.options.Target, c.options.AllWarnings}
 	if d.Live {
 		return c.topLevel(c.parser.Next())
 	}
-	for _, body := range c.reuse.passed[key] {
+	for body := c.reuse.passed[key]; body != nil; body = body.older {
 		if body.setting != now || !sameTokens(body.tokens, tokens) || !c.describeNames(body.names) || !slices.Equal(body.meaning, c.reuse.description) {
 			continue
 		}
@@ -116,8 +129,10 @@ func (c *Checker) reuseDefinition(d *syntax.Definition) (more bool) {
 		c.Values = append(c.Values, make([]uint64, body.values)...) // they count against the limit
 		return c.topLevel(c.parser.NextWithoutBody(d))
 	}
-	body := &passedBody{setting: now, names: c.distinctNames(tokens)}
-	if c.reuse.bytes >= rememberedBytes || !c.describeNames(body.names) {
+	if c.reuse.bytes >= rememberedBytes {
+		return c.topLevel(c.parser.Next())
+	}
+	if c.reuse.findNames(tokens, c.emptyNameSet()); !c.describeNames(c.reuse.described) {
 		return c.topLevel(c.parser.Next())
 	}
 	messages, functions, overloads, values := len(c.list.Messages), len(c.Functions), len(c.Overloads), len(c.Values)
@@ -126,8 +141,7 @@ func (c *Checker) reuseDefinition(d *syntax.Definition) (more bool) {
 	at, _ := c.parser.Ahead()
 	passed := more && at == d.End && c.list.IsQuietSince(messages) && c.ctx.Err() == nil // a cancelled check stops without a message
 	if passed && len(c.Functions) == functions+1 && c.isSelfContained(c.Functions[functions], c.Overloads[overloads:]) {
-		body.values = len(c.Values) - values
-		c.remember(key, body, tokens)
+		c.reuse.remember(key, c.reuse.bodies.Keep(passedBody{setting: now, values: len(c.Values) - values}), tokens)
 	}
 	return more
 }
@@ -141,26 +155,29 @@ func (c *Checker) isSelfContained(f *program.Function, called []*builtin.Overloa
 		!slices.ContainsFunc(f.Calls, func(site program.CallSite) bool { return site.Callee == f })
 }
 
-func (c *Checker) remember(key bodyKey, body *passedBody, tokens []token.Token) {
-	r := &c.reuse
-	body.meaning, body.tokens = slices.Clone(r.description), make([]uint32, len(tokens))
+// remember completes a body with its tokens and the last description, and keeps it.
+func (r *remembered) remember(key bodyKey, body *passedBody, tokens []token.Token) {
+	body.names, body.meaning = r.names.List(r.described...), append(r.text.Make(len(r.description))[:0], r.description...)
+	body.tokens, body.marks = r.tokens.Make(len(tokens)), r.marks.Make(len(r.variables))
 	for i := range tokens {
 		body.tokens[i] = packed(&tokens[i])
 	}
-	for _, v := range r.variables {
-		if v.Uses&program.Named != 0 { // naming it again would add UsedMoreThanOnce, on which Compared depends
-			body.marks = append(body.marks, mark{v.Uses | program.UsedMoreThanOnce, v.Extent})
-		} else {
-			body.marks = append(body.marks, mark{})
+	for i, v := range r.variables {
+		if body.marks[i] = (mark{}); v.Uses&program.Named != 0 { // naming it again would add UsedMoreThanOnce, on which Compared depends
+			body.marks[i] = mark{v.Uses | program.UsedMoreThanOnce, v.Extent}
 		}
 	}
 	if r.passed == nil {
-		r.passed = map[bodyKey][]*passedBody{}
+		r.passed = map[bodyKey]*passedBody{}
 	}
-	older := r.passed[key]
-	r.passed[key] = append([]*passedBody{body}, older[:min(len(older), maxVariants-1)]...)
-	const overhead = 512
-	r.bytes += 4*len(tokens) + 4*len(body.names) + len(body.meaning) + 8*len(body.marks) + overhead
+	body.older, r.passed[key] = r.passed[key], body
+	for variants, last := 1, body; last != nil; variants, last = variants+1, last.older {
+		if variants == maxVariants {
+			last.older = nil
+		}
+	}
+	const overhead = 256
+	r.bytes += 4*(len(tokens)+len(body.names)) + len(body.meaning) + 8*len(body.marks) + overhead
 }
 
 // isMarked reports whether the variables just described have all those marks.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/program"
 	"github.com/goshade/goshade/internal/front/glsl/types"
@@ -41,6 +42,9 @@ func (c *Checker) rounded(e expr) expr {
 
 func (c *Checker) coverValues() {
 	if missing := len(c.Values) - len(c.unrounded); missing > 0 {
+		if len(c.Values) > cap(c.unrounded) {
+			c.unrounded = append(arena.Sparse[uint64](0, cap(c.Values)), c.unrounded...)
+		}
 		c.unrounded = append(c.unrounded, make([]uint64, missing)...)
 	}
 }

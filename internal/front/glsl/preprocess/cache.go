@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
@@ -18,17 +19,18 @@ import (
 const (
 	// cacheBytes bounds the cache. A full one takes no more, and is emptied before the next run.
 	cacheBytes = 16 << 20
-	// maxVariants is how many readings of one segment are kept, under different macros.
+	// maxVariants is how many readings of one segment are kept, under different macros, and how many headers of one length.
 	maxVariants = 8
 )
 
 // cache has the headers that a preprocessor has read, by their contents.
 type cache struct {
-	headers map[string]*header
-	bytes   int // roughly
+	headers map[int][]*header // by length, newest first
+	bytes   int               // roughly
 }
 
 type header struct {
+	given    []byte             // the includer's own memory, so that the same text again is known at once
 	text     []byte             // prepared for scanning
 	segments map[int][]*segment // by the offset at which they start, newest first
 }
@@ -73,16 +75,25 @@ type change struct {
 
 // find returns the entry for a text, or nil if there is no room for it.
 func (c *cache) find(text []byte) *header {
-	h := c.headers[string(text)]
-	if h == nil && len(text) < cacheBytes/8 && c.bytes < cacheBytes {
-		if c.headers == nil {
-			c.headers = map[string]*header{}
+	for _, h := range c.headers[len(text)] {
+		if bytes.Equal(h.given, text) {
+			return h
 		}
-		const overhead = 256
-		h = &header{text: prepare(nil, text), segments: map[int][]*segment{}}
-		c.headers[string(text)], c.bytes = h, c.bytes+len(text)+cap(h.text)+overhead
 	}
+	if len(text) >= cacheBytes/8 || c.bytes >= cacheBytes {
+		return nil
+	}
+	if c.headers == nil {
+		c.headers = map[int][]*header{}
+	}
+	const overhead = 256
+	h := &header{given: text, text: prepare(nil, text), segments: map[int][]*segment{}}
+	c.headers[len(text)], c.bytes = withNewest(c.headers[len(text)], h), c.bytes+cap(text)+cap(h.text)+overhead
 	return h
+}
+
+func withNewest[T any](variants []*T, newest *T) []*T {
+	return append([]*T{newest}, variants[:min(len(variants), maxVariants-1)]...)
 }
 
 func (p *Preprocessor) mode() mode {
@@ -103,8 +114,7 @@ func (p *Preprocessor) reuseSegment() (more bool) {
 	}
 	s, more := p.captureSegment()
 	if s != nil {
-		older := segments[start]
-		segments[start] = append([]*segment{s}, older[:min(len(older), maxVariants-1)]...)
+		segments[start] = withNewest(segments[start], s)
 		p.cache.bytes += s.bytes()
 	}
 	return more

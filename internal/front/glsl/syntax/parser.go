@@ -27,11 +27,10 @@ const (
 type Parser struct {
 	Vocabulary
 
-	source       *preprocess.Result
-	list         *diag.List
-	tokens       []token.Token
-	dialect      dialect.Dialect
-	dialectEpoch uint64 // counts its changes
+	source  *preprocess.Result
+	list    *diag.List
+	tokens  []token.Token
+	dialect dialect.Dialect
 
 	current *Decl // what Next last returned
 
@@ -100,8 +99,8 @@ func (p *Parser) advance() {
 
 func (p *Parser) seek(at int) {
 	tok := &p.tokens[at]
-	w := &p.words[tok.Name] // for any token, since a branch on its kind would often be mispredicted
-	if p.at, p.tok, p.meaning = at, *tok, w.meaning; at >= p.nextDirective || w.until < p.dialectEpoch || tok.Kind == token.String {
+	m := &p.meanings[tok.Name] // for any token, since a branch on its kind would often be mispredicted
+	if p.at, p.tok, p.meaning = at, *tok, m.meaning; at >= p.nextDirective || !m.settled || tok.Kind == token.String {
 		p.settle()
 	}
 }
@@ -115,13 +114,14 @@ func (p *Parser) settle() {
 	case token.Ident:
 		p.interpret()
 	case token.Number:
-		p.words[p.tok.Name].until = math.MaxUint64
+		p.meanings[p.tok.Name].settled = true
 	}
 }
 
 func (p *Parser) setDialect(d dialect.Dialect) {
-	if d != p.dialect || p.dialectEpoch == 0 {
-		p.dialect, p.dialectEpoch = d, p.dialectEpoch+1
+	if d != p.dialect {
+		p.dialect = d
+		p.changeDialect()
 	}
 }
 
@@ -130,15 +130,15 @@ func (p *Parser) interpret() {
 	w := p.word(p.tok.Name)
 	switch p.meaning = w.meaningIn(&p.dialect); {
 	case !w.special:
-		w.until = math.MaxUint64
+		p.meanings[p.tok.Name].settled = true
 	case p.reserved:
 		p.joinUnsignedInt()
 	case p.dialect.Version == 110 && (w.keyword == KeywordPrecision || w.keyword.isPrecision()):
 		if !p.precedesAsKeyword(w.keyword) {
 			p.meaning = meaning{}
 		}
-	default:
-		w.meaning, w.until = p.meaning, p.dialectEpoch
+	case !p.meanings[p.tok.Name].settled:
+		p.meanings[p.tok.Name], p.changing = settledMeaning{p.meaning, true}, append(p.changing, p.tok.Name)
 	}
 }
 

@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"math"
-
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/dialect"
@@ -15,23 +13,37 @@ type Vocabulary struct {
 	*token.Names
 	epoch uint32
 	words []word
+
+	// The parser looks at one of these for every token, so they are small and stand apart from words.
+	meanings []settledMeaning
+	changing []token.Name // those that another dialect unsettles
+}
+
+type settledMeaning struct {
+	meaning
+	settled bool
+}
+
+func (v *Vocabulary) changeDialect() {
+	for _, name := range v.changing {
+		v.meanings[name].settled = false
+	}
+	v.changing = v.changing[:0]
 }
 
 type word struct {
 	known    bool
 	special  bool // some dialect has it as a keyword, a type name or a reserved word
 	keyword  Keyword
-	meaning  meaning
-	until    uint64 // the parser's last dialectEpoch in which the meaning is known to hold
 	reserved *dialect.Need
 	entry    *builtin.Entry
 }
 
 func (v *Vocabulary) attach(names *token.Names) {
 	if v.Names != names || v.epoch != names.Epoch {
-		v.Names, v.epoch, v.words = names, names.Epoch, v.words[:0]
+		*v = Vocabulary{Names: names, epoch: names.Epoch, words: v.words[:0], meanings: v.meanings[:0]}
 		v.learnKeywords()
-		v.words[0].until = math.MaxUint64 // the name of every punctuator
+		v.meanings[0].settled = true // the name of every punctuator
 	}
 	v.coverNames()
 }
@@ -40,8 +52,10 @@ func (v *Vocabulary) coverNames() {
 	const spare = 256 // for the keywords
 	if v.Len() > cap(v.words) {
 		v.words = arena.Reserve(v.words, v.Len()-len(v.words)+spare)
+		v.meanings = arena.Reserve(v.meanings, cap(v.words)-len(v.meanings))
 	}
 	v.words = append(v.words, make([]word, v.Len()-len(v.words))...)
+	v.meanings = append(v.meanings, make([]settledMeaning, v.Len()-len(v.meanings))...)
 }
 
 // learnKeywords comes first, so that no other name needs a search for it among them.
