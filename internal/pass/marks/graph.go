@@ -88,16 +88,18 @@ type storedValue struct {
 	stretch uint32
 }
 
-// build makes g the graph of a module, and returns it.
-func (g *flowGraph) build(m *ir.Module, d direction) *flowGraph {
+// build makes g the graph of some of a module's functions, and returns it.
+func (g *flowGraph) build(m *ir.Module, functions []*ir.Function, d direction) *flowGraph {
 	g.reset(m)
-	g.list = arena.Reserve(g.list, 2*m.Len())
+	if len(functions) == len(m.Functions) {
+		g.list = arena.Reserve(g.list, 2*m.Len())
+	}
 	g.m, g.direction, g.calls, g.stretch = m, d, g.calls[:0], 0
 	g.functions, g.roots, g.stored = make(map[ir.ID]*ir.Function, len(m.Functions)), ir.Zeroed(g.roots, m.Len()), ir.Zeroed(g.stored, m.Len())
 	for _, f := range m.Functions {
 		g.functions[f.ID] = f
 	}
-	for _, f := range m.Functions {
+	for _, f := range functions {
 		g.cfg.Build(m, f)
 		for b, block := range f.Blocks {
 			if !slices.Equal(g.cfg.Preds(int32(b)), []int32{int32(b) - 1}) {

@@ -81,7 +81,7 @@ func setOf(m *ir.Module, ids []ir.ID) []bool {
 // toArguments gives a parameter's memory qualifier to the variables behind its arguments.
 // Otherwise it would vanish when the call is inlined, here or in a driver.
 func (s *Spreader) toArguments(m *ir.Module, qualifier grammar.Decoration) {
-	g, arguments := s.graph.build(m, backward), new(edges)
+	g, arguments := s.graph.build(m, m.Functions, backward), new(edges)
 	arguments.reset(m)
 	for _, call := range g.calls {
 		for i, param := range g.callee(call).Params {

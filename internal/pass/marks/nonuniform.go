@@ -18,10 +18,15 @@ func SpreadNonUniform(m *ir.Module) {
 }
 
 func (s *Spreader) nonUniform(m *ir.Module, seeds []ir.ID) {
-	v := &s.varying
-	v.find(s.graph.build(m, forward), seeds)
 	isDecorated, before := setOf(m, seeds), len(m.Sections[ir.Annotations])
-	for _, id := range v.accesses(seeds) {
+	selections, users := findSelections(m, isDecorated)
+	if slices.ContainsFunc(selections, func(s selection) bool { return !isDecorated[s.index] }) {
+		s.varying.find(s.graph.build(m, m.Functions, forward), seeds)
+		selections = slices.DeleteFunc(selections, func(each selection) bool { return s.varying.causes[each.index] == 0 })
+	} else { // every index is marked where it is used, as is usual
+		s.graph.build(m, users, forward)
+	}
+	for _, id := range s.graph.accesses(seeds, selections) {
 		if !isDecorated[id] {
 			isDecorated[id] = true
 			m.Decorate(id, grammar.DecorationNonUniform)
@@ -142,34 +147,49 @@ func (v *varying) pointsToLocal(id ir.ID) bool {
 	return isPointer(v.m, id) && (class == grammar.StorageClassFunction || class == grammar.StorageClassPrivate)
 }
 
-// accesses returns what must be decorated: each varying index into an array of resources, and the
-// pointers, handles and loads that come from it.
-func (v *varying) accesses(seeds []ir.ID) []ir.ID {
-	m := v.m
-	var indexes []ir.ID
-	resources := slices.DeleteFunc(slices.Clone(seeds), func(id ir.ID) bool { return !v.isResource(id) })
+// selection is an instruction that selects among resources, and an index of it that is no constant.
+type selection struct{ access, index ir.ID }
+
+// findSelections also returns the functions through which a resource that is selected, or marked, may pass.
+func findSelections(m *ir.Module, isMarked []bool) (selections []selection, users []*ir.Function) {
+	isResource := func(id ir.ID) bool { return isResource(m, id) }
 	for _, f := range m.Functions {
+		uses, earlier := slices.ContainsFunc(f.Params, isResource), len(selections)
 		for _, block := range f.Blocks {
 			for _, id := range block.Insts {
-				for _, index := range v.descriptorIndexes(id) {
-					if v.causes[index] != 0 {
-						indexes, resources = append(indexes, index), append(resources, id)
+				uses = uses || isMarked[id]
+				for _, index := range descriptorIndexes(m, id) {
+					if isMarked[index] || !ir.IsConstant(m.Op(index)) {
+						selections = append(selections, selection{id, index})
 					}
 				}
 			}
 		}
+		if uses || len(selections) > earlier {
+			users = append(users, f)
+		}
 	}
-	for _, call := range v.calls {
-		v.connect(call)
+	return selections, users
+}
+
+// accesses returns what must be decorated: each of the indexes, and the pointers, handles and loads that come from it.
+func (g *flowGraph) accesses(seeds []ir.ID, selections []selection) []ir.ID {
+	m := g.m
+	var indexes []ir.ID
+	resources := slices.DeleteFunc(slices.Clone(seeds), func(id ir.ID) bool { return !isResource(m, id) })
+	for _, s := range selections {
+		indexes, resources = append(indexes, s.index), append(resources, s.access)
 	}
-	return append(indexes, v.reach(resources, func(from, to ir.ID) bool {
-		return v.isResource(from) && (v.isResource(to) || m.Op(to) == grammar.OpLoad)
+	for _, call := range g.calls {
+		g.connect(call)
+	}
+	return append(indexes, g.reach(resources, func(from, to ir.ID) bool {
+		return isResource(m, from) && (isResource(m, to) || m.Op(to) == grammar.OpLoad)
 	})...)
 }
 
 // isResource reports whether a value is a handle, or a pointer that goes through a descriptor.
-func (v *varying) isResource(id ir.ID) bool {
-	m := v.m
+func isResource(m *ir.Module, id ir.ID) bool {
 	if m.Op(id) == grammar.OpVariable || m.Op(id) == grammar.OpFunction {
 		return false
 	}
@@ -186,18 +206,18 @@ func (v *varying) isResource(id ir.ID) bool {
 }
 
 // descriptorIndexes returns the operands by which an instruction selects among resources, not within one.
-func (v *varying) descriptorIndexes(id ir.ID) []ir.ID {
-	m := v.m
-	switch op, args := m.Op(id), m.Args(id); {
-	case len(args) == 0 || !v.isResource(id):
+func descriptorIndexes(m *ir.Module, id ir.ID) []ir.ID {
+	op := m.Op(id)
+	if op != grammar.OpAccessChain && op != grammar.OpInBoundsAccessChain && op != grammar.OpUntypedAccessChainKHR && op != grammar.OpConvertUToAccelerationStructureKHR {
+		return nil
+	}
+	switch args := m.Args(id); {
+	case len(args) == 0 || !isResource(m, id):
 	case op == grammar.OpConvertUToAccelerationStructureKHR:
 		return args
-	case op == grammar.OpUntypedAccessChainKHR && m.StorageClass(m.Type(id)) == grammar.StorageClassUniformConstant:
-		return args[1:]
-	case op != grammar.OpAccessChain && op != grammar.OpInBoundsAccessChain:
 	case m.StorageClass(m.Type(id)) == grammar.StorageClassUniformConstant:
 		return args[1:]
-	case m.Op(args[0]) == grammar.OpVariable && m.Op(m.Pointee(m.Type(args[0]))) != grammar.OpTypeStruct:
+	case op != grammar.OpUntypedAccessChainKHR && m.Op(args[0]) == grammar.OpVariable && m.Op(m.Pointee(m.Type(args[0]))) != grammar.OpTypeStruct:
 		return args[1:min(2, len(args))]
 	}
 	return nil

@@ -11,7 +11,7 @@ import (
 // may start on any value, and stays only where it has a meaning. Callers of one function are not
 // told apart, which errs on the exact side.
 func (s *Spreader) precise(m *ir.Module) {
-	g := s.graph.build(m, backward)
+	g := s.graph.build(m, m.Functions, backward)
 	for _, call := range g.calls {
 		g.connect(call)
 	}

@@ -33,6 +33,10 @@ func (s *spans) free(space, first, count uint32) uint32 {
 
 // add keeps the list in order, so that free needs one pass.
 func (s *spans) add(taken span) {
+	if len(*s) == 0 || (*s)[len(*s)-1].first < taken.first { // as it usually is
+		*s = append(*s, taken)
+		return
+	}
 	at, _ := slices.BinarySearchFunc(*s, taken, func(a, b span) int { return cmp.Compare(a.first, b.first) })
 	*s = slices.Insert(*s, at, taken)
 }
@@ -108,15 +112,22 @@ func (e *Emitter) assignUniformLocations() {
 func (e *Emitter) assignBindings() {
 	taken := &e.bindings
 	*taken = (*taken)[:0]
+	waiting := e.p.Globals
 	for _, pass := range [...]struct{ hasBinding, hasSet bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
-		for _, v := range e.p.Globals {
+		now := waiting
+		waiting = e.unbound[:0]
+		for _, v := range now {
 			if v.Storage != types.Uniform && v.Storage != types.Buffer {
 				continue
 			}
 			state := &e.variables[v.Index]
 			binding, hasBinding := v.Layout.Get(types.Binding)
 			set, hasSet := v.Layout.Get(types.Set)
-			if hasBinding != pass.hasBinding || hasSet != pass.hasSet || state.id == 0 || !hasBinding && !e.takesBinding(v) {
+			if state.id == 0 || !hasBinding && !e.takesBinding(v) {
+				continue
+			}
+			if hasBinding != pass.hasBinding || hasSet != pass.hasSet {
+				waiting = append(waiting, v)
 				continue
 			}
 			count, base := uint32(1), uint32(0)
@@ -139,6 +150,7 @@ func (e *Emitter) assignBindings() {
 			e.Decorate(state.id, grammar.DecorationDescriptorSet, ir.Word(set))
 			e.Decorate(state.id, grammar.DecorationBinding, ir.Word(binding))
 		}
+		e.unbound = waiting
 	}
 }
 

@@ -91,17 +91,17 @@ func (p *Preprocessor) copyPlain(out []token.Token, f *frame) []token.Token {
 	if p.inCondition {
 		return out
 	}
-	from, to := f.tokens[f.next:], out[len(out):cap(out)]
-	count := 0
-	for ; count < len(from) && count < len(to); count++ {
-		t := &from[count]
-		if t.Kind >= token.NumKinds || t.Kind == token.Ident && !p.isKnownPlain(t.Name) {
+	from := f.tokens[f.next:]
+	from = from[:min(len(from), cap(out)-len(out))]
+	meanings, plain := p.meanings, binding{noMacro, p.capturing}
+	for i := range from {
+		if t := &from[i]; t.Kind >= token.NumKinds || t.Kind == token.Ident && (int(t.Name) >= len(meanings) || meanings[t.Name] != plain) {
+			from = from[:i]
 			break
 		}
-		to[count] = *t
 	}
-	f.next += count
-	return out[:len(out)+count]
+	f.next += len(from)
+	return append(out, from...)
 }
 
 // peek returns the frame that holds the next token, or nil at the end of what expand was given.
