@@ -42,8 +42,8 @@ func hash(name string) (sum uint32) {
 
 // entryAt expands a name on first use. Goroutines that race to do so all get the winner's entry.
 func entryAt(place int) *Entry {
-	if entry := entries[place].Load(); entry != nil {
-		return entry
+	if !entries[place].CompareAndSwap(nil, nil) { // a write, since a page that is read first faults twice
+		return entries[place].Load()
 	}
 	c := expand(&indexedNames[place], f32)
 	entries[place].CompareAndSwap(nil, &Entry{TypeNames: c.TypeNames, Variables: c.Variables, Usual: c.Overloads, name: &indexedNames[place]})

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/glsl/builtin"
 	"github.com/goshade/goshade/internal/front/glsl/program"
@@ -80,7 +81,7 @@ func (s *scopes) resetScopes(names int) {
 			s.innermost[sym.name] = 0
 		}
 	}
-	s.symbols, s.scopeStart, s.precisions = append(s.symbols[:0], symbol{}, symbol{}), globalScope, s.precisions[:0]
+	s.symbols, s.scopeStart, s.precisions = append(arena.Reserve(s.symbols[:0], names/4), symbol{}, symbol{}), globalScope, s.precisions[:0]
 }
 
 func (s *scopes) atGlobalScope() bool { return s.scopeStart == globalScope }

@@ -16,7 +16,8 @@ type Names struct {
 	Epoch uint32
 
 	texts   []string
-	slots   []slot // open addressing; the length is a power of two
+	keys    []uint64 // by name: a short spelling itself, with its length in the top byte, or a long one's hash
+	slots   []Name   // open addressing; the length is a power of two, and at most a quarter are in use
 	storage strings.Builder
 	bytes   int
 	seed    maphash.Seed
@@ -25,16 +26,10 @@ type Names struct {
 	scratch []byte
 }
 
-// slot's key is a short spelling itself, with its length in the top byte, or a long one's hash.
-type slot struct {
-	key  uint64
-	name Name
-}
-
 const (
 	shortLength = 7
 	longKey     = 1 << 63
-	firstSlots  = 1 << 10
+	firstSlots  = 1 << 11
 	chunkSize   = 4 << 10
 
 	// Past either size, the table no longer fits the processor's cache.
@@ -64,7 +59,7 @@ func (n *Names) InternBytes(text []byte) Name {
 	if len(text) == 0 {
 		return 0
 	}
-	if 2*len(n.texts) >= len(n.slots) {
+	if 4*len(n.texts) >= len(n.slots) {
 		n.grow()
 	}
 	var key uint64
@@ -79,14 +74,14 @@ func (n *Names) InternBytes(text []byte) Name {
 		key = binary.LittleEndian.Uint64(padded[:])
 	}
 	for at := n.home(key); ; at = (at + 1) & (len(n.slots) - 1) {
-		s := &n.slots[at]
-		if s.key == key && (key&longKey == 0 || n.texts[s.name] == string(text)) {
-			return s.name
+		name := n.slots[at]
+		if name == 0 {
+			n.slots[at] = Name(len(n.texts))
+			n.texts, n.keys = append(n.texts, n.store(text)), append(n.keys, key)
+			return n.slots[at]
 		}
-		if s.key == 0 {
-			*s = slot{key, Name(len(n.texts))}
-			n.texts = append(n.texts, n.store(text))
-			return s.name
+		if n.keys[name] == key && (key&longKey == 0 || n.texts[name] == string(text)) {
+			return name
 		}
 	}
 }
@@ -95,8 +90,8 @@ func (n *Names) InternBytes(text []byte) Name {
 // at the start of eight bytes. It returns zero unless that is short, and is at its first place in the table.
 func (n *Names) FindShort(text []byte, length int) Name {
 	key := shortKey(text, length)
-	if at := n.home(key); length <= shortLength && at < len(n.slots) && n.slots[at].key == key {
-		return n.slots[at].name
+	if at := n.home(key); length <= shortLength && at < len(n.slots) && n.keys[n.slots[at]] == key {
+		return n.slots[at]
 	}
 	return 0
 }
@@ -121,20 +116,17 @@ func (n *Names) grow() {
 	if n.slots == nil {
 		n.seed = maphash.MakeSeed()
 		n.factor = maphash.String(n.seed, "factor") | 1
-		n.texts = arena.Sparse[string](1, firstSlots/3)
+		n.texts, n.keys = []string{""}, []uint64{0}
 	}
-	old := n.slots
-	size := max(4*len(old), firstSlots)
-	n.slots, n.shift = arena.Dense[slot](size, size), uint(bits.LeadingZeros64(uint64(size-1)))
-	for _, s := range old {
-		if s.key == 0 {
-			continue
-		}
-		at := n.home(s.key)
-		for n.slots[at].key != 0 {
+	size := max(4*len(n.slots), firstSlots)
+	n.slots, n.shift = arena.Dense[Name](size, size), uint(bits.LeadingZeros64(uint64(size-1)))
+	n.texts, n.keys = append(arena.Sparse[string](0, size/4), n.texts...), append(arena.Sparse[uint64](0, size/4), n.keys...)
+	for name := Name(1); int(name) < len(n.keys); name++ {
+		at := n.home(n.keys[name])
+		for n.slots[at] != 0 {
 			at = (at + 1) & (len(n.slots) - 1)
 		}
-		n.slots[at] = s
+		n.slots[at] = name
 	}
 }
 
