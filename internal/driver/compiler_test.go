@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -64,6 +65,25 @@ func TestCompileEachGivesWhatSeparateCallsDo(t *testing.T) {
 					t.Fatalf("%s gives\n%s\nand alone\n%s", in.Name, got, want)
 				}
 			}
+		}
+	}
+}
+
+// ownMemory breaks the contract of fs.ReadFileFS, as is easily done.
+type ownMemory struct{ fstest.MapFS }
+
+func (f ownMemory) ReadFile(name string) ([]byte, error) { return f.MapFS[name].Data, nil }
+
+func TestAHeaderThatIsEditedInPlaceIsReadAnew(t *testing.T) {
+	header := []byte("layout(local_size_x = 0) in;")
+	options := optionsFor(t, nil)
+	options.Files = driver.FS{FS: ownMemory{fstest.MapFS{"h": {Data: header}}}}
+	var c driver.Compiler
+	for _, size := range []byte("1234") {
+		header[len("layout(local_size_x = ")] = size
+		result, err := c.Compile(t.Context(), options, driver.Text("a.comp", []byte("#version 450\n#include \"h\"\nvoid main() {}")))
+		if err != nil || !strings.Contains(asm.Disassemble(result.Modules[0], asm.Style{}), "LocalSize "+string(size)) {
+			t.Fatalf("the size is not %c: %v", size, err)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (e *edges) from(id ir.ID) iter.Seq[ir.ID] {
 
 // reach returns the seeds and all that they lead to, each once. Unless follow is nil, it chooses the edges.
 func (e *edges) reach(seeds []ir.ID, follow func(from, to ir.ID) bool) (reached []ir.ID) {
-	seen := make([]bool, len(e.first))
+	seen := ir.Zeroed([]bool(nil), len(e.first))
 	visit := func(id ir.ID) {
 		if !seen[id] {
 			seen[id], reached = true, append(reached, id)

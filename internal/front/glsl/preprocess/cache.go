@@ -12,7 +12,7 @@ import (
 
 // The shaders of an engine share long headers, so a preprocessor keeps what it made of them.
 //
-// It keeps segments: runs of text, definitions and conditionals, which end at any other directive.
+// It keeps segments: runs of text and definitions, which end after a conditional or at any other directive.
 // What a segment does depends only on its text and on the macros that it reads, so it is replayed
 // wherever those are the same. Every #include is obeyed anew.
 
@@ -45,8 +45,8 @@ type segment struct {
 	predefined map[token.Name]string
 
 	fileBase, expansionBase diag.Pos
-	end                     int  // the offset at which it stopped
-	more                    bool // a directive's name is there
+	end                     int // the offset at which it stopped
+	boundary                boundary
 	tokens                  []token.Token
 	expansions              []diag.Expansion
 	expanded                []token.Name // for each of those, its macro, unless the segment itself defines that
@@ -101,23 +101,23 @@ func (p *Preprocessor) mode() mode {
 }
 
 // reuseSegment is readSegment for a file that is in the cache.
-func (p *Preprocessor) reuseSegment() (more bool) {
+func (p *Preprocessor) reuseSegment() boundary {
 	segments, start := p.in.header.segments, p.in.at
 	for _, s := range segments[start] {
 		if p.fitsLimits(s) && p.wouldRepeat(s) {
 			p.replay(s)
-			return s.more
+			return s.boundary
 		}
 	}
 	if p.cache.bytes >= cacheBytes {
 		return p.readSegment()
 	}
-	s, more := p.captureSegment()
+	s, end := p.captureSegment()
 	if s != nil {
 		segments[start] = withNewest(segments[start], s)
 		p.cache.bytes += s.bytes()
 	}
-	return more
+	return end
 }
 
 // fitsLimits leaves a segment that would pass a limit to be read, so that the error has its place.

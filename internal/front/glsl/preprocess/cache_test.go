@@ -35,6 +35,19 @@ func TestAHeaderIsReadAgainOnlyIfAMacroThatItReadsDiffers(t *testing.T) {
 	}
 }
 
+func TestOnlyThePartThatAConditionalChangesIsReadAgain(t *testing.T) {
+	var p Preprocessor
+	long := strings.Repeat("a ", 1000)
+	files := folder{"h": long + "\n#if 1\n#endif\n#ifdef X\nx\n#else\ny\n#endif\n" + long}
+	runWith(t, &p, files, "")
+	runWith(t, &p, files, `#include "h"`)
+	first := p.cache.bytes
+	result, _ := runWith(t, &p, files, "#define X\n#include \"h\"")
+	if got, added := spelt(result), p.cache.bytes-first; got != long+"x "+strings.TrimSpace(long) || added > first/8 {
+		t.Errorf("the cache grew from %d by %d bytes, and gave %q", first, added, got)
+	}
+}
+
 func TestTheCacheIsBounded(t *testing.T) {
 	var p Preprocessor
 	for n := range 60 {

@@ -32,13 +32,13 @@ func (p *Preprocessor) noteExpansion(c *call) {
 }
 
 // captureSegment is readSegment, and also returns what it did, unless that cannot be repeated.
-func (p *Preprocessor) captureSegment() (_ *segment, more bool) {
+func (p *Preprocessor) captureSegment() (*segment, boundary) {
 	in := p.in
 	s := &segment{mode: p.mode(), open: slices.Clone(p.conditionals[in.outerConditionals:]), fileBase: in.file.Base, expansionBase: p.files.NextExpansion()}
 	tokens, changed, spent, errors, messages := len(p.result.Tokens), len(p.changed), p.spent, p.list.Errors, len(p.list.Messages)
 
 	p.capture = capture{capturing: true, firstMacro: len(p.macros), reads: p.reads[:0], expanded: p.expanded[:0]}
-	s.more = p.readSegment()
+	s.boundary = p.readSegment()
 	p.capturing = false
 	for _, read := range p.reads {
 		p.meanings[read.name].noted = false
@@ -48,7 +48,7 @@ func (p *Preprocessor) captureSegment() (_ *segment, more bool) {
 	mayHaveDroppedWarnings := len(p.list.Messages) >= diag.MaxWarnings
 	if p.stopped() || p.list.Errors > errors || mayHaveDroppedWarnings || !p.files.CanExpand(MaxSourceBytes) ||
 		len(p.result.Tokens)-tokens+len(p.expanded) > longest || !p.keepReads(s) {
-		return nil, s.more
+		return nil, s.boundary
 	}
 	s.end, s.spent, s.depth, s.positions = in.at, p.spent-spent, p.deepest-in.outerConditionals, p.files.NextExpansion()-s.expansionBase
 	s.tokens, s.expanded, s.expansions = arena.Clone(p.result.Tokens[tokens:]), slices.Clone(p.expanded), slices.Clone(p.files.Latest(len(p.expanded)))
@@ -60,7 +60,7 @@ func (p *Preprocessor) captureSegment() (_ *segment, more bool) {
 			s.changes[i].meaning -= meaning(p.firstMacro)
 		}
 	}
-	return s, s.more
+	return s, s.boundary
 }
 
 // keepReads reports false if the segment read a macro whose value depends on where it stands.
@@ -107,7 +107,7 @@ func bodyTokens(macros []macro) (count int) {
 
 func (s *segment) bytes() int {
 	return int(unsafe.Sizeof(*s)) + sizeOf(s.plain) + sizeOf(s.macros) + sizeOf(s.defined) + sizeOf(s.expansions) + sizeOf(s.expanded) + sizeOf(s.changes) +
-		sizeOf(s.tokens) + (bodyTokens(s.macros)+bodyTokens(s.defined))*int(unsafe.Sizeof(token.Token{}))
+		sizeOf(s.open) + sizeOf(s.leftOpen) + sizeOf(s.tokens) + (bodyTokens(s.macros)+bodyTokens(s.defined))*int(unsafe.Sizeof(token.Token{}))
 }
 
 func sizeOf[T any](list []T) int {

@@ -13,13 +13,15 @@ import (
 )
 
 // macroDirective obeys the line after a #, if it is a definition or a conditional, and stops at its
-// end. Otherwise it returns false, and stops at the directive's name.
-func (p *Preprocessor) macroDirective() bool {
+// end. Otherwise it stops at the directive's name.
+func (p *Preprocessor) macroDirective() boundary {
 	switch word, pos := p.word(); string(word) {
 	case "define":
 		p.define(pos)
+		return noBoundary
 	case "undef":
 		p.undefine(pos)
+		return noBoundary
 	case "if":
 		p.startConditional(pos, p.condition("if", pos))
 	case "ifdef":
@@ -32,9 +34,9 @@ func (p *Preprocessor) macroDirective() bool {
 		}
 	default:
 		p.in.at -= len(word)
-		return false
+		return atDirective
 	}
-	return true
+	return atConditional
 }
 
 // otherDirective obeys what macroDirective has left.

@@ -155,8 +155,10 @@ func (p *Preprocessor) readRest() diag.Pos {
 	if p.in.header != nil {
 		read = (*Preprocessor).reuseSegment
 	}
-	for !p.stopped() && read(p) {
-		p.otherDirective()
+	for end := atConditional; end != atEnd && !p.stopped(); {
+		if end = read(p); end == atDirective {
+			p.otherDirective()
+		}
 	}
 	if open := p.conditionals[p.in.outerConditionals:]; len(open) > 0 && !p.stopped() {
 		p.list.Errorf(open[len(open)-1].pos, "this conditional has no #endif")
@@ -167,17 +169,27 @@ func (p *Preprocessor) readRest() diag.Pos {
 	return end
 }
 
-// readSegment reads text, definitions and conditionals. It reports whether another kind of directive follows.
-func (p *Preprocessor) readSegment() (more bool) {
+// boundary is where a segment stops.
+type boundary uint8
+
+const (
+	atEnd         boundary = iota // of the file, or of the run
+	atConditional                 // after its line, and any groups that it skips
+	atDirective                   // at the name of one that is neither a definition nor a conditional
+	noBoundary
+)
+
+// readSegment reads text and definitions.
+func (p *Preprocessor) readSegment() boundary {
 	for !p.stopped() {
 		if p.readText(); p.stopped() || !p.in.startDirective() {
 			break
 		}
-		if !p.macroDirective() {
-			return true
+		if end := p.macroDirective(); end != noBoundary {
+			return end
 		}
 	}
-	return false
+	return atEnd
 }
 
 // readText adds the tokens up to the next directive to the result.
