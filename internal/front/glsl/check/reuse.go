@@ -157,7 +157,8 @@ func (c *Checker) isSelfContained(f *program.Function, called []*builtin.Overloa
 
 // remember completes a body with its tokens and the last description, and keeps it.
 func (r *remembered) remember(key bodyKey, body *passedBody, tokens []token.Token) {
-	body.names, body.meaning = r.names.List(r.described...), append(r.text.Make(len(r.description))[:0], r.description...)
+	body.names, body.meaning = r.names.List(r.described...), r.text.Make(len(r.description))
+	copy(body.meaning, r.description)
 	body.tokens, body.marks = r.tokens.Make(len(tokens)), r.marks.Make(len(r.variables))
 	for i := range tokens {
 		body.tokens[i] = packed(&tokens[i])

@@ -188,7 +188,7 @@ func (e *Emitter) checkExtensionVersions() {
 }
 
 func (e *Emitter) reset(memoryModel bool) {
-	e.Module.Reset(e.options.Target.SPIRV)
+	e.Reset(e.options.Target.SPIRV)
 	e.Attach(e.Module)
 	e.flow.Reset(&e.Builder)
 	instructions := len(e.p.Exprs) + 4*len(e.p.Stmts) // a little more than real shaders come to
