@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/goshade/goshade/internal/base/diag"
+	"github.com/goshade/goshade/internal/lsp/text"
 )
 
 // diagnostic is a message as the editor has it, with the edit that would mend it.
@@ -105,10 +106,18 @@ func (s *server) convert(r *diag.Report, path string, isShader bool) (d diagnost
 	if d.Message = protocol.String(message); r.Edit != nil && s.project.File(r.Edit.Span.File) != nil {
 		d.fix = &protocol.CodeAction{
 			Title: r.Edit.Title, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(true),
-			Diagnostics: []protocol.Diagnostic{d.Diagnostic}, Edit: s.replacements([]diag.Span{r.Edit.Span}, r.Edit.Text),
+			Diagnostics: []protocol.Diagnostic{d.Diagnostic}, Edit: s.replacements([]diag.Span{s.afterByteOrderMark(r.Edit.Span)}, r.Edit.Text),
 		}
 	}
 	return d, true
+}
+
+// afterByteOrderMark moves an insertion at the top of a file past the mark, which must stay first.
+func (s *server) afterByteOrderMark(at diag.Span) diag.Span {
+	if at.End == 0 && bytes.HasPrefix(s.project.File(at.File).Bytes, []byte(text.ByteOrderMark)) {
+		at.Start, at.End = len(text.ByteOrderMark), len(text.ByteOrderMark)
+	}
+	return at
 }
 
 // wholeName widens the first token of an include's name, which for <FILE> is only the bracket.
@@ -120,11 +129,11 @@ func (s *server) wholeName(at diag.Span) diag.Span {
 }
 
 // replacements returns the edit that puts one text in each of the spans.
-func (s *server) replacements(spans []diag.Span, text string) *protocol.WorkspaceEdit {
+func (s *server) replacements(spans []diag.Span, newText string) *protocol.WorkspaceEdit {
 	changes := map[uri.URI][]protocol.TextEdit{}
 	for _, span := range spans {
 		at := s.location(span)
-		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: text})
+		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: newText})
 	}
 	return &protocol.WorkspaceEdit{Changes: changes}
 }

@@ -177,6 +177,7 @@ func TestQuickFixes(t *testing.T) {
 		{"void main() { subgroupElect(); }", "#extension GL_KHR_shader_subgroup_basic : require\nvoid main() { subgroupElect(); }"},
 		{"void main() { int i\n}", "void main() { int i;\n}"},
 		{"wgsl: const a = f16(1);", "wgsl: enable f16;\nconst a = f16(1);"},
+		{"wgsl: \uFEFFconst a = f16(1);", "wgsl: \uFEFFenable f16;\nconst a = f16(1);"},
 	} {
 		name, source := example(c[0])
 		params := s.open(name, source)

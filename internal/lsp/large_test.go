@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -26,6 +27,13 @@ func TestHugeLinesAndDeepNestingAreAnswered(t *testing.T) {
 	if len(found) != count+1 || s.textOf("a.frag", found[count].Range) != "a" {
 		t.Errorf("in inactive code: got %d mentions, want %d", len(found), count+1)
 	}
+
+	var constants strings.Builder
+	for i := range 5 * count {
+		fmt.Fprintf(&constants, "const c%d = 1;\n", i)
+	}
+	last := s.open(example("wgsl: " + constants.String() + "const d = ‸c7;"))
+	want(t, "among many declarations", s.places(protocol.MethodTextDocumentDefinition, last), "a.wgsl:8:c7")
 }
 
 func TestChangesThatComeTogetherAreAppliedInTurn(t *testing.T) {

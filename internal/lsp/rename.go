@@ -57,7 +57,7 @@ func (c *cursor) rename(ctx context.Context, p *protocol.RenameParams) (*protoco
 			return nil, err
 		}
 		spans := found.connected(at).spans()
-		if err = c.server.verifyRename(ctx, found, spans, p.NewName); err == nil {
+		if err = c.server.verifyRename(ctx, found, s, spans, p.NewName); err == nil {
 			return c.server.replacements(spans, p.NewName), nil
 		}
 	}
@@ -76,7 +76,7 @@ func isName(name string) bool {
 
 // verifyRename compiles each shader as it would be, and refuses if any name would mean something
 // else, or there would be a new error. So no rule about scopes or reserved words is repeated here.
-func (s *server) verifyRename(ctx context.Context, found *search, spans []diag.Span, name string) error {
+func (s *server) verifyRename(ctx context.Context, found *search, symbol *index.Symbol, spans []diag.Span, name string) error {
 	edits, drafts := map[string][]text.Edit{}, map[string]*text.File{}
 	for _, span := range spans {
 		edits[span.File] = append(edits[span.File], text.Edit{Start: span.Start, End: span.End, Text: name})
@@ -92,6 +92,10 @@ func (s *server) verifyRename(ctx context.Context, found *search, spans []diag.S
 		if err != nil {
 			return err
 		}
+		if at, hidden := found.hiddenUse(x, symbol); hidden {
+			line := s.project.File(at.File).LineAt(at.Start) + 1
+			return refusal("an error hides what '%s' means at %s:%d, so it cannot be renamed yet", symbol.Name, filepath.Base(at.File), line)
+		}
 		before := bindings(x)
 		x, reports, err := unit.Index(ctx, &s.searcher, drafts)
 		switch added := newError(old, reports, [2]string{name, found.name}); {
@@ -104,6 +108,31 @@ func (s *server) verifyRename(ctx context.Context, found *search, spans []diag.S
 		}
 	}
 	return nil
+}
+
+// hiddenUse returns a word that may stand for the symbol, and has no meaning because of an error.
+// A rename would leave it behind, and compiling again would not show that.
+func (found *search) hiddenUse(x *index.Index, s *index.Symbol) (at diag.Span, hidden bool) {
+	isUnknown := func(at diag.Span) bool {
+		return !slices.ContainsFunc(found.symbols, func(m mentions) bool { _, known := m[at]; return known })
+	}
+	needsDot := s.Kind == index.Member && s.Scope.Start == 0
+	for _, selection := range x.Selections {
+		if at, written := x.Spelling(selection.Pos, s.Name); needsDot && written && isUnknown(at) && selection.Members() == nil {
+			return at, true
+		}
+	}
+	for _, unread := range x.Unread {
+		span := x.Files.Span(unread)
+		f := found.project.File(span.File)
+		for i := f.Before(span.Start) + 1; i <= f.Before(span.End); i++ {
+			t := f.Token(i)
+			if at := (diag.Span{File: f.Path, Start: t.Start, End: t.End}); f.Is(t, s.Name) && f.Is(f.Token(i-1), ".") == needsDot && isUnknown(at) {
+				return at, true
+			}
+		}
+	}
+	return at, false
 }
 
 // newError returns the first error that was not there before, or "". Either may quote the name that changes.

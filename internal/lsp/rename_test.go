@@ -32,6 +32,8 @@ func TestRename(t *testing.T) {
 		"int ‸§;\n#if 0\nlayout(old = §) in;\n#error old\n#endif",
 		"#define GET(n) tex_##n\nint tex_old; int ‸§; int i = GET(old) + §;",
 		"int ‸§; void main() { § = 1 + ; f(§; }",
+		"wgsl: const ‸§ = 1; fn f() { let x = § + ; let y = elsewhere.old; }",
+		"wgsl: struct S { ‸§: f32 } struct T { old: f32 } fn f(s: S, t: T) { _ = s.§ + t.old + elsewhere; }",
 		"wgsl: fn f(old: i32) -> i32 { return old; } fn g() -> i32 { return ‸§; } const § = 1;",
 		"wgsl: struct S { @builtin(position) §: vec4f } fn f(s: S, p: ptr<function, S>) { let old = s.‸§ + p.§ + (*p).§; }",
 	} {
@@ -63,6 +65,9 @@ func TestARenameThatWouldChangeTheShaderIsRefused(t *testing.T) {
 		{"float x = ‸sin(1.0);", "sine", "not declared in a file"},
 		{"wgsl: const ‸a = 1; fn f() -> i32 { let b = 2; return a + b; }", "b", "would change what another name means"},
 		{"wgsl: const ‸a = 1;", "self", "reserved"},
+		{"struct A { int ‸m; }; struct B { int m; }; A f(int i);\nint x = f(nope).m;", "n", "an error hides what 'm' means at a.frag:3"},
+		{"wgsl: struct V { a: Elsewhere, ‸m: f32 }\nfn f(v: V) -> f32 { return v.m; }", "n", "an error hides what 'm' means at a.wgsl:2"},
+		{"wgsl: const ‸a = 1; fn f() { let x = 1 2 + a; }", "b", "an error hides"},
 	} {
 		if _, err := s.rename(s.open(example(c[0])), c[1]); !strings.Contains(fmt.Sprint(err), c[2]) {
 			t.Errorf("%s to %q: got %v, want %s", c[0], c[1], err, c[2])

@@ -20,6 +20,8 @@ type Index struct {
 	Includes   []Include
 	// Inactive holds what conditionals skip, each from the end of a directive to the end of another.
 	Inactive []diag.Range
+	// Unread holds text with a syntax error, whose names may be missing from Uses. Only a language with no preprocessor fills it.
+	Unread []diag.Range
 
 	// Predeclared returns the words of the language that this shader may use in a context.
 	Predeclared func(Context) []*Symbol

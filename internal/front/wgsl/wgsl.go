@@ -44,9 +44,6 @@ func (Language) NewFrontEnd() front.FrontEnd { return new(FrontEnd) }
 
 // FrontEnd compiles one unit after another. The zero value is ready.
 type FrontEnd struct {
-	// KeepComments puts the comments' ranges in the tree, for an editor.
-	KeepComments bool
-
 	files    diag.Files
 	parser   syntax.Parser
 	checker  check.Checker
@@ -58,7 +55,7 @@ type FrontEnd struct {
 // Check implements [front.FrontEnd].
 func (f *FrontEnd) Check(ctx context.Context, unit *front.Unit) {
 	f.files.Reset()
-	f.files.TokenLength, f.parser.KeepComments = syntax.TokenLength, f.KeepComments
+	f.files.TokenLength = syntax.TokenLength
 	unit.Positions, f.program = &f.files, nil
 	if len(unit.Text) > maxSourceBytes {
 		unit.Messages.Errorf(0, "a WGSL source can have at most %d MiB", maxSourceBytes>>20)
@@ -70,10 +67,6 @@ func (f *FrontEnd) Check(ctx context.Context, unit *front.Unit) {
 		f.analyzer.Analyze(f.program, &unit.Messages)
 	}
 }
-
-// Program returns what the last Check learned, with or without errors: the tree, its uses and
-// scopes, and each node's type and value. It is nil if the source was too large to read.
-func (f *FrontEnd) Program() *program.Program { return f.program }
 
 // Emit implements [front.FrontEnd].
 func (f *FrontEnd) Emit(ctx context.Context, unit *front.Unit) *ir.Module {

@@ -2,6 +2,8 @@
 package indexer
 
 import (
+	"sort"
+
 	"github.com/goshade/goshade/internal/base/diag"
 	"github.com/goshade/goshade/internal/front/index"
 	"github.com/goshade/goshade/internal/front/wgsl/program"
@@ -14,12 +16,21 @@ type builder struct {
 	index    *index.Index
 	symbols  []*index.Symbol // by declaration
 	builtins map[string]*index.Symbol
+	members  map[memberKey]*index.Symbol
+}
+
+type memberKey struct {
+	structure syntax.ID
+	name      syntax.Name
 }
 
 // Build returns the program's index, which is valid as long as the program.
 func Build(p *program.Program, files *diag.Files) *index.Index {
-	b := &builder{Program: p, symbols: make([]*index.Symbol, len(p.Nodes)), builtins: map[string]*index.Symbol{}}
-	b.index = &index.Index{Files: files, Predeclared: b.predeclared}
+	b := &builder{
+		Program: p, symbols: make([]*index.Symbol, len(p.Nodes)),
+		builtins: map[string]*index.Symbol{}, members: map[memberKey]*index.Symbol{},
+	}
+	b.index = &index.Index{Files: files, Unread: p.Unread, Predeclared: b.predeclared}
 	for _, id := range p.Decls {
 		b.declare(id, diag.Range{Start: p.Start()})
 	}
@@ -65,6 +76,7 @@ func (b *builder) declareWithin(global syntax.ID) {
 			ends = append(ends, b.scopeEnd(id))
 		case n.Kind == syntax.Member:
 			b.declare(id, diag.Range{}).Parent = b.symbols[global]
+			b.members[memberKey{global, n.Name}] = b.symbols[id]
 		case n.Kind.IsDeclaration():
 			b.declare(id, diag.Range{Start: n.End, End: ends[len(ends)-1]}).Local = true
 		}
@@ -77,10 +89,8 @@ func (b *builder) scopeEnd(id syntax.ID) diag.Pos {
 	if end > b.Start() && b.Source()[end-1-b.Start()] == '}' && b.Node(id).Flags&(syntax.Broken|syntax.Damaged) == 0 {
 		return end - 1
 	}
-	for _, next := range b.Decls {
-		if b.Node(next).Start >= end {
-			return b.Node(next).Start
-		}
+	if next := sort.Search(len(b.Decls), func(i int) bool { return b.Node(b.Decls[i]).Start >= end }); next < len(b.Decls) {
+		return b.Node(b.Decls[next]).Start
 	}
 	return 0
 }
@@ -112,17 +122,13 @@ func (b *builder) selection(id syntax.ID) {
 	if typ.Kind() == types.Pointer {
 		typ = b.Types.Elem(typ)
 	}
-	b.index.Selections = append(b.index.Selections, index.Selection{Pos: b.Node(id).Pos, Members: func() []*index.Symbol { return b.members(typ) }})
+	b.index.Selections = append(b.index.Selections, index.Selection{Pos: b.Node(id).Pos, Members: func() []*index.Symbol { return b.membersOf(typ) }})
 	if typ.Kind() == types.Struct {
-		for _, m := range b.Types.Members(typ) {
-			if m.Name == b.NameOf(id) {
-				b.use(id, b.symbols[m.Declaration])
-			}
-		}
+		b.use(id, b.members[memberKey{syntax.ID(b.Types.Declaration(typ)), b.Node(id).Name}])
 	}
 }
 
-func (b *builder) members(typ types.Type) (symbols []*index.Symbol) {
+func (b *builder) membersOf(typ types.Type) (symbols []*index.Symbol) {
 	if typ.IsVector() {
 		declare := func(name string, length int) string { return b.typed(name, types.Vector(typ.Scalar(), length)) }
 		return index.Swizzles(typ.Rows(), declare, "xyzw", "rgba")

@@ -16,8 +16,6 @@ const (
 
 // Parser reads one source after another, and keeps its memory. The zero value is ready.
 type Parser struct {
-	KeepComments bool
-
 	tree     Tree
 	messages *diag.List
 	scanner  scanner
@@ -40,9 +38,9 @@ type Parser struct {
 func (p *Parser) Parse(file *diag.File, messages *diag.List) *Tree {
 	t := &p.tree
 	t.base = file.Base
-	t.Decls, t.Ordered, t.Comments = t.Decls[:0], t.Ordered[:0], t.Comments[:0]
+	t.Decls, t.Ordered, t.Unread = t.Decls[:0], t.Ordered[:0], t.Unread[:0]
 	t.names.reset()
-	p.scanner.tree, p.scanner.messages, p.scanner.comments = t, messages, p.KeepComments
+	p.scanner.tree, p.scanner.messages = t, messages
 	p.scanner.scan(file.Text)
 	file.Share(t.text)
 
@@ -146,6 +144,7 @@ func (p *Parser) giveUp(id ID, start int) {
 	if id != 0 && p.tree.Node(id).Flags&Damaged == 0 {
 		p.tree.Node(id).Flags |= Broken
 	}
+	p.tree.Unread = append(p.tree.Unread, diag.Range{Start: p.scanner.tokens[start].start, End: p.current.start})
 	for _, t := range p.scanner.tokens[start:p.next] {
 		if t.kind == tName {
 			p.tree.names.words[t.name].unread = true

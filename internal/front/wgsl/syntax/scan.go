@@ -16,7 +16,6 @@ type scanner struct {
 	tree     *Tree
 	text     string // the tree's, and then padding
 	messages *diag.List
-	comments bool // keep them in the tree
 
 	tokens  []token
 	pending []candidate
@@ -69,8 +68,10 @@ func (s *scanner) scan(source []byte) {
 			i += 1 + chunkAt(s.text, i+1).spaces()
 		case isDigit(c) || c == '.':
 			i = s.number(i)
-		case c == '/' && (s.text[i+1] == '/' || s.text[i+1] == '*'):
-			i = s.comment(i)
+		case c == '/' && s.text[i+1] == '/':
+			i = s.lineEnd(i + 2)
+		case c == '/' && s.text[i+1] == '*':
+			i = s.blockComment(i)
 		case kind != 0:
 			i = s.operator(kind, i)
 		case c == 0 || s.messages.Full():
@@ -157,18 +158,6 @@ func (s *scanner) other(start int) int {
 		s.errorAt(start, end, "unexpected character %q", r)
 	}
 	s.add(tInvalid, start, end)
-	return end
-}
-
-func (s *scanner) comment(start int) (end int) {
-	if s.text[start+1] == '/' {
-		end = s.lineEnd(start + 2)
-	} else {
-		end = s.blockComment(start)
-	}
-	if s.comments {
-		s.tree.Comments = append(s.tree.Comments, s.span(start, end))
-	}
 	return end
 }
 

@@ -111,8 +111,8 @@ type Tree struct {
 	Decls []ID
 	// Ordered holds the same, each after those that it refers to.
 	Ordered []ID
-	// Comments holds where the comments are, if the Parser was asked to keep them.
-	Comments []diag.Range
+	// Unread holds the statements and declarations with syntax errors, of which a part may have no nodes.
+	Unread []diag.Range
 
 	text  string
 	base  diag.Pos
