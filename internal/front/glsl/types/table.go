@@ -127,9 +127,10 @@ type Table struct {
 
 // Reset empties the table and keeps its memory.
 func (t *Table) Reset() {
-	if len(t.arrays) > 64 || t.arrayTypes == nil {
+	// Not len(t.arrays): an editor's index adds types to the checker's copy of the table, which shares only the map.
+	if len(t.arrayTypes) >= 64 || t.arrayTypes == nil {
 		t.arrayTypes = map[Array]Type{}
-	} else if len(t.arrays) > 1 {
+	} else {
 		clear(t.arrayTypes)
 	}
 	t.arrays, t.structs = append(t.arrays[:0], arrayEntry{}), append(t.structs[:0], nil)
