@@ -154,6 +154,9 @@ func (p *Preprocessor) wouldRepeat(s *segment) bool {
 
 // isSpeltAs is equals, and also compares the distances between tokens, from which their positions come.
 func (m *macro) isSpeltAs(other *macro) bool {
+	if len(m.body) > 0 && len(other.body) > 0 && &m.body[0] == &other.body[0] {
+		return true // both are copies of one definition in the cache
+	}
 	return m.function == other.function && m.last-m.pos == other.last-other.pos && slices.Equal(m.params, other.params) &&
 		slices.EqualFunc(m.body, other.body, func(a, b token.Token) bool { a.Pos += other.origin - m.origin; return a == b })
 }

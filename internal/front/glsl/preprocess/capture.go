@@ -53,7 +53,7 @@ func (p *Preprocessor) captureSegment() (*segment, boundary) {
 	s.end, s.spent, s.depth, s.positions = in.at, p.spent-spent, p.deepest-in.outerConditionals, p.files.NextExpansion()-s.expansionBase
 	s.tokens, s.expanded, s.expansions = arena.Clone(p.result.Tokens[tokens:]), slices.Clone(p.expanded), slices.Clone(p.files.Latest(len(p.expanded)))
 	s.warnings, s.leftOpen = slices.Clone(p.list.Messages[messages:]), slices.Clone(p.conditionals[in.outerConditionals:])
-	s.defined = detach(slices.Clone(p.macros[p.firstMacro:]))
+	s.defined = slices.Clone(detach(p.macros[p.firstMacro:]))
 	s.changes = make([]change, len(p.changed)-changed)
 	for i, name := range p.changed[changed:] {
 		if s.changes[i] = (change{name, p.meaningOf(name)}); s.changes[i].meaning >= firstMacro {
@@ -89,11 +89,18 @@ func (p *Preprocessor) keepReads(s *segment) bool {
 
 // detach gives macros bodies and parameters of their own, since the next run reuses the table's.
 func detach(macros []macro) []macro {
-	bodies := make([]token.Token, 0, bodyTokens(macros))
+	count := 0
 	for i := range macros {
-		m := &macros[i]
-		bodies = append(bodies, m.body...)
-		m.body, m.params = bodies[len(bodies)-len(m.body):], slices.Clone(m.params)
+		if !macros[i].detached {
+			count += len(macros[i].body)
+		}
+	}
+	bodies := make([]token.Token, 0, count)
+	for i := range macros {
+		if m := &macros[i]; !m.detached {
+			bodies = append(bodies, m.body...)
+			m.body, m.params, m.detached = bodies[len(bodies)-len(m.body):], slices.Clone(m.params), true
+		}
 	}
 	return macros
 }

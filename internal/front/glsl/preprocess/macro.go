@@ -29,6 +29,7 @@ type macro struct {
 	function   bool // it takes arguments, perhaps none
 	substitute bool // its body has parameters or ##
 	active     bool // it is being expanded
+	detached   bool // its body and parameters are the cache's, and never change
 }
 
 type binding struct {
