@@ -97,6 +97,7 @@ var meanings = []struct {
 		"let all = u; put(i32(u.list[zero + 4])); put(i32(all.list[5])); put(i32(u.m[zero + 1][zero + 2].y));", []int32{5, 6, 19}},
 	{"overrides have defaults", "override a = 3; override b = a * 2; override c: f32; override d = c + 1; override e = b > 5; var<private> p = vec2(f32(b), d);",
 		"put(b); put(i32(p.x + p.y)); put(i32(e));", []int32{6, 7, 1}},
+	{"constants pack halves upwards", "", "put(i32(pack4x8snorm(vec4(-0.5, 0.5, -7, 0.25)))); put(i32(pack2x16snorm(vec2(-0.5, 2))));", []int32{0x208140c1, 0x7fffc001}},
 	{"abstract numbers are wide", "", "const big = 1 << 40; put(big >> 38); put(i32((1e-300 + 1e-301) * 1e301 + 0.5)); put(i32(f16(2049)));", []int32{4, 11, 2048}},
 }
 
@@ -253,7 +254,7 @@ func TestWhatTheTargetLacksIsNamed(t *testing.T) {
 		"fn f() {}": "there is no entry point",
 		"enable subgroups; @fragment fn f() { _ = subgroupElect(); }":                                 "--target-env=vulkan1.1",
 		"override n = 1; @compute @workgroup_size(n) fn f() {} @compute @workgroup_size(2) fn g() {}": "compile one with --entry",
-		"override n = 1.5; @compute @workgroup_size(u32(n)) fn f() {}":                                "integer and bool operations",
+		"override n = 1.5; @compute @workgroup_size(u32(n)) fn f() {}":                                "integer and bool operators",
 	} {
 		if _, err := goshade.Compile(t.Context(), "test.wgsl", []byte(source), nil); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v", source, err)

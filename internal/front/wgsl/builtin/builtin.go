@@ -69,6 +69,7 @@ const (
 	Ldexp
 	Mix
 	SmoothStep
+	PackSnorm
 	Dot4x8
 	Pack4x8
 	Pack4x8Clamp

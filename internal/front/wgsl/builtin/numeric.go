@@ -77,11 +77,11 @@ var numeric = [...]Row{
 	{"extractBits", "T(T u32 u32)", words, Const, Does{Form: ExtractBits}},
 	{"insertBits", "T(T T u32 u32)", words, Const, Does{Form: InsertBits}},
 
-	{"pack4x8snorm", "u32(vec4f)", f32, Const, Does{Ext: grammar.GLSLPackSnorm4x8}},
+	{"pack4x8snorm", "u32(vec4f)", f32, Const, Does{Form: PackSnorm, Ext: grammar.GLSLPackSnorm4x8}},
 	{"unpack4x8snorm", "vec4f(u32)", f32, Const, Does{Ext: grammar.GLSLUnpackSnorm4x8}},
 	{"pack4x8unorm", "u32(vec4f)", f32, Const, Does{Ext: grammar.GLSLPackUnorm4x8}},
 	{"unpack4x8unorm", "vec4f(u32)", f32, Const, Does{Ext: grammar.GLSLUnpackUnorm4x8}},
-	{"pack2x16snorm", "u32(vec2f)", f32, Const, Does{Ext: grammar.GLSLPackSnorm2x16}},
+	{"pack2x16snorm", "u32(vec2f)", f32, Const, Does{Form: PackSnorm, Ext: grammar.GLSLPackSnorm2x16}},
 	{"unpack2x16snorm", "vec2f(u32)", f32, Const, Does{Ext: grammar.GLSLUnpackSnorm2x16}},
 	{"pack2x16unorm", "u32(vec2f)", f32, Const, Does{Ext: grammar.GLSLPackUnorm2x16}},
 	{"unpack2x16unorm", "vec2f(u32)", f32, Const, Does{Ext: grammar.GLSLUnpackUnorm2x16}},

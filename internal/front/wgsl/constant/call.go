@@ -76,6 +76,8 @@ func (p *Pool) Call(row *builtin.Row, result types.Type, args []Operand) (Value,
 		}
 	case builtin.Ldexp:
 		return p.ldexp(row, args)
+	case builtin.PackSnorm:
+		return p.packSnorm(x), nil
 	case builtin.Direct, builtin.Clamp, builtin.Mix, builtin.SmoothStep:
 	default:
 		return p.each(result, func(i int) (uint64, error) { return uint64(p.onBits(row.Form, result, args, i)), nil })
@@ -146,6 +148,16 @@ func (p *Pool) ldexp(row *builtin.Row, args []Operand) (Value, error) {
 		}
 		return 0, p.undefined(row, args)
 	})
+}
+
+// packSnorm rounds a half upwards, as WGSL says. SPIR-V leaves the direction open.
+func (p *Pool) packSnorm(x Operand) Value {
+	width, word := 32/x.Type.Len(), uint64(0)
+	for i, bits := range p.Components(x) {
+		n := math.Floor(0.5 + float64(int(1)<<(width-1)-1)*min(max(toFloat(types.F32, bits), -1), 1))
+		word |= uint64(int64(n)) & (1<<width - 1) << (i * width)
+	}
+	return p.Numeric(word)
 }
 
 func (p *Pool) dot(x, y Operand) (Value, error) {

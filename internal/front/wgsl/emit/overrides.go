@@ -120,7 +120,7 @@ func (e *Emitter) specialized(id syntax.ID) ir.ID {
 	}
 	for _, inst := range e.b.Take() {
 		if !e.specialize(inst) && e.unit.Messages.Errors == 0 {
-			e.unit.Messages.Errorf(e.b.Pos(inst), "SPIR-V can compute a size from overrides only with integer and bool operations")
+			e.unit.Messages.Errorf(e.b.Pos(inst), "SPIR-V can compute a size from overrides only with integer and bool operators, abs, min, max, clamp and select")
 		}
 	}
 	o.depth--
