@@ -193,6 +193,16 @@ func TestQuickFixes(t *testing.T) {
 	}
 }
 
+func TestNoSemicolonIsOfferedInsideAMacroCall(t *testing.T) {
+	s := start(t, nil)
+	params := s.open(example("#define SET(a, b) a = b\nvoid main() { int i; SET(i, 1)\n}"))
+	params["range"] = s.Published[s.uri("a.frag")].Diagnostics[0].Range
+	var actions []protocol.CodeAction
+	if s.call(protocol.MethodTextDocumentCodeAction, params, &actions); len(actions) != 0 {
+		t.Errorf("got %q", s.applied(actions[0].Edit))
+	}
+}
+
 const outlined = `#define N 2
 struct Light {
 	vec3 color;

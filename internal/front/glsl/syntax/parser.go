@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"fmt"
 	"math"
 
@@ -241,12 +242,19 @@ func (p *Parser) semicolon(after string) {
 	last, files := p.tokens[p.at-1], p.source.Files
 	if p.tok.Kind == token.RightBrace || files.Locate(last.Pos).Line != files.Locate(p.tok.Pos).Line {
 		p.list.Errorf(last.Pos, "expected ';' after %s", after)
-		if end := files.TokenEnd(last.Pos); end > last.Pos { // not so if a macro supplied the token
+		if end := files.TokenEnd(last.Pos); end > last.Pos && !endsArgument(files, end) { // not so if a macro supplied the token
 			p.list.Offer(diag.Fix{Title: "Add ';'", Range: diag.Range{Start: end, End: end}, Text: ";"})
 		}
 		return
 	}
 	p.expected("';' after " + after)
+}
+
+// endsArgument reports whether the text at a position goes on with what ends a macro's argument.
+func endsArgument(files *diag.Files, pos diag.Pos) bool {
+	f := files.FileAt(pos - 1)
+	rest := bytes.TrimSpace(f.Text[pos-f.Base:])
+	return len(rest) > 0 && (rest[0] == ',' || rest[0] == ')')
 }
 
 func (p *Parser) expected(what string) {
