@@ -32,8 +32,8 @@ func (c *cursor) hover(context.Context, *protocol.HoverParams) (*protocol.Hover,
 func (c *cursor) describe(page *page, s *index.Symbol, at diag.Span) {
 	declaration := s.Declaration()
 	page.code(declaration)
-	if s.Facts != nil {
-		page.prose(strings.Join(s.Facts(), "\n"))
+	if s.Details != nil {
+		page.prose(strings.Join(s.Details(), "\n"))
 	}
 	page.prose(c.comment(s))
 	if s.Kind == index.Macro {

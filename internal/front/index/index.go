@@ -63,7 +63,7 @@ type Symbol struct {
 
 	// These are worked out only when they are asked for. All but the first may be nil.
 	Declaration func() string   // as source
-	Facts       func() []string // each a phrase, such as "offset 16, size 12"
+	Details     func() []string // each a phrase, such as "offset 16, size 12"
 	Overloads   func() []Signature
 }
 

@@ -77,7 +77,7 @@ func (b *builder) builtin(name string, chosen *builtin.Overload) *index.Symbol {
 		if s.Kind, s.ReadOnly = index.Variable, isReadOnly(&q); v.Value != nil {
 			s.Kind = index.Constant
 		}
-		s.Facts = func() []string { return b.availability(v.Needs[:]...) }
+		s.Details = func() []string { return b.availability(v.Needs[:]...) }
 		s.Declaration = func() string {
 			if v.Value != nil {
 				return b.qualified(&q, v.Type, name) + " = " + b.format(v.Type, v.Value)
@@ -85,7 +85,7 @@ func (b *builder) builtin(name string, chosen *builtin.Overload) *index.Symbol {
 			return b.qualified(&q, v.Type, name)
 		}
 	case chosen == nil && b.availableType(entry) != nil: // texture2D is a type or a function, by the dialect
-		s.Facts = func() []string { return b.availability(b.availableType(entry).Need) }
+		s.Details = func() []string { return b.availability(b.availableType(entry).Need) }
 	case len(entry.Usual) > 0 || len(entry.Overloads()) > 0:
 		b.describeBuiltinFunction(s, entry, chosen)
 	}
@@ -101,7 +101,7 @@ func (b *builder) describeBuiltinFunction(s *index.Symbol, entry *builtin.Entry,
 	}
 	s.Kind = index.Function
 	s.Declaration = func() string { return b.signature(chosen).String() }
-	s.Facts = func() []string { return b.availability(chosen.Need) }
+	s.Details = func() []string { return b.availability(chosen.Need) }
 	s.Overloads = func() (all []index.Signature) {
 		for _, o := range entry.Overloads() {
 			if b.Meets(o.Need) {

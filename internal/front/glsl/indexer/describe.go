@@ -51,12 +51,12 @@ func (b *builder) describeVariable(s *index.Symbol, v *program.Variable) {
 		}
 		return text
 	}
-	s.Facts = func() []string {
-		facts := b.numbers(&v.Qualifiers)
+	s.Details = func() []string {
+		details := b.numbers(&v.Qualifiers)
 		if base := b.Types.Base(v.Type); b.Types.IsBlock(base) {
-			facts = append(facts, b.size(base)...)
+			details = append(details, b.size(base)...)
 		}
-		return facts
+		return details
 	}
 }
 
@@ -127,17 +127,17 @@ func (b *builder) size(block types.Type) []string {
 func (b *builder) describeMember(s *index.Symbol, m *types.Member) {
 	s.Kind, s.ReadOnly = index.Member, isReadOnly(&m.Qualifiers)
 	s.Declaration = func() string { return b.qualified(&m.Qualifiers, m.Type, s.Name) }
-	s.Facts = func() []string {
-		facts := b.numbers(&m.Qualifiers)
+	s.Details = func() []string {
+		details := b.numbers(&m.Qualifiers)
 		b.eachLaidOut(func(typ types.Type, a types.Arrangement) {
 			owner := b.Types.Struct(typ)
 			for i := range owner.Members {
 				if &owner.Members[i] == m {
-					facts = slices.Concat(facts, []string{b.placement(typ, i, a)}, b.numbers(&owner.Block))
+					details = slices.Concat(details, []string{b.placement(typ, i, a)}, b.numbers(&owner.Block))
 				}
 			}
 		})
-		return slices.Compact(facts)
+		return slices.Compact(details)
 	}
 }
 
@@ -187,19 +187,19 @@ func (b *builder) describeType(s *index.Symbol, typ types.Type) {
 	if s.Kind = index.Struct; declared.IsBlock() {
 		b.blocks = append(b.blocks, typ)
 		s.Declaration = func() string { return declared.Block.Storage.String() + " " + s.Name + " " + b.body(declared) }
-		s.Facts = func() []string { return append(b.numbers(&declared.Block), b.size(typ)...) }
+		s.Details = func() []string { return append(b.numbers(&declared.Block), b.size(typ)...) }
 		return
 	}
 	s.Declaration = func() string { return "struct " + s.Name + " " + b.body(declared) }
 	s.Overloads = func() []index.Signature { return []index.Signature{{Head: s.Name, Params: b.fields(declared)}} }
-	s.Facts = func() (facts []string) {
+	s.Details = func() (details []string) {
 		b.eachLaidOut(func(other types.Type, a types.Arrangement) {
 			if other == typ {
 				extent := b.Types.StructLayout(typ, a).Extent
-				facts = append(facts, fmt.Sprintf("size %d, alignment %d (%v)", extent.Size, extent.Align, a.Rules))
+				details = append(details, fmt.Sprintf("size %d, alignment %d (%v)", extent.Size, extent.Align, a.Rules))
 			}
 		})
-		return slices.Compact(facts)
+		return slices.Compact(details)
 	}
 }
 

@@ -180,16 +180,24 @@ func findBuiltinValue(name string) builtin.Value {
 	return 0
 }
 
+var (
+	interpolations = [...]string{program.Perspective: "perspective", program.Linear: "linear", program.Flat: "flat"}
+	samplings      = [...]string{program.Center: "center", program.Centroid: "centroid", program.Sample: "sample", program.First: "first", program.Either: "either"}
+)
+
+// InterpolationNames returns the words that @interpolate takes.
+func InterpolationNames() []string { return slices.Concat(interpolations[:], samplings[:]) }
+
 func (c *Checker) interpolation(a *program.Attributes, word syntax.ID) bool {
-	kind, sampling := c.choice(word, "a kind of interpolation", "perspective", "linear", "flat"), 0
+	kind, sampling := c.choice(word, "a kind of interpolation", interpolations[:]...), 0
 	a.Interpolation = program.Interpolation(kind)
 	switch second := c.Node(word).Next; {
 	case kind < 0 || second == 0:
 	case a.Interpolation == program.Flat:
-		sampling = c.choice(second, "a sampling of flat interpolation", "first", "either")
+		sampling = c.choice(second, "a sampling of flat interpolation", samplings[program.First:]...)
 		a.Sampling = program.First + program.Sampling(sampling)
 	default:
-		sampling = c.choice(second, "a sampling of "+c.NameOf(word)+" interpolation", "center", "centroid", "sample")
+		sampling = c.choice(second, "a sampling of "+c.NameOf(word)+" interpolation", samplings[:program.First]...)
 		a.Sampling = program.Sampling(sampling)
 	}
 	return kind >= 0 && sampling >= 0

@@ -139,7 +139,7 @@ func width(t types.Type) int {
 	if !t.IsScalarOrVector() || t.Scalar() == types.Bool {
 		return 0
 	}
-	return t.Len() * t.Eval().Scalar.Bits()
+	return t.Len() * t.EvalScalar().Bits()
 }
 
 func (c *Checker) bitcast(id syntax.ID, args arguments) {

@@ -23,9 +23,9 @@ func (c *Checker) loop(id syntax.ID) (behavior program.Behavior) {
 	if n.C != 0 {
 		c.statement(n.C)
 	}
-	c.body.constructs = append(c.body.constructs, construct{node: id})
+	c.body.enclosing = append(c.body.enclosing, breakable{node: id})
 	behavior |= c.statement(n.D)
-	c.body.constructs = c.body.constructs[:len(c.body.constructs)-1]
+	c.body.enclosing = c.body.enclosing[:len(c.body.enclosing)-1]
 	switch {
 	case behavior&program.Break != 0:
 		return behavior&program.Return | program.Next
@@ -36,10 +36,10 @@ func (c *Checker) loop(id syntax.ID) (behavior program.Behavior) {
 }
 
 // innermost returns the loop, or the loop or switch, around the statement. It is nil if there is none.
-func (c *Checker) innermost(orSwitch bool) *construct {
-	for i, around := range slices.Backward(c.body.constructs) {
+func (c *Checker) innermost(orSwitch bool) *breakable {
+	for i, around := range slices.Backward(c.body.enclosing) {
 		if orSwitch || c.Kind(around.node) != syntax.Switch {
-			return &c.body.constructs[i]
+			return &c.body.enclosing[i]
 		}
 	}
 	return nil
@@ -105,9 +105,9 @@ func (c *Checker) checkBypass(use, decl syntax.ID) {
 	if c.body.continuing == 0 {
 		return
 	}
-	for i := range c.body.constructs {
+	for i := range c.body.enclosing {
 		// A statement's ID is above those of the statements before it.
-		if loop := &c.body.constructs[i]; loop.firstContinue != 0 && loop.firstContinue < decl && decl < loop.continuing {
+		if loop := &c.body.enclosing[i]; loop.firstContinue != 0 && loop.firstContinue < decl && decl < loop.continuing {
 			c.errorf(loop.firstContinue, "'continue' skips the declaration of '%s', which the continuing block uses", decl)
 			c.notef(decl, "it is declared here")
 			c.notef(use, "and used here")

@@ -12,11 +12,12 @@ import (
 // body is where in a function the checker is.
 type body struct {
 	function   *program.Function // nil at module scope
-	constructs []construct       // the loops and switches around the statement
+	enclosing  []breakable       // the loops and switches around the statement
 	continuing int               // how many of them are in their continuing blocks
 }
 
-type construct struct {
+// breakable is a loop or a switch.
+type breakable struct {
 	node          syntax.ID
 	firstContinue syntax.ID
 	continuing    syntax.ID // once that is reached
@@ -147,13 +148,13 @@ func (c *Checker) switchStatement(id syntax.ID) (behavior program.Behavior) {
 	n := c.Node(id)
 	c.selectors(id)
 	c.attributes(n.B, onStatement)
-	c.body.constructs = append(c.body.constructs, construct{node: id})
+	c.body.enclosing = append(c.body.enclosing, breakable{node: id})
 	for clause := range c.List(c.Node(n.B).A) {
 		if c.Node(clause).Flags&syntax.Broken == 0 {
 			behavior |= c.statement(c.Node(clause).B)
 		}
 	}
-	c.body.constructs = c.body.constructs[:len(c.body.constructs)-1]
+	c.body.enclosing = c.body.enclosing[:len(c.body.enclosing)-1]
 	if behavior&program.Break != 0 || behavior == 0 {
 		behavior = behavior&^program.Break | program.Next
 	}

@@ -84,7 +84,7 @@ func (p *Pool) Call(row *builtin.Row, result types.Type, args []Operand) (Value,
 	}
 	in := eval.Instruction{Op: row.Op, Ext: row.Ext}
 	if row.Intrinsic != 0 {
-		in.Ext = row.Intrinsic.Opcode(x.Type.Eval().Scalar)
+		in.Ext = row.Intrinsic.Opcode(x.Type.EvalScalar())
 	}
 	if in.Op == grammar.OpNop {
 		in.Op = grammar.OpExtInst
@@ -119,7 +119,7 @@ func (p *Pool) inDomain(in eval.Instruction, args []Operand) bool {
 }
 
 func (p *Pool) mapFloats(x Operand, f func(float64) float64) Value {
-	scalar := x.Type.Eval().Scalar
+	scalar := x.Type.EvalScalar()
 	value, _ := p.each(x.Type, func(i int) (uint64, error) { return scalar.FromFloat(f(scalar.ToFloat(p.at(x, i)))), nil })
 	return value
 }
@@ -169,7 +169,7 @@ func (p *Pool) dot(x, y Operand) (Value, error) {
 			return 0, overflow(scalar)
 		}
 	}
-	return p.Numeric(uint64(sum) & scalar.Eval().Scalar.Mask()), nil
+	return p.Numeric(uint64(sum) & scalar.EvalScalar().Mask()), nil
 }
 
 // onBits computes component i of a function on 32-bit integers.

@@ -13,7 +13,7 @@ import (
 
 // Unary applies an operator. None can fail: the most negative integer is its own negation.
 func (p *Pool) Unary(op build.Operator, x Operand) Value {
-	value, _ := p.fold(eval.Instruction{Op: op.Opcode(x.Type.Eval().Scalar)}, x.Type, x)
+	value, _ := p.fold(eval.Instruction{Op: op.Opcode(x.Type.EvalScalar())}, x.Type, x)
 	return value
 }
 
@@ -59,7 +59,7 @@ func (p *Pool) Binary(op build.Operator, result types.Type, x, y Operand) (Value
 			return uint64(n), nil
 		})
 	}
-	code := op.Opcode(scalar.Eval().Scalar)
+	code := op.Opcode(scalar.EvalScalar())
 	if product := Product(x.Type, y.Type); product != grammar.OpNop && op == build.Multiply {
 		code = product
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// invocation is a call of a built-in function, whose arguments have been evaluated.
-type invocation struct {
+// builtinCall is a call of a built-in function, whose arguments have been evaluated.
+type builtinCall struct {
 	*builtin.Overload
 	call   syntax.ID
 	result types.Type
@@ -21,10 +21,10 @@ type invocation struct {
 	nodes  [builtin.MaxParams]syntax.ID
 }
 
-func (c *invocation) operands() []ir.ID { return c.args[:len(c.Params)] }
+func (c *builtinCall) operands() []ir.ID { return c.args[:len(c.Params)] }
 
 func (e *Emitter) callBuiltin(id syntax.ID) ir.ID {
-	c := invocation{Overload: e.Overload(e.Node(id).A), call: id, result: e.Info(id).Type}
+	c := builtinCall{Overload: e.Overload(e.Node(id).A), call: id, result: e.Info(id).Type}
 	count := 0
 	for arg := range e.List(e.Node(id).B) {
 		if c.nodes[count] = arg; e.Info(arg).Type.Kind() == types.Pointer {
@@ -46,7 +46,7 @@ func (e *Emitter) callBuiltin(id syntax.ID) ir.ID {
 }
 
 // direct makes the one instruction that a row names.
-func (e *Emitter) direct(c *invocation) ir.ID {
+func (e *Emitter) direct(c *builtinCall) ir.ID {
 	switch {
 	case c.Intrinsic != 0:
 		return build.Call(e.b, c.Intrinsic, c.operands()...)
@@ -56,7 +56,7 @@ func (e *Emitter) direct(c *invocation) ir.ID {
 	return e.b.GLSL(c.Ext, e.typeOf(c.result), c.operands()...)
 }
 
-func (e *Emitter) numeric(c *invocation) ir.ID {
+func (e *Emitter) numeric(c *builtinCall) ir.ID {
 	b, t, x := e.b, c.result, c.args[0]
 	switch c.Form {
 	case builtin.Abs, builtin.AllOrAny:
@@ -113,7 +113,7 @@ func (e *Emitter) smoothStep(t types.Type, edge0, edge1, x ir.ID) ir.ID {
 }
 
 // bitField cuts the offset and the count, which start at an argument, to fit 32 bits.
-func (e *Emitter) bitField(c *invocation, first int) (offset, count ir.ID) {
+func (e *Emitter) bitField(c *builtinCall, first int) (offset, count ir.ID) {
 	offset, count = c.args[first], c.args[first+1]
 	known, isKnown := e.b.ConstBits(offset)
 	if length, ok := e.b.ConstBits(count); ok && isKnown && known+length <= 32 {
@@ -124,7 +124,7 @@ func (e *Emitter) bitField(c *invocation, first int) (offset, count ir.ID) {
 }
 
 // onBytes makes the functions on words that hold four 8-bit integers. They need no capability.
-func (e *Emitter) onBytes(c *invocation) ir.ID {
+func (e *Emitter) onBytes(c *builtinCall) ir.ID {
 	b, x := e.b, c.args[0]
 	switch c.Form {
 	case builtin.Unpack4x8:
@@ -150,7 +150,7 @@ func (e *Emitter) unpackBytes(word ir.ID, t types.Type) ir.ID {
 }
 
 // collective makes the functions that involve memory or other invocations.
-func (e *Emitter) collective(c *invocation) ir.ID {
+func (e *Emitter) collective(c *builtinCall) ir.ID {
 	switch c.Form {
 	case builtin.ArrayLength:
 		return e.runtimeLength(&e.memory.roots[c.place.root])
@@ -190,7 +190,7 @@ func (e *Emitter) barrier(memory grammar.MemorySemantics) {
 	build.Barrier(e.b, grammar.ScopeWorkgroup, memory)
 }
 
-func (e *Emitter) atomic(c *invocation) ir.ID {
+func (e *Emitter) atomic(c *builtinCall) ir.ID {
 	scope := grammar.ScopeDevice
 	if space, _ := e.Types.Memory(e.Info(c.nodes[0]).Type); space == types.Workgroup {
 		scope = grammar.ScopeWorkgroup

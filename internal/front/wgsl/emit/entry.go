@@ -136,18 +136,13 @@ func (e *Emitter) stateModuleSize(k kernel) {
 	e.b.Decorate(size, grammar.DecorationBuiltIn, ir.Word(grammar.BuiltInWorkgroupSize))
 }
 
-// hasLateInitializer reports whether a module-scope variable starts with a value that has overrides in it.
-func (e *Emitter) hasLateInitializer(variable syntax.ID) bool {
-	return e.Info(e.Node(variable).B).Phase == program.Override
-}
-
 func (e *Emitter) initializeMemory(f *program.Function) {
 	var share share
 	for _, id := range e.entries.walker.Reach(e.Program, f.Decl) {
 		if e.Kind(id) != syntax.Var {
 			continue
 		}
-		if e.at(id); e.hasLateInitializer(id) {
+		if e.at(id); e.isDerived(id) {
 			e.store(e.global(id), e.value(e.Node(id).B))
 		} else if e.Info(id).Space == types.Workgroup {
 			if share.first == 0 {
@@ -179,7 +174,7 @@ func (e *Emitter) clear(c cursor, s share) {
 		e.flow.End()
 		return
 	}
-	e.count(s.first, e.elementsIn(c.typ), s.stride, func(i ir.ID) {
+	e.countedLoop(s.first, e.elementsIn(c.typ), s.stride, func(i ir.ID) {
 		for inner := e.Types.Elem(c.typ); inner.Kind() == types.Array; inner = e.Types.Elem(inner) {
 			each := e.elementsIn(inner)
 			c, i = e.part(c, step{index: build.Binary(e.b, build.Divide, i, each)}), build.Binary(e.b, build.Remainder, i, each)

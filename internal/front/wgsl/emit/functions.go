@@ -18,13 +18,13 @@ import (
 
 // instance is one function of the module.
 type instance struct {
-	id    ir.ID
-	decl  syntax.ID // a function, or an override whose value it computes
-	forms []form    // one for each parameter that is a pointer or a handle; nil if each points to a whole local
+	id     ir.ID
+	decl   syntax.ID       // a function, or an override whose value it computes
+	passed []placeArgument // one for each parameter that is a pointer or a handle; nil if each points to a whole local
 }
 
-// form is what an instance knows about an argument that is a place.
-type form struct {
+// placeArgument is what an instance knows about an argument that is a place.
+type placeArgument struct {
 	global syntax.ID
 	typ    types.Type // of the variable
 	path   []step     // in which a step with an index gets that from a parameter
@@ -32,7 +32,7 @@ type form struct {
 
 type functions struct {
 	queue   []instance
-	plain   []ir.ID // by function: its instance with no forms
+	plain   []ir.ID // by function: its instance for which every pointer leads to a whole local
 	special map[string]ir.ID
 	key     []byte
 	helpers map[helperKey]ir.ID
@@ -85,9 +85,9 @@ func (e *Emitter) isTooLarge() bool {
 	return true
 }
 
-func (e *Emitter) enqueue(decl syntax.ID, forms []form) ir.ID {
+func (e *Emitter) enqueue(decl syntax.ID, passed []placeArgument) ir.ID {
 	id := e.b.Reserve()
-	e.functions.queue = append(e.functions.queue, instance{id, decl, forms})
+	e.functions.queue = append(e.functions.queue, instance{id, decl, passed})
 	return id
 }
 
@@ -117,15 +117,15 @@ func (e *Emitter) instance(f *program.Function, places []place) ir.ID {
 	if id := e.functions.special[string(key)]; id != 0 {
 		return id
 	}
-	var forms []form
+	var passed []placeArgument
 	for _, p := range places {
 		r := e.memory.roots[p.root]
-		forms = append(forms, form{r.global, r.typ, append([]step(nil), e.memory.path(p)...)})
+		passed = append(passed, placeArgument{r.global, r.typ, append([]step(nil), e.memory.path(p)...)})
 	}
 	if e.functions.special == nil {
 		e.functions.special = map[string]ir.ID{}
 	}
-	e.functions.special[string(key)] = e.enqueue(f.Decl, forms)
+	e.functions.special[string(key)] = e.enqueue(f.Decl, passed)
 	return e.functions.special[string(key)]
 }
 
@@ -177,17 +177,17 @@ func (e *Emitter) pass(p place) place {
 	return passed
 }
 
-// formOf takes the form of the next parameter that is a place.
-func (e *Emitter) formOf(param syntax.ID, forms *[]form) form {
-	if *forms == nil {
-		return form{typ: e.Types.Elem(e.Info(param).Type)}
+// nextArgument takes what is known about the next parameter that is a place.
+func (e *Emitter) nextArgument(param syntax.ID, passed *[]placeArgument) placeArgument {
+	if *passed == nil {
+		return placeArgument{typ: e.Types.Elem(e.Info(param).Type)}
 	}
-	next := (*forms)[0]
-	*forms = (*forms)[1:]
+	next := (*passed)[0]
+	*passed = (*passed)[1:]
 	return next
 }
 
-func (e *Emitter) signature(f *program.Function, forms []form) ir.ID {
+func (e *Emitter) signature(f *program.Function, passed []placeArgument) ir.ID {
 	mark := len(e.words)
 	e.push(e.typeOf(f.Result))
 	for param := range e.List(e.Node(f.Decl).A) {
@@ -195,11 +195,11 @@ func (e *Emitter) signature(f *program.Function, forms []form) ir.ID {
 			e.push(e.typeOf(t))
 			continue
 		}
-		form := e.formOf(param, &forms)
-		if form.global == 0 {
-			e.push(e.b.Pointer(grammar.StorageClassFunction, e.typeOf(form.typ)))
+		arg := e.nextArgument(param, &passed)
+		if arg.global == 0 {
+			e.push(e.b.Pointer(grammar.StorageClassFunction, e.typeOf(arg.typ)))
 		}
-		for _, s := range form.path {
+		for _, s := range arg.path {
 			if s.index != 0 {
 				e.push(e.typeOf(types.U32))
 			}
@@ -237,9 +237,9 @@ func (e *Emitter) define(in instance) {
 	case f.Stage != front.NoStage:
 		e.beginEntryPoint(in, f)
 	default:
-		e.begin(in, e.signature(f, in.forms))
+		e.begin(in, e.signature(f, in.passed))
 		e.openBody(in)
-		e.declareParams(n.A, in.forms)
+		e.declareParams(n.A, in.passed)
 	}
 	if e.statements(e.Node(n.C).A); e.b.Current() != 0 {
 		if e.b.At = n.End - 1; f.Result == types.Void {
@@ -251,7 +251,7 @@ func (e *Emitter) define(in instance) {
 	e.b.End()
 }
 
-func (e *Emitter) declareParams(first syntax.ID, forms []form) {
+func (e *Emitter) declareParams(first syntax.ID, passed []placeArgument) {
 	number := 0
 	for param := range e.List(first) {
 		number++
@@ -260,16 +260,16 @@ func (e *Emitter) declareParams(first syntax.ID, forms []form) {
 			continue
 		}
 		var p place
-		form := e.formOf(param, &forms)
-		if form.global != 0 {
-			p = e.global(form.global)
+		arg := e.nextArgument(param, &passed)
+		if arg.global != 0 {
+			p = e.global(arg.global)
 		} else {
-			variable := e.named(e.b.Param(e.b.Pointer(grammar.StorageClassFunction, e.typeOf(form.typ))), param)
-			if p = e.whole(variable, form.typ); len(form.path) == 0 {
+			variable := e.named(e.b.Param(e.b.Pointer(grammar.StorageClassFunction, e.typeOf(arg.typ))), param)
+			if p = e.whole(variable, arg.typ); len(arg.path) == 0 {
 				e.describeLocal(variable, param, number)
 			}
 		}
-		for _, s := range form.path {
+		for _, s := range arg.path {
 			if s.index != 0 {
 				s.index = e.b.Param(e.typeOf(types.U32))
 			}

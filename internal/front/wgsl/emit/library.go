@@ -38,7 +38,7 @@ func (e *Emitter) requestExports() {
 		for _, use := range e.Uses[f.FirstUse:f.EndUse] {
 			if e.Kind(use) == syntax.Function {
 				prepared[i] = max(prepared[i], prepared[e.Info(use).Index])
-			} else if e.Info(use).Space == types.Workgroup || e.hasLateInitializer(use) {
+			} else if e.Info(use).Space == types.Workgroup || e.isDerived(use) {
 				prepared[i] = use
 			}
 		}

@@ -198,13 +198,13 @@ func (e *Emitter) write(c cursor, value ir.ID) {
 }
 
 func (e *Emitter) copyElements(to, from cursor) {
-	e.count(e.uint(0), e.lengthOf(to.typ), e.uint(1), func(i ir.ID) {
+	e.countedLoop(e.uint(0), e.lengthOf(to.typ), e.uint(1), func(i ir.ID) {
 		e.write(e.part(to, step{index: i}), e.read(e.part(from, step{index: i})))
 	})
 }
 
-// count makes a loop over the unsigned numbers from first, by stride, that are below a limit.
-func (e *Emitter) count(first, limit, stride ir.ID, body func(i ir.ID)) {
+// countedLoop makes a loop over the unsigned numbers from first, by stride, that are below a limit.
+func (e *Emitter) countedLoop(first, limit, stride ir.ID, body func(i ir.ID)) {
 	counter := e.b.Local(e.typeOf(types.U32))
 	e.b.Store(counter, first)
 	e.flow.Loop()

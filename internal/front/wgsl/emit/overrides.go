@@ -28,8 +28,9 @@ func (o *overrides) reset() {
 	o.depth = 0
 }
 
-func (e *Emitter) isDerived(override syntax.ID) bool {
-	return e.Info(e.Node(override).B).Phase == program.Override
+// isDerived reports whether the initializer of an override or a module-scope variable has overrides in it.
+func (e *Emitter) isDerived(decl syntax.ID) bool {
+	return e.Info(e.Node(decl).B).Phase == program.Override
 }
 
 func (e *Emitter) declareOverrides() {

@@ -11,7 +11,7 @@ import (
 // roles holds the arguments of a texture function by what they are for. A texel to store has no role.
 type roles [builtin.NumRoles]ir.ID
 
-func (e *Emitter) texture(c *invocation) ir.ID {
+func (e *Emitter) texture(c *builtinCall) ir.ID {
 	var args roles
 	for i, param := range c.Params {
 		args[param.Role] = c.args[i]
@@ -23,7 +23,7 @@ func (e *Emitter) texture(c *invocation) ir.ID {
 	case builtin.NumLayers:
 		return e.b.Extract(e.imageSize(c.Family, image, 0), extents)
 	case builtin.Dimensions:
-		size := e.imageSize(c.Family, image, e.below(args[builtin.Level], grammar.OpImageQueryLevels, image))
+		size := e.imageSize(c.Family, image, e.clampToQuery(args[builtin.Level], grammar.OpImageQueryLevels, image))
 		if c.Family.Is(types.Arrayed) {
 			return e.b.Emit(grammar.OpVectorShuffle, e.typeOf(c.result), size, size, 0, 1)
 		}
@@ -38,7 +38,7 @@ func (e *Emitter) texture(c *invocation) ir.ID {
 }
 
 // asResult takes the depth from a texel of a depth texture.
-func (e *Emitter) asResult(c *invocation, texel ir.ID) ir.ID {
+func (e *Emitter) asResult(c *builtinCall, texel ir.ID) ir.ID {
 	if e.b.Type(texel) != e.typeOf(c.result) {
 		return e.b.Extract(texel, 0)
 	}
@@ -66,8 +66,8 @@ func (e *Emitter) position(family types.Family, args *roles, scalar types.Type) 
 	return e.b.Emit(grammar.OpCompositeConstruct, e.typeOf(withLayer(family, scalar, family.Coordinates())), coordinates, layer)
 }
 
-// below keeps a level or a sample, if there is one, below the count that a query gives.
-func (e *Emitter) below(index ir.ID, query grammar.Op, image ir.ID) ir.ID {
+// clampToQuery keeps a level or a sample, if there is one, below the count that a query gives.
+func (e *Emitter) clampToQuery(index ir.ID, query grammar.Op, image ir.ID) ir.ID {
 	if known, isKnown := e.b.ConstBits(index); index == 0 || isKnown && known == 0 {
 		return index
 	}
@@ -79,7 +79,7 @@ func (e *Emitter) below(index ir.ID, query grammar.Op, image ir.ID) ir.ID {
 // loadTexel takes the last texel for a position outside the texture, where Vulkan's result is undefined.
 func (e *Emitter) loadTexel(family types.Family, args *roles) ir.ID {
 	image := args[builtin.Texture]
-	level := e.below(args[builtin.Level], grammar.OpImageQueryLevels, image)
+	level := e.clampToQuery(args[builtin.Level], grammar.OpImageQueryLevels, image)
 	size := e.imageSize(family, image, level)
 	last := build.Binary(e.b, build.Subtract, size, build.Filled(e.b, e.b.Type(size), 1))
 	position := build.Call(e.b, build.Min, e.position(family, args, types.U32), last)
@@ -89,7 +89,7 @@ func (e *Emitter) loadTexel(family types.Family, args *roles) ir.ID {
 	lookup := build.Lookup{Kind: build.Fetch, Texture: image, Coordinates: position}
 	switch {
 	case family.Is(types.Multisampled):
-		lookup.Operands.Add(grammar.ImageOperandsSample, e.below(args[builtin.SampleIndex], grammar.OpImageQuerySamples, image))
+		lookup.Operands.Add(grammar.ImageOperandsSample, e.clampToQuery(args[builtin.SampleIndex], grammar.OpImageQuerySamples, image))
 	case level == 0:
 		lookup.Operands.Add(grammar.ImageOperandsLod, e.uint(0))
 	default:
@@ -98,7 +98,7 @@ func (e *Emitter) loadTexel(family types.Family, args *roles) ir.ID {
 	return lookup.Emit(e.b)
 }
 
-func (e *Emitter) sample(c *invocation, args *roles) ir.ID {
+func (e *Emitter) sample(c *builtinCall, args *roles) ir.ID {
 	const leastBias, greatestBias = -16, 15.99
 	b, f32 := e.b, e.typeOf(types.F32)
 	lookup := build.Lookup{Coordinates: e.position(c.Family, args, types.F32), Reference: args[builtin.DepthReference]}

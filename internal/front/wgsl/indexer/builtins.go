@@ -27,7 +27,7 @@ func (b *builder) predeclared(context index.Context) (symbols []*index.Symbol) {
 	case index.Attribute:
 		return index.Words(index.Keyword, check.AttributeNames()...)
 	case index.Interpolation:
-		return index.Words(index.Keyword, "perspective", "linear", "flat", "center", "centroid", "sample", "first", "either")
+		return index.Words(index.Keyword, check.InterpolationNames()...)
 	case index.BuiltinValue:
 		for _, row := range builtin.Values[1:] {
 			if row.Needs&^b.Enabled == 0 {
@@ -92,13 +92,13 @@ func (b *builder) builtinFunction(name string, chosen int) *index.Symbol {
 			}
 			return all
 		},
-		Facts: func() (facts []string) {
+		Details: func() (details []string) {
 			for _, row := range restrictions {
 				if overloads[chosen].Flags&row.flag != 0 {
-					facts = append(facts, row.text)
+					details = append(details, row.text)
 				}
 			}
-			return facts
+			return details
 		},
 	}
 }

@@ -30,7 +30,7 @@ func (b *builder) describe(s *index.Symbol, id syntax.ID) {
 	n := b.Node(id)
 	s.Kind, s.ReadOnly = declarations[n.Kind].kind, declarations[n.Kind].readOnly
 	s.Declaration = func() string { return b.declaration(id) }
-	s.Facts = func() []string { return b.facts(id, s) }
+	s.Details = func() []string { return b.details(id, s) }
 	switch n.Kind {
 	case syntax.Function:
 		s.SetSignature(func() index.Signature {
@@ -98,7 +98,7 @@ var numberedAttributes = [...]struct {
 	name      string
 }{{program.Group, "group"}, {program.Binding, "binding"}, {program.Location, "location"}, {program.ID, "id"}}
 
-func (b *builder) facts(id syntax.ID, s *index.Symbol) (facts []string) {
+func (b *builder) details(id syntax.ID, s *index.Symbol) (details []string) {
 	n, info := b.Node(id), b.Info(id)
 	if info.Class == program.Invalid {
 		return nil
@@ -111,17 +111,17 @@ func (b *builder) facts(id syntax.ID, s *index.Symbol) (facts []string) {
 			}
 		}
 		if parts != nil {
-			facts = append(facts, strings.Join(parts, ", "))
+			details = append(details, strings.Join(parts, ", "))
 		}
 	}
 	switch n.Kind {
 	case syntax.Member:
-		facts = append(facts, b.placement(id)...)
+		details = append(details, b.placement(id)...)
 	case syntax.Struct:
 		extent := b.Types.Extent(info.Type)
-		facts = append(facts, fmt.Sprintf("size %d, alignment %d", extent.Size, extent.Align))
+		details = append(details, fmt.Sprintf("size %d, alignment %d", extent.Size, extent.Align))
 	}
-	return facts
+	return details
 }
 
 func (b *builder) placement(member syntax.ID) []string {
