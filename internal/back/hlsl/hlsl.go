@@ -49,7 +49,7 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 		Precise: true, Aggregates: printer.BareBraces, Zero: "($T)0", Splat: "($T)$p0", MaxDepth: maxDepth,
 	}
 	if w.fxc {
-		syntax.MaxDepth = maxDepthFXC
+		syntax.MaxDepth, syntax.NoShortCircuit = maxDepthFXC, true
 	} else {
 		syntax.NonUniform = "NonUniformResourceIndex"
 	}

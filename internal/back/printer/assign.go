@@ -28,10 +28,6 @@ func (p *Printer) simple(s *stmt, canDeclare bool) {
 			canDeclare: canDeclare,
 			holds:      p.values.at(id).link == value && p.values.at(value).state == held,
 		})
-	case op == grammar.OpCopyMemory:
-		p.Expr(m.Arg(id, 0))
-		p.text(" = ")
-		p.Expr(m.Arg(id, 1))
 	case op == grammar.OpReturnValue:
 		p.text("return ")
 		p.Operand(m.Arg(id, 0), loosest)
@@ -138,7 +134,7 @@ func (p *Printer) mutate(id ir.ID) {
 // swizzleStore writes "place.xy = x" if the value is the place with some components replaced by all of x.
 func (p *Printer) swizzleStore(place, value ir.ID) bool {
 	m := p.m
-	if m.Op(value) != grammar.OpVectorShuffle || p.syntax.NoSwizzleStores || p.syntax.WGSL || p.op(value).Form != Core {
+	if m.Op(value) != grammar.OpVectorShuffle || p.syntax.WGSL || p.op(value).Form != Core {
 		return false
 	}
 	old, part, lanes := m.Arg(value, 0), m.Arg(value, 1), m.Args(value)[2:]

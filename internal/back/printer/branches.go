@@ -1,6 +1,8 @@
 package printer
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -19,7 +21,8 @@ func (pl *planner) branch(s *flow.Stmt) {
 	pl.edge(second)
 	pl.list(s.Body[1:])
 	pl.list(s.Else[1:])
-	if pl.lastStatement < start && pl.fold(s, condition) {
+	mayHang := pl.p.syntax.NoShortCircuit && pl.lastLoopingCall > start // the condition may be what makes that loop end
+	if pl.lastStatement < start && !mayHang && pl.fold(s, condition) {
 		pl.blocks[s.Block].isFolded, pl.runStart = true, runStart
 	} else {
 		pl.lastStatement = pl.tick()
@@ -54,6 +57,10 @@ func (pl *planner) fold(s *flow.Stmt, condition ir.ID) bool {
 		reads |= pl.textReads(id)
 	}
 	m.Define(phi, grammar.OpSelect, typ, condition, a, b)
+	// A phi that makePhi made may stand after a store to what the arms read. Should it get a variable, that must come first.
+	insts := pl.f.Blocks[node.Merge].Insts
+	copy(insts[1:], insts[:slices.Index(insts, phi)])
+	insts[0] = phi
 	v := pl.values.of(phi)
 	v.state, v.time, v.reads, v.size, v.flags = inline, pl.tick(), reads, uint8(size), v.flags&^shared
 	v.row = coreRow

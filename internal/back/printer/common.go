@@ -21,7 +21,6 @@ var common = [...]Op{
 	grammar.OpFunctionCall:         {Form: Core},
 	grammar.OpLoad:                 {Form: Core},
 	grammar.OpStore:                {Form: Core},
-	grammar.OpCopyMemory:           {Form: Core},
 	grammar.OpAccessChain:          {Form: Core},
 	grammar.OpInBoundsAccessChain:  {Form: Core},
 	grammar.OpCopyObject:           {Form: Core},

@@ -49,8 +49,8 @@ type Syntax struct {
 	ValueArguments bool
 	// CountedLoops makes every loop a for loop that counts between constants, as WebGL 1 demands.
 	CountedLoops bool
-	// NoSwizzleStores says that several components of a vector cannot be assigned at once.
-	NoSwizzleStores bool
+	// NoShortCircuit says that &&, || and ?: evaluate all their operands.
+	NoShortCircuit bool
 
 	// Aggregates says how arrays and structs are built from their parts.
 	Aggregates Aggregates

@@ -138,6 +138,7 @@ type summary struct {
 	function      *ir.Function
 	reads, writes memory
 	writesParams  bool
+	loops         bool
 }
 
 // behaviour sorts instructions by how freely they can move.
@@ -243,9 +244,6 @@ func (pl *planner) access(id ir.ID) (reads memory) {
 		}
 	case grammar.OpStore:
 		pl.store(m.Arg(id, 0))
-	case grammar.OpCopyMemory:
-		pl.store(m.Arg(id, 0))
-		reads = pl.target(m.Arg(id, 1))
 	case grammar.OpFunctionCall:
 		callee := pl.summaries[m.Arg(id, 0)]
 		reads = callee.reads | pl.pointerOperands(id)

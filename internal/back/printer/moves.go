@@ -135,12 +135,19 @@ type phiRead struct {
 	by   ir.ID
 }
 
+// noteRead records a use. A pointer or an image is written out at each use, so there its indexes are read too.
 func (pl *planner) noteRead(id, by ir.ID) {
-	if v := pl.values.of(id); v.state == variable && v.reads&phis != 0 {
+	switch v := pl.values.of(id); {
+	case v.state == variable && v.reads&phis != 0:
 		if last := pl.lastRead[id]; last.time == pl.clock.now && last.by != by {
 			by = 0
 		}
 		pl.lastRead[id] = phiRead{pl.clock.now, by}
+	case v.state == dead && pl.loopPhis > 0 && (v.flags&pinned != 0 || isPinned(pl.m, pl.m.Type(id))) && pl.lastRead[id].time != pl.clock.now:
+		pl.lastRead[id] = phiRead{time: pl.clock.now}
+		for _, operand := range pl.m.Refs(id) {
+			pl.noteRead(operand, 0)
+		}
 	}
 }
 

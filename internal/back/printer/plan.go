@@ -38,10 +38,11 @@ type planner struct {
 	lastRead            map[ir.ID]phiRead
 	variables, loopPhis int
 
-	clock         clock
-	runStart      int32 // since when control has neither forked nor joined
-	lastStatement int32 // the time of the latest thing that is a statement
-	lastAccess    ir.ID // the latest instruction that touches memory
+	clock           clock
+	runStart        int32 // since when control has neither forked nor joined
+	lastStatement   int32 // the time of the latest thing that is a statement
+	lastAccess      ir.ID // the latest instruction that touches memory
+	lastLoopingCall int32 // the time of the latest call to a function that has a loop
 }
 
 type blockPlan struct {
@@ -80,7 +81,7 @@ func (pl *planner) list(list []flow.Stmt) {
 			pl.branch(s)
 		case flow.LoopStmt:
 			// A later part of the body may write what an earlier part reads the next time round.
-			pl.lastStatement = pl.tick()
+			pl.lastStatement, pl.summary.loops = pl.tick(), true
 			pl.clock.write(^phis)
 			pl.list(s.Body)
 			pl.list(s.Continuing)
@@ -128,6 +129,9 @@ func (pl *planner) instruction(id ir.ID) {
 		pl.storeOperands(id)
 	} else {
 		pl.operands(id, row)
+	}
+	if op == grammar.OpFunctionCall && pl.summaries[m.Arg(id, 0)].loops {
+		pl.summary.loops, pl.lastLoopingCall = true, v.time
 	}
 	if reads := pl.access(id); reads != 0 || v.flags&effect != 0 {
 		v.reads |= reads
@@ -252,7 +256,8 @@ func (pl *planner) spill(id ir.ID) {
 		return
 	}
 	for _, operand := range pl.m.Refs(id) {
-		if o := pl.values.of(operand); o.state == held || o.state == inline && (o.reads&^phis != 0 || o.flags&cheap == 0) {
+		o := pl.values.of(operand)
+		if o.state == held || o.state == inline && (o.reads&^phis != 0 || o.flags&cheap == 0 || pl.clock.changedSince(o.reads, o.time)) {
 			pl.spill(operand)
 		}
 	}

@@ -25,8 +25,10 @@ const (
 
 type hider struct {
 	ir.Builder
-	info   *analysis.Info
-	when   ir.Table[earliness]
+	info *analysis.Info
+	when ir.Table[earliness]
+	// seeded marks the variables that are given an early value. The printer may turn a load of one into a copy of that.
+	seeded ir.Table[bool]
 	copies []ir.ID
 }
 
@@ -36,6 +38,7 @@ func hideConstants(m *ir.Module) []bool {
 	h.Attach(m)
 	h.Expect(m.Len())
 	h.when.Reset(m)
+	h.seeded.Reset(m)
 	for _, id := range m.Sections[ir.Globals] {
 		if op := m.Op(id); ir.IsSpecConstant(op) {
 			h.when.Set(id, withOverrides)
@@ -46,7 +49,12 @@ func hideConstants(m *ir.Module) []bool {
 	for _, f := range m.Functions {
 		for b := range f.Blocks {
 			for _, id := range f.Blocks[b].Insts {
-				if op := m.Op(id); m.Type(id) != 0 && op != grammar.OpPhi && op != grammar.OpVariable && op != grammar.OpFunctionCall {
+				switch op := m.Op(id); {
+				case op == grammar.OpStore && h.when.Get(m.Arg(id, 1)) != atRunTime:
+					h.seeded.Set(m.Arg(id, 0), true)
+				case op == grammar.OpLoad && h.seeded.Get(m.Arg(id, 0)):
+					h.copies = append(h.copies, id)
+				case m.Type(id) != 0 && op != grammar.OpPhi && op != grammar.OpVariable && op != grammar.OpFunctionCall:
 					h.At = m.Pos(id)
 					h.visit(id)
 				}
