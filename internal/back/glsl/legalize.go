@@ -26,6 +26,7 @@ func (w *writer) legalize(ctx context.Context) error {
 		legalize.SeparateArguments,
 		w.specializeCalls,
 		legalize.Always(w.freeze),
+		legalize.If(openGL, legalize.CheckSpecIDs),
 		func(m *ir.Module) error { return legalize.StoreInitializers(m, w.cannotInitialize) },
 		legalize.If(openGL, legalize.Always(legalize.InitializeWorkgroup)),
 		legalize.If(openGL, legalize.Always(legalize.RelaxAtomics)),

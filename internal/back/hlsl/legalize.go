@@ -36,6 +36,7 @@ func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Opti
 	}
 	polyfill, hasWidths := func(m *ir.Module) error { return legalize.Polyfill(m, lacking[:]...) }, legalize.HasOtherWidths(m)
 	return s, legalize.Run(ctx, m,
+		legalize.CheckSpecIDs,
 		legalize.SeparateArguments,
 		// An inout parameter is a copy, which other invocations and the function's own uses of the variable would not see.
 		s.Simplify(ctx, grammar.StorageClassWorkgroup, grammar.StorageClassPrivate),

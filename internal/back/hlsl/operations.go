@@ -201,13 +201,27 @@ func (w *writer) shiftRow(id ir.ID) printer.Op {
 	switch left := m.Arg(id, 0); {
 	case m.Width(m.Type(m.Arg(id, 1))) != m.Width(m.Type(id)):
 		row.Text = "$T($0) " + row.Text + " $T($a1)"
-	case m.Components(m.Type(id)) == 1 && (m.Op(left) == grammar.OpSelect || m.Op(left) == grammar.OpConstant) && (m.IsSigned(m.Type(left)) || row.Sign == printer.Signed):
+	case m.Components(m.Type(id)) == 1 && w.mayBeLiteral(left) && (m.IsSigned(m.Type(left)) || row.Sign == printer.Signed):
 		row.Text = "$T($0) " + row.Text + " $ao1"
 	default:
 		return row
 	}
 	row.Form, row.Flags = printer.Template, 0
 	return row
+}
+
+// mayBeLiteral reports whether the text of an integer may be made of literals alone, and so have no type of its own.
+func (w *writer) mayBeLiteral(id ir.ID) bool {
+	switch op := w.m.Op(id); {
+	case op == grammar.OpConstant || op == grammar.OpSelect:
+		return true
+	case !w.IsInline(id):
+		return false
+	case op == grammar.OpCopyObject || op == grammar.OpBitcast || op >= grammar.OpSNegate && op <= grammar.OpSMod ||
+		op >= grammar.OpShiftRightLogical && op <= grammar.OpNot:
+		return !slices.ContainsFunc(w.m.Args(id), func(operand ir.ID) bool { return !w.mayBeLiteral(operand) })
+	}
+	return false
 }
 
 func (w *writer) bitcastRow(id ir.ID) printer.Op {

@@ -157,6 +157,10 @@ func (w *writer) zero(typ ir.ID) {
 
 // initializer writes a constant in full, with zeros for any padding in it.
 func (w *writer) initializer(id ir.ID) {
+	if ir.IsSpecConstant(w.m.Op(id)) { // by name, since the host may set it
+		w.Expr(id)
+		return
+	}
 	t := w.stage.Info.TypeOf(id)
 	if w.m.Op(id) != grammar.OpConstantComposite || t.Kind != analysis.Struct && t.Innermost().Kind != analysis.Struct || t.Slots > maxElements {
 		w.Initializer(id)

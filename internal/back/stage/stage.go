@@ -150,10 +150,5 @@ func (s *Stage) Constants(p *printer.Printer, declare func(id ir.ID, c *host.Con
 		}
 		list = append(list, listed)
 	}
-	for _, id := range s.Module.Sections[ir.Globals] {
-		if ir.IsSpecConstant(s.Module.Op(id)) && !s.Info.Index.Has(id, grammar.DecorationSpecId) { // no host can set it
-			p.Bind(id, "("+p.Capture(func() { p.Initializer(id) })+")")
-		}
-	}
 	return list
 }

@@ -38,6 +38,7 @@ func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Opti
 		legalize.Always(legalize.InlineDiscards),
 		legalize.SeparateVariables,
 		l.freezeSizes,
+		legalize.CheckSpecIDs,
 		l.sinkConstants,
 		legalize.SimplifySubgroups,
 		legalize.Always(legalize.SpellNaNTests),

@@ -57,7 +57,7 @@ func (u *usage) note(m *ir.Module, id ir.ID) {
 	case op == grammar.OpImageWrite:
 		u.of[legalize.HandleRoot(m, m.Arg(id, 0))] |= written
 		u.writesImages = true
-	case op == grammar.OpStore || op == grammar.OpCopyMemory || op.Info().Class == grammar.ClassAtomic:
+	case op == grammar.OpStore || op.Info().Class == grammar.ClassAtomic:
 		if legalize.IsBufferClass(m.StorageClass(m.Type(m.Arg(id, 0)))) {
 			u.of[legalize.HandleRoot(m, m.Arg(id, 0))] |= written
 			u.writesBuffers = true

@@ -128,11 +128,9 @@ func (w *writer) overrides(constants []analysis.SpecConstant) {
 			w.Write("@id(", strconv.Itoa(int(c.SpecID)), ") override ", listed.Name, ": ", w.TypeName(w.m.Type(c.ID)), " = ")
 			w.Initializer(c.ID)
 			w.End()
-		case w.m.Type(twin) == w.m.Type(c.ID) && slices.Equal(w.info.Value(twin), w.info.Value(c.ID)):
+		default:
 			listed.Name = w.Name(twin)
 			w.Bind(c.ID, listed.Name)
-		default:
-			w.Refuse(c.ID, "specialization constants that share an id but differ in type or default", "")
 		}
 		w.result.Constants = append(w.result.Constants, listed)
 	}

@@ -33,7 +33,7 @@ func SplitArrayValues(m *ir.Module) error {
 	holds := func(id ir.ID) bool { return holdsArray(m, m.Type(id), known) }
 	if !anyInst(m, func(id ir.ID) bool {
 		switch op := m.Op(id); {
-		case op == grammar.OpCopyMemory || isAggregate(m, m.Type(id)) && holds(id):
+		case isAggregate(m, m.Type(id)) && holds(id):
 			return true
 		case op == grammar.OpLoad || op.Info().Class == grammar.ClassArithmetic:
 			return false
@@ -48,7 +48,6 @@ func SplitArrayValues(m *ir.Module) error {
 		return nil
 	}
 	s := arraySplitter{e: edit(m), holds: holds, limit: m.Len() + maxSplitParts}
-	s.e.expandCopies()
 	var r flow.Rewriter
 	for _, f := range m.Functions {
 		r.Build(m, f)

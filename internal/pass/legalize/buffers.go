@@ -24,8 +24,8 @@ func IsBufferClass(class grammar.StorageClass) bool {
 func SplitBufferAccess(m *ir.Module, info *analysis.Info, whole func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool) error {
 	s := bufferSplitter{info: info, whole: whole}
 	needsWork := func(id ir.ID) bool {
-		if !accessesBuffer(m, id) {
-			return m.Op(id) == grammar.OpCopyMemory
+		if !accessesBuffer(m, id) { // most are not, and accessOf's result is large
+			return false
 		}
 		_, splits := s.accessOf(id)
 		return splits
@@ -34,7 +34,6 @@ func SplitBufferAccess(m *ir.Module, info *analysis.Info, whole func(root ir.ID,
 		return nil
 	}
 	e := edit(m)
-	e.expandCopies()
 	e.rewrite(func(id ir.ID) bool {
 		a, splits := s.accessOf(id)
 		switch {

@@ -29,12 +29,13 @@ func mergeComponents(m *ir.Module) error {
 	variables := slices.DeleteFunc(slices.Clone(m.Sections[ir.Globals]), func(id ir.ID) bool {
 		return !isStageVariable(m, id) || !e.index.Has(id, grammar.DecorationLocation)
 	})
-	merged := map[slot]ir.ID{}
+	merged, isMerged := map[slot]ir.ID{}, map[ir.ID]bool{}
 	for _, id := range variables {
 		at := slotOf(id)
 		if first, _ := e.index.Value(id, grammar.DecorationComponent); first != 0 && merged[at] == 0 {
 			merged[at] = e.global(at.class, m.Vector(m.Scalar(m.Pointee(m.Type(id))), 4), "location"+strconv.Itoa(int(at.location)))
 			e.copyDecorations(id, merged[at])
+			isMerged[merged[at]] = true
 		}
 	}
 	var shadows []shadow
@@ -46,7 +47,9 @@ func mergeComponents(m *ir.Module) error {
 			shadows = append(shadows, e.componentsOf(whole, id))
 		}
 	}
-	e.remove(ir.Annotations, isComponent)
+	e.remove(ir.Annotations, func(id ir.ID) bool { // the other parts may need full precision
+		return isComponent(id) || isMerged[m.Target(id)] && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationRelaxedPrecision
+	})
 	err := e.shadow(shadows)
 	e.finish()
 	return err

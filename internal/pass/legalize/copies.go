@@ -1,6 +1,9 @@
 package legalize
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -47,6 +50,48 @@ func (c *logicalCopier) helper(e *editor, to, from ir.ID) ir.ID {
 		})
 	}
 	return c.helpers[key]
+}
+
+// expandMemoryCopies turns each OpCopyMemory between typed pointers into a load and a store.
+func expandMemoryCopies(m *ir.Module) {
+	isCopy := func(id ir.ID) bool {
+		return m.Op(id) == grammar.OpCopyMemory && m.Pointee(m.Type(m.Arg(id, 0))) == m.Pointee(m.Type(m.Arg(id, 1)))
+	}
+	if !anyInst(m, isCopy) {
+		return
+	}
+	e := edit(m)
+	e.rewrite(func(id ir.ID) bool {
+		if !isCopy(id) {
+			return true
+		}
+		to, from := m.Arg(id, 0), m.Arg(id, 1)
+		writing, reading := memoryOperandsOf(m, id)
+		value := e.Emit(grammar.OpLoad, m.Pointee(m.Type(from)), append([]ir.Word{from}, reading...)...)
+		m.Define(id, grammar.OpStore, 0, append([]ir.Word{to, value}, writing...)...)
+		return true
+	})
+}
+
+// memoryOperandsOf returns those of a copy's target and of its source. If it has only one list, that is for both.
+func memoryOperandsOf(m *ir.Module, id ir.ID) (writing, reading []ir.Word) {
+	list := slices.Clone(m.Args(id)[2:])
+	if len(list) == 0 {
+		return nil, nil
+	}
+	if second := slices.Index(m.Kinds(id)[3:], grammar.KindMemoryAccess); second >= 0 {
+		return list[:1+second], list[1+second:]
+	}
+	without := func(scoped grammar.MemoryAccess) []ir.Word {
+		const haveOperands = grammar.MemoryAccessAligned | grammar.MemoryAccessMakePointerAvailable
+		mask := grammar.MemoryAccess(list[0])
+		if mask&scoped == 0 {
+			return list
+		}
+		at := 1 + bits.OnesCount32(uint32(mask&haveOperands&(scoped-1)))
+		return slices.Concat([]ir.Word{ir.Word(mask &^ scoped)}, list[1:at], list[at+1:])
+	}
+	return without(grammar.MemoryAccessMakePointerVisible), without(grammar.MemoryAccessMakePointerAvailable)
 }
 
 // shortenCopies has each copy of a pointer or a resource pass over the copies before it, unless that would lose a

@@ -1,6 +1,7 @@
 package legalize_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -60,5 +61,28 @@ func TestAChainOfCopiesIsCutShortButKeepsNonUniform(t *testing.T) {
 	code := m.Functions[0].Blocks[0].Insts
 	if marked, last := code[2], code[4]; m.Arg(last, 0) != marked || m.Op(m.Arg(marked, 0)) != grammar.OpVariable {
 		t.Errorf("want the last copy to be of the marked one, and that of the variable:\n%s", text(m))
+	}
+}
+
+func TestAMemoryCopyGivesEachSideItsOperands(t *testing.T) {
+	for operands, want := range map[string][2]string{
+		"Volatile":                     {"%from Volatile", "Volatile"},
+		"Aligned 8 Volatile|Aligned 4": {"%from Volatile|Aligned 4", "Aligned 8"},
+		"Aligned|MakePointerAvailable|MakePointerVisible|NonPrivatePointer 4 %uint_2 %uint_5": {
+			"%from Aligned|MakePointerVisible|NonPrivatePointer 4 %uint_5", "Aligned|MakePointerAvailable|NonPrivatePointer 4 %uint_2",
+		},
+	} {
+		module, err := spirv.Assemble(`OpCapability Shader OpCapability VulkanMemoryModel OpMemoryModel Logical Vulkan
+			OpEntryPoint GLCompute %main "main" %to %from OpExecutionMode %main LocalSize 1 1 1 OpName %to "to" OpName %from "from"
+			%void = OpTypeVoid %signature = OpTypeFunction %void %uint = OpTypeInt 32 0 %uint_2 = OpConstant %uint 2 %uint_5 = OpConstant %uint 5
+			%pointer = OpTypePointer Workgroup %uint %to = OpVariable %pointer Workgroup %from = OpVariable %pointer Workgroup
+			%main = OpFunction %void None %signature %entry = OpLabel OpCopyMemory %to %from `+operands+` OpReturn OpFunctionEnd`, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := text(prepare(t, (*ir.Handle)(module).Module()))
+		if !regexp.MustCompile(regexp.QuoteMeta(want[0]) + `\s+OpStore %to %\w+ ` + regexp.QuoteMeta(want[1]) + `\n`).MatchString(got) {
+			t.Errorf("%s gives\n%s", operands, got)
+		}
 	}
 }

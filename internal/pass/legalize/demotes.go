@@ -109,7 +109,7 @@ func effectsOf(m *ir.Module, id ir.ID, functions map[ir.ID]effects) effects {
 	case NeedsDerivatives(op):
 		return effects{derivative: id}
 	case op == grammar.OpImageWrite, IsAtomic(op) && op != grammar.OpAtomicLoad,
-		(op == grammar.OpStore || op == grammar.OpCopyMemory) && IsBufferClass(m.StorageClass(m.Type(m.Arg(id, 0)))):
+		op == grammar.OpStore && IsBufferClass(m.StorageClass(m.Type(m.Arg(id, 0)))):
 		return effects{write: id}
 	}
 	return effects{}

@@ -20,7 +20,7 @@ func setInterface(m *ir.Module, e analysis.EntryPoint, variables []ir.ID) {
 
 // PickEntry removes all entry points but the one that analysis.FindEntryPoint finds, with their execution modes.
 // It also removes decoration groups, line marks and debug instructions. Instructions keep their positions.
-// No long chain of copies of a pointer or a resource is left.
+// No OpCopyMemory is left, and no long chain of copies of a pointer or a resource.
 func PickEntry(m *ir.Module, name string) error {
 	entry, err := analysis.FindEntryPoint(m, name)
 	if err != nil {
@@ -35,6 +35,7 @@ func PickEntry(m *ir.Module, name string) error {
 	m.TakeLines()
 	opt.DropDebugInfo(m)
 	m.Strays = nil
+	expandMemoryCopies(m)
 	shortenCopies(m)
 	return nil
 }

@@ -89,7 +89,6 @@ func (f *flattener) run(flattens func(variable ir.ID) bool) {
 	if f.err != nil || len(variables) == 0 {
 		return
 	}
-	e.expandCopies()
 	lower.StoreInitializers(e.Module, variables)
 	f.shadowIndexed(variables)
 	e.rewrite(f.visit)

@@ -12,7 +12,7 @@ import (
 
 // FreezeSizes turns into ordinary constants the specialization constants that a language needs to know when
 // it compiles: those behind the length of an array, and behind a texel offset, a gather's component, a scope
-// or a cluster's size. With workgroupSize, so are those behind the size of the workgroup.
+// or a cluster's size. With workgroupSize, so are those behind the size of the workgroup. So are those that have no id.
 // It returns those that a host could have set, as they were.
 func FreezeSizes(m *ir.Module, workgroupSize bool) []analysis.SpecConstant {
 	globals := m.Sections[ir.Globals]
@@ -31,6 +31,9 @@ func FreezeSizes(m *ir.Module, workgroupSize bool) []analysis.SpecConstant {
 	}
 	needed[info.WorkgroupSizeConstant()] = workgroupSize
 	for _, id := range slices.Backward(globals) {
+		if isScalarSpecConstant(m.Op(id)) && !info.Index.Has(id, grammar.DecorationSpecId) {
+			needed[id] = true
+		}
 		if needed[id] || ir.IsType(m.Op(id)) {
 			for _, operand := range m.Refs(id) {
 				needed[operand] = true
@@ -44,10 +47,31 @@ func FreezeSizes(m *ir.Module, workgroupSize bool) []analysis.SpecConstant {
 	return frozen
 }
 
+func isScalarSpecConstant(op grammar.Op) bool {
+	return op >= grammar.OpSpecConstantTrue && op <= grammar.OpSpecConstant
+}
+
+// CheckSpecIDs is for languages in which an id names one value. Constants that share one must then be alike.
+func CheckSpecIDs(m *ir.Module) error {
+	first := map[ir.Word]ir.ID{}
+	for _, mark := range m.Sections[ir.Annotations] {
+		if m.Op(mark) != grammar.OpDecorate || grammar.Decoration(m.Arg(mark, 1)) != grammar.DecorationSpecId {
+			continue
+		}
+		id, twin := m.Target(mark), first[m.Arg(mark, 2)]
+		if twin == 0 {
+			first[m.Arg(mark, 2)] = id
+		} else if m.Op(id) != m.Op(twin) || m.Type(id) != m.Type(twin) || !slices.Equal(m.Args(id), m.Args(twin)) {
+			return Refuse(m, id, "specialization constants that share an id but differ in type or default", "")
+		}
+	}
+	return nil
+}
+
 // SinkSpecConstants leaves only the scalars that a host can set. What is computed from them is computed in
 // the functions, where any instruction can be polyfilled. Call FreezeSizes first.
 func SinkSpecConstants(m *ir.Module) error {
-	isComputed := func(id ir.ID) bool { return ir.IsSpecConstant(m.Op(id)) && m.Op(id) > grammar.OpSpecConstant }
+	isComputed := func(id ir.ID) bool { return ir.IsSpecConstant(m.Op(id)) && !isScalarSpecConstant(m.Op(id)) }
 	if !slices.ContainsFunc(m.Sections[ir.Globals], isComputed) {
 		return nil
 	}

@@ -68,7 +68,8 @@ func HandleRoot(m *ir.Module, handle ir.ID) ir.ID {
 }
 
 func derivesHandle(op grammar.Op) bool {
-	return op == grammar.OpLoad || op == grammar.OpCopyObject || op == grammar.OpImageTexelPointer || op == grammar.OpSampledImage || ir.IsChain(op)
+	return op == grammar.OpLoad || op == grammar.OpCopyObject || op == grammar.OpImageTexelPointer || op == grammar.OpSampledImage ||
+		op == grammar.OpImage || ir.IsChain(op)
 }
 
 // maxExpandedResources is more than shader model 5.0 has registers.

@@ -1,8 +1,8 @@
 // Package legalize removes from a module what another shading language lacks, so that a printer
 // only has to spell things. Each back end lists its passes in its legalize.go, and gives them to Run.
 //
-// Passes expect what PickEntry and Prune leave: one entry point, no decoration groups or line
-// marks, and Intern ready for use. They leave the module valid but for its capabilities and the
+// Passes expect what PickEntry and Prune leave: one entry point, no decoration groups, line marks or
+// OpCopyMemory, and Intern ready for use. They leave the module valid but for its capabilities and the
 // resources in its interface, which no printer needs and features.Declare completes.
 package legalize
 

@@ -25,13 +25,21 @@ func Restride(m *ir.Module) error {
 	}
 	r := restrider{e: edit(m), shapes: map[shapeKey]*shape{}, roots: map[ir.ID]*shape{}}
 	r.atomic, _ = AtomicDeclarations(m)
-	info := analysis.New(m)
+	info, withAtomics := analysis.New(m), map[ir.ID]bool{}
+	if len(r.atomic) > 0 {
+		for id := range m.Code() {
+			if IsAtomic(m.Op(id)) {
+				withAtomics[HandleRoot(m, m.Arg(id, 0))] = true
+			}
+		}
+	}
 	for _, id := range m.Sections[ir.Globals] {
 		if !analysis.IsGlobalVariable(m, id) {
 			continue
 		}
 		if v := info.Variable(id); v.Class == grammar.StorageClassWorkgroup || v.IsResource && v.Descriptor.IsBuffer() && !v.Arrayed {
-			if s := r.shapeOf(shapeKey{v.Type, v.IsResource, r.atomic[Declaration{id, ir.NoMember}], false}); s.changed {
+			key := shapeKey{Type: v.Type, laidOut: v.IsResource, withAtomics: withAtomics[id], atomic: r.atomic[Declaration{id, ir.NoMember}]}
+			if s := r.shapeOf(key); s.changed {
 				r.roots[id] = s
 			}
 		}
@@ -39,7 +47,6 @@ func Restride(m *ir.Module) error {
 	if len(r.roots) == 0 {
 		return nil
 	}
-	r.e.expandCopies()
 	for _, id := range m.Sections[ir.Globals] {
 		if s := r.roots[id]; s != nil {
 			r.e.SetType(id, r.e.Pointer(r.e.StorageClass(r.e.Type(id)), s.stored))

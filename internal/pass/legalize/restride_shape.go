@@ -27,8 +27,10 @@ type shape struct {
 type shapeKey struct {
 	*analysis.Type
 	laidOut bool
-	atomic  bool
-	padded  bool // it is a struct that an array's stride makes larger
+	// withAtomics says that an atomic instruction reaches the variable. One that only shares a struct with such stays plain.
+	withAtomics bool
+	atomic      bool
+	padded      bool // it is a struct that an array's stride makes larger
 }
 
 func (r *restrider) shapeOf(key shapeKey) *shape {
@@ -76,7 +78,7 @@ func (r *restrider) shapeMatrix(s *shape, laidOut bool) {
 func (r *restrider) shapeArray(s *shape, key shapeKey) {
 	size, align := r.natural.Of(key.Elem)
 	padded := key.laidOut && key.Stride != layout.RoundUp(size, align)
-	s.element = r.shapeOf(shapeKey{key.Elem, key.laidOut, key.atomic, padded && key.Elem.Kind == analysis.Struct})
+	s.element = r.shapeOf(shapeKey{key.Elem, key.laidOut, key.withAtomics, key.atomic, padded && key.Elem.Kind == analysis.Struct})
 	s.changed, s.wrapped = padded || s.element.changed, padded && key.Elem.Kind != analysis.Struct
 	element := s.element.stored
 	if s.wrapped {
@@ -124,7 +126,7 @@ func (r *restrider) shapeStruct(s *shape, key shapeKey) {
 	}
 	s.members, s.places, s.changed = make([]*shape, len(order)), make([]int, len(order)), key.padded
 	for _, i := range order {
-		s.members[i] = r.shapeOf(shapeKey{key.Members[i].Type, key.laidOut, r.atomic[Declaration{key.ID, i}], false})
+		s.members[i] = r.shapeOf(shapeKey{key.Members[i].Type, key.laidOut, key.withAtomics, key.withAtomics && r.atomic[Declaration{key.ID, i}], false})
 		s.places[i], types = len(types), append(types, s.members[i].stored)
 		s.changed = s.changed || s.members[i].changed || s.places[i] != i
 	}

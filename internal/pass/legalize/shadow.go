@@ -57,16 +57,3 @@ func (e *editor) shadow(shadows []shadow) (err error) {
 	})
 	return err
 }
-
-// expandCopies turns each OpCopyMemory into a load and a store.
-func (e *editor) expandCopies() {
-	isCopy := func(id ir.ID) bool { return e.Op(id) == grammar.OpCopyMemory }
-	if anyInst(e.Module, isCopy) {
-		e.rewrite(func(id ir.ID) bool {
-			if isCopy(id) {
-				e.Define(id, grammar.OpStore, 0, e.Arg(id, 0), e.Load(e.Arg(id, 1)))
-			}
-			return true
-		})
-	}
-}
