@@ -192,9 +192,8 @@ func (a *translateAction) translate(c *console, path string, module *ir.Module) 
 		a.options.DepthRange = legalize.ZeroToOne
 	}
 	result, err := driver.Translate(c.context(), module, a.options)
-	if refusal, ok := errors.AsType[*legalize.Unsupported](err); ok && refusal.Location.Line != 0 {
-		refusal.Location.Column = max(refusal.Location.Column, 1)
-		c.printReports(diag.Report{Location: refusal.Location, Text: refusal.Message()})
+	if refusal, ok := errors.AsType[*legalize.Unsupported](err); ok {
+		c.printReports(reportOf(diag.Error, path, refusal))
 		return result, errReported
 	}
 	if err == nil {
@@ -212,16 +211,22 @@ func (a *translateAction) warn(c *console, path string, warnings []*legalize.Uns
 		return nil
 	}
 	for _, warning := range warnings {
-		report := diag.Report{Severity: diag.Warning, Location: warning.Location, Text: warning.Message()}
-		if report.Location.Line == 0 {
-			report.Location.File = displayName(path)
-		} else {
-			report.Location.Column = max(report.Location.Column, 1)
-		}
+		report := reportOf(diag.Warning, path, warning)
 		if o.WarningsAreErrors {
 			report.Severity, err = diag.Error, errReported
 		}
 		c.printReports(report)
 	}
 	return err
+}
+
+// reportOf places what a target lacks at its source line, or else in the input as a whole.
+func reportOf(severity diag.Severity, path string, lack *legalize.Unsupported) diag.Report {
+	at := lack.Location
+	if at.Line == 0 {
+		at.File = displayName(path)
+	} else {
+		at.Column = max(at.Column, 1)
+	}
+	return diag.Report{Severity: severity, Location: at, Text: lack.Message()}
 }

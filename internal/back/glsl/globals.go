@@ -4,30 +4,23 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/translate/host"
 )
 
-// specMacro starts the name of the macro that sets a specialization constant.
-const specMacro = "SPEC_CONSTANT_"
-
 // declareSpecConstants declares the specialization constants. OpenGL's source has none, so there a macro sets each.
 func (w *writer) declareSpecConstants() {
-	describe := func(c analysis.SpecConstant) host.Constant {
-		return host.Constant{Source: c.Name, ID: c.SpecID, Default: c.Type.Scalar.Format(c.Bits)}
-	}
 	for _, c := range w.history.frozen {
-		constant := describe(c)
-		constant.Frozen = true
-		w.hostMap.Constants = append(w.hostMap.Constants, constant)
+		w.hostMap.Constants = append(w.hostMap.Constants, translation.Constant(w.m, c))
 	}
 	open := map[ir.ID]host.Constant{}
 	for _, c := range w.info.SpecConstants() {
-		constant := describe(c)
+		constant := translation.Constant(w.m, c)
 		if constant.Name = w.p.Name(c.ID); !w.vulkan {
-			constant.Macro = specMacro + itoa(c.SpecID)
+			constant.Macro = translation.MacroPrefix + itoa(c.SpecID)
 		}
 		open[c.ID], w.hostMap.Constants = constant, append(w.hostMap.Constants, constant)
 	}

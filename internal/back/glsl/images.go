@@ -89,7 +89,7 @@ func (w *writer) image(id ir.ID) printer.Prec {
 		return p.Value(first, asIs)
 	case grammar.OpImageQueryLod:
 		p.Format("textureQueryLod($0, ", 0, first)
-		w.vector(w.lanes(m.Arg(id, 1), 0, w.shapeOfValue(first).axes()), false)
+		w.vector(w.lanes(m.Arg(id, 1), 0, w.shapeOfValue(first).dim.Coordinates()), false)
 		p.Write(")")
 	case grammar.OpImageRead, grammar.OpImageSparseRead:
 		w.withResult(id, m.Op(id) == grammar.OpImageSparseRead, func(texel func()) { w.read(id, texel) })
@@ -219,7 +219,7 @@ func (w *writer) place(s shape, value ir.ID, count int, row string) []lane {
 
 // texelOf writes an image, the place of a texel, and the sample if the image has several.
 func (w *writer) texelOf(image ir.ID, s shape, coordinate, sample ir.ID) {
-	count := s.axes()
+	count := s.dim.Coordinates()
 	if s.arrayed && s.dim != grammar.DimCube { // a cube's layer is part of its face
 		count++
 	}

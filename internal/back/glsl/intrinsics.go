@@ -17,7 +17,7 @@ func (w *writer) requirements(needs grammar.Needs) (text string) {
 	extensions := slices.Clone(needs.Extensions)
 	var capabilities []string
 	for _, c := range needs.Capabilities {
-		if w.hasCapability(c) {
+		if w.m.Declares(c) {
 			capabilities = append(capabilities, itoa(c))
 			extensions = append(extensions, grammar.KindCapability.Enumerant(uint32(c)).Extensions...)
 		}

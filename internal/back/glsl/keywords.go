@@ -1,6 +1,10 @@
 package glsl
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/goshade/goshade/internal/back/translation"
+)
 
 // keywords are those of every version, with the words that each keeps for later.
 const keywords = `active asm atomic_uint attribute bool break buffer case cast centroid class coherent common const continue
@@ -37,7 +41,7 @@ const builtinFunctions = `abs acos acosh all allInvocations allInvocationsEqual 
 
 // isReserved knows the families of names: GLSL's and WebGL's prefixes, extensions' suffixes, and the names of types.
 func isReserved(name string) bool {
-	for _, prefix := range [...]string{"gl_", "GL_", "webgl_", "_webgl_", "spirv_", specMacro} {
+	for _, prefix := range [...]string{"gl_", "GL_", "webgl_", "_webgl_", "spirv_", translation.MacroPrefix} {
 		if strings.HasPrefix(name, prefix) {
 			return true
 		}

@@ -1,9 +1,6 @@
 package glsl
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
@@ -61,19 +58,14 @@ type fit struct {
 
 func (f *fitter) block(t *analysis.Type) (p packing, fits bool) {
 	p = packing{rules: f.rules, members: make([]placed, len(t.Members)), exact: true}
-	for i := range p.members {
-		p.members[i].index = i
-	}
-	slices.SortStableFunc(p.members, func(a, b placed) int { return cmp.Compare(t.Members[a.index].Offset, t.Members[b.index].Offset) })
 	s := rules.Struct{Rules: f.rules}
-	for i := range p.members {
-		at := &p.members[i]
-		member := t.Members[at.index]
+	for i, index := range legalize.ByOffset(t) {
+		at, member := &p.members[i], t.Members[index]
 		got, offset := f.fit(member.Type), uint64(member.Offset)
 		if !got.ok || offset < s.End || offset%got.Align != 0 {
 			return p, false
 		}
-		at.rowMajor, at.end, at.natural = got.rowMajor, int(s.End), int(rules.RoundUp(s.End, got.Align))
+		*at = placed{index: index, rowMajor: got.rowMajor, natural: int(rules.RoundUp(s.End, got.Align)), end: int(s.End)}
 		p.exact, s.End = p.exact && at.natural == member.Offset && at.index == i, offset
 		s.Add(got.Extent)
 	}

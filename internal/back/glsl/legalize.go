@@ -191,7 +191,7 @@ var polyfills = [...]struct {
 	{[]string{"packSnorm2x16", "unpackSnorm2x16", "packHalf2x16", "unpackHalf2x16"}, 420, 300},
 }
 
-// polyfill repeats while the formulas use other functions that are missing.
+// polyfill replaces the functions that the version lacks.
 func (w *writer) polyfill(m *ir.Module) error {
 	names, needed := w.missingFunctions()
 	if w.vulkan && !needed {

@@ -65,10 +65,6 @@ func layout(qualifiers []string) string {
 	return "layout(" + strings.Join(qualifiers, ", ") + ") "
 }
 
-func (w *writer) hasCapability(c grammar.Capability) bool {
-	return slices.ContainsFunc(w.m.Sections[ir.Capabilities], func(id ir.ID) bool { return grammar.Capability(w.m.Arg(id, 0)) == c })
-}
-
 // declareModes states the execution modes and the memory model.
 func (w *writer) declareModes() {
 	m := w.m
@@ -106,7 +102,7 @@ func (w *writer) declareModes() {
 		w.need(&memoryScopes, 0)
 		w.direct("#pragma use_vulkan_memory_model")
 	}
-	if w.hasCapability(grammar.CapabilityRayTraversalPrimitiveCullingKHR) && w.vulkan {
+	if w.m.Declares(grammar.CapabilityRayTraversalPrimitiveCullingKHR) && w.vulkan {
 		w.enable("GL_EXT_ray_flags_primitive_culling")
 		w.preamble = append(w.preamble, "layout(primitive_culling);")
 	}

@@ -29,17 +29,6 @@ func shapeOf(m *ir.Module, typ ir.ID) (s shape) {
 
 func isStorageImage(m *ir.Module, typ ir.ID) bool { return shapeOf(m, typ).storage }
 
-// axes returns how many numbers a direction or a place in one layer has.
-func (s shape) axes() int {
-	switch s.dim {
-	case grammar.Dim1D, grammar.DimBuffer:
-		return 1
-	case grammar.Dim3D, grammar.DimCube:
-		return 3
-	}
-	return 2
-}
-
 func (s shape) hasLevels() bool {
 	return !s.multisampled && s.dim != grammar.DimBuffer && s.dim != grammar.DimRect
 }

@@ -65,12 +65,12 @@ func (w *writer) sample(id ir.ID, how sampling, texel func()) {
 	direction := func(value ir.ID, zero string) {
 		if value != 0 {
 			p.Write(", ")
-			w.vector(w.place(l.shape, value, l.axes(), zero), zero == "0")
+			w.vector(w.place(l.shape, value, l.dim.Coordinates(), zero), zero == "0")
 		}
 	}
 	switch {
 	case l.zeroGradients:
-		zero := ", vec" + itoa(max(l.axes(), 2)) + "(0.0)"
+		zero := ", vec" + itoa(max(l.dim.Coordinates(), 2)) + "(0.0)"
 		p.Write(zero, zero)
 	case l.fetches && l.Lod == 0 && l.hasLevels():
 		p.Write(", 0")
@@ -97,7 +97,7 @@ func (w *writer) sample(id ir.ID, how sampling, texel func()) {
 
 // coordinate writes the coordinate. The depth to compare with is one of its components, if there is room.
 func (w *writer) coordinate(l *lookup) {
-	value, count := w.m.Arg(l.id, 1), l.axes()
+	value, count := w.m.Arg(l.id, 1), l.dim.Coordinates()
 	if l.arrayed {
 		count++
 	}

@@ -76,7 +76,7 @@ func survey(w *writer) usage {
 			u.holders[m.WithoutArrays(m.Pointee(m.Type(id)))]++
 		}
 	}
-	hasReferences := w.hasCapability(grammar.CapabilityPhysicalStorageBufferAddresses)
+	hasReferences := w.m.Declares(grammar.CapabilityPhysicalStorageBufferAddresses)
 	for id := range m.Code() {
 		if typ := m.Type(id); u.first[typ] == 0 {
 			u.first[typ] = id

@@ -105,14 +105,12 @@ func (w *writer) needs(model int, at ir.ID, feature string) {
 
 // specConstant declares a constant that a macro can set.
 func (w *writer) specConstant(id ir.ID, c *host.Constant) {
-	c.Macro = macroPrefix + strconv.FormatUint(uint64(c.ID), 10)
+	c.Macro = translation.MacroPrefix + strconv.FormatUint(uint64(c.ID), 10)
 	w.Write("#ifndef ", c.Macro, "\n#define ", c.Macro, " ")
 	w.Initializer(id)
 	w.Write("\n#endif\n")
 	w.Line("static const ", w.declarator(w.m.Type(id), c.Name), " = ", c.Macro, ";")
 }
-
-const macroPrefix = "SPEC_CONSTANT_"
 
 // maxSharedBytes is what a thread group has in every shader model.
 const maxSharedBytes = 32 << 10

@@ -46,7 +46,7 @@ func (w *writer) sample(id ir.ID) {
 	}
 	name := w.sampleMethod(id, &a)
 	if a.MinLod != 0 && offset == 0 && image.Dim != grammar.DimCube {
-		offset = m.Null(m.Vector(m.Int(32, true), legalize.CoordinateCount(image.Dim)))
+		offset = m.Null(m.Vector(m.Int(32, true), image.Dim.Coordinates()))
 	}
 	w.Operand(a.Image, printer.Postfix)
 	w.Write(".", name)

@@ -1,6 +1,10 @@
 package hlsl
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/goshade/goshade/internal/back/translation"
+)
 
 const keywords = `AppendStructuredBuffer BlendState Buffer ByteAddressBuffer CompileShader ComputeShader ConstantBuffer
 	ConsumeStructuredBuffer DepthStencilState DepthStencilView DomainShader FeedbackTexture2D FeedbackTexture2DArray GeometryShader
@@ -36,7 +40,7 @@ var anyCase = [...]string{
 var prefixes = [...]string{
 	"Texture1D", "Texture2D", "Texture3D", "TextureCube", "RWTexture", "RWBuffer", "RWByteAddressBuffer", "RWStructuredBuffer", "RasterizerOrdered",
 	"Interlocked", "WaveActive", "WavePrefix", "WaveRead", "WaveGet", "WaveIs", "QuadRead", "RAY_FLAG_", "COMMITTED_", "CANDIDATE_", "HIT_KIND_",
-	macroPrefix, paddingPrefix,
+	translation.MacroPrefix, paddingPrefix,
 }
 
 var numberTypes = [...]string{

@@ -59,7 +59,7 @@ func (w *writer) sample(id ir.ID) {
 	if w.checkDerivative(id); a.Reference != 0 {
 		method += "_compare"
 	}
-	end, count := w.widenDepth(id, a), legalize.CoordinateCount(t.Dim)
+	end, count := w.widenDepth(id, a), t.Dim.Coordinates()
 	w.Format("$p0."+method+"($1, ", 0, a.Image, a.Sampler)
 	if w.spatial(a.Coordinate, count); t.Dim == grammar.Dim1D && offset != 0 {
 		w.Format(" + float($0) / float($p1.get_width())", 0, offset, a.Image)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/goshade/goshade/internal/back/stage"
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/layout"
@@ -168,11 +169,7 @@ func array(t *analysis.Type, form func(int) *stored, count, stride, align int) *
 
 func (l *layouts) structure(c capped) *stored {
 	t := c.typ
-	s := &stored{typ: t, align: 1, members: make([]*stored, len(t.Members))}
-	for i := range t.Members {
-		s.order = append(s.order, i)
-	}
-	slices.SortStableFunc(s.order, func(a, b int) int { return t.Members[a].Offset - t.Members[b].Offset })
+	s := &stored{typ: t, align: 1, members: make([]*stored, len(t.Members)), order: legalize.ByOffset(t)}
 	s.natural = slices.IsSorted(s.order)
 	for at, i := range s.order {
 		offset, room := t.Members[i].Offset, unlimited

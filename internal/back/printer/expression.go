@@ -51,7 +51,7 @@ func describe(m *ir.Module, id ir.ID) string {
 	if known := m.ExtSet(m.Arg(id, 0)).Instruction(grammar.ExtOp(m.Arg(id, 1))); known != nil {
 		name = "the instruction " + known.Name
 	}
-	return name + " of " + Printable(m.Text(m.Arg(id, 0), 0))
+	return name + " of " + printable(m.Text(m.Arg(id, 0), 0))
 }
 
 // Expr writes a value as a function's argument. For a pointer it writes the place that it points to.

@@ -211,7 +211,7 @@ func (w *lineWriter) mark(at diag.Location) {
 	case at.Line == expected && at.File == w.last.File:
 	case p.syntax.Lines == LineComments:
 		p.Indent()
-		p.Write("// ", Printable(at.File), ":")
+		p.Write("// ", printable(at.File), ":")
 		p.Int(int64(at.Line))
 		p.char('\n')
 	default:
@@ -222,15 +222,15 @@ func (w *lineWriter) mark(at diag.Location) {
 		p.text("#line ")
 		p.Int(int64(number))
 		if p.syntax.Lines == LinesAndFile && at.File != w.last.File {
-			p.Write(` "`, Printable(at.File), `"`)
+			p.Write(` "`, printable(at.File), `"`)
 		}
 		p.char('\n')
 	}
 	w.last, w.offset = at, len(p.out)
 }
 
-// Printable makes a file's name safe in a comment or between quotes: printable ASCII, with forward slashes.
-func Printable(name string) string {
+// printable makes a file's name safe in a comment or between quotes: printable ASCII, with forward slashes.
+func printable(name string) string {
 	safe := []byte(name[:min(len(name), maxName)])
 	for i, c := range safe {
 		if c == '\\' {

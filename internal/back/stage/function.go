@@ -3,6 +3,7 @@ package stage
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -20,9 +21,7 @@ type Function struct {
 func (s *Stage) Function(f *ir.Function) Function {
 	m := s.Module
 	described := Function{Function: f, stage: s}
-	discards := func(block ir.Block) bool {
-		return m.Op(block.Terminator()) == grammar.OpKill || m.Op(block.Terminator()) == grammar.OpTerminateInvocation
-	}
+	discards := func(block ir.Block) bool { return legalize.IsDiscard(m.Op(block.Terminator())) }
 	if slices.ContainsFunc(f.Blocks, discards) {
 		var tree flow.Tree
 		tree.Build(m, f)

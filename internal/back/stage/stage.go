@@ -143,8 +143,8 @@ func (s *Stage) claimMembers(p *printer.Printer) {
 // Constants describes the specialization constants for the map. It has declare write each that is still open.
 func (s *Stage) Constants(p *printer.Printer, declare func(id ir.ID, c *host.Constant)) (list []host.Constant) {
 	for _, c := range s.constants {
-		listed := host.Constant{Source: c.Name, ID: c.SpecID, Default: c.Type.Scalar.Format(c.Bits), Frozen: !ir.IsSpecConstant(s.Module.Op(c.ID))}
-		if !listed.Frozen && s.Info.Index.Has(c.ID, grammar.DecorationSpecId) {
+		listed := translation.Constant(s.Module, c)
+		if !listed.Frozen && s.Info.Index.Has(c.ID, grammar.DecorationSpecId) { // unless it was pruned
 			listed.Name = p.Name(c.ID)
 			declare(c.ID, &listed)
 		}

@@ -3,6 +3,7 @@ package translation
 import (
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
+	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/translate/host"
 )
 
@@ -31,4 +32,12 @@ func KindName(kind analysis.Descriptor) string {
 		analysis.DescriptorUniformBuffer: "uniformBuffer", analysis.DescriptorStorageBuffer: "storageBuffer",
 		analysis.DescriptorInputAttachment: "inputAttachment",
 	}[kind]
+}
+
+// MacroPrefix, and then its id, name the macro that sets a specialization constant in HLSL and in GLSL for OpenGL.
+const MacroPrefix = "SPEC_CONSTANT_"
+
+// Constant starts the map's entry for a specialization constant, which a pass may since have frozen.
+func Constant(m *ir.Module, c analysis.SpecConstant) host.Constant {
+	return host.Constant{Source: c.Name, ID: c.SpecID, Default: c.Type.Scalar.Format(c.Bits), Frozen: !ir.IsSpecConstant(m.Op(c.ID))}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -287,7 +288,7 @@ func (w *writer) openEntry() {
 
 // exit writes a terminator that leaves the function. WGSL's discard only demotes, so a return follows it.
 func (w *writer) exit(id ir.ID) {
-	if op := w.m.Op(id); op == grammar.OpKill || op == grammar.OpTerminateInvocation {
+	if legalize.IsDiscard(w.m.Op(id)) {
 		w.Line("discard;")
 	}
 	switch typ := w.m.Type(w.current.ID); {

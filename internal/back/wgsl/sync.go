@@ -50,15 +50,12 @@ var atomics = [...]struct {
 func (w *writer) atomicOp(id ir.ID) printer.Op {
 	m, op := w.m, w.m.Op(id)
 	pointer := m.Type(m.Arg(id, 0))
-	semantics, _ := m.ConstBits(m.Arg(id, 2))
-	const orderings = grammar.MemorySemanticsAcquire | grammar.MemorySemanticsRelease |
-		grammar.MemorySemanticsAcquireRelease | grammar.MemorySemanticsSequentiallyConsistent
 	switch {
 	case op > grammar.OpAtomicXor || !m.IsInt(m.Pointee(pointer)):
 		w.Refuse(id, "an atomic operation on a float", "")
 	case m.StorageClass(pointer) == grammar.StorageClassImage:
 		w.Refuse(id, "an atomic operation on an image", "")
-	case grammar.MemorySemantics(semantics)&orderings != 0 && grammar.MemorySemantics(semantics)&^orderings != 0:
+	case legalize.OrdersMemory(m, id):
 		w.Refuse(id, "an atomic operation that orders other accesses", "")
 	}
 	row := atomics[op]

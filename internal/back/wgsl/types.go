@@ -18,7 +18,6 @@ type structs struct {
 }
 
 // SpellType gives vectors and matrices their predeclared aliases.
-// SpellType is a method of printer.Language.
 func (w *writer) SpellType(typ ir.ID) string {
 	m := w.m
 	switch first := m.Arg(typ, 0); m.Op(typ) {

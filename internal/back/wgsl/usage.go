@@ -50,7 +50,7 @@ func (u *usage) note(m *ir.Module, id ir.ID) {
 	switch op := m.Op(id); {
 	case op == grammar.OpBranchConditional || op == grammar.OpSwitch:
 		u.branches = true
-	case op == grammar.OpKill || op == grammar.OpTerminateInvocation || op == grammar.OpDemoteToHelperInvocation:
+	case legalize.IsDiscard(op) || op == grammar.OpDemoteToHelperInvocation:
 		u.discards = true
 	case op == grammar.OpImageRead:
 		u.of[legalize.HandleRoot(m, m.Arg(id, 0))] |= read

@@ -118,7 +118,7 @@ func (w *writer) directives() {
 func (w *writer) overrides(constants []analysis.SpecConstant) {
 	first := map[uint32]ir.ID{}
 	for _, c := range constants {
-		listed := host.Constant{Source: c.Name, ID: c.SpecID, Default: c.Type.Scalar.Format(c.Bits), Frozen: !ir.IsSpecConstant(w.m.Op(c.ID))}
+		listed := translation.Constant(w.m, c)
 		switch twin := first[c.SpecID]; {
 		case listed.Frozen:
 		case c.SpecID >= 1<<16 || isNotFinite(w.m, c.ID):

@@ -120,7 +120,7 @@ func checkTexel(c *checker, i *imageType, v variant) {
 }
 
 func checkCoordinate(c *checker, i *imageType, v variant) {
-	needed := i.plane() + i.layer()
+	needed := i.dim.Coordinates() + i.layer()
 	switch {
 	case v&(reads|writes|fetches) != 0:
 		c.want(1, numbers)
@@ -179,7 +179,7 @@ func checkTexelPointer(c *checker) {
 	c.require(i.dim != grammar.DimSubpassData && i.dim != grammar.DimTileImageDataEXT, "an attachment has no texel pointers")
 	c.require(!i.arrayed || i.dim == grammar.Dim1D || i.dim == grammar.Dim2D || i.dim == grammar.DimCube, "an arrayed image is 1D, 2D or Cube")
 	c.want(n+1, ints|bits32)
-	c.equal("components in the coordinate", min(i.plane()+i.layer(), 3), c.Components(c.argType(n+1)))
+	c.equal("components in the coordinate", min(i.dim.Coordinates()+i.layer(), 3), c.Components(c.argType(n+1)))
 	c.want(n+2, anInt)
 	c.require(i.multisampled || isZero(c, c.args[n+2]), "the sample is the constant 0 unless the image is multisampled")
 	switch i.format {
@@ -204,14 +204,14 @@ func checkImageQuery(c *checker) {
 	}
 	switch c.op {
 	case grammar.OpImageQuerySize, grammar.OpImageQuerySizeLod:
-		sizes := i.plane()
+		sizes := i.dim.Coordinates()
 		if i.dim == grammar.DimCube {
 			sizes = 2
 		}
 		c.equal("components in the result", sizes+i.layer(), c.Components(c.typ))
 	case grammar.OpImageQueryLod:
 		c.require(c.is(c.args[1], float) || c.has(grammar.CapabilityKernel), "the coordinate is made of floats")
-		checkEnoughCoordinates(c, i.plane())
+		checkEnoughCoordinates(c, i.dim.Coordinates())
 	}
 }
 

@@ -94,7 +94,7 @@ func checkImageOperands(c *checker, i *imageType, v variant, n int) {
 // checkPerAxis checks an operand with one component for each axis of the image.
 func checkPerAxis(c *checker, i *imageType, n int, w want) {
 	c.want(n, w)
-	c.equal("components in an offset or a gradient", i.plane(), c.Components(c.argType(n)))
+	c.equal("components in an offset or a gradient", i.dim.Coordinates(), c.Components(c.argType(n)))
 }
 
 // checkTexelSign checks how an integer texel is extended.

@@ -29,17 +29,6 @@ func imageOf(c *checker, typ ir.ID) imageType {
 	return imageType{typ, args[0], grammar.Dim(args[1]), args[3] != 0, args[4] != 0, args[5], grammar.ImageFormat(args[6])}
 }
 
-// plane returns how many coordinates address a texel within one layer.
-func (i *imageType) plane() int {
-	switch i.dim {
-	case grammar.Dim1D, grammar.DimBuffer:
-		return 1
-	case grammar.Dim3D, grammar.DimCube:
-		return 3
-	}
-	return 2
-}
-
 // layer returns how many coordinates choose a layer.
 func (i *imageType) layer() int {
 	if i.arrayed {

@@ -96,7 +96,7 @@ func (s *arraySplitter) visit(id ir.ID) (keep bool) {
 	case op == grammar.OpFunctionCall:
 		s.passArguments(id)
 	case !s.holds(id):
-	case op == grammar.OpLoad && !isOpaque(e.Module, e.WithoutArrays(e.Type(id))):
+	case op == grammar.OpLoad && !isHandle(e.Module, e.Type(id)):
 		e.Replace(id, s.load(args[0]))
 		return false
 	case op == grammar.OpCopyObject || op == grammar.OpCopyLogical:
@@ -110,10 +110,6 @@ func (s *arraySplitter) visit(id ir.ID) (keep bool) {
 		return false
 	}
 	return true
-}
-
-func isOpaque(m *ir.Module, typ ir.ID) bool {
-	return m.Op(typ) == grammar.OpTypeImage || m.Op(typ) == grammar.OpTypeSampledImage || m.Op(typ) == grammar.OpTypeSampler
 }
 
 func (s *arraySplitter) count(typ ir.ID) int {

@@ -45,18 +45,20 @@ func IsAtomic(op grammar.Op) bool {
 		op == grammar.OpAtomicFMinEXT || op == grammar.OpAtomicFMaxEXT
 }
 
+// OrdersMemory reports whether an atomic operation orders other accesses.
+func OrdersMemory(m *ir.Module, id ir.ID) bool {
+	semantics := grammar.MemorySemantics(constant(m, m.Arg(id, 2)))
+	return semantics&orderings != 0 && semantics&memories != 0
+}
+
 // RelaxAtomics leaves only relaxed atomics. One that ordered memory gets memory barriers around it. Call FreezeSizes first.
 func RelaxAtomics(m *ir.Module) {
-	orders := func(id ir.ID) bool {
-		semantics := grammar.MemorySemantics(constant(m, m.Arg(id, 2)))
-		return semantics&orderings != 0 && semantics&memories != 0
-	}
-	if !anyInst(m, func(id ir.ID) bool { return IsAtomic(m.Op(id)) && orders(id) }) {
+	if !anyInst(m, func(id ir.ID) bool { return IsAtomic(m.Op(id)) && OrdersMemory(m, id) }) {
 		return
 	}
 	e := edit(m)
 	e.rewrite(func(id ir.ID) bool {
-		if !IsAtomic(m.Op(id)) || !orders(id) {
+		if !IsAtomic(m.Op(id)) || !OrdersMemory(m, id) {
 			return true
 		}
 		e.fence(id)

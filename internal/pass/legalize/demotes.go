@@ -22,7 +22,7 @@ func NeedsDerivatives(op grammar.Op) bool {
 // can follow a demote, each demote only sets a flag, and the entry point discards as it returns. Otherwise a discard
 // is as good as a demote, and they stay. Callees must stand before their callers.
 func DeferDemotes(m *ir.Module) error {
-	if !declares(m, grammar.CapabilityDemoteToHelperInvocation) {
+	if !m.Declares(grammar.CapabilityDemoteToHelperInvocation) {
 		return nil
 	}
 	switch after := afterDemotes(m); {

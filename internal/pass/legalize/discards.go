@@ -8,13 +8,17 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
+// IsDiscard reports whether an opcode ends a fragment's invocation. A demote does not.
+func IsDiscard(op grammar.Op) bool {
+	return op == grammar.OpKill || op == grammar.OpTerminateInvocation
+}
+
 // InlineDiscards is for languages whose discard only demotes, so that a return must follow it. Where the
 // discard may be the only way out of a caller's loop, that return has to leave the caller too. Such calls are
 // rare, so it has the optimizer inline them all. Callees must stand before their callers.
 func InlineDiscards(m *ir.Module) {
-	isDiscard := func(op grammar.Op) bool { return op == grammar.OpKill || op == grammar.OpTerminateInvocation }
 	if !slices.ContainsFunc(m.Functions, func(f *ir.Function) bool {
-		return slices.ContainsFunc(f.Blocks, func(block ir.Block) bool { return isDiscard(m.Op(block.Terminator())) })
+		return slices.ContainsFunc(f.Blocks, func(block ir.Block) bool { return IsDiscard(m.Op(block.Terminator())) })
 	}) {
 		return
 	}
@@ -26,7 +30,7 @@ func InlineDiscards(m *ir.Module) {
 				op := m.Op(id)
 				loops = loops || op == grammar.OpLoopMerge
 				callsDiscard = callsDiscard || op == grammar.OpFunctionCall && discards[m.Arg(id, 0)]
-				if isDiscard(op) || callsDiscard {
+				if IsDiscard(op) || callsDiscard {
 					discards[f.ID] = true
 				}
 			}

@@ -199,8 +199,3 @@ func (e *editor) settle() {
 	e.Sections[ir.Globals] = append(e.Sections[ir.Globals], variables...)
 	setInterface(e.Module, EntryOf(e.Module), slices.DeleteFunc(variables, func(id ir.ID) bool { return !isStageVariable(e.Module, id) }))
 }
-
-// declares reports whether the module has a capability.
-func declares(m *ir.Module, c grammar.Capability) bool {
-	return slices.ContainsFunc(m.Sections[ir.Capabilities], func(id ir.ID) bool { return grammar.Capability(m.Arg(id, 0)) == c })
-}

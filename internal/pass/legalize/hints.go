@@ -9,7 +9,7 @@ import (
 
 // DropHints removes what a consumer may ignore: assumptions, and such as debugPrintfEXT, which only Vulkan's layers print.
 func DropHints(m *ir.Module) {
-	if !declares(m, grammar.CapabilityExpectAssumeKHR) && !slices.ContainsFunc(m.Sections[ir.Imports], func(set ir.ID) bool { return !m.ExtSet(set).IsGLSL() }) {
+	if !m.Declares(grammar.CapabilityExpectAssumeKHR) && !slices.ContainsFunc(m.Sections[ir.Imports], func(set ir.ID) bool { return !m.ExtSet(set).IsGLSL() }) {
 		return
 	}
 	isHint := func(id ir.ID) bool {

@@ -67,17 +67,6 @@ const (
 	imageSampled
 )
 
-// CoordinateCount returns how many numbers place a sample in one layer of an image of that shape.
-func CoordinateCount(dim grammar.Dim) int {
-	switch dim {
-	case grammar.Dim1D, grammar.DimBuffer:
-		return 1
-	case grammar.Dim3D, grammar.DimCube:
-		return 3
-	}
-	return 2
-}
-
 // SimplifyImages leaves only the plainest forms of image instructions. Call it after SettleHandles.
 //
 //   - None is projective, has four offsets, or has an offset but no sampler.
@@ -107,9 +96,9 @@ func isProjective(op grammar.Op) bool {
 func coordinatesFor(m *ir.Module, op grammar.Op, image ir.ID) int {
 	dim := grammar.Dim(m.Arg(m.Type(image), imageDim))
 	if op == grammar.OpImageQueryLod || dim == grammar.DimCube && op >= grammar.OpImageRead { // face and layer are one number
-		return CoordinateCount(dim)
+		return dim.Coordinates()
 	}
-	return CoordinateCount(dim) + int(m.Arg(m.Type(image), imageArrayed))
+	return dim.Coordinates() + int(m.Arg(m.Type(image), imageArrayed))
 }
 
 func isImageAccess(op grammar.Op) bool {

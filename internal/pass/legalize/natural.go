@@ -95,7 +95,7 @@ func (l *NaturalLayout) fits(t *analysis.Type, uniform bool) bool {
 
 func (l *NaturalLayout) membersFit(t *analysis.Type, uniform bool) bool {
 	end := 0
-	for _, i := range byOffset(t) {
+	for _, i := range ByOffset(t) {
 		member := t.Members[i]
 		size, align := l.Of(member.Type)
 		if uniform && (member.Kind == analysis.Array || member.Kind == analysis.Struct || l.isPaddedMatrix(member.Type)) {
@@ -118,8 +118,8 @@ func (l *NaturalLayout) isPaddedMatrix(t *analysis.Type) bool {
 	return stride != align
 }
 
-// byOffset returns the indexes of a struct's members in the order of memory.
-func byOffset(t *analysis.Type) []int {
+// ByOffset returns the indexes of a struct's members in the order of memory.
+func ByOffset(t *analysis.Type) []int {
 	order := make([]int, len(t.Members))
 	for i := range order {
 		order[i] = i

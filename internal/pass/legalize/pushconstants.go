@@ -38,7 +38,7 @@ func FitsUniformBuffer(t *analysis.Type) bool {
 		return t.Declared.Stride%row == 0 && FitsUniformBuffer(t.Elem)
 	}
 	end := 0
-	for _, i := range byOffset(t) {
+	for _, i := range ByOffset(t) {
 		member := t.Members[i]
 		isComposite := member.Kind != analysis.Number && member.Kind != analysis.Vector && member.Kind != analysis.Pointer
 		if member.Offset < end || isComposite && member.Offset%row != 0 || !FitsUniformBuffer(member.Type) {

@@ -120,7 +120,7 @@ func (r *restrider) placeMember(typ ir.ID, member, offset, matrixStride int) {
 
 func (r *restrider) shapeStruct(s *shape, key shapeKey) {
 	var types []ir.Word
-	order := byOffset(key.Type)
+	order := ByOffset(key.Type)
 	if len(order) > 0 && key.Members[order[0]].Offset > 0 {
 		types = append(types, r.filler(key.Members[order[0]].Offset))
 	}

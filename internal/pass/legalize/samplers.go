@@ -7,8 +7,8 @@ import (
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
-// SamplerSuffix follows a combined sampler's name in the name of its second half.
-const SamplerSuffix = "_sampler"
+// samplerSuffix follows a combined sampler's name in the name of its second half.
+const samplerSuffix = "_sampler"
 
 // SplitSampler is a variable that was a combined sampler and is now an image, and the sampler that
 // goes with it. Sampler is zero for a texel buffer or a multisampled image, which nothing samples.
@@ -101,7 +101,7 @@ func (s *samplerSplitter) split(id ir.ID) (sampler ir.ID) {
 		e.SetType(sampler, typ)
 		e.copyDecorations(id, sampler)
 		if name := e.index.Name(id); name != "" {
-			e.Name(sampler, name+SamplerSuffix)
+			e.Name(sampler, name+samplerSuffix)
 		}
 	}
 	e.SetType(id, s.halvesOf(combined).image)

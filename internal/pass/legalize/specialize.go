@@ -198,7 +198,7 @@ func (s *specializer) bind(f *ir.Function, bindings []binding) *ir.Function {
 // markIfNonUniform marks an index that may pick a resource, if the module has such marks at all. The copy
 // serves every caller, so it must assume the worst of them.
 func (s *specializer) markIfNonUniform(index ir.ID, picksResource bool) {
-	if picksResource && declares(s.e.Module, grammar.CapabilityShaderNonUniform) {
+	if picksResource && s.e.Declares(grammar.CapabilityShaderNonUniform) {
 		s.e.Decorate(index, grammar.DecorationNonUniform)
 	}
 }

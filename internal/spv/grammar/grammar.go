@@ -94,6 +94,17 @@ func (op Op) String() string {
 // Instructions lists every instruction, by opcode.
 func Instructions() []Instruction { return instructions[1:] }
 
+// Coordinates returns how many numbers place a sample in one layer of an image. A cube takes a direction.
+func (d Dim) Coordinates() int {
+	switch d {
+	case Dim1D, DimBuffer:
+		return 1
+	case Dim3D, DimCube:
+		return 3
+	}
+	return 2
+}
+
 // Kind is a kind of operand.
 type Kind uint8
 

@@ -192,6 +192,11 @@ func (m *Module) Undef(typ ID) ID { return m.Intern(grammar.OpUndef, typ) }
 // Capability declares a capability, once.
 func (m *Module) Capability(c grammar.Capability) { m.Intern(grammar.OpCapability, 0, Word(c)) }
 
+// Declares reports whether the module lists a capability, and not only one that implies it.
+func (m *Module) Declares(c grammar.Capability) bool {
+	return slices.ContainsFunc(m.Sections[Capabilities], func(id ID) bool { return m.Arg(id, 0) == Word(c) })
+}
+
 // Extension declares an extension, once.
 func (m *Module) Extension(name string) { m.internText(grammar.OpExtension, name) }
 
