@@ -68,11 +68,11 @@ func TestASpecializationConstantWithNoIDHasItsDefault(t *testing.T) {
 	wantText(t, module, map[string]string{"glsl430": "a.m0 = 3u;", "hlsl60": "a.Store(0, 3u);", "msl": "a.m0 = 3u;", "wgsl": "a.m0 = 3u;"})
 }
 
-func TestOneIDCannotHaveTwoDefaults(t *testing.T) {
+func TestOnlyMSLLetsUnlikeConstantsShareAnID(t *testing.T) {
 	const refusal = "share an id but differ"
-	module := kernel(t, "OpDecorate %j SpecId 1 OpDecorate %k SpecId 1", "%j = OpSpecConstant %uint 3 %k = OpSpecConstant %uint 4",
+	module := kernel(t, "OpDecorate %j SpecId 1 OpDecorate %k SpecId 1", "%j = OpSpecConstant %uint 3 %k = OpSpecConstant %int 4",
 		"%sum = OpIAdd %uint %j %k OpStore %word %sum")
-	wantText(t, module, map[string]string{"glsl430": refusal, "hlsl60": refusal, "wgsl": refusal, "msl": "value_set : 4u;"})
+	wantText(t, module, map[string]string{"glsl430": refusal, "hlsl60": refusal, "wgsl": refusal, "msl": "as_type<int>(value_set) : 4;"})
 }
 
 // DXC would give literals the type of the count, and so shift zeros in.

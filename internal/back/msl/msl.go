@@ -106,17 +106,30 @@ func (w *writer) needs(version int) { w.version = max(w.version, version) }
 
 // declareFunctionConstants gives each a twin that has the default where the host sets no value.
 func (w *writer) declareFunctionConstants() {
-	settable := map[uint32]string{}
+	type settable struct {
+		name string
+		typ  ir.ID
+	}
+	byID := map[uint32]settable{}
 	w.result.Constants = w.stage.Constants(w.Printer, func(id ir.ID, c *host.Constant) {
 		typ := w.TypeName(w.m.Type(id))
 		if c.ID >= 1<<16 {
 			w.Refuse(id, "a specialization constant whose id is over 65,535", "")
 		}
-		if settable[c.ID] == "" {
-			settable[c.ID] = w.Unique(c.Name + "_set")
-			w.Line("constant ", typ, " ", settable[c.ID], " [[function_constant(", strconv.Itoa(int(c.ID)), ")]];")
+		set, found := byID[c.ID]
+		if !found {
+			set = settable{w.Unique(c.Name + "_set"), w.m.Type(id)}
+			byID[c.ID] = set
+			w.Line("constant ", typ, " ", set.name, " [[function_constant(", strconv.Itoa(int(c.ID)), ")]];")
 		}
-		w.Write("constant ", typ, " ", c.Name, " = is_function_constant_defined(", settable[c.ID], ") ? ", settable[c.ID], " : ")
+		value := set.name
+		if own := w.m.Type(id); own != set.typ { // constants that share an id get the same bits
+			if w.m.Width(own) != w.m.Width(set.typ) {
+				w.Refuse(id, "specialization constants that share an id but differ in size", "")
+			}
+			value = "as_type<" + typ + ">(" + value + ")"
+		}
+		w.Write("constant ", typ, " ", c.Name, " = is_function_constant_defined(", set.name, ") ? ", value, " : ")
 		w.Initializer(id)
 		w.End()
 	})
