@@ -34,7 +34,7 @@ func KindName(kind analysis.Descriptor) string {
 	}[kind]
 }
 
-// MacroPrefix, and then its id, name the macro that sets a specialization constant in HLSL and in GLSL for OpenGL.
+// MacroPrefix stands before the id in the macro that sets a specialization constant, in HLSL and in GLSL for OpenGL.
 const MacroPrefix = "SPEC_CONSTANT_"
 
 // Constant starts the map's entry for a specialization constant, which a pass may since have frozen.

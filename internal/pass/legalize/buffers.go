@@ -24,7 +24,7 @@ func IsBufferClass(class grammar.StorageClass) bool {
 func SplitBufferAccess(m *ir.Module, info *analysis.Info, whole func(root ir.ID, indexes []ir.ID, t *analysis.Type) bool) error {
 	s := bufferSplitter{info: info, whole: whole}
 	needsWork := func(id ir.ID) bool {
-		if !accessesBuffer(m, id) { // most are not, and accessOf's result is large
+		if !accessesBuffer(m, id) {
 			return false
 		}
 		_, splits := s.accessOf(id)

@@ -54,18 +54,12 @@ func (c *logicalCopier) helper(e *editor, to, from ir.ID) ir.ID {
 
 // expandMemoryCopies turns each OpCopyMemory between typed pointers into a load and a store.
 func expandMemoryCopies(m *ir.Module) {
-	isCopy := func(id ir.ID) bool {
-		return m.Op(id) == grammar.OpCopyMemory && m.Pointee(m.Type(m.Arg(id, 0))) == m.Pointee(m.Type(m.Arg(id, 1)))
-	}
-	if !anyInst(m, isCopy) {
-		return
-	}
 	e := edit(m)
 	e.rewrite(func(id ir.ID) bool {
-		if !isCopy(id) {
+		to, from := m.Arg(id, 0), m.Arg(id, 1)
+		if m.Op(id) != grammar.OpCopyMemory || m.Pointee(m.Type(to)) != m.Pointee(m.Type(from)) {
 			return true
 		}
-		to, from := m.Arg(id, 0), m.Arg(id, 1)
 		writing, reading := memoryOperandsOf(m, id)
 		value := e.Emit(grammar.OpLoad, m.Pointee(m.Type(from)), append([]ir.Word{from}, reading...)...)
 		m.Define(id, grammar.OpStore, 0, append([]ir.Word{to, value}, writing...)...)
@@ -96,12 +90,14 @@ func memoryOperandsOf(m *ir.Module, id ir.ID) (writing, reading []ir.Word) {
 
 // shortenCopies has each copy of a pointer or a resource pass over the copies before it, unless that would lose a
 // NonUniform. No variable can hold these, so every use follows them back, and a long chain would take quadratic time.
-func shortenCopies(m *ir.Module) {
+// To spare every module another walk, it also reports whether there is an OpCopyMemory.
+func shortenCopies(m *ir.Module) (copiesMemory bool) {
 	isCopy := func(id ir.ID) bool {
 		return m.Op(id) == grammar.OpCopyObject || ir.IsChain(m.Op(id)) && len(m.Args(id)) == 1
 	}
 	var index *ir.Index
 	for id := range m.Code() {
+		copiesMemory = copiesMemory || m.Op(id) == grammar.OpCopyMemory
 		if !isCopy(id) || !isCopy(m.Arg(id, 0)) || m.Op(m.Type(id)) != grammar.OpTypePointer && !isHandle(m, m.Type(id)) {
 			continue
 		}
@@ -113,4 +109,5 @@ func shortenCopies(m *ir.Module) {
 			m.Args(id)[0] = m.Arg(from, 0)
 		}
 	}
+	return copiesMemory
 }

@@ -35,7 +35,8 @@ func PickEntry(m *ir.Module, name string) error {
 	m.TakeLines()
 	opt.DropDebugInfo(m)
 	m.Strays = nil
-	expandMemoryCopies(m)
-	shortenCopies(m)
+	if copiesMemory := shortenCopies(m); copiesMemory {
+		expandMemoryCopies(m)
+	}
 	return nil
 }
