@@ -6,7 +6,6 @@ package emit
 
 import (
 	"context"
-	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
 	"github.com/goshade/goshade/internal/base/diag"
@@ -126,7 +125,7 @@ func (e *Emitter) Run(ctx context.Context, p *program.Program, options Options, 
 	e.Builder = out.builder
 	e.Module = &out.module
 	e.emitModule(p.Pragmas&program.VulkanMemoryModel != 0 || p.Types.HasCooperative())
-	if list.Errors == 0 && !e.memoryModel && e.declares(grammar.CapabilityVulkanMemoryModel) {
+	if list.Errors == 0 && !e.memoryModel && e.Declares(grammar.CapabilityVulkanMemoryModel) {
 		e.emitModule(true) // a scope or a semantics has asked for it, and it changes every coherent access
 	}
 	out.builder = e.Builder
@@ -134,10 +133,6 @@ func (e *Emitter) Run(ctx context.Context, p *program.Program, options Options, 
 		return nil
 	}
 	return e.Module
-}
-
-func (e *Emitter) declares(c grammar.Capability) bool {
-	return slices.ContainsFunc(e.Sections[ir.Capabilities], func(id ir.ID) bool { return e.Arg(id, 0) == ir.Word(c) })
 }
 
 func (e *Emitter) emitModule(memoryModel bool) {
