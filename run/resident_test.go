@@ -125,6 +125,7 @@ func TestResidentMisuseIsRefusedBeforeAnythingRuns(t *testing.T) {
 		}
 		move := prepare(t, device, "struct P { vec3 position, velocity; }; layout(binding = 0) buffer B { P p[]; }; void main() { p[0].position += p[0].velocity; }")
 		wantError(t, device.Submit(ctx, run.Dispatch{Kernel: move, Bind: values{"p": must(run.NewZeroBuffer[unpadded](ctx, device, 2))}}), "takes 24 bytes, but the shader's elements are 32 apart")
+		wantError(t, device.Submit(ctx, run.Dispatch{Kernel: add, Bind: values{"from": sum, "to": must(run.NewZeroBuffer[paddedFloat](ctx, device, 1)), "times": 1}}), "takes 16 bytes, but the shader's elements are 4 apart")
 		if err := device.Submit(ctx, run.Dispatch{Kernel: move, Bind: values{"p": must(run.NewZeroBuffer[padded](ctx, device, 1))}}); err != nil {
 			t.Error(err)
 		}

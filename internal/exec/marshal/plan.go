@@ -212,7 +212,8 @@ func (m *Mapper) CheckSameLayout(block *analysis.Type, host reflect.Type) error 
 		return nil
 	}
 	t, p := block, m.planOf(block, host)
-	if (p == nil || !p.exact) && len(block.Members) == 1 && block.Part(0).Kind == analysis.Array && block.Part(0).Offset == 0 {
+	isOneArray := len(block.Members) == 1 && block.Part(0).Kind == analysis.Array && block.Part(0).Offset == 0
+	if isOneArray && (p == nil || !p.exact || endless(block)) { // a generated type has a plan for any block that is only a runtime array
 		array := block.Part(0).Type
 		if t, p = array.Elem, m.planOf(array.Elem, host); p != nil && int(host.Size()) != array.Stride {
 			return fmt.Errorf("a %v takes %d bytes, but the shader's elements are %d apart", host, host.Size(), array.Stride)
