@@ -11,6 +11,7 @@ import (
 
 	"github.com/goshade/goshade/gosource"
 	"github.com/goshade/goshade/internal/dev/testenv"
+	"github.com/goshade/goshade/run"
 )
 
 func writeTree(t *testing.T, files map[string]string) string {
@@ -64,6 +65,36 @@ func TestImportsResolveAsGoBuildDoes(t *testing.T) {
 		if _, err := gosource.CompilePackage(t.Context(), filepath.Join(root, "app", folder), nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestPackagesAreInitializedInGosOrder(t *testing.T) {
+	testenv.Tool(t, "go")
+	adds := func(name, imports, number string) string {
+		return "package " + name + `; import ("m/list"; ` + imports + "); func init() { list.All = append(list.All, " + number + ") }"
+	}
+	reads := func(imports string) string {
+		return `package k; import ("github.com/goshade/goshade/gpu"; "m/list"; ` + imports + ")\ntype IO struct { Out *int32 `gpu:\"binding=0\"` }\n" +
+			"//gpu:compute size=1\nfunc K(c gpu.Compute, io *IO) { *io.Out = list.All[0]*10 + list.All[1] }"
+	}
+	root := writeTree(t, map[string]string{
+		"go.mod": "module m\ngo 1.26\n", "list/list.go": "package list; var All []int32",
+		"a/a.go": adds("a", `_ "math"`, "1"), "b/b.go": adds("b", "", "2"), "c/c.go": adds("c", "", "3"),
+		"known/k.go": reads(`_ "m/c"; _ "m/b"`), "unknown/k.go": reads(`_ "m/a"; _ "m/b"`),
+	})
+	compiled, err := gosource.CompilePackage(t.Context(), filepath.Join(root, "known"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var io struct {
+		Out int32 `gpu:"binding=0"`
+	}
+	if _, err := run.CPU().Run(t.Context(), run.Job{Module: compiled.Module, Resources: &io}); err != nil || io.Out != 23 {
+		t.Errorf("got %d, want 23; error %v", io.Out, err)
+	}
+	_, err = gosource.CompilePackage(t.Context(), filepath.Join(root, "unknown"), nil)
+	if err == nil || !strings.Contains(err.Error(), "before or after the initialization of m/b") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -26,6 +26,7 @@ func TestVariablesHaveTheValuesThatInitializationLeaves(t *testing.T) {
 		`var t = [2]uint32{1, n}; var n = count(); var calls uint32; func count() uint32 { calls += 6; return calls }`,
 		`var t [2]uint32; var _ = set(); func set() bool { t[1] = 6; return true }`,
 		`var t = "\x05\x06"`,
+		`type padded struct{ a, _ int }; var t [2]uint32; func init() { if (padded{1, 2}) == (padded{1, 3}) { t[1] = 6 } }`,
 		`var t, hosts = [2]uint32{5, 6}, host(); func init() { host(t[0]); println(t[1]) }`,
 		`var t = [2]uint32{5, 6}; var index = map[uint32]bool{t[0]: true}`,
 		`var t = [2]uint32{5, 6}; func main() { own := t; own[1]++; host(own[:], t) }`,
@@ -80,6 +81,24 @@ func TestVariablesThatCannotBeWorkedOutAreRefused(t *testing.T) {
 	} {
 		wantError(t, readsTable(row[0]), row[1])
 	}
+}
+
+func TestWritesInCallbacksOfSlicesAreFound(t *testing.T) {
+	testenv.Tool(t, "go")
+	const header = `package main; import ("slices"; "github.com/goshade/goshade/gpu"); `
+	wantError(t, header+readsTable(`var t [2]uint32; func main() { slices.ContainsFunc([]*uint32{&t[1]}, func(p *uint32) bool { *p = 6; return true }) }`), "that changes")
+	compile(t, header+readsTable(`var t [2]uint32; func main() { slices.ContainsFunc(t[:], func(x uint32) bool { return x > 0 }); func(p *uint32) { *p = 6 }(new(uint32)) }`), nil)
+}
+
+func TestInitializationDoesNotMixWordSizes(t *testing.T) {
+	const header = `package main; import ("math/bits"; "github.com/goshade/goshade/gpu"); `
+	for _, declarations := range []string{
+		`var n = 1; var t = [2]uint{0, bits.Reverse(1) >> (bits.UintSize - n)}`,
+		`const (_ = last - iota; shift); const last = bits.UintSize; var t = [2]uint{0, bits.Reverse(1) >> shift}`,
+	} {
+		wantError(t, header+readsTable(declarations), "depends on bits.UintSize")
+	}
+	compile(t, header+readsTable(`const size, one = bits.UintSize, 1; var t = [2]int{0, bits.Len(one)}`), nil)
 }
 
 func TestSlicesFunctionsThatTheManualListsWork(t *testing.T) {

@@ -150,6 +150,7 @@ func (f *frame) constant(e ast.Expr, exact constant.Value) *Value {
 		return v
 	}
 	var v Value
+	f.requireHostValue(e)
 	switch t := f.basicOf(e); {
 	case t.Info()&types.IsBoolean != 0:
 		v = boolean(constant.BoolVal(exact))

@@ -52,6 +52,7 @@ type Evaluator struct {
 	Program
 	ctx     context.Context
 	code    *references
+	imports imports
 	globals map[*types.Var]*Value
 	settled map[*types.Var]bool
 	steps   int // left to the unit in hand
@@ -61,13 +62,17 @@ type Evaluator struct {
 	ordered   map[ast.Expr][]ast.Expr
 	captures  map[*ast.FuncLit][]*types.Var
 
-	hostWrites, deviceWrites *writes // made on first use
+	// These are made on first use.
+	hostWrites, deviceWrites *writes
+	wordSized                map[types.Object]bool // see requireHostValue
 }
 
 // New returns an evaluator. If ctx ends, what it has not worked out yet is unknown.
 func New(ctx context.Context, p Program) *Evaluator {
+	imports := findImports(p.Packages)
+	p.Packages = imports.sorted(p.Packages)
 	return &Evaluator{
-		Program: p, ctx: ctx, code: findReferences(&p), globals: map[*types.Var]*Value{}, settled: map[*types.Var]bool{},
+		Program: p, ctx: ctx, code: findReferences(&p), imports: imports, globals: map[*types.Var]*Value{}, settled: map[*types.Var]bool{},
 		constants: map[ast.Expr]*Value{}, ordered: map[ast.Expr][]ast.Expr{}, captures: map[*ast.FuncLit][]*types.Var{},
 	}
 }
@@ -79,8 +84,13 @@ func (e *Evaluator) Value(v *types.Var) *Value {
 		for _, each := range variables {
 			e.settled[each], e.globals[each] = true, e.declare(each)
 		}
+		unordered := e.unordered(units)
 		for _, u := range units {
-			e.run(u)
+			if rival := unordered[u.pkg]; rival != nil {
+				e.abandon(u, &Reason{At: u.code, Text: "Go may run this before or after the initialization of " + rival.Path() + ", and they share a variable"})
+			} else {
+				e.run(u)
+			}
 		}
 		e.forgetWhatChanges(variables)
 	}
@@ -111,7 +121,6 @@ func (e *Evaluator) try(at ast.Node, code func(*frame)) (reason *Reason) {
 	return nil
 }
 
-// run runs a unit. If that fails, all that it may have written is unknown.
 func (e *Evaluator) run(u *unit) {
 	reason := e.try(u.code, func(f *frame) {
 		if u.variables == nil {
@@ -124,9 +133,13 @@ func (e *Evaluator) run(u *unit) {
 			}
 		}
 	})
-	if reason == nil {
-		return
+	if reason != nil {
+		e.abandon(u, reason)
 	}
+}
+
+// abandon marks all that a unit may write as unknown.
+func (e *Evaluator) abandon(u *unit, reason *Reason) {
 	for _, v := range u.variables {
 		forget(e.globals[v], reason, false)
 	}

@@ -5,16 +5,6 @@ import (
 	"math"
 )
 
-// onHost returns the function of math/bits that does what fn does where uint has 64 bits, and any other function itself.
-func onHost(fn *types.Func) *types.Func {
-	if fn.Pkg() != nil && fn.Pkg().Path() == "math/bits" {
-		if wide, ok := fn.Pkg().Scope().Lookup(fn.Name() + "64").(*types.Func); ok {
-			return wide
-		}
-	}
-	return fn
-}
-
 // callMath calls a function of package math, most of which has no form on a device.
 // It reports false for any other.
 func callMath(fn *types.Func, args []Value) ([]Value, bool) {

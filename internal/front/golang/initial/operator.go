@@ -84,6 +84,7 @@ func (f *frame) operate(op token.Token, t *types.Basic, x Value, right ast.Expr)
 	}
 	var count uint64
 	if exact := f.Info.Types[right].Value; exact != nil { // which may be untyped, or written as a float
+		f.requireHostValue(right)
 		count, _ = constant.Uint64Val(constant.ToInt(exact))
 	} else {
 		count = f.place(right).Bits
@@ -175,17 +176,19 @@ func (f *frame) equal(t types.Type, x, y *Value) bool {
 	case *types.Slice, *types.Signature: // one of which is nil
 		return x.isNil() && y.isNil()
 	case *types.Array:
-		return f.equalParts(x, y, func(int) types.Type { return t.Elem() })
+		return all(len(x.Parts), func(i int) bool { return f.equal(t.Elem(), &x.Parts[i], &y.Parts[i]) })
 	case *types.Struct:
-		return f.equalParts(x, y, func(i int) types.Type { return t.Field(i).Type() })
+		return all(len(x.Parts), func(i int) bool {
+			return t.Field(i).Name() == "_" || f.equal(t.Field(i).Type(), &x.Parts[i], &y.Parts[i])
+		})
 	}
 	f.unsupported(f.at)
 	return false
 }
 
-func (f *frame) equalParts(x, y *Value, typeOf func(int) types.Type) bool {
-	for i := range x.Parts {
-		if !f.equal(typeOf(i), &x.Parts[i], &y.Parts[i]) {
+func all(count int, holds func(i int) bool) bool {
+	for i := range count {
+		if !holds(i) {
 			return false
 		}
 	}

@@ -13,6 +13,7 @@ import (
 // unit is a step of initialization: the initializer of some variables, or an init function.
 type unit struct {
 	order     int
+	pkg       *types.Package
 	code      ast.Node
 	variables []*types.Var
 }
@@ -38,7 +39,7 @@ func findReferences(p *Program) *references {
 	var code []ast.Node
 	for _, pkg := range p.Packages {
 		for _, initializer := range pkg.Initializers {
-			r.units[initializer.Rhs] = &unit{len(r.units), initializer.Rhs, initializer.Lhs}
+			r.units[initializer.Rhs] = &unit{len(r.units), pkg.Types, initializer.Rhs, initializer.Lhs}
 			code = append(code, initializer.Rhs)
 		}
 		for _, file := range pkg.Files {
@@ -46,7 +47,7 @@ func findReferences(p *Program) *references {
 				if fn, ok := decl.(*ast.FuncDecl); !ok {
 					r.noteEmbedded(decl.(*ast.GenDecl))
 				} else if fn.Body != nil {
-					r.addFunction(fn)
+					r.addFunction(pkg.Types, fn)
 					code = append(code, fn)
 				}
 			}
@@ -60,9 +61,9 @@ func findReferences(p *Program) *references {
 	return r
 }
 
-func (r *references) addFunction(decl *ast.FuncDecl) {
+func (r *references) addFunction(pkg *types.Package, decl *ast.FuncDecl) {
 	if decl.Recv == nil && decl.Name.Name == "init" {
-		r.units[decl] = &unit{order: len(r.units), code: decl}
+		r.units[decl] = &unit{order: len(r.units), pkg: pkg, code: decl}
 		return
 	}
 	fn := r.Info.Defs[decl.Name].(*types.Func)

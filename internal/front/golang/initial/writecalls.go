@@ -44,6 +44,8 @@ func (w *writes) scanCall(e *ast.CallExpr) {
 		if !w.isFollowed(fn) {
 			if !onlyReads(fn) {
 				w.escape(slices.Concat(args...), e)
+			} else if fn.Pkg() != nil && fn.Pkg().Path() == "slices" && strings.HasSuffix(fn.Name(), "Func") {
+				w.passElements(e, args)
 			}
 			return
 		}
@@ -64,6 +66,16 @@ func (w *writes) scanCall(e *ast.CallExpr) {
 			w.flow(arg, holder{kind: argument, index: min(i, last)}, intoCall)
 		}
 		w.flow([]holder{{kind: returned}}, own, within)
+	}
+}
+
+// passElements notes that a function such as slices.IndexFunc gives its callback the elements, which it may write through.
+func (w *writes) passElements(e *ast.CallExpr, args [][]holder) {
+	callback, known := w.staticType(e.Args[len(e.Args)-1]).Underlying().(*types.Signature)
+	for i := range 2 {
+		if !known || i < callback.Params().Len() && refers(callback.Params().At(i).Type()) {
+			w.flow(slices.Concat(args...), holder{kind: argument, index: i}, intoCall)
+		}
 	}
 }
 
