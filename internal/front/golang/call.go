@@ -15,12 +15,14 @@ func (f *function) call(e *ast.CallExpr) []value {
 	case *types.Builtin:
 		return f.callPredeclared(object.Name(), e)
 	case *types.Func:
+		if selection != nil && receiver == nil { // a method expression
+			break
+		}
 		var target *callee
 		pos, list := spanOf(name), e.Args
 		if selection == nil { // before the arguments, whose errors would say less
 			target = f.calleeOf(object, f.bindings.ApplyAll(f.info.Instances[name].TypeArgs), pos)
-		}
-		if receiver != nil {
+		} else {
 			list = append([]ast.Expr{receiver}, list...)
 		}
 		args := f.operands(list)

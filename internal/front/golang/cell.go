@@ -11,7 +11,7 @@ import (
 // point of the code, and IR variables for that shape's leaves.
 //
 // The shape can change only where every later use is sure to see the new one: outside any branch
-// or loop that the cell was not made in. There is one exception. A cell that is nil may get a shape
+// or loop within its region. There is one exception. A cell that is nil may get a shape
 // anywhere, and one that has a shape may become nil, unless a loop has already read it as it was.
 type cell struct {
 	value value // its leaves are the IR variables; in a package-level variable, they are the leaves themselves
@@ -20,9 +20,8 @@ type cell struct {
 	nullable bool
 	pos      span // where it got its shape
 
-	region         int
-	pinned         bool // code outside its region can reach it, and must see one shape however the region ends
-	born, lastRead int  // by the clock of regions
+	region         int // the outermost whose code can reach it; the cells that it leads to have that one, or one outside
+	born, lastRead int // by the clock of regions
 }
 
 // fetch returns a reference that may still be in its variable. It leaves any other value alone.
@@ -50,7 +49,7 @@ func (f *function) repoint(r *root, v value, pos span) {
 	mayBeNil := present != f.truth(true)
 	v.present = 0
 	switch v = f.windowed(v); {
-	case c.region == f.region && !c.pinned:
+	case c.region == f.region:
 		if c.nullable = mayBeNil; !f.sameShape(c.value, v) {
 			f.reshapeCell(c, v, pos)
 		}
@@ -58,7 +57,7 @@ func (f *function) repoint(r *root, v value, pos span) {
 	case c.value.isNil():
 		f.requireSeenInTime(r, v, pos)
 		f.reshapeCell(c, v, pos)
-		f.pin(v, c.region)
+		f.escape(v, c.region)
 	case !f.sameShape(c.value, v):
 		f.refuseChoice(r.name, c.value, c.pos, v, pos)
 	}
@@ -72,16 +71,16 @@ func (f *function) repoint(r *root, v value, pos span) {
 	f.storeLeaves(c, v, present)
 }
 
-// pin marks the cells that a value leads to, and that were made in regions after the given one.
-func (f *function) pin(v value, after int) {
+// escape moves the cells that a value leads to out to a region, whose code must see one shape however the inner ones end.
+func (f *function) escape(v value, region int) {
 	v.eachPlace(func(p *place) {
 		if !p.root.isLocal() {
 			return
 		}
 		f.eachRoot(p.root.whole().contents(p.root.t), func(r *root) {
-			if c := r.cell; c != nil && c.region > after && !c.pinned {
-				c.pinned = true
-				f.pin(c.value, after)
+			if c := r.cell; c != nil && c.region > region {
+				c.region = region
+				f.escape(c.value, region)
 			}
 		})
 	})

@@ -71,7 +71,8 @@ func (f *function) callValue(fn value, args []value, spread bool, pos span) []va
 	target := fn.code
 	switch {
 	case target.selects != nil:
-		target, args[0] = f.method(args[0], target.selects, pos)
+		receiver := f.usable(fn.t.signature().Params().At(0).Type(), pos) // the argument need only be assignable to it
+		target, args[0] = f.method(f.settle(args[0], receiver, pos), target.selects, pos)
 	case target.fn == nil:
 		return f.apply(target, slices.Concat(fn.parts, f.arguments(target, args, spread, pos)), pos)
 	}

@@ -95,6 +95,8 @@ func TestStatementsOutsideTheSubsetAreRefused(t *testing.T) {
 		{`h := []holder{{io.Out}, {io.Out[1:]}}; _ = h[x:]`, "bounds must be constants"},
 		{`func() *holder { h := &holder{io.In}; if x > 0 { return h }; h.s = io.Out; return h }()`, "would refer to In or to Out"},
 		{`var p *holder; switch { default: h := &holder{io.In}; if p = h; x > 0 { break }; h.s = io.Out }; _ = p`, "would refer to In or to Out"},
+		{`func() *[]*holder { h, s := holder{io.In}, []*holder{nil}; if x > 0 { return &s }; s[0] = &h; if y > 0 { return &s }; h.s = io.Out; return &s }()`, "would refer to In or to Out"},
+		{`func() *holder { for h := range func(yield func(*holder) bool) { h := holder{io.In}; if !yield(&h) { return }; h.s = io.Out } { return h }; return nil }()`, "would refer to In or to Out"},
 		{`s := "a"; s += "b"`, "joining strings"},
 		{`_ = string(rune(x))`, "making a string"},
 		{`_ = []byte("abc"[x:])`, "needs allocation"},

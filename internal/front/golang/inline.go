@@ -60,10 +60,10 @@ func (f *function) inline(target *callee, args []value, pos span) (results []val
 			return
 		}
 		var held []value
-		outside := f.regionCount
+		caller := f.region
 		f.once(func(leave func()) {
 			f.onReturn = func(values []value, pos span) {
-				held = f.hold(held, values, outside, pos)
+				held = f.hold(held, values, caller, pos)
 				leave()
 			}
 			body()
@@ -80,14 +80,14 @@ func (f *function) inline(target *callee, args []value, pos span) (results []val
 }
 
 // hold stores a function's results in variables, which it makes if there are none yet.
-// They leave the regions after outside.
-func (f *function) hold(held, values []value, outside int, pos span) []value {
+// They will be read in the given region.
+func (f *function) hold(held, values []value, region int, pos span) []value {
 	for i, v := range values {
 		if i == len(held) {
 			held = append(held, f.local(v.t, "the result", pos))
 		}
 		f.assign(held[i], v, pos)
-		f.pin(v, outside)
+		f.escape(v, region)
 	}
 	return held
 }

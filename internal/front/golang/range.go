@@ -20,8 +20,8 @@ type rangeLoop struct {
 }
 
 func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
-	l, over := rangeLoop{f, s, label}, f.operands([]ast.Expr{s.X})[0]
-	switch over.t.kind {
+	l := rangeLoop{f, s, label}
+	switch over := l.operand(); over.t.kind {
 	case kindFunc:
 		l.overFunction(over)
 	case kindString:
@@ -31,6 +31,37 @@ func (f *function) rangeStatement(s *ast.RangeStmt, label types.Object) {
 	default:
 		l.overElements(over)
 	}
+}
+
+func (l rangeLoop) wantsElements() bool {
+	name, _ := l.Value.(*ast.Ident)
+	return l.Value != nil && (name == nil || name.Name != "_")
+}
+
+// operand evaluates what the loop ranges over. Go leaves out an array of which only the length counts,
+// unless that takes a call, so a nil pointer or an index out of range there does no harm.
+func (l rangeLoop) operand() value {
+	t := l.typeOf(l.X)
+	if t.kind == kindPointer {
+		t = t.elem
+	}
+	switch {
+	case t.kind != kindArray && t.kind != kindMatrix || l.wantsElements():
+		return l.operands([]ast.Expr{l.X})[0]
+	case l.holdsCall(l.X):
+		l.operands([]ast.Expr{l.X})
+	}
+	return value{t: t}
+}
+
+// holdsCall reports whether an expression has a call that is neither a conversion nor a constant.
+func (c *compiler) holdsCall(e ast.Expr) (found bool) {
+	ast.Inspect(e, func(node ast.Node) bool {
+		call, isCall := node.(*ast.CallExpr)
+		found = found || isCall && !c.info.Types[call.Fun].IsType() && c.info.Types[call].Value == nil
+		return !found
+	})
+	return found
 }
 
 // turn assigns the iteration values, and compiles the body.
@@ -44,11 +75,8 @@ func (l rangeLoop) turn(values ...value) {
 }
 
 func (l rangeLoop) overElements(over value) {
-	name, _ := l.Value.(*ast.Ident)
-	pos, wantsElements := spanOf(l.X), l.Value != nil && (name == nil || name.Name != "_")
+	pos, wantsElements := spanOf(l.X), l.wantsElements()
 	switch {
-	case over.t.kind == kindPointer && !wantsElements:
-		over = value{t: over.t.elem}
 	case over.t.kind == kindPointer || over.t.kind == kindSlice || over.t.opaque:
 		over = l.dereference(over, pos)
 	case wantsElements: // the loop is over a copy
@@ -115,15 +143,13 @@ func (l rangeLoop) overString(text value) {
 // As in Go, a jump out of the body makes yield return false, and takes effect when the iterator has returned.
 func (l rangeLoop) overFunction(iterator value) {
 	pos := spanOf(l.X)
-	yield := value{t: l.usable(iterator.t.source.Underlying().(*types.Signature).Params().At(0).Type(), pos)}
-	body := &yieldedBody{rangeLoop: l, outer: l.scope}
+	yield := value{t: l.usable(iterator.t.signature().Params().At(0).Type(), pos)}
+	body := &yieldedBody{rangeLoop: l, outer: l.scope, around: l.region}
 	if holdsStatement(l.Body, func(s ast.Stmt) bool { _, returns := s.(*ast.ReturnStmt); return returns || isBranch(s) }) {
 		body.state = l.b.Local(l.m.Int(32, true))
 		l.b.Store(body.state, l.m.ConstInt(0))
 	}
-	yield.code = l.newCallee(callee{
-		name: "the loop's body", pkg: l.source.pkg, signature: yield.t.source.Underlying().(*types.Signature), yield: body.compile,
-	})
+	yield.code = l.newCallee(callee{name: "the loop's body", pkg: l.source.pkg, signature: yield.t.signature(), yield: body.compile})
 	l.callValue(iterator, []value{yield}, false, pos)
 	for i, jump := range body.jumps {
 		if jump != nil {
@@ -135,9 +161,10 @@ func (l rangeLoop) overFunction(iterator value) {
 // yieldedBody is the body of a loop that ranges over a function.
 type yieldedBody struct {
 	rangeLoop
-	outer *scope
-	state ir.ID    // the variable that says which jump is pending, from one; zero if the body has none
-	jumps []func() // each finishes one; nil for a break of this loop
+	outer  *scope
+	around int      // the region of the range statement
+	state  ir.ID    // the variable that says which jump is pending, from one; zero if the body has none
+	jumps  []func() // each finishes one; nil for a break of this loop
 }
 
 // compile compiles one turn, and returns yield's result.
@@ -177,9 +204,8 @@ func (y *yieldedBody) postponeJumps(endTurn func()) {
 		}
 	}
 	y.breakables = append(y.breakables, breakable{y.label, postponed(nil), endTurn})
-	outside := y.region - 1
 	y.onReturn = func(values []value, pos span) {
-		held := y.hold(nil, values, outside, pos)
+		held := y.hold(nil, values, y.around, pos)
 		postponed(func() {
 			for i := range held {
 				if result := y.source.signature.Results().At(i); y.isShared(result) { // the iterator may have changed it since

@@ -85,6 +85,8 @@ func (t *typ) isAggregate() bool {
 
 func (t *typ) structure() *types.Struct { return t.source.Underlying().(*types.Struct) }
 
+func (t *typ) signature() *types.Signature { return t.source.Underlying().(*types.Signature) }
+
 type typeTable struct {
 	bySource  map[types.Type]*typ
 	byHash    map[string][]*typ

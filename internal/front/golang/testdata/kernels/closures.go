@@ -83,6 +83,8 @@ func Closures(c gpu.Compute, io *IO) {
 	}
 	n, peekResult := sharedResult()
 	io.put(n, peekResult(), func(values ...uint32) uint32 { return uint32(len(values)) }(1, 2))
+	twice := transform.twice // the receivers are only assignable to their types
+	io.put(transform.twice(add, 1), twice(add, 2), (*link).valueOr(nil, 3))
 	wait := c.Barrier
 	wait()
 }
@@ -169,4 +171,14 @@ outer:
 	io.put(g.cells[0][3], g.cells[2][0], uint32(last))
 	io.put(firstProduct(io, 11))
 	io.put(firstProduct(io, 999))
+
+	var absent *grid
+	for i := range absent.cells { // which is not evaluated
+		for j := range g.cells[:io.In[0]][0] {
+			io.put(uint32(i + j))
+		}
+	}
+	for range [1]uint32{func() uint32 { ended = 50; return 0 }()} {
+		io.put(ended)
+	}
 }
