@@ -23,6 +23,8 @@ func (f *function) conversion(v value, t *typ, pos span) value {
 		f.fail(pos, "a shader cannot convert a slice to a pointer; use the slice, or convert it to an array")
 	case v.t.kind == kindSlice && t.kind != kindSlice:
 		return f.arrayFromSlice(f.fetch(v), t, pos)
+	case v.t.kind != kindNil && f.handleKind(v.t) != f.handleKind(t):
+		f.fail(pos, "a device cannot convert %s to %s; declare the resource with the type that the shader needs", f.spell(v.t.source), f.spell(t.source))
 	}
 	return f.settle(v, t, pos)
 }

@@ -31,6 +31,7 @@ type IO struct {
 	Push  uint32   'gpu:"push"'
 	Sink  []uint32 'gpu:"binding=3,writeonly"'
 	Spec  uint32   'gpu:"spec=0"'
+	Cube  gpu.SamplerCube 'gpu:"binding=4"'
 }
 func clear32(s []uint32) { clear(s) }
 type holder struct{ s []uint32 }
@@ -106,6 +107,8 @@ func TestStatementsOutsideTheSubsetAreRefused(t *testing.T) {
 		{`io.Sink[0]++`, "tagged writeonly"},
 		{`gpu.AtomicLoad(&io.Count)`, "buffers and shared memory"},
 		{`_ = gpu.Clamp(float64(x), 0, 1)`, "does not satisfy gpu.Number, which is a 32-bit number"},
+		{`_ = gpu.Sampler2D(io.Cube)`, "cannot convert gpu.SamplerCube to gpu.Sampler2D"},
+		{`_ = (*gpu.TextureCube)(&io.Cube)`, "cannot convert *gpu.SamplerCube to *gpu.TextureCube"},
 		{`_ = gpu.Compute{}`, "only the host can"},
 		{`_ = math.Sin(float64(x))`, "use gpu.Sin"},
 		{`_ = math.Gamma(float64(x))`, "no float64 form of math.Gamma"},

@@ -27,6 +27,17 @@ func isHandle(t *typ) bool {
 	return t.kind == kindHandle || t.kind == kindArray && t.length > 0 && t.elem.kind == kindHandle
 }
 
+// handleKind names the kind of texture, sampler or image that t is or points to, or returns "". To Go they are alike enough to convert.
+func (c *compiler) handleKind(t *typ) string {
+	if t.kind == kindPointer {
+		t = t.elem
+	}
+	if t.kind != kindHandle {
+		return ""
+	}
+	return c.special[t.source.Underlying()]
+}
+
 func (s *resourceSet) declareHandle(object *types.Var, t *typ, tag settings) *root {
 	held := s.types.derive(*t)
 	if t.kind == kindArray {
