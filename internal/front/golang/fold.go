@@ -49,7 +49,7 @@ func (f *folder) fold(declared *types.Func, typeArgs []types.Type, args []initia
 	}
 	for _, result := range code.results {
 		bits := values[result.id]
-		results = append(results, f.gather(&bits, result.t))
+		results = append(results, f.unflatten(&bits, result.t))
 	}
 	return results, true
 }
@@ -127,12 +127,12 @@ func (f *folder) flatten(bits []uint64, v *initial.Value, t *typ) []uint64 {
 	return bits
 }
 
-// gather is the reverse of flatten. It takes what it uses from the front of bits.
-func (f *folder) gather(bits *[]uint64, t *typ) initial.Value {
+// unflatten takes what it uses from the front of bits.
+func (f *folder) unflatten(bits *[]uint64, t *typ) initial.Value {
 	if t.kind > kindFloat {
 		var parts []initial.Value
 		for _, part := range t.parts() {
-			parts = append(parts, f.gather(bits, part))
+			parts = append(parts, f.unflatten(bits, part))
 		}
 		return initial.Composite(slices.Clip(parts))
 	}

@@ -111,12 +111,12 @@ func (f *function) returnStatement(s *ast.ReturnStmt) {
 	}
 	f.locate(s)
 	for i, v := range values {
-		if f.isShared(results.At(i)) {
+		if f.isAddressed(results.At(i)) {
 			f.assign(f.read(results.At(i), pos), v, pos)
 		}
 	}
 	f.onReturn(values, pos)
 }
 
-// isShared reports whether a pointer or a closure can reach a variable.
-func (f *function) isShared(object *types.Var) bool { return f.source.changed[object].addressed }
+// isAddressed reports whether a pointer or a closure can reach a variable.
+func (f *function) isAddressed(object *types.Var) bool { return f.source.changed[object].addressed }

@@ -3,10 +3,10 @@ package golang
 import (
 	"go/ast"
 	"go/constant"
-	"go/types"
 	"math"
 	"slices"
 
+	"github.com/goshade/goshade/internal/front/golang/initial"
 	"github.com/goshade/goshade/internal/spv/build"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -81,7 +81,7 @@ func (f *function) literal(e *ast.CompositeLit) value {
 	given, next, length := map[int]ast.Expr{}, 0, 0
 	for _, element := range e.Elts {
 		if pair, keyed := element.(*ast.KeyValueExpr); keyed {
-			next, element = f.keyIndex(own, pair.Key), pair.Value
+			next, element = initial.KeyIndex(&f.info, own.source, pair.Key), pair.Value
 		}
 		given[next] = element
 		next++
@@ -107,17 +107,6 @@ func (f *function) literal(e *ast.CompositeLit) value {
 		return f.settle(f.address(f.allocate(v, "a literal", pos), pos), t, pos)
 	}
 	return v
-}
-
-// keyIndex returns which field or element of t a key in a literal names.
-func (f *function) keyIndex(t *typ, key ast.Expr) int {
-	if t.fields == nil {
-		index, _ := constant.Int64Val(constant.ToInt(f.info.Types[key].Value))
-		return int(min(index, maxScalars))
-	}
-	field := f.info.Uses[key.(*ast.Ident)]
-	_, path, _ := types.LookupFieldOrMethod(t.structure(), false, field.Pkg(), field.Name())
-	return path[0]
 }
 
 // compose makes a struct, a vector, an array or a matrix from a value for each field or element.

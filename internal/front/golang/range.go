@@ -208,7 +208,7 @@ func (y *yieldedBody) postponeJumps(endTurn func()) {
 		held := y.hold(nil, values, y.around, pos)
 		postponed(func() {
 			for i := range held {
-				if result := y.source.signature.Results().At(i); y.isShared(result) { // the iterator may have changed it since
+				if result := y.source.signature.Results().At(i); y.isAddressed(result) { // the iterator may have changed it since
 					held[i] = y.read(result, pos)
 				}
 			}

@@ -265,7 +265,7 @@ func (f *frame) composite(e *ast.CompositeLit, t types.Type) Value {
 	}
 	for _, element := range e.Elts {
 		if pair, keyed := element.(*ast.KeyValueExpr); keyed {
-			next, element = f.keyIndex(t, pair.Key), pair.Value
+			next, element = KeyIndex(f.Info, t, pair.Key), pair.Value
 		}
 		if next >= len(v.Parts) {
 			v.Parts = append(v.Parts, f.zeros(t.(*types.Slice).Elem(), next+1-len(v.Parts))...)
@@ -277,12 +277,14 @@ func (f *frame) composite(e *ast.CompositeLit, t types.Type) Value {
 	return v
 }
 
-func (f *frame) keyIndex(t types.Type, key ast.Expr) int {
-	if _, isStruct := t.(*types.Struct); !isStruct {
-		index, _ := constant.Int64Val(constant.ToInt(f.Info.Types[key].Value))
-		return int(min(index, maxSteps))
+// KeyIndex returns which field or element of t a key in a literal names.
+func KeyIndex(info *types.Info, t types.Type, key ast.Expr) int {
+	const beyondAnyArray = 1 << 30 // and far from overflowing
+	if _, isStruct := t.Underlying().(*types.Struct); !isStruct {
+		index, _ := constant.Int64Val(constant.ToInt(info.Types[key].Value))
+		return int(min(index, beyondAnyArray))
 	}
-	field := f.Info.Uses[key.(*ast.Ident)]
-	_, path, _ := types.LookupFieldOrMethod(t, false, field.Pkg(), field.Name())
+	field := info.Uses[key.(*ast.Ident)]
+	_, path, _ := types.LookupFieldOrMethod(t.Underlying(), false, field.Pkg(), field.Name())
 	return path[0]
 }
