@@ -88,6 +88,20 @@ func TestAHeaderThatIsEditedInPlaceIsReadAnew(t *testing.T) {
 	}
 }
 
+func TestAnInputThatIncludesItselfMayBeEditedInPlace(t *testing.T) {
+	text := []byte("#ifdef AGAIN\nlayout(local_size_x = ?) in;\n#else\n#define AGAIN\n#include \"a.comp\"\nvoid main() {}\n#endif\n")
+	options := optionsFor(t, fstest.MapFS{"a.comp": {}})
+	options.GLSL.Standard.Version = 450
+	var c driver.Compiler
+	at := slices.Index(text, '?')
+	for _, text[at] = range []byte("1234") {
+		result, err := c.Compile(t.Context(), options, driver.Text("a.comp", text))
+		if err != nil || !strings.Contains(asm.Disassemble(result.Modules[0], asm.Style{}), "LocalSize "+string(text[at])) {
+			t.Fatalf("the size is not %c: %v %v", text[at], err, result.Reports)
+		}
+	}
+}
+
 // faulty is a language whose front end panics.
 type faulty struct{}
 

@@ -101,7 +101,9 @@ func (f *files) open(r request) (front.Source, error) {
 		f.found = map[request]int{}
 	}
 	index := f.remember(front.Source{Name: path, Text: text})
-	f.found[r] = index
+	if f.found[r] = index; index == 0 { // the input includes itself, and its caller may reuse the memory
+		f.read[0].Text = bytes.Clone(f.read[0].Text)
+	}
 	return f.read[index], nil
 }
 
