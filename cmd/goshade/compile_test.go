@@ -124,6 +124,18 @@ func TestInvertYNegatesEachVertexOnce(t *testing.T) {
 	}
 }
 
+func TestInvertYGivesEachEntryPointItsOwnPosition(t *testing.T) {
+	inFolder(t, map[string]string{"a.wgsl": `
+		@vertex fn a() -> @builtin(position) vec4f { return vec4f(1, 2, 3, 4); }
+		@vertex fn b() -> @builtin(position) vec4f { return vec4f(5, 6, 7, 8); }`})
+	succeed(t, "compile", "a.wgsl")
+	for _, name := range []string{"a.wgsl", "a.spv"} {
+		if text := succeed(t, "compile", "-finvert-y", "-S", "-o", "-", name); strings.Count(text, "OpFNegate") != 2 {
+			t.Errorf("want a negation for each in:\n%s", text)
+		}
+	}
+}
+
 func TestRelaxedStagesArePairedByName(t *testing.T) {
 	for paths, want := range map[string]string{
 		"x.vert y.frag": "2", "a.vert b.vert b.frag a.frag.glsl c.frag": "221", "a.vert a.comp": "11", "a.glsl a.frag": "11",

@@ -2,8 +2,7 @@
 package adjust
 
 import (
-	"slices"
-
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -27,26 +26,30 @@ func ClampNaNs(m *ir.Module) {
 
 // InvertY negates the position's y as each vertex is emitted, so the shader itself reads back what it wrote.
 func InvertY(m *ir.Module) {
-	index := ir.NewIndex(m)
-	var returning []ir.ID // the functions whose return emits a vertex
-	var path []ir.Word
-	for _, entry := range m.Sections[ir.EntryPoints] {
-		switch grammar.ExecutionModel(m.Arg(entry, 0)) {
+	type site struct {
+		function ir.ID
+		op       grammar.Op // that emits a vertex there
+	}
+	m.Reintern() // a module that was decoded has not been interned
+	index, paths := ir.NewIndex(m), map[site][]ir.Word{}
+	var calls analysis.CallGraph
+	calls.Build(m)
+	for _, entry := range analysis.EntryPoints(m) {
+		switch entry.Model {
 		case grammar.ExecutionModelVertex, grammar.ExecutionModelTessellationEvaluation:
-			returning = append(returning, m.Arg(entry, 1))
+			paths[site{entry.Function, grammar.OpReturn}] = pathToY(m, index, entry.Interface)
 		case grammar.ExecutionModelGeometry:
-		default:
-			continue
+			path := pathToY(m, index, entry.Interface)
+			for _, f := range calls.CalleesFirst(entry.Function) {
+				paths[site{f.ID, grammar.OpEmitVertex}], paths[site{f.ID, grammar.OpEmitStreamVertex}] = path, path
+			}
 		}
-		_, used := ir.ReadText(m.Args(entry)[2:])
-		path = pathToY(m, index, slices.Clone(used))
 	}
 	for _, f := range m.Functions {
-		for b := 0; b < len(f.Blocks) && path != nil; b++ {
+		for b := range f.Blocks {
 			var insts []ir.ID
 			for _, id := range f.Blocks[b].Insts {
-				op := m.Op(id)
-				if op == grammar.OpEmitVertex || op == grammar.OpEmitStreamVertex || op == grammar.OpReturn && slices.Contains(returning, f.ID) {
+				if path := paths[site{f.ID, m.Op(id)}]; path != nil {
 					insts = appendNegation(insts, m, path)
 				}
 				insts = append(insts, id)
