@@ -3,6 +3,7 @@ package link
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -76,33 +77,27 @@ func (l *linker) checkEntryPoints() {
 // every kernel in the result: it becomes the size of that unit's own.
 func (l *linker) separateWorkgroupSizes() {
 	m := l.m
-	sizes := slices.DeleteFunc(slices.Clone(m.Sections[ir.ExecutionModes]), func(id ir.ID) bool {
-		mode := grammar.ExecutionMode(m.Arg(id, 1))
-		return mode != grammar.ExecutionModeLocalSize && mode != grammar.ExecutionModeLocalSizeId
-	})
+	kernels := slices.DeleteFunc(analysis.EntryPoints(m), func(e analysis.EntryPoint) bool { return !analysis.HasWorkgroups(e.Model) })
 	m.Sections[ir.Annotations] = slices.DeleteFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
-		size := m.Arg(id, 0)
 		if !isWorkgroupSize(m, id) {
 			return false
 		}
-		foreign := func(mode ir.ID) bool { return l.inputs.of(mode) != l.inputs.of(id) }
-		at := slices.IndexFunc(sizes, foreign)
+		foreign := func(kernel analysis.EntryPoint) bool { return l.inputs.of(kernel.Inst) != l.inputs.of(id) }
+		at := slices.IndexFunc(kernels, foreign)
 		if at < 0 {
 			return false
 		}
-		for _, entry := range m.Sections[ir.EntryPoints] {
-			if model := grammar.ExecutionModel(m.Arg(entry, 0)); !foreign(entry) && model >= grammar.ExecutionModelGLCompute {
-				if !l.fixWorkgroupSize(m.Arg(entry, 1), size, sizes) {
-					l.errorf(id, "its workgroup size is a specialization constant, which would apply to the kernel of %s too; "+
-						"compile it for vulkan1.3, where each kernel has its own", l.nameOfUnit(sizes[at]))
-				}
+		for _, kernel := range kernels {
+			if !foreign(kernel) && !l.fixWorkgroupSize(kernel.Function, m.Arg(id, 0)) {
+				l.errorf(id, "its workgroup size is a specialization constant, which would apply to the kernel of %s too; "+
+					"compile it for vulkan1.3, where each kernel has its own", l.nameOfUnit(kernels[at].Inst))
 			}
 		}
 		return true
 	})
 }
 
-func (l *linker) fixWorkgroupSize(kernel, size ir.ID, modes []ir.ID) bool {
+func (l *linker) fixWorkgroupSize(kernel, size ir.ID) bool {
 	operands := []ir.Word{kernel, ir.Word(grammar.ExecutionModeLocalSize)}
 	for axis := range 3 {
 		bits, known := l.m.ConstBits(l.m.Arg(size, axis))
@@ -110,7 +105,12 @@ func (l *linker) fixWorkgroupSize(kernel, size ir.ID, modes []ir.ID) bool {
 			return false
 		}
 	}
-	if at := slices.IndexFunc(modes, func(mode ir.ID) bool { return l.m.Arg(mode, 0) == kernel }); at >= 0 {
+	modes := l.m.Sections[ir.ExecutionModes]
+	givesSize := func(id ir.ID) bool {
+		mode := grammar.ExecutionMode(l.m.Arg(id, 1))
+		return l.m.Arg(id, 0) == kernel && (mode == grammar.ExecutionModeLocalSize || mode == grammar.ExecutionModeLocalSizeId)
+	}
+	if at := slices.IndexFunc(modes, givesSize); at >= 0 {
 		l.m.Define(modes[at], grammar.OpExecutionMode, 0, operands...)
 	} else {
 		l.m.Add(grammar.OpExecutionMode, 0, operands...)

@@ -173,6 +173,12 @@ func TestEachKernelKeepsItsWorkgroupSize(t *testing.T) {
 	a := sized("a", "local_size_x = 2")
 	wantText(t, must(spirv.Link([]*spirv.Library{a, sized("b", "local_size_x = 4")}, nil)),
 		map[string]int{"BuiltIn WorkgroupSize": 0, "LocalSize 2 1 1": 1, "LocalSize 4 1 1": 1, "Binding 0": 1})
+	onlyConstant := assembled("d", `; Version: 1.0
+		OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %d "d" OpDecorate %size BuiltIn WorkgroupSize
+		%void = OpTypeVoid  %action = OpTypeFunction %void  %uint = OpTypeInt 32 0  %uvec3 = OpTypeVector %uint 3
+		%three = OpConstant %uint 3  %size = OpConstantComposite %uvec3 %three %three %three
+		%d = OpFunction %void None %action  %top = OpLabel OpReturn OpFunctionEnd`)
+	wantText(t, must(spirv.Link([]*spirv.Library{a, onlyConstant}, nil)), map[string]int{"BuiltIn WorkgroupSize": 0, "LocalSize 2 1 1": 1, "LocalSize 3 3 3": 1})
 	for want, other := range map[string]*spirv.Library{"entry point a is defined twice": a, "would apply to the kernel of a": sized("c", "local_size_x_id = 0")} {
 		if _, err := spirv.Link([]*spirv.Library{a, other}, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
