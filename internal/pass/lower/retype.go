@@ -29,8 +29,8 @@ func (r *retyper) changed(id ir.ID) bool { return r.widths.has(r.Module, r.typeB
 
 func (r *retyper) refuse(id ir.ID) error {
 	what := r.Op(id).String()
-	if set := r.ExtSet(r.Arg(id, 0)); r.Op(id) == ext && set != nil {
-		what = "an instruction of " + set.Name
+	if r.Op(id) == ext {
+		what = "an instruction of " + r.Text(r.Arg(id, 0), 0)
 	}
 	return unsupported(r.Module, id, what+" on integers of other than 32 bits")
 }
@@ -47,6 +47,10 @@ func (r *retyper) replaceTypes(replacement func(typ ir.ID) ir.ID) error {
 		case op == grammar.OpTypeInt || op == grammar.OpTypeVector:
 			if r.widths.has(m, id) {
 				m.Replace(id, replacement(id))
+			}
+		case op == grammar.OpConstantDataKHR || op == grammar.OpSpecConstantDataKHR: // whose elements are packed
+			if r.widths.has(m, m.Element(m.Type(id), 0)) {
+				return r.refuse(id)
 			}
 		case ir.IsType(op) && !slices.Contains(containers[:], op):
 			for _, part := range m.Refs(id) {

@@ -18,9 +18,11 @@ func SinkConstants(m *ir.Module, chosen func(id ir.ID) bool) error {
 		for _, operand := range m.Refs(id) {
 			sunk[id] = sunk[id] || sunk[operand]
 		}
+		debugOp, _ := m.DebugOp(id)
 		switch op := m.Op(id); {
 		case !sunk[id], op == grammar.OpSpecConstantOp, op == grammar.OpSpecConstantComposite, op == grammar.OpConstantComposite:
-		case op == grammar.OpVariable:
+		case debugOp == grammar.ShaderDebugGlobalVariable: // it goes with the constant that it describes
+		case op == grammar.OpVariable && len(m.Sections[ir.EntryPoints]) > 0: // a library has nowhere to store the value
 			sunk[id], initialized = false, append(initialized, id)
 		default:
 			return unsupported(m, id, "a declaration that depends on a computed specialization constant, unless that is frozen")

@@ -45,9 +45,11 @@ var wideOperations = [...]wideOperation{
 
 	{grammar.OpUConvert, 0, func(e *expander, a, _, _ wide) wide { return e.resizeWide(grammar.OpUConvert, a) }},
 	{grammar.OpSConvert, 0, func(e *expander, a, _, _ wide) wide { return e.resizeWide(grammar.OpSConvert, a) }},
-	{grammar.OpConvertUToF, 0, func(e *expander, a, _, _ wide) wide { return wide{low: a.toFloat(e.result)} }},
+	{grammar.OpConvertUToF, 0, func(e *expander, a, _, _ wide) wide {
+		return wide{low: a.toFloat(e.Width(e.result)).narrowed(e.result)}
+	}},
 	{grammar.OpConvertSToF, 0, signedToFloat},
-	{grammar.OpConvertFToU, 0, func(_ *expander, a, _, _ wide) wide { return a.low.toWide() }},
+	{grammar.OpConvertFToU, 0, func(_ *expander, a, _, _ wide) wide { return a.low.widened().toWide() }},
 	{grammar.OpConvertFToS, 0, floatToSigned},
 
 	{ext, grammar.GLSLSAbs, func(_ *expander, a, _, _ wide) wide { return a.magnitude() }},
@@ -140,10 +142,11 @@ func (e *expander) resizeWide(op grammar.Op, a wide) wide {
 	return wide{low, low.like(bits(0))}
 }
 
-// toFloat rounds once, as the instruction does.
-func (w wide) toFloat(typ ir.ID) value {
+// toFloat rounds once, as the instruction does. Any width but 64 gives 32 bits, since smaller floats may have no arithmetic.
+func (w wide) toFloat(width int) value {
 	e := w.low.e
-	if e.Width(typ) == 64 {
+	if width == 64 {
+		typ := e.Float(64)
 		high := w.high.convert(grammar.OpConvertUToF, typ).exactly(grammar.OpFMul, number(1<<32))
 		return high.exactly(grammar.OpFAdd, w.low.convert(grammar.OpConvertUToF, typ))
 	}
@@ -152,30 +155,40 @@ func (w wide) toFloat(typ ir.ID) value {
 	top := w.shift(grammar.OpShiftRightLogical, count).low
 	exact := wide{top, top.like(bits(0))}.shift(grammar.OpShiftLeftLogical, count).low.compare(grammar.OpIEqual, w.low)
 	scale := count.add(bits(127)).shl(23).as(e.Float(32))
-	single := top.or(bits(1)).unless(exact, top).convert(grammar.OpConvertUToF, e.Float(32)).exactly(grammar.OpFMul, scale)
-	if e.Width(typ) == 32 {
-		return single
+	return top.or(bits(1)).unless(exact, top).convert(grammar.OpConvertUToF, e.Float(32)).exactly(grammar.OpFMul, scale)
+}
+
+// narrowed converts a float to the type, if that is a smaller one.
+func (v value) narrowed(typ ir.ID) value {
+	if v.typ() == typ {
+		return v
 	}
-	return single.convert(grammar.OpFConvert, typ)
+	return v.convert(grammar.OpFConvert, typ)
 }
 
 func signedToFloat(e *expander, a, _, _ wide) wide {
-	size := a.magnitude().toFloat(e.result)
-	return wide{low: size.unless(a.isNegative(), e.emit(grammar.OpFNegate, e.result, size))}
+	size := a.magnitude().toFloat(e.Width(e.result))
+	return wide{low: size.unless(a.isNegative(), e.emit(grammar.OpFNegate, size.typ(), size)).narrowed(e.result)}
+}
+
+// widened gives a smaller float 32 bits.
+func (v value) widened() value {
+	if v.width() < 32 {
+		return v.convert(grammar.OpFConvert, v.e.Float(32))
+	}
+	return v
 }
 
 // toWide is exact at every step: what is left of a float without its upper bits has fewer digits.
 func (v value) toWide() wide {
 	e := v.e
-	if v.width() < 32 {
-		v = v.convert(grammar.OpFConvert, e.Float(32))
-	}
 	high := v.exactly(grammar.OpFMul, number(1.0/(1<<32))).glsl(grammar.GLSLTrunc)
 	low := v.exactly(grammar.OpFSub, high.exactly(grammar.OpFMul, number(1<<32)))
 	return wide{low.convert(grammar.OpConvertFToU, e.uint()), high.convert(grammar.OpConvertFToU, e.uint())}
 }
 
 func floatToSigned(_ *expander, a, _, _ wide) wide {
-	size := a.low.glsl(grammar.GLSLFAbs).toWide()
-	return size.unless(a.low.compare(grammar.OpFOrdLessThan, number(0)), size.negated())
+	x := a.low.widened()
+	size := x.glsl(grammar.GLSLFAbs).toWide()
+	return size.unless(x.compare(grammar.OpFOrdLessThan, number(0)), size.negated())
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/goshade/goshade"
+	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/run"
 	"github.com/goshade/goshade/spirv"
 )
@@ -148,5 +149,51 @@ func TestWhatHasNoFormIn32BitsIsRefused(t *testing.T) {
 		if _, err := compileWidths(t, source, "int64"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngives %v, want %q", source, err, want)
 		}
+	}
+}
+
+func TestComputedConstantsUnderOtherOptions(t *testing.T) {
+	const constant = widthsHeader + "layout(constant_id = 0) const int K = 3; const int64_t W = int64_t(K) * 2l;\n"
+	options := goshade.Options{Lower: []string{"int64"}, DebugInfo: goshade.DebugInfoWithoutSource}
+	result, err := goshade.Compile(t.Context(), "a.comp", []byte(constant+"layout(binding = 0) buffer A { int o[64]; }; void main() { o[ME] = int(W); }"), &options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []int32
+	ran, err := run.CPU().Run(t.Context(), run.Job{Module: result.Module, Bind: map[string]any{"o": make([]int32, 64)}})
+	if err != nil || ran.Read("o", &got) != nil || got[0] != 6 {
+		t.Errorf("got %v and %v, want 6", got, err)
+	}
+
+	options = goshade.Options{Lower: []string{"int64"}, Library: true}
+	_, err = goshade.Compile(t.Context(), "a.comp", []byte(constant+"int64_t g = W; int next() { return int(g++); }"), &options)
+	if err == nil || !strings.Contains(err.Error(), "unless that is frozen") {
+		t.Errorf("a library cannot store a computed initializer, but got %v", err)
+	}
+}
+
+func TestSmallFloatsAndPackedData(t *testing.T) {
+	compile := func(source string) error {
+		options := goshade.Options{TargetEnv: "vulkan1.3", Lower: []string{"int8", "int64"}}
+		_, err := goshade.Compile(t.Context(), "a.comp", []byte(widthsHeader+source), &options)
+		return err
+	}
+	if err := compile("#extension GL_EXT_float_e4m3 : require\nshared int64_t n; shared floate4m3_t x; void main() { x = floate4m3_t(n); n = int64_t(x); }"); err != nil {
+		t.Error(err)
+	}
+	const want = "cannot lower OpConstantDataKHR"
+	if err := compile("#extension GL_EXT_abort : require\nvoid main() { abortEXT(\"stop\"); }"); err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
+
+func TestABufferOfWordsIsStillAliased(t *testing.T) {
+	module, err := compileWidths(t, "layout(binding = 0) buffer A { uint8_t n; }; void main() { n = uint8_t(1); }")
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := regexp.MustCompile(`OpDecorate (\S+) Binding 0`).ReplaceAllString(module.Disassemble(nil), "$0 OpDecorate $1 Aliased")
+	if got := asm.Disassemble(lowerBy(t, asm.MustParse(text), "int8"), asm.Style{}); !strings.Contains(got, "Aliased") {
+		t.Error(got)
 	}
 }

@@ -203,7 +203,7 @@ func (r *wordRewriter) sweep() {
 			p, found := r.places[r.Target(id)]
 			kind := grammar.Decoration(r.Arg(id, 1))
 			return found && (r.Target(id) != p.buffer.variable ||
-				section == ir.Annotations && kind != grammar.DecorationDescriptorSet && kind != grammar.DecorationBinding)
+				section == ir.Annotations && kind != grammar.DecorationDescriptorSet && kind != grammar.DecorationBinding && kind != grammar.DecorationAliased)
 		})
 	}
 	r.Sections[ir.Globals] = slices.DeleteFunc(r.Sections[ir.Globals], func(id ir.ID) bool { return r.Resolve(id) != id })
