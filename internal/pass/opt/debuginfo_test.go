@@ -230,3 +230,19 @@ func TestDamagedDebugInformationIsRefusedOrHarmless(t *testing.T) {
 		t.Errorf("only %d mutants were optimized", accepted)
 	}
 }
+
+func TestDebugValuesNeedNoCapabilityOfTheirOwn(t *testing.T) {
+	const source = `#version 450
+		#extension GL_EXT_shader_explicit_arithmetic_types : require
+		layout(binding = 0) buffer B { float16_t a, b; u8vec2 c, d; };
+		void main() { float16_t copied = a; b = copied; float16_t dead = a * a; u8vec2 sum = c + c; d = sum; }`
+	options := goshade.Options{TargetEnv: "vulkan1.2", DebugInfo: goshade.DebugInfoWithoutSource}
+	result, err := goshade.Compile(t.Context(), "a.comp", []byte(source), &options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantCounts(t, optimize(t, (*ir.Handle)(result.Module).Module(), speed), "Float16=0 Int8=1 DebugValue=1")
+	if _, err := goshade.Compile(t.Context(), "a.comp", []byte(strings.Replace(source, "a * a", "a", 1)), &options); err != nil {
+		t.Errorf("with no arithmetic even before optimizing: %v", err)
+	}
+}

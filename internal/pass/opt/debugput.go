@@ -55,7 +55,8 @@ func (w *debugWriter) mendGlobals() {
 func (w *debugWriter) canShow(value ir.ID) bool {
 	m, typ := w.out, w.out.Type(value)
 	isPlain := (m.Width(typ) == 32 || m.IsBool(typ)) && m.Components(typ) <= 4 && m.Op(typ) != grammar.OpTypeVectorIdEXT
-	return w.mod.isData(typ) && (w.inUse(typ) || isPlain)
+	isNarrow := m.Width(typ) == 8 || m.Width(typ) == 16 // a constant or OpUndef of these needs more than a load does
+	return w.mod.isData(typ) && (w.inUse(typ) && (!isNarrow || w.inUse(value)) || isPlain)
 }
 
 // stillHolds reports whether a DebugDeclare or DebugValue has something to say.

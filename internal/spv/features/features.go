@@ -34,6 +34,7 @@ type Deriver struct {
 	flags      []flags    // by ID
 	properties []property // likewise
 	builtIns   []ir.ID    // the decorations that name one
+	shown      []ir.ID    // the debug instructions that name a value with narrow types
 	calls      analysis.CallGraph
 	roots      []ir.ID
 	words      []ir.Word
@@ -64,12 +65,15 @@ func Prune(m *ir.Module) { new(Deriver).Prune(m) }
 //
 // Each entry point's interface gains the global variables that its call tree uses. Those
 // listed already stay, unless they have left the module or its version forbids them.
+//
+// Debug information adds no capability: a DebugValue that would need one is removed.
 func (d *Deriver) Declare(m *ir.Module) {
 	d.scan(m)
 	d.settleCapabilities()
 	d.addCapabilities()
 	d.settleExtensions()
 	d.addExtensions()
+	d.hideNarrowValues()
 	d.m = nil
 }
 
@@ -85,6 +89,7 @@ func (d *Deriver) Prune(m *ir.Module) {
 	d.settleExtensions()
 	changed = d.dropExtensions() || changed
 	d.addExtensions()
+	d.hideNarrowValues()
 	if changed {
 		m.Reintern()
 	}
@@ -96,7 +101,7 @@ func (d *Deriver) scan(m *ir.Module) {
 	d.m, d.summary, d.needed = m, summary{}, capabilitySet{}
 	d.order, d.open, d.extensions, d.builtIns = d.order[:0], d.open[:0], d.extensions[:0], d.builtIns[:0]
 	d.flags, d.properties = ir.Zeroed(d.flags, m.Len()), ir.Sparse(d.properties, m.Len())
-	d.at, d.openAt = 0, d.openAt[:0]
+	d.at, d.openAt, d.shown = 0, d.openAt[:0], d.shown[:0]
 	d.readDeclared()
 	d.readEntryPoints()
 	for _, id := range m.Sections[ir.Imports] {

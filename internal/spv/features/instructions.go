@@ -16,7 +16,9 @@ func (d *Deriver) instruction(id ir.ID) {
 	op := m.Op(id)
 	args, kinds := m.Operands(id)
 	if op == grammar.OpExtInst && len(args) > 0 && kinds[0].IsID() && d.flags[args[0]]&debugSet != 0 { // naming a variable or a value is no use of it
-		d.flags[args[0]] |= used
+		if d.flags[args[0]] |= used; d.narrowShownBy(id) != 0 {
+			d.shown = append(d.shown, id)
+		}
 		return
 	}
 	if gives := properties[m.Type(id)].gives; gives != 0 {

@@ -1,6 +1,8 @@
 package features
 
 import (
+	"slices"
+
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
@@ -74,6 +76,34 @@ func (d *Deriver) narrowValue(id, value ir.ID) {
 		}
 	}
 	d.arithmetic(types)
+}
+
+// narrowShownBy returns the narrow types in the value of a DebugValue, and none for another debug instruction.
+func (d *Deriver) narrowShownBy(id ir.ID) flags {
+	const valueOperand = 3
+	if args := d.m.Args(id); len(args) > valueOperand && grammar.ExtOp(args[1]) == grammar.ShaderDebugValue {
+		return d.flags[args[valueOperand]] & narrow
+	}
+	return 0
+}
+
+// hideNarrowValues removes the DebugValue of each value that the capabilities let a module only copy, store and convert.
+func (d *Deriver) hideNarrowValues() {
+	if len(d.shown) == 0 {
+		return
+	}
+	d.readDeclared()
+	hidden := map[ir.ID]bool{}
+	for _, id := range d.shown {
+		types := d.narrowShownBy(id)
+		hidden[id] = types&int8Bits != 0 && !d.declared.has(grammar.CapabilityInt8) ||
+			types&int16Bits != 0 && !d.declared.has(grammar.CapabilityInt16) || types&halfBits != 0 && !d.declared.has(grammar.CapabilityFloat16)
+	}
+	for _, f := range d.m.Functions {
+		for b := range f.Blocks {
+			f.Blocks[b].Insts = slices.DeleteFunc(f.Blocks[b].Insts, func(id ir.ID) bool { return hidden[id] })
+		}
+	}
 }
 
 // settleNarrowTypes finds a capability for the types that no use has given one.
