@@ -17,6 +17,7 @@ const (
 	unstable        // memory that can change between two loads
 	writable        // a block in the Uniform class that is a storage buffer
 	exposed         // the host or the linker knows of it
+	byValue         // a pointer parameter that stands for a copy of what it points to
 	opaque          // a struct or array type with an image, a logical pointer or the like inside
 	builtInOrSample // a variable that is a built-in, or has the Sample decoration
 	mentioned       // such an input, which the module used before it was optimized
@@ -104,6 +105,10 @@ func (mod *module) flagsFor(annotation ir.ID) flags {
 		found |= writable
 	case grammar.DecorationSample:
 		found |= builtInOrSample
+	case grammar.DecorationFuncParamAttr:
+		if grammar.FunctionParameterAttribute(m.Arg(annotation, at+1)) == grammar.FunctionParameterAttributeByVal {
+			found |= byValue
+		}
 	case grammar.DecorationInvariant:
 		mod.traits.invariant = true
 	case grammar.DecorationSpecId, grammar.DecorationLinkageAttributes:

@@ -130,8 +130,8 @@ func (e *editor) jump(block *ir.Block, label ir.ID) {
 // branch to merge can leave: a switch with only a default.
 func (e *editor) wrap(like, label, body, merge ir.ID) ir.Block {
 	return ir.Block{Label: label, Insts: e.concat([]ir.ID{
-		e.inst(like, grammar.OpSelectionMerge, 0, merge, 0),
-		e.inst(like, grammar.OpSwitch, 0, e.m.ConstUint(0), body),
+		e.m.NewInstAt(like, grammar.OpSelectionMerge, 0, merge, 0),
+		e.m.NewInstAt(like, grammar.OpSwitch, 0, e.m.ConstUint(0), body),
 	})}
 }
 

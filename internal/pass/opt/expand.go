@@ -14,7 +14,7 @@ func (s *simplifier) isLocalPointer(pointer ir.ID) bool {
 
 // emit visits a new instruction, which so comes before the one being visited.
 func (s *simplifier) emit(like ir.ID, op grammar.Op, typ ir.ID, args ...ir.Word) ir.ID {
-	id := s.inst(like, op, typ, args...)
+	id := s.m.NewInstAt(like, op, typ, args...)
 	s.set(id, s.flags.Get(like)&lifted)
 	s.visit(id)
 	s.changed = true

@@ -63,7 +63,7 @@ func (fl *flattener) convertToSelects(b int32) bool {
 		}
 		if conditions[n] == 0 {
 			c := conditions[1]
-			conditions[n] = fl.inst(branch, grammar.OpCompositeConstruct, m.Vector(m.Bool(), n), []ir.Word{c, c, c, c}[:n]...)
+			conditions[n] = m.NewInstAt(branch, grammar.OpCompositeConstruct, m.Vector(m.Bool(), n), []ir.Word{c, c, c, c}[:n]...)
 			fl.list = append(fl.list, conditions[n])
 		}
 		yes, no := args[0], args[2]

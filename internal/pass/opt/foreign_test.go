@@ -68,6 +68,13 @@ func TestModulesOfOtherProducers(t *testing.T) {
 			-- OpStore %g %x  %y = OpFunctionCall %float %f %x` + storeY + `OpFunctionEnd
 			%f = OpFunction %float DontInline %formula  %p = OpFunctionParameter %float  %top = OpLabel
 			%r = OpLoad %float %g OpReturnValue %r`, "OpStore=2 OpVariable=3"},
+		{"a variable that an import can reach through an export", `OpCapability Linkage
+			-- OpDecorate %f LinkageAttributes "f" Export OpDecorate %outside LinkageAttributes "outside" Import ;types
+			%private = OpTypePointer Private %float  %g = OpVariable %private Private
+			%outside = OpFunction %float None %formula  %q = OpFunctionParameter %float OpFunctionEnd
+			-- OpStore %g %x  %y = OpFunctionCall %float %outside %x` + storeY + `OpFunctionEnd
+			%f = OpFunction %float None %formula  %p = OpFunctionParameter %float  %top = OpLabel
+			%r = OpLoad %float %g OpReturnValue %r`, "OpStore=2"},
 		{"return from a loop whose values live on", `-- -- %y = OpFunctionCall %float %f %x` + storeY + `OpFunctionEnd
 			%f = OpFunction %float None %formula  %p = OpFunctionParameter %float  %top = OpLabel OpBranch %head
 			%head = OpLabel  %v = OpPhi %float %p %top %next %step  %low = OpFOrdLessThan %bool %v %zero
@@ -88,6 +95,18 @@ func TestModulesOfOtherProducers(t *testing.T) {
 	}
 }
 
+func TestACalleeDoesNotWriteWhatItTakesByValue(t *testing.T) {
+	m := asm.MustParse(`OpCapability Addresses OpCapability Kernel OpMemoryModel Physical32 OpenCL
+		OpEntryPoint Kernel %main "main" OpDecorate %copy FuncParamAttr ByVal
+		%void = OpTypeVoid  %uint = OpTypeInt 32 0  %one = OpConstant %uint 1  %two = OpConstant %uint 2
+		%local = OpTypePointer Function %uint  %global = OpTypePointer CrossWorkgroup %uint
+		%callee = OpTypeFunction %void %local  %kernel = OpTypeFunction %void %global
+		%f = OpFunction %void None %callee  %copy = OpFunctionParameter %local  %top = OpLabel OpStore %copy %two OpReturn OpFunctionEnd
+		%main = OpFunction %void None %kernel  %out = OpFunctionParameter %global  %entry = OpLabel
+		%v = OpVariable %local Function %one  %call = OpFunctionCall %void %f %v  %y = OpLoad %uint %v` + storeY + "OpFunctionEnd")
+	wantCounts(t, optimize(t, m, speed), "OpFunctionCall=1 ByVal=1 %uint_1=2")
+}
+
 func TestFreezingFoldsCompositeExpressions(t *testing.T) {
 	m := foreign(`-- OpDecorate %s SpecId 0 OpDecorate %on SpecId 1 ;types
 		%vec2 = OpTypeVector %float 2  %mat2 = OpTypeMatrix %vec2 2  %null = OpConstantNull %mat2
@@ -99,6 +118,15 @@ func TestFreezingFoldsCompositeExpressions(t *testing.T) {
 		%y = OpSpecConstantOp %float Select %on %part %one --` + storeY)
 	options := opt.Options{Goal: opt.Speed, Specs: []opt.Spec{{"0", "5.5"}, {"1", "true"}}, Freeze: true}
 	wantCounts(t, optimize(t, m, options), "OpConstant=1 5.5=1 OpSpecConstantOp=0 OpTypeMatrix=0")
+}
+
+func TestConstantsThatShareAnIDAreSetTogether(t *testing.T) {
+	m := foreign(`-- OpName %n "n" OpDecorate %n SpecId 0 OpDecorate %twin SpecId 0 OpDecorate %on SpecId 0 OpDecorate %other SpecId 1 ;types
+		%int = OpTypeInt 32 1  %n = OpSpecConstant %int 0  %twin = OpSpecConstant %uint 1  %on = OpSpecConstantFalse %bool
+		%other = OpSpecConstant %int -3
+		-- %sum = OpIAdd %uint %twin %other  %real = OpConvertSToF %float %sum  %y = OpSelect %float %on %real %one` + storeY)
+	options := opt.Options{Goal: opt.Speed, Specs: []opt.Spec{{"n", "-2"}}, Freeze: true}
+	wantCounts(t, optimize(t, m, options), "OpConstant=1 -5=1")
 }
 
 func TestStrippingLeavesNoNamesOrLines(t *testing.T) {

@@ -140,7 +140,7 @@ func (in *inliner) shouldInline(call ir.ID, block *pendingBlock) bool {
 		return false // the loop must stay a single block
 	}
 	for i, param := range fn.Params {
-		if stricter := in.flags.Get(param) &^ in.memoryFlags(m.Arg(call, i+1)); stricter&(volatile|unstable) != 0 {
+		if stricter := in.flags.Get(param) &^ in.memoryFlags(m.Arg(call, i+1)); stricter&(volatile|unstable|byValue) != 0 {
 			return false
 		}
 	}
@@ -186,7 +186,7 @@ func (in *inliner) inline(block pendingBlock, at int) {
 	in.locals = takeVariables(&in.module, in.locals, &body[0])
 
 	rest := pendingBlock{ir.Block{Label: m.NewLabel(), Insts: block.Insts[at:]}, block.site, block.origin}
-	ending := append(make([]ir.ID, 0, 2), in.inst(call, grammar.OpBranch, 0, body[0].Label))
+	ending := append(make([]ir.ID, 0, 2), m.NewInstAt(call, grammar.OpBranch, 0, body[0].Label))
 	if merge := m.Merge(&rest.Block); m.Op(merge) == grammar.OpLoopMerge { // stays with the header's label
 		ending, rest.Insts = append(ending[:0], merge, ending[0]), slices.Delete(rest.Insts, len(rest.Insts)-2, len(rest.Insts)-1)
 	}

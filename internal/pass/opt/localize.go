@@ -61,7 +61,15 @@ func (l *localizer) scanCallees() {
 	}
 	reached, seen := []ir.ID{l.f.ID}, map[ir.ID]bool{}
 	for next := 0; next < len(reached); next++ {
-		for _, block := range g.node(reached[next]).Blocks {
+		blocks := g.node(reached[next]).Blocks
+		if len(blocks) == 0 { // an import, which may call any export
+			for _, f := range m.Functions {
+				if l.has(f.ID, exposed) && !seen[f.ID] {
+					seen[f.ID], reached = true, append(reached, f.ID)
+				}
+			}
+		}
+		for _, block := range blocks {
 			for _, id := range block.Insts {
 				for _, ref := range m.Refs(id) {
 					if v := l.variables.of(ref); v != nil && next > 0 {

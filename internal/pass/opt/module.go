@@ -75,13 +75,6 @@ func (mod *module) testsForNaN() bool {
 	return mod.traits.nanTests
 }
 
-// inst makes an instruction with the source position of another.
-func (mod *module) inst(like ir.ID, op grammar.Op, typ ir.ID, args ...ir.Word) ir.ID {
-	id := mod.m.NewInst(op, typ, args...)
-	mod.m.SetPos(id, mod.m.Pos(like))
-	return id
-}
-
 // copyInst repeats an instruction with its decorations.
 func (mod *module) copyInst(id ir.ID) ir.ID {
 	clone := mod.m.Copy(mod.m, id)
@@ -94,7 +87,7 @@ func (mod *module) copyInst(id ir.ID) ir.ID {
 func (mod *module) newVariable(like, typ ir.ID, initial ...ir.ID) ir.ID {
 	const class = grammar.StorageClassFunction
 	args := append(append(make([]ir.Word, 0, 2), ir.Word(class)), initial...)
-	id := mod.inst(like, grammar.OpVariable, mod.m.Pointer(class, typ), args...)
+	id := mod.m.NewInstAt(like, grammar.OpVariable, mod.m.Pointer(class, typ), args...)
 	mod.set(id, mod.flags.Get(like)&(relaxed|nonUniform))
 	if mod.m.Op(typ) == grammar.OpTypePointer {
 		mod.m.Decorate(id, grammar.DecorationAliasedPointer)

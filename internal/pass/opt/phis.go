@@ -59,7 +59,7 @@ func (p *promoter) findJoins(v *variable) bool {
 func (p *promoter) makePhis(v *variable) {
 	for _, join := range p.joins {
 		p.words = ir.Zeroed(p.words, 2*len(p.flow.Preds(join)))
-		id := p.inst(p.f.Blocks[join].Insts[0], grammar.OpPhi, v.typ, p.words...)
+		id := p.m.NewInstAt(p.f.Blocks[join].Insts[0], grammar.OpPhi, v.typ, p.words...)
 		p.set(id, p.flags.Get(v.id)&(relaxed|nonUniform))
 		p.push(&p.blocks[join].phis, int32(len(p.phis)))
 		p.phis = append(p.phis, newPhi{id, v})

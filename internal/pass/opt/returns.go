@@ -23,17 +23,17 @@ func unifyReturns(e *editor) bool {
 	exit, result := ir.Block{Label: m.NewLabel()}, ir.ID(0)
 	locals := takeVariables(&e.module, nil, &f.Blocks[0])
 	if void {
-		exit.Insts = e.concat([]ir.ID{e.inst(f.ID, grammar.OpReturn, 0)})
+		exit.Insts = e.concat([]ir.ID{m.NewInstAt(f.ID, grammar.OpReturn, 0)})
 	} else {
 		result = e.newVariable(f.ID, typ)
-		value := e.inst(f.ID, grammar.OpLoad, typ, result)
-		locals, exit.Insts = append(locals, result), e.concat([]ir.ID{value, e.inst(f.ID, grammar.OpReturnValue, 0, value)})
+		value := m.NewInstAt(f.ID, grammar.OpLoad, typ, result)
+		locals, exit.Insts = append(locals, result), e.concat([]ir.ID{value, m.NewInstAt(f.ID, grammar.OpReturnValue, 0, value)})
 	}
 	for b := range f.Blocks {
 		block := &f.Blocks[b]
 		if last := block.Terminator(); isReturn(m.Op(last)) {
 			if !void {
-				store := e.inst(last, grammar.OpStore, 0, result, m.Arg(last, 0))
+				store := m.NewInstAt(last, grammar.OpStore, 0, result, m.Arg(last, 0))
 				block.Insts = e.concat(block.Insts[:len(block.Insts)-1], []ir.ID{store, last})
 			}
 			m.Define(last, grammar.OpBranch, 0, exit.Label)
@@ -55,7 +55,7 @@ func takeVariables(mod *module, list []ir.ID, block *ir.Block) []ir.ID {
 			continue
 		}
 		if initial := m.Arg(id, 1); initial != 0 {
-			rest = append(rest, mod.inst(id, grammar.OpStore, 0, id, initial))
+			rest = append(rest, m.NewInstAt(id, grammar.OpStore, 0, id, initial))
 			m.Define(id, grammar.OpVariable, m.Type(id), m.Arg(id, 0))
 		}
 		list = append(list, id)

@@ -15,30 +15,45 @@ import (
 type Spec struct{ Name, Value string }
 
 func specialize(m *ir.Module, specs []Spec, freeze bool) error {
-	constants := analysis.New(m).SpecConstants()
-	for _, spec := range specs {
-		found := false
-		for _, c := range constants {
-			if !c.IsNamed(spec.Name) {
-				continue
-			}
-			if found = true; !setDefault(m, c.ID, spec.Value) {
-				return fmt.Errorf("specialization constant %s: %q is not a value of type %s", spec.Name, spec.Value, typeName(m, m.Type(c.ID)))
-			}
-		}
-		if !found {
-			return fmt.Errorf("the module has no specialization constant with the name or id %q", spec.Name)
-		}
-	}
 	if len(specs) > 0 {
-		if err := analysis.New(m).CheckOverlap(); err != nil {
+		overrides, err := parseSpecs(m, specs)
+		if err != nil {
 			return err
+		}
+		info := analysis.New(m, overrides...)
+		if err := info.CheckOverlap(); err != nil {
+			return err
+		}
+		for _, c := range info.SpecConstants() {
+			setDefault(m, c)
 		}
 	}
 	if freeze {
 		Freeze(m, func(ir.ID) bool { return true })
 	}
 	return nil
+}
+
+// parseSpecs gives the bits for each id. As with a host's values, all constants that share an id get them.
+func parseSpecs(m *ir.Module, specs []Spec) (overrides []analysis.Override, err error) {
+	constants := analysis.New(m).SpecConstants()
+	for _, spec := range specs {
+		earlier := len(overrides)
+		for _, c := range slices.Backward(constants) { // so the first that has an id decides its type
+			if !c.IsNamed(spec.Name) {
+				continue
+			}
+			bits, err := parseScalar(c.Type.Scalar, spec.Value)
+			if err != nil {
+				return nil, fmt.Errorf("specialization constant %s: %q is not a value of type %s", spec.Name, spec.Value, typeName(m, c.Type.ID))
+			}
+			overrides = append(overrides, analysis.Override{SpecID: c.SpecID, Bits: bits})
+		}
+		if len(overrides) == earlier {
+			return nil, fmt.Errorf("the module has no specialization constant with the name or id %q", spec.Name)
+		}
+	}
+	return overrides, nil
 }
 
 func typeName(m *ir.Module, typ ir.ID) string {
@@ -54,23 +69,15 @@ func typeName(m *ir.Module, typ ir.ID) string {
 	return name + strconv.Itoa(m.Width(typ))
 }
 
-func setDefault(m *ir.Module, id ir.ID, text string) bool {
-	t, ok := eval.TypeOf(m, m.Type(id))
-	if !ok {
-		return false
-	}
-	bits, err := parseScalar(t.Scalar, text)
-	switch {
-	case err != nil:
-		return false
-	case t.Scalar != eval.Bool:
-		m.Define(id, grammar.OpSpecConstant, m.Type(id), m.AppendLiteral(nil, m.Type(id), bits)...)
-	case bits != 0:
-		m.Define(id, grammar.OpSpecConstantTrue, m.Type(id))
+func setDefault(m *ir.Module, c analysis.SpecConstant) {
+	switch typ := c.Type.ID; {
+	case c.Type.Scalar != eval.Bool:
+		m.Define(c.ID, grammar.OpSpecConstant, typ, m.AppendLiteral(nil, typ, c.Bits)...)
+	case c.Bits != 0:
+		m.Define(c.ID, grammar.OpSpecConstantTrue, typ)
 	default:
-		m.Define(id, grammar.OpSpecConstantFalse, m.Type(id))
+		m.Define(c.ID, grammar.OpSpecConstantFalse, typ)
 	}
-	return true
 }
 
 func parseScalar(s eval.Scalar, text string) (uint64, error) {

@@ -85,14 +85,14 @@ func (s *splitter) splitAccesses(block *ir.Block) {
 		case m.Op(id) == grammar.OpLoad:
 			start := len(list)
 			for i, part := range s.partsOf(v) {
-				list = append(list, s.inst(id, grammar.OpLoad, m.Element(v.typ, i), part))
+				list = append(list, m.NewInstAt(id, grammar.OpLoad, m.Element(v.typ, i), part))
 			}
 			m.Define(id, grammar.OpCompositeConstruct, v.typ, list[start:]...)
 			list = append(list, id)
 		case m.Op(id) == grammar.OpStore:
 			for i, part := range s.partsOf(v) {
-				value := s.inst(id, grammar.OpCompositeExtract, m.Element(v.typ, i), m.Arg(id, 1), ir.Word(i))
-				list = append(list, value, s.inst(id, grammar.OpStore, 0, part, value))
+				value := m.NewInstAt(id, grammar.OpCompositeExtract, m.Element(v.typ, i), m.Arg(id, 1), ir.Word(i))
+				list = append(list, value, m.NewInstAt(id, grammar.OpStore, 0, part, value))
 			}
 		default:
 			list = s.splitChain(list, id, v)

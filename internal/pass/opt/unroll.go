@@ -111,7 +111,7 @@ func (u *unroller) appendUnrolled(blocks []ir.Block, plan unrolling) []ir.Block 
 		if plan.exit != flow.None {
 			u.decideExit(at(plan.exit), merge, last)
 		}
-		entry := ir.Block{Label: start, Insts: u.concat([]ir.ID{u.inst(like, grammar.OpBranch, 0, blocks[first].Label)})}
+		entry := ir.Block{Label: start, Insts: u.concat([]ir.ID{m.NewInstAt(like, grammar.OpBranch, 0, blocks[first].Label)})}
 		if !last || plan.exit != plan.header {
 			branch := at(n.Latch).Terminator()
 			if i := slices.Index(m.Args(branch), blocks[first].Label); i >= 0 {

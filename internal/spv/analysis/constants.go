@@ -65,6 +65,9 @@ func (a *Info) slotsOf(id ir.ID, t *Type) []uint64 {
 	if len(a.overrides) > 0 {
 		specID, settable := a.Index.Value(id, grammar.DecorationSpecId)
 		if bits, set := a.overrides[specID]; settable && set {
+			if t.Scalar == eval.Bool { // the bits may be meant for a number that shares its id
+				bits = min(bits, 1)
+			}
 			return []uint64{bits & t.Scalar.Mask()}
 		}
 	}

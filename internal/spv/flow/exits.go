@@ -153,18 +153,18 @@ func (r *Rewriter) addLanding(header int32) {
 			onward = r.routes[c].landing
 		}
 		if last && len(r.Preds(merge)) == 0 { // nothing else ends the construct
-			r.addBlock(label, r.inst(like, grammar.OpBranch, 0, onward))
+			r.addBlock(label, m.NewInstAt(like, grammar.OpBranch, 0, onward))
 		} else {
 			stay := r.f.Blocks[merge].Label
 			if !last {
 				stay = m.NewLabel()
 			}
-			taken := r.inst(like, grammar.OpLoad, m.Bool(), flag)
-			r.addBlock(label, taken, r.inst(like, grammar.OpSelectionMerge, 0, stay, 0),
-				r.inst(like, grammar.OpBranchConditional, 0, taken, onward, stay))
+			taken := m.NewInstAt(like, grammar.OpLoad, m.Bool(), flag)
+			r.addBlock(label, taken, m.NewInstAt(like, grammar.OpSelectionMerge, 0, stay, 0),
+				m.NewInstAt(like, grammar.OpBranchConditional, 0, taken, onward, stay))
 			label = stay
 		}
-		r.atEnd(header, r.inst(like, grammar.OpStore, 0, flag, m.Const(m.Bool(), 0)))
+		r.atEnd(header, m.NewInstAt(like, grammar.OpStore, 0, flag, m.Const(m.Bool(), 0)))
 	}
 	m.Args(m.Merge(&r.f.Blocks[header]))[0] = r.routes[header].landing
 }
@@ -192,24 +192,17 @@ func (r *Rewriter) raiseFlag(b int32, operand int, flag, landing ir.ID) ir.ID {
 	value := m.Const(m.Bool(), 1)
 	if kind := r.Nodes[b].Kind; kind == Selection || kind == Switch {
 		label := m.NewLabel()
-		r.addBlock(label, r.inst(branch, grammar.OpStore, 0, flag, value), r.inst(branch, grammar.OpBranch, 0, landing))
+		r.addBlock(label, m.NewInstAt(branch, grammar.OpStore, 0, flag, value), m.NewInstAt(branch, grammar.OpBranch, 0, landing))
 		return label
 	}
 	if len(r.Succs(b)) > 1 { // with no merge instruction, the edge cannot have a block of its own
 		if value = m.Arg(branch, 0); operand == 2 {
-			value = r.inst(branch, grammar.OpLogicalNot, m.Bool(), value)
+			value = m.NewInstAt(branch, grammar.OpLogicalNot, m.Bool(), value)
 			r.atEnd(b, value)
 		}
 	}
-	r.atEnd(b, r.inst(branch, grammar.OpStore, 0, flag, value))
+	r.atEnd(b, m.NewInstAt(branch, grammar.OpStore, 0, flag, value))
 	return landing
-}
-
-// inst makes an instruction with the source position of another.
-func (r *Rewriter) inst(like ir.ID, op grammar.Op, typ ir.ID, args ...ir.Word) ir.ID {
-	id := r.m.NewInst(op, typ, args...)
-	r.m.SetPos(id, r.m.Pos(like))
-	return id
 }
 
 func (r *Rewriter) addBlock(label ir.ID, insts ...ir.ID) {

@@ -18,7 +18,7 @@ func (r *Rewriter) SpillPhis(m *ir.Module, f *ir.Function, chosen func(b int32) 
 		for _, phi := range Phis(m, &f.Blocks[b]) {
 			variable := r.local(m.Type(phi))
 			for args := m.Args(phi); len(args) > 0; args = args[2:] {
-				r.atEnd(r.Index(args[1]), r.inst(phi, grammar.OpStore, 0, variable, args[0]))
+				r.atEnd(r.Index(args[1]), r.m.NewInstAt(phi, grammar.OpStore, 0, variable, args[0]))
 			}
 			m.Define(phi, grammar.OpLoad, m.Type(phi), variable)
 		}
@@ -91,7 +91,7 @@ func (r *Rewriter) reloadOperands(reloads []ir.ID, user ir.ID, b int32, isCut fu
 			if r.spilled.Get(value) == 0 {
 				r.spilled.Set(value, r.local(m.Type(value)))
 			}
-			again = r.inst(user, grammar.OpLoad, m.Type(value), r.spilled.Get(value))
+			again = m.NewInstAt(user, grammar.OpLoad, m.Type(value), r.spilled.Get(value))
 		}
 		m.Args(user)[i] = again
 		reloads = append(reloads, again)
@@ -121,7 +121,7 @@ func (r *Rewriter) storeIn(block *ir.Block) {
 	for _, id := range block.Insts {
 		r.home.Set(id, 0)
 		if variable := r.spilled.Get(id); variable != 0 {
-			stores = append(stores, r.inst(id, grammar.OpStore, 0, variable, id))
+			stores = append(stores, r.m.NewInstAt(id, grammar.OpStore, 0, variable, id))
 			r.spilled.Set(id, 0)
 		}
 	}

@@ -20,6 +20,13 @@ func (m *Module) NewInst(op grammar.Op, typ ID, args ...Word) ID {
 	return ID(len(m.insts) - 1)
 }
 
+// NewInstAt is NewInst, with the source position of another instruction.
+func (m *Module) NewInstAt(like ID, op grammar.Op, typ ID, args ...Word) ID {
+	id := m.NewInst(op, typ, args...)
+	m.SetPos(id, m.Pos(like))
+	return id
+}
+
 // Add makes an instruction and appends it to the section that its opcode belongs in.
 func (m *Module) Add(op grammar.Op, typ ID, args ...Word) ID {
 	return m.addTo(SectionOf(op), op, typ, args)
