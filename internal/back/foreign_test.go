@@ -105,7 +105,51 @@ func TestAFetchFromAnArrayOfSamplersGetsConstantIndexes(t *testing.T) {
 }
 
 func TestASharedLocationHasFullPrecision(t *testing.T) {
-	module := compile(t, "a.frag", `layout(location = 0) in vec2 fine; layout(location = 0, component = 2) in mediump vec2 coarse;
-		layout(location = 0) out vec4 o; void main() { o = vec4(fine, coarse); }`)
+	module := compile(t, "a.vert", `layout(location = 0) in vec2 fine; layout(location = 0, component = 2) in mediump vec2 coarse;
+		void main() { gl_Position = vec4(fine, coarse); }`)
 	wantText(t, module, map[string]string{"essl310": "in vec4 location0;"})
+}
+
+// The fragment shader declares only the first part of location 0, and so knows nothing of the packing.
+func TestPackedVaryingsFitAStageThatDeclaresOnlySome(t *testing.T) {
+	vertex := compile(t, "a.vert", `layout(location = 0) out vec2 uv; layout(location = 0, component = 2) out float fog;
+		layout(location = 1) out Block { vec3 normal; } block;
+		void main() { uv = vec2(1); fog = 2.0; block.normal = vec3(3); }`)
+	fragment := compile(t, "a.frag", `layout(location = 0) in vec2 uv; layout(location = 1) in Block { vec3 normal; } block;
+		layout(location = 0) out vec4 o; void main() { o = uv.xyxy * block.normal.x; }`)
+	for _, module := range []*spirv.Module{vertex, fragment} {
+		wantText(t, module, map[string]string{"glsl330": " vec2 varying0;", "msl": "float2 uv [[user(locn0)]];"})
+		wantText(t, module, map[string]string{"glsl330": " varying1 {", "glsl430": " varying1 {", "essl320": " varying1 {"})
+	}
+	wantText(t, vertex, map[string]string{
+		"essl100": "varying float varying0_2;", "glsl330": "\nout float varying0_2;", "glsl430": "layout(location = 0) out vec4 location0;",
+		"glsl440": "layout(location = 0, component = 2) out float fog;", "msl": "float fog [[user(locn0_2)]];",
+	})
+}
+
+func TestAnArrayIsFlattenedOnlyIfItSharesALocation(t *testing.T) {
+	module := compile(t, "a.vert", `layout(location = 0) out vec2 near[2]; layout(location = 1, component = 3) out float fog;
+		layout(location = 2) out vec2 far[2]; void main() { near[1] = far[1] = vec2(1); fog = 2.0; }`)
+	wantText(t, module, map[string]string{"glsl430": "layout(location = 2) out vec2 far[2];", "essl310": "layout(location = 1) out vec4 location1;"})
+}
+
+func TestAShaderThatRunsForEachSampleSeesOnlyThatSample(t *testing.T) {
+	const main = "layout(location = 0) out vec4 o; void main() { o = gl_FragCoord * v * float(gl_SampleMaskIn[0]); }"
+	module := compile(t, "a.frag", "layout(location = 0) sample in float v;"+main)
+	wantText(t, module, map[string]string{"hlsl50": "sample float4 position :", "msl": "gl_FragCoord.xy += get_sample_position(sample_index) - 0.5f;"})
+	wantText(t, module, map[string]string{"hlsl50": "gl_SampleMaskIn & (1u << input.sample_index);", "msl": "gl_SampleMaskIn_in & (1u << sample_index)"})
+	module = compile(t, "a.frag", "layout(location = 0) in float v;"+main)
+	wantText(t, module, map[string]string{"hlsl50": "    float4 position :", "msl": "int(gl_SampleMaskIn_in)"})
+}
+
+func TestAHelperInvocationIsAskedAgainAfterADemote(t *testing.T) {
+	module := compile(t, "a.frag", `#extension GL_EXT_demote_to_helper_invocation : require
+		layout(location = 0) out float o; void main() { if (gl_FragCoord.x < 1.0) demote; o = dFdx(float(gl_HelperInvocation)); }`)
+	wantText(t, module, map[string]string{"hlsl60": "ddx(IsHelperLane() ? ", "msl": "dfdx(simd_is_helper_thread() ? "})
+}
+
+func TestAZeroInADivisorSparesItsOtherComponents(t *testing.T) {
+	module := compile(t, "a.comp", `layout(binding = 0) buffer Data { ivec2 v; };
+		void main() { ivec2 x = v; v = (x ^ 1) / ivec2(-3, 0); }`)
+	wantText(t, module, map[string]string{"hlsl60": " ^ (int2)1) / (int2(-3, 0) | int2(int2(-3, 0) == 0))"})
 }

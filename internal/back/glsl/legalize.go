@@ -156,7 +156,13 @@ func (w *writer) flattenStageVariables(m *ir.Module) error {
 		return nil
 	}
 	var index *ir.Index
-	return legalize.FlattenVariables(m, !w.has(&enhancedLayouts), func(variable ir.ID) bool {
+	merging := legalize.MergeEnds
+	if w.has(&enhancedLayouts) {
+		merging = legalize.MergeNone
+	} else if w.has(&varyingLocations) {
+		merging = legalize.MergeAll
+	}
+	return legalize.FlattenVariables(m, merging, func(variable ir.ID) bool {
 		typ := m.Pointee(m.Type(variable))
 		inner := m.WithoutArrays(typ)
 		if index == nil {

@@ -106,7 +106,7 @@ func (w *writer) stageQualifiers(v *analysis.Variable, list decorations, located
 	if located && w.hasLocations(v) {
 		add(grammar.DecorationLocation, "location", nil)
 	}
-	if list.value(grammar.DecorationComponent) != 0 {
+	if list.value(grammar.DecorationComponent) != 0 && !w.namesComponent(v) {
 		add(grammar.DecorationComponent, "component", &enhancedLayouts)
 	}
 	if list.value(grammar.DecorationIndex) != 0 {

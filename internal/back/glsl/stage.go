@@ -59,6 +59,12 @@ func (w *writer) hasLocations(v *analysis.Variable) bool {
 	return w.has(&varyingLocations)
 }
 
+// namesComponent reports whether a varying's component is told by its name, as its location is.
+func (w *writer) namesComponent(v *analysis.Variable) bool {
+	return v.Component.Value != 0 && !w.has(&varyingLocations) &&
+		(w.entry.Model == grammar.ExecutionModelVertex || w.entry.Model == grammar.ExecutionModelFragment)
+}
+
 func locationOf(v *analysis.Variable) uint32 {
 	if members := v.Type.Innermost().Members; !v.Location.Set && len(members) > 0 {
 		return members[0].Location.Value
@@ -79,6 +85,9 @@ func (w *writer) nameStageVariables(variables []analysis.Variable) map[ir.ID]str
 		w.nameByPosition(inner)
 		if isBlock := w.isBlock(inner.ID); isBlock || !w.hasLocations(v) {
 			name := "varying" + itoa(locationOf(v))
+			if w.namesComponent(v) {
+				name += "_" + itoa(v.Component.Value)
+			}
 			if w.p.Claim(name); !isBlock && taken[name] {
 				w.need(&feature{"an input and an output at the same location, which would need the same name", varyingLocations.glsl, varyingLocations.essl, ""}, v.ID)
 			}

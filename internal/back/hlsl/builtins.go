@@ -80,11 +80,20 @@ func (e *entry) builtIns() {
 		if row.model != 0 {
 			e.needs(row.model, v.ID, "the built-in "+row.builtIn.String())
 		}
+		if e.isChanging(v) {
+			e.Bind(v.ID, row.input)
+			continue
+		}
 		if e.stage.Info.Index.Name(v.ID) == "" {
 			e.Bind(v.ID, e.Unique("gl_"+row.builtIn.String()))
 		}
 		e.builtIn(v, row)
 	}
+}
+
+// isChanging reports whether a variable is a built-in that must be asked at each use, and so has no static.
+func (w *writer) isChanging(v analysis.Variable) bool {
+	return v.BuiltIn.Set && grammar.BuiltIn(v.BuiltIn.Value) == grammar.BuiltInHelperInvocation && w.m.Declares(grammar.CapabilityDemoteToHelperInvocation)
 }
 
 func (e *entry) builtIn(v analysis.Variable, row systemValue) {
@@ -98,7 +107,9 @@ func (e *entry) builtIn(v analysis.Variable, row systemValue) {
 		e.distances(s, v, row.semantic)
 		return
 	case grammar.BuiltInSampleMask:
-		place += "[0]"
+		if place += "[0]"; s == &e.input && e.stage.RunsPerSample() { // Direct3D's is of the whole pixel
+			row.input += " & (1u << " + s.add(member{"", "uint", e.Unique("sample_index"), "SV_SampleIndex"}) + ")"
+		}
 	case grammar.BuiltInFragDepth:
 		row.semantic = e.depthSemantic()
 	case grammar.BuiltInNumWorkgroups:

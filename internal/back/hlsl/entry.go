@@ -109,6 +109,8 @@ func (e *entry) position(s *signature) {
 		m.qualifiers = "precise "
 	case e.depthSemantic() != "SV_Depth":
 		m.qualifiers = "noperspective centroid "
+	case e.stage.BuiltIn(grammar.BuiltInFragCoord) != 0 && e.stage.RunsPerSample():
+		m.qualifiers = "noperspective sample "
 	}
 	if place := s.add(m); id == 0 && s == &e.output {
 		s.copy(place, "0")

@@ -125,7 +125,7 @@ func (w *writer) declareVariables() {
 				w.Refuse(id, "more than 32 KiB of shared memory", "")
 			}
 			w.Write("groupshared ")
-		case !w.stage.Uses(id) && m.Arg(id, 1) == 0 && (v.Class == grammar.StorageClassInput || v.BuiltIn.Set):
+		case !w.stage.Uses(id) && m.Arg(id, 1) == 0 && (v.Class == grammar.StorageClassInput || v.BuiltIn.Set), w.isChanging(v):
 			continue
 		default:
 			w.Write("static ")

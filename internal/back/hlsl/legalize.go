@@ -39,7 +39,7 @@ func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Opti
 		legalize.CheckSpecIDs,
 		legalize.SeparateArguments,
 		// An inout parameter is a copy, which other invocations and the function's own uses of the variable would not see.
-		s.Simplify(ctx, grammar.StorageClassWorkgroup, grammar.StorageClassPrivate),
+		s.Simplify(ctx, legalize.MergeAll, grammar.StorageClassWorkgroup, grammar.StorageClassPrivate),
 		polyfill,
 		legalize.If(hasWidths, func(m *ir.Module) error { return legalize.LowerWidths(m, widths) }),
 		legalize.If(hasWidths, polyfill),

@@ -82,7 +82,9 @@ func (w *writer) Op(id ir.ID) printer.Op {
 	case grammar.OpUDiv, grammar.OpSDiv, grammar.OpUMod, grammar.OpSRem:
 		// The result is undefined, and both compilers refuse it even in code that never runs.
 		if divisor := m.Arg(id, 1); ir.IsConstant(m.Op(divisor)) && slices.Contains(w.stage.Info.Value(divisor), 0) {
-			return template("$T($0 / max($1, 1))")
+			row := printer.Common(op) // a vector's other components still count
+			row.Text, row.Form, row.Flags = "$o0 "+row.Text+" ($o1 | $T($o1 == 0))", printer.Template, 0
+			return row
 		}
 	case grammar.OpShiftLeftLogical, grammar.OpShiftRightLogical, grammar.OpShiftRightArithmetic:
 		return w.shiftRow(id)

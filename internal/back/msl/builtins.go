@@ -94,11 +94,17 @@ func (w *writer) builtInInput(v analysis.Variable, a attribute) {
 		value = typ + "(" + w.sampleIndex() + ")"
 	case a.builtIn == grammar.BuiltInSamplePosition:
 		value = "get_sample_position(" + w.sampleIndex() + ")"
+	case a.builtIn == grammar.BuiltInFragCoord && w.stage.RunsPerSample(): // Metal's stays at the pixel's centre
+		w.entry.prologue = append(w.entry.prologue, name+".xy += get_sample_position("+w.sampleIndex()+") - 0.5f;")
+		fallthrough
 	case typ == a.typ:
 		w.entry.arguments = append(w.entry.arguments, member{typ, name, a.name})
 	default:
 		argument := w.Unique(name + "_in")
 		w.entry.arguments = append(w.entry.arguments, member{a.typ, argument, a.name})
+		if a.builtIn == grammar.BuiltInSampleMask && w.stage.RunsPerSample() { // Metal's is of the whole pixel
+			argument += " & (1u << " + w.sampleIndex() + ")"
+		}
 		if value = w.TypeName(v.Type.Innermost().ID) + "(" + argument + ")"; v.Type.Kind == analysis.Array {
 			value = typ + "{" + value + "}"
 		}

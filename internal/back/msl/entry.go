@@ -106,6 +106,9 @@ func (w *writer) bindMember(s *signature, id ir.ID, m member, method string) {
 // located declares a variable that has a location.
 func (w *writer) located(s *signature, v analysis.Variable) host.Variable {
 	number, isInput := strconv.Itoa(int(v.Location.Value)), v.Class == grammar.StorageClassInput
+	if v.Component.Value != 0 { // only a varying has one
+		number += "_" + strconv.Itoa(int(v.Component.Value))
+	}
 	m, method, limit := member{w.TypeName(v.Type.ID), w.Name(v.ID), "user(locn" + number + ")"}, "", uint32(1<<31)
 	switch isVertex := w.stage.Is(grammar.ExecutionModelVertex); {
 	case v.Type.Component().Bits() == 64:
@@ -123,7 +126,7 @@ func (w *writer) located(s *signature, v analysis.Variable) host.Variable {
 		w.Refuse(v.ID, fmt.Sprintf("location %d; the last of its kind is %d", v.Location.Value, limit-1), "")
 	}
 	w.bindMember(s, v.ID, m, method)
-	return host.Variable{Source: v.Name, Name: m.name, Location: v.Location.Value, Index: v.Index.Value}
+	return host.Variable{Source: v.Name, Name: m.name, Location: v.Location.Value, Component: v.Component.Value, Index: v.Index.Value}
 }
 
 func (w *writer) findInterpolants() {

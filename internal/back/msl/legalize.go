@@ -29,7 +29,7 @@ func legalizeModule(ctx context.Context, m *ir.Module, options *translation.Opti
 		return nil, err
 	}
 	return s, legalize.Run(ctx, m,
-		s.Simplify(ctx),
+		s.Simplify(ctx, legalize.MergeEnds),
 		func(m *ir.Module) error { return legalize.Polyfill(m, lacking[:]...) },
 		checkAddresses,
 		s.With(declareAsWords),

@@ -37,7 +37,7 @@ func New(m *ir.Module, options *translation.Options, rules slots.Rules, fixedWor
 
 // Simplify returns the pass that removes what both APIs lack. No parameter is left that points into
 // a buffer, or into memory of the given classes.
-func (s *Stage) Simplify(ctx context.Context, classes ...grammar.StorageClass) legalize.Pass {
+func (s *Stage) Simplify(ctx context.Context, merging legalize.Merging, classes ...grammar.StorageClass) legalize.Pass {
 	return func(m *ir.Module) error {
 		isLacking := func(typ ir.ID) bool {
 			return m.Op(typ) == grammar.OpTypePointer && slices.Contains(classes, m.StorageClass(typ))
@@ -53,7 +53,9 @@ func (s *Stage) Simplify(ctx context.Context, classes ...grammar.StorageClass) l
 			legalize.SimplifySubgroups,
 			legalize.Always(legalize.RelaxAtomics),
 			legalize.Always(legalize.MergeFences),
-			legalize.FlattenInterface,
+			func(m *ir.Module) error {
+				return legalize.FlattenVariables(m, merging, func(ir.ID) bool { return true })
+			},
 			legalize.ExpandLogicalCopies,
 			legalize.Always(legalize.SpellNaNTests),
 		)

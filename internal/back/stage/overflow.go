@@ -18,6 +18,8 @@ type counters struct {
 	bounded []ir.ID     // sorted
 	blocks  []*ir.Block // sorted by label
 	writes  []write     // sorted by variable, and then in the function's order
+	// bounds, unless it is nil, gets what each loop that counts steadily counts to, by its merge instruction.
+	bounds map[ir.ID]ir.ID
 }
 
 // write is an instruction that may write a local integer.
@@ -42,8 +44,15 @@ func (c *counters) findSteps(m *ir.Module, f *ir.Function) {
 			c.survey()
 		}
 		comparison := m.Arg(test.Terminator(), 0)
-		if step := c.stepOf(m.Arg(comparison, 0), &f.Blocks[b], test); step != 0 && staysInRange(m, comparison, step) {
+		step := c.stepOf(m.Arg(comparison, 0), &f.Blocks[b], test)
+		if step == 0 {
+			continue
+		}
+		if staysInRange(m, comparison, step) {
 			c.bounded = append(c.bounded, step)
+		}
+		if c.bounds != nil && reachesBound(m, comparison, step) {
+			c.bounds[m.Merge(&f.Blocks[b])] = m.Arg(comparison, 1)
 		}
 	}
 	slices.Sort(c.bounded)
@@ -127,6 +136,11 @@ func (c *counters) stepOf(tested ir.ID, header, test *ir.Block) (step ir.ID) {
 		}
 	}
 	return step
+}
+
+func reachesBound(m *ir.Module, comparison, step ir.ID) bool {
+	by, _ := m.ConstBits(m.Arg(step, 1))
+	return by != 0 && staysInRange(m, comparison, step) || by == 1 && m.Op(comparison) == grammar.OpULessThan && m.Op(step) == grammar.OpIAdd
 }
 
 func staysInRange(m *ir.Module, comparison, step ir.ID) bool {

@@ -31,6 +31,7 @@ type Stage struct {
 	BuiltIns []analysis.Variable
 
 	used, compared []bool
+	spins          map[ir.ID]bool // by function, if the shader discards: see maySpin
 	counters       counters
 	constants      []analysis.SpecConstant // as they were before any was frozen
 }
@@ -39,6 +40,9 @@ type Stage struct {
 func (s *Stage) Describe(m *ir.Module) error {
 	s.used = legalize.Prune(m, false)
 	s.refresh()
+	if slices.ContainsFunc(m.Functions, func(f *ir.Function) bool { return legalize.HasDiscard(m, f) }) {
+		s.spins, s.counters.bounds = map[ir.ID]bool{}, map[ir.ID]ir.ID{}
+	}
 	s.compared = analysis.DepthCompared(m, m.Functions)
 	for _, b := range s.Slots.Bindings {
 		b.Views = slices.DeleteFunc(b.Views, func(id ir.ID) bool { return id == 0 || !s.Uses(id) })
@@ -56,7 +60,8 @@ func (s *Stage) Describe(m *ir.Module) error {
 	}
 	for _, list := range [...][]analysis.Variable{s.Inputs, s.Outputs} {
 		slices.SortFunc(list, func(a, b analysis.Variable) int {
-			return cmp.Or(cmp.Compare(a.Location.Value, b.Location.Value), cmp.Compare(a.Index.Value, b.Index.Value))
+			return cmp.Or(cmp.Compare(a.Location.Value, b.Location.Value), cmp.Compare(a.Index.Value, b.Index.Value),
+				cmp.Compare(a.Component.Value, b.Component.Value))
 		})
 	}
 	return nil
@@ -93,6 +98,14 @@ func (s *Stage) HasMode(modes ...grammar.ExecutionMode) bool {
 	return slices.ContainsFunc(s.Module.Sections[ir.ExecutionModes], func(id ir.ID) bool {
 		return slices.Contains(modes, grammar.ExecutionMode(s.Module.Arg(id, 1)))
 	})
+}
+
+// RunsPerSample reports whether a fragment shader asks to run once for each sample.
+func (s *Stage) RunsPerSample() bool {
+	return s.BuiltIn(grammar.BuiltInSampleId, grammar.BuiltInSamplePosition) != 0 ||
+		slices.ContainsFunc(s.Inputs, func(v analysis.Variable) bool {
+			return s.Uses(v.ID) && s.Info.Index.Has(v.ID, grammar.DecorationSample)
+		})
 }
 
 // HasInterlock reports whether fragments at one place must take turns at their writable resources.

@@ -206,13 +206,24 @@ func TestOnlyStepsThatCannotOverflowAreSignedInMSL(t *testing.T) {
 	}
 }
 
-func TestOnlyADiscardInsideALoopReturns(t *testing.T) {
+func TestADiscardReturnsOnlyIfALoopMayRelyOnIt(t *testing.T) {
+	const start = `#version 450
+		layout(location = 0) in vec4 v; layout(location = 0) out vec4 c; layout(binding = 0) uniform Lights { uint count; };
+		void stop() { if (v.x <= 0.0) discard; }
+		void grow() { while (c.x < 9.0) c += v; }`
 	for body, returns := range map[string]bool{
-		"for (;;) { if (c.x > 9.0) discard; c += v; }":                true,
-		"if (v.x > 9.0) discard; for (int i = 0; i < 3; i++) c += v;": false,
+		"for (;;) { if (c.x > 9.0) discard; c += v; }":                             true,
+		"if (v.x > 9.0) discard; for (int i = 0; i < 3; i++) c += v;":              false,
+		"if (v.x > 9.0) discard; for (uint i = 0; i < count; i++) c += v;":         false,
+		"if (v.x > 9.0) discard; for (int i = 0; i < int(v.x); i++) c += v;":       true,
+		"if (v.x <= 0.0) discard; for (int i = 0; i < 3; i++) if (v.x < 0.0) i--;": true,
+		"if (v.x <= 0.0) discard; while (c.x < 9.0) c += v;":                       true,
+		"if (v.x <= 0.0) discard; grow();":                                         true,
+		"stop(); grow();":                                                          true,
+		"grow(); stop();":                                                          false,
 	} {
 		for _, target := range targets {
-			text := must(t, target, "a.frag", "#version 450\nlayout(location = 0) in vec4 v; layout(location = 0) out vec4 c; void main() {"+body+"}", nil).Text
+			text := must(t, target, "a.frag", start+"void main() {"+body+"}", nil).Text
 			if regexp.MustCompile(`discard\S*;\s*return`).MatchString(text) != returns {
 				t.Errorf("%s gives\n%s", body, text)
 			}

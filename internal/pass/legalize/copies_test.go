@@ -37,8 +37,10 @@ func TestWideSpecializationConstantsAreFrozenToBeLowered(t *testing.T) {
 }
 
 func TestADiscardThatEndsACallersLoopIsInlined(t *testing.T) {
-	const start = "layout(location = 0) out float o; void stop(float v) { if (v < 0.0) discard; }"
-	for body, functions := range map[string]int{"while (o != 8.0) { stop(o); o -= 1.0; }": 1, "stop(o);": 2} {
+	const start = "layout(location = 0) out float o; void stop(float v) { if (v < 0.0) discard; } void fall() { while (o != 0.0) o -= 1.0; }"
+	for body, functions := range map[string]int{
+		"while (o != 8.0) { stop(o); o -= 1.0; }": 1, "stop(o);": 2, "stop(o); fall();": 1, "fall(); stop(o);": 3,
+	} {
 		m := compile(t, "test.frag", start+"void main() { o = gl_FragCoord.x;"+body+"}", goshade.NoOptimization)
 		if got := len(apply(t, m, legalize.Always(legalize.InlineDiscards)).Functions); got != functions {
 			t.Errorf("%s leaves %d functions, want %d", body, got, functions)

@@ -25,7 +25,7 @@ func DeferDemotes(m *ir.Module) error {
 	if !m.Declares(grammar.CapabilityDemoteToHelperInvocation) {
 		return nil
 	}
-	switch after := afterDemotes(m); {
+	switch after := effectsAfter(m, func(op grammar.Op) bool { return op == grammar.OpDemoteToHelperInvocation }); {
 	case after.derivative == 0:
 		return nil
 	case after.write != 0:
@@ -59,14 +59,14 @@ func DeferDemotes(m *ir.Module) error {
 }
 
 // effects names an instruction of each kind in some code, or zero.
-type effects struct{ demote, derivative, write ir.ID }
+type effects struct{ demote, derivative, write, loop ir.ID }
 
 func (e effects) with(other effects) effects {
-	return effects{cmp.Or(e.demote, other.demote), cmp.Or(e.derivative, other.derivative), cmp.Or(e.write, other.write)}
+	return effects{cmp.Or(e.demote, other.demote), cmp.Or(e.derivative, other.derivative), cmp.Or(e.write, other.write), cmp.Or(e.loop, other.loop)}
 }
 
-// afterDemotes returns the effects of the code that can run after a demote.
-func afterDemotes(m *ir.Module) (after effects) {
+// effectsAfter returns the effects of the code that can run after an instruction that demotes, or a call that leads to one.
+func effectsAfter(m *ir.Module, demotes func(grammar.Op) bool) (after effects) {
 	var cfg ir.CFG
 	functions := map[ir.ID]effects{}
 	for _, f := range m.Functions {
@@ -77,6 +77,9 @@ func afterDemotes(m *ir.Module) (after effects) {
 		walk := func(b int32, demoted bool) {
 			for _, id := range f.Blocks[b].Insts {
 				own := effectsOf(m, id, functions)
+				if demotes(m.Op(id)) {
+					own.demote = id
+				}
 				if all = all.with(own); demoted {
 					after = after.with(own)
 				}
@@ -104,8 +107,8 @@ func effectsOf(m *ir.Module, id ir.ID, functions map[ir.ID]effects) effects {
 	switch op := m.Op(id); {
 	case op == grammar.OpFunctionCall:
 		return functions[m.Arg(id, 0)]
-	case op == grammar.OpDemoteToHelperInvocation:
-		return effects{demote: id}
+	case op == grammar.OpLoopMerge:
+		return effects{loop: id}
 	case NeedsDerivatives(op):
 		return effects{derivative: id}
 	case op == grammar.OpImageWrite, IsAtomic(op) && op != grammar.OpAtomicLoad,

@@ -19,18 +19,35 @@ const maxStageVariables = 1 << 10
 // for each location, and variables that share a location become one vector. A block's built-in members that
 // nothing uses are dropped. Built-in arrays, such as ClipDistance, stay arrays.
 func FlattenInterface(m *ir.Module) error {
-	return FlattenVariables(m, true, func(ir.ID) bool { return true })
+	return FlattenVariables(m, MergeAll, func(ir.ID) bool { return true })
 }
 
-// FlattenVariables is FlattenInterface for the chosen variables. With merge, it also joins those that share a
-// location, and so flattens all of those.
-func FlattenVariables(m *ir.Module, merge bool, chosen func(variable ir.ID) bool) error {
-	merge = merge && slices.ContainsFunc(m.Sections[ir.Annotations], func(id ir.ID) bool {
-		return m.Op(id) == grammar.OpDecorate && grammar.Decoration(m.Arg(id, 1)) == grammar.DecorationComponent ||
-			m.Op(id) == grammar.OpMemberDecorate && grammar.Decoration(m.Arg(id, 2)) == grammar.DecorationComponent
-	})
+// Merging says which of the variables that share a location are joined.
+type Merging uint8
+
+// Another stage may declare only some of a location's varyings, and then cannot know the type of the whole.
+// So a language that can link them one by one leaves them apart.
+const (
+	MergeNone Merging = iota
+	MergeEnds         // a vertex shader's inputs, and a fragment shader's outputs
+	MergeAll
+)
+
+// FlattenVariables is FlattenInterface for the chosen variables. Unless nothing is merged, it also flattens those
+// that have a component, and the others that they are joined with.
+func FlattenVariables(m *ir.Module, merging Merging, chosen func(variable ir.ID) bool) error {
+	var packed map[ir.ID]bool
+	if merging != MergeNone {
+		packed = packedVariables(m)
+	}
+	merges := map[grammar.StorageClass]bool{}
+	for id := range packed {
+		class := m.StorageClass(m.Type(id))
+		merges[class] = merging == MergeAll || (class == grammar.StorageClassInput) == (EntryOf(m).Model == grammar.ExecutionModelVertex)
+	}
+	joined := sharingWith(m, packed, merges)
 	flattens := func(id ir.ID) bool {
-		return isStageVariable(m, id) && isAggregate(m, m.Pointee(m.Type(id))) && (merge || chosen(id))
+		return isStageVariable(m, id) && isAggregate(m, m.Pointee(m.Type(id))) && (packed[id] || joined[id] || chosen(id))
 	}
 	if slices.ContainsFunc(m.Sections[ir.Globals], flattens) {
 		f := flattener{e: edit(m), trees: map[ir.ID]*stageTree{}}
@@ -38,10 +55,10 @@ func FlattenVariables(m *ir.Module, merge bool, chosen func(variable ir.ID) bool
 			return f.err
 		}
 	}
-	if !merge {
+	if !merges[grammar.StorageClassInput] && !merges[grammar.StorageClassOutput] {
 		return nil
 	}
-	return mergeComponents(m)
+	return mergeComponents(m, merges)
 }
 
 func isStageVariable(m *ir.Module, id ir.ID) bool {
@@ -119,7 +136,7 @@ func (f *flattener) build(variable, typ ir.ID, name string, inherited, own []ir.
 	}
 	if !isAggregate(e.Module, typ) {
 		e.Decorate(f.leaf(t), grammar.DecorationLocation, ir.Word(f.location))
-		f.location += uint32(e.Components(typ)*e.Width(typ)+127) / 128
+		f.location += uint32(locationCount(e.Module, typ))
 		return t
 	}
 	count := e.PartCount(typ)
