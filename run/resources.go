@@ -133,9 +133,15 @@ func (f *resourceFields) pushConstants(block *job.Variable, given []assignment) 
 		taken[a.Member] = true
 	}
 	members := block.Type.Members
+	places := make([]int, len(f.pushed))
 	for i, field := range f.pushed {
-		if len(members) != len(f.pushed) { // the block was not made from this very struct
-			i = slices.IndexFunc(members, func(m analysis.Member) bool { return m.Name == field.name })
+		places[i] = slices.IndexFunc(members, func(m analysis.Member) bool { return m.Name == field.name })
+	}
+	// Names may be stripped, or repeated by nested structs. Then a block with as many members is taken to be this struct's.
+	namesTell := !slices.Contains(places, -1) && len(slices.Compact(slices.Sorted(slices.Values(places)))) == len(places)
+	for i, field := range f.pushed {
+		if namesTell || len(members) != len(f.pushed) {
+			i = places[i]
 		}
 		if i >= 0 && !taken[i] && !taken[ir.NoMember] {
 			list = append(list, assignment{job.Target{Variable: block, Member: i, Name: field.title}, field.value.Interface()})

@@ -57,3 +57,16 @@ func TestResourcesBindAsTheyDoNatively(t *testing.T) {
 	_, err = run.CPU().Run(t.Context(), run.Job{Module: module, Resources: *io})
 	wantError(t, err, "must point to a struct")
 }
+
+func TestPushConstantsGoByNameInAnyOrder(t *testing.T) {
+	module := compile(t, "a.comp", `layout(push_constant) uniform P { int Low, High; }; layout(binding = 0) buffer B { int v[]; };
+		void main() { v[0] = High - Low; }`)
+	io := struct {
+		High int32   `gpu:"push"`
+		Low  int32   `gpu:"push"`
+		V    []int32 `gpu:"binding=0"`
+	}{7, 2, []int32{0}}
+	if mustRun(t, run.CPU(), run.Job{Module: module, Resources: &io}); io.V[0] != 5 {
+		t.Errorf("got %d", io.V[0])
+	}
+}
