@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/goshade/goshade/internal/base/diag"
-	"github.com/goshade/goshade/internal/pass"
-	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/spirv"
@@ -51,11 +49,12 @@ func disassemble(m *ir.Module) (lines []outputLine) {
 
 func (s *Studio) rewritten(ctx context.Context, r outputRequest) (*ir.Module, error) {
 	_, m, err := s.module(false)
-	if err == nil && r.Optimize {
-		rewrites := pass.Rewrites{Optimize: opt.Options{Goal: opt.Speed}}
-		err = rewrites.Rewrite(ctx, m, new(opt.Optimizer))
+	if err != nil || !r.Optimize {
+		return m, err
 	}
-	return m, err
+	handle := m.Handle()
+	err = (*spirv.Module)(handle).Optimize(ctx, nil)
+	return handle.Module(), err
 }
 
 // markSpacing keeps positions so far apart, as line numbers, that a printer must mark every change.

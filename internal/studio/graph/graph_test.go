@@ -162,3 +162,33 @@ func TestAnyEditsLeaveAValidModule(t *testing.T) {
 		t.Errorf("the edits made are %v", made)
 	}
 }
+
+func TestAWireMovesNothingPastAWrite(t *testing.T) {
+	for _, late := range [...]string{"OpLoad %float %stored", "OpExtInst %float %glsl Modf %five %stored"} {
+		module, err := spirv.Assemble(`OpCapability Shader
+			%glsl = OpExtInstImport "GLSL.std.450"
+			OpMemoryModel Logical GLSL450
+			OpEntryPoint Fragment %main "main"
+			OpExecutionMode %main OriginUpperLeft
+			OpName %early "early" OpName %late "late"
+			OpDecorate %B BufferBlock OpMemberDecorate %B 0 Offset 0 OpDecorate %b DescriptorSet 0 OpDecorate %b Binding 0
+			%void = OpTypeVoid %fn = OpTypeFunction %void %float = OpTypeFloat 32 %int = OpTypeInt 32 1
+			%zero = OpConstant %int 0 %five = OpConstant %float 5
+			%B = OpTypeStruct %float %toB = OpTypePointer Uniform %B %toFloat = OpTypePointer Uniform %float
+			%b = OpVariable %toB Uniform
+			%main = OpFunction %void None %fn %entry = OpLabel
+			%stored = OpAccessChain %toFloat %b %zero
+			%early = OpFNegate %float %five
+			OpStore %stored %early
+			%late = `+late+`
+			OpReturn OpFunctionEnd`, &spirv.AssembleOptions{Version: spirv.Version1_0})
+		if err != nil {
+			t.Fatal(err)
+		}
+		f := &function{t, (*ir.Handle)(module).Module()}
+		_, _, err = graph.Apply(f.m, graph.Edit{Action: "connect", Node: f.node("early"), Source: f.node("late")})
+		if err == nil || !strings.Contains(err.Error(), "not known there") {
+			t.Errorf("%s: got %v", late, err)
+		}
+	}
+}

@@ -3,6 +3,8 @@ package graph
 import (
 	"slices"
 
+	"github.com/goshade/goshade/internal/pass/offsets"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/flow"
 	"github.com/goshade/goshade/internal/spv/grammar"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -50,13 +52,25 @@ func isMovable(m *ir.Module, id ir.ID) bool {
 	case grammar.ClassArithmetic, grammar.ClassComposite, grammar.ClassConversion, grammar.ClassRelationalAndLogical, grammar.ClassBit:
 		return true
 	default:
-		if op == grammar.OpLoad || op == grammar.OpAccessChain {
-			class := m.StorageClass(m.Type(m.Arg(id, 0)))
-			return op == grammar.OpAccessChain || class == grammar.StorageClassInput || class == grammar.StorageClassUniform ||
-				class == grammar.StorageClassPushConstant
+		if op == grammar.OpExtInst { // modf and frexp write through a pointer, and other sets have effects too
+			takesPointer := slices.ContainsFunc(inputsOf(m, id), func(in input) bool { return m.Pointee(m.Type(in.value)) != 0 })
+			return m.Text(m.Arg(id, 0), 0) == grammar.SetGLSL && !takesPointer
 		}
-		return op == grammar.OpExtInst
+		return op == grammar.OpAccessChain || op == grammar.OpLoad && isUnchanging(m, m.Arg(id, 0))
 	}
+}
+
+// isUnchanging reports whether what a pointer leads to stays the same while the shader runs.
+func isUnchanging(m *ir.Module, pointer ir.ID) bool {
+	root, _ := offsets.Path(m, pointer)
+	if !analysis.IsGlobalVariable(m, root) {
+		return false
+	}
+	v := analysis.New(m).Variable(root)
+	if v.Class == grammar.StorageClassInput {
+		return !v.BuiltIn.Set || grammar.BuiltIn(v.BuiltIn.Value) != grammar.BuiltInHelperInvocation
+	}
+	return v.IsResource && v.Descriptor.IsBuffer() && !v.Descriptor.IsStorage()
 }
 
 func orderOf(f *ir.Function) (order []ir.ID) {
