@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/goshade/goshade"
 	"github.com/goshade/goshade/internal/dev/testenv"
 	"github.com/goshade/goshade/spirv"
 )
@@ -210,5 +211,29 @@ func TestReflectionSurvivesDamagedModules(t *testing.T) {
 	}
 	if described == 0 {
 		t.Error("no module was described")
+	}
+}
+
+func TestFeaturesThatNoCapabilityShows(t *testing.T) {
+	for _, row := range []struct{ name, source, feature string }{
+		{"a.frag", `#extension GL_EXT_texture_offset_non_const : require
+			layout(binding = 0) uniform sampler2D s; layout(location = 0) flat in ivec2 by; layout(location = 0) out vec4 o;
+			void main() { o = textureOffset(s, vec2(0), by); }`, "maintenance8"},
+		{"a.comp", `#extension GL_EXT_shared_memory_block : require
+			#extension GL_EXT_scalar_block_layout : require
+			layout(scalar) shared S { float a; vec3 b[2]; };
+			void main() { b[1].x = 1.0; }`, "workgroupMemoryExplicitLayoutScalarBlockLayout"},
+		{"a.task", `#extension GL_EXT_mesh_shader : require
+			#extension GL_EXT_shader_atomic_float : require
+			taskPayloadSharedEXT float sum;
+			void main() { atomicAdd(sum, 1.0); EmitMeshTasksEXT(1, 1, 1); }`, "shaderSharedFloat32AtomicAdd"},
+	} {
+		result, err := goshade.Compile(t.Context(), row.name, []byte("#version 460\n"+row.source), &goshade.Options{TargetEnv: "vulkan1.2"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if r, err := result.Module.Reflect(nil); err != nil || !slices.Contains(r.VulkanFeatures, row.feature) {
+			t.Errorf("%s is not among the features of %+v (%v)", row.feature, r, err)
+		}
 	}
 }

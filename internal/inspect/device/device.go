@@ -64,7 +64,7 @@ func Needs(m *ir.Module) []Need {
 		causes map[grammar.Capability]ir.ID
 	)
 	if validate.Module(m, validate.Permissive(target.Any)) == nil {
-		needs, causes = slices.Concat(instructionNeeds(m), layoutNeeds(m)), features.Causes(m)
+		needs, causes = slices.Concat(instructionNeeds(m), ruleNeeds(m)), features.Causes(m)
 	}
 	var covered []string // the extensions that come with a capability
 	for _, c := range Capabilities(m) {
@@ -115,22 +115,41 @@ func firstUse(m *ir.Module, extension string) ir.ID {
 	return 0
 }
 
-// layoutNeeds asks the validator which block layouts the module depends on.
-func layoutNeeds(m *ir.Module) []Need {
+// relaxations are the features that only lift a rule of the validator. One that implies another stands before it.
+var relaxations = [...]struct {
+	anyOf []string
+	what  string
+	set   func(o *validate.Options, on bool)
+}{
+	{[]string{"scalarBlockLayout"}, "a block in scalar layout", func(o *validate.Options, on bool) { o.ScalarBlockLayout = on }},
+	{[]string{"uniformBufferStandardLayout", "scalarBlockLayout"}, "a uniform block in std430 layout",
+		func(o *validate.Options, on bool) { o.UniformBufferStandardLayout = on }},
+	{[]string{"workgroupMemoryExplicitLayoutScalarBlockLayout"}, "a shared block in scalar layout",
+		func(o *validate.Options, on bool) { o.WorkgroupScalarBlockLayout = on }},
+	{[]string{"maintenance8"}, "a texel offset that is not constant", func(o *validate.Options, on bool) { o.AllowOffsetTextureOperand = on }},
+	{[]string{"maintenance9"}, "a bit operation on other than 32 bits", func(o *validate.Options, on bool) { o.AllowAnyWidthBitwise = on }},
+}
+
+// ruleNeeds asks the validator which relaxations the module cannot do without.
+func ruleNeeds(m *ir.Module) (needs []Need) {
 	var validator validate.Validator
 	options := validate.Permissive(target.Env{API: target.Vulkan, Version: 14, SPIRV: grammar.Latest})
-	options.ScalarBlockLayout = false
-	broken, found := errors.AsType[*validate.Error](validator.Validate(m, options))
-	if !found {
-		return nil
+	for _, on := range [...]bool{false, true} {
+		for _, r := range &relaxations {
+			r.set(&options, on)
+		}
+		if isValid := validator.Validate(m, options) == nil; isValid != on {
+			return nil // it needs none, or is invalid for another reason
+		}
 	}
-	if options.UniformBufferStandardLayout = true; validator.Validate(m, options) == nil {
-		return []Need{{[]string{"uniformBufferStandardLayout", "scalarBlockLayout"}, "a uniform block in std430 layout", broken.ID}}
+	for _, r := range &relaxations {
+		r.set(&options, false)
+		if broken, found := errors.AsType[*validate.Error](validator.Validate(m, options)); found {
+			needs = append(needs, Need{r.anyOf, r.what, broken.ID})
+			r.set(&options, true)
+		}
 	}
-	if options.ScalarBlockLayout = true; validator.Validate(m, options) == nil {
-		return []Need{{[]string{"scalarBlockLayout"}, "a block in scalar layout", broken.ID}}
-	}
-	return nil // it is invalid for another reason
+	return needs
 }
 
 // Blame returns the instruction to show for a cause: itself if it has a source position, or else the

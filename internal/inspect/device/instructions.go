@@ -114,7 +114,7 @@ func FeatureFor(info *analysis.Info, id ir.ID) string {
 func atomicFeature(m *ir.Module, id ir.ID) string {
 	pointer, memory := m.Type(m.Arg(id, 0)), "Buffer"
 	switch m.StorageClass(pointer) {
-	case grammar.StorageClassWorkgroup:
+	case grammar.StorageClassWorkgroup, grammar.StorageClassTaskPayloadWorkgroupEXT:
 		memory = "Shared"
 	case grammar.StorageClassImage:
 		memory = "Image"
