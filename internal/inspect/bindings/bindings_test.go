@@ -153,3 +153,17 @@ void main() { uv = basis * inPosition.xy * float(pair.x + last + wide.x); }`),
 		"{Location: 2, Format: 118, Offset: 32}", "{Location: 4, Format: 103, Offset: 56}", "{Location: 5, Format: 103, Offset: 64}",
 		"Pair [2]int32 // ivec2 _ [4]byte Last int32")
 }
+
+func TestInputsThatInterleaveLocationsAreRefused(t *testing.T) {
+	compiled, err := goshade.Compile(t.Context(), "a.vert", []byte(`#version 450
+layout(location = 0) in float a[2];
+layout(location = 0, component = 1) in vec2 b;
+void main() { gl_Position = vec4(a[0], a[1], b); }`), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = bindings.Generate("main", []bindings.Shader{{Name: "a", Module: (*ir.Handle)(compiled.Module).Module()}})
+	if err == nil || !strings.Contains(err.Error(), "the input b cannot be described") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -30,7 +30,7 @@ func (g *generator) vertexLayout(prefix string, inputs []reflection.Variable) {
 	var (
 		fields     []field
 		attributes []attribute
-		end        uint64
+		end, next  uint64 // the first free byte and location
 	)
 	for _, v := range inputs {
 		typ, location := g.typeOf(v.Type), uint64(v.Location.Value)
@@ -38,9 +38,9 @@ func (g *generator) vertexLayout(prefix string, inputs []reflection.Variable) {
 		skipped := uint64(v.Component.Value) * 4 / max(each.number.Declared.Size, 4) // in numbers
 		each.location, each.offset, each.count = location, layout.RoundUp(end, typ.Align), each.count+skipped
 		if last := len(attributes) - 1; last >= 0 && attributes[last].location == location { // it shares the location
-			each.offset, attributes = attributes[last].offset, attributes[:last]
+			each.offset, attributes, next = attributes[last].offset, attributes[:last], location
 		}
-		if vectors > maxAttributes || vectors > 1 && skipped > 0 || each.count > 4 || each.number.Kind == analysis.Struct {
+		if location < next || vectors > maxAttributes || vectors > 1 && skipped > 0 || each.count > 4 || each.number.Kind == analysis.Struct {
 			g.failf("the input %s cannot be described as vertex attributes", v.Name)
 			return
 		}
@@ -50,7 +50,7 @@ func (g *generator) vertexLayout(prefix string, inputs []reflection.Variable) {
 			size := each.count * each.number.Declared.Size
 			each.location, each.offset = each.location+(size+15)/16, each.offset+size
 		}
-		end = each.offset
+		end, next = each.offset, each.location
 	}
 	vertex := g.declareStruct(strings.TrimPrefix(prefix, g.prefix)+"Vertex", "holds one vertex, with its inputs interleaved", fields, 0)
 	vertex.text = g.ownName(vertex.text)
