@@ -123,25 +123,21 @@ func (a *compileAction) checkModes() error {
 
 // checkOutputs refuses to let one result overwrite another.
 func (a *compileAction) checkOutputs() error {
-	if a.preprocessesOnly() && a.output == "" {
-		return nil
-	}
-	sources := make(map[string]string, len(a.inputs))
+	sources := make(map[string]input, len(a.inputs))
 	for _, in := range a.inputs {
 		output := a.outputOf(in)
-		if other, taken := sources[output]; taken && other != in.path {
-			return fmt.Errorf("%s and %s would both be written to %s", other, in.path, output)
-		}
 		if a.depfile.also && a.depfile.path != "" && !isStandardOutput(output) && sameOutput(a.depfile.path, output) {
 			return fmt.Errorf("the result and its depfile would both be written to %s", output)
 		}
-		sources[output] = in.path
+		if isStandardOutput(output) && a.depfile.also {
+			output = a.depfile.destination(output, a.productOf(in))
+		}
+		if other, taken := sources[output]; taken && other != in && !isStandardOutput(output) {
+			return fmt.Errorf("%s and %s would both be written to %s", other.path, in.path, output)
+		}
+		sources[output] = in
 	}
 	return nil
-}
-
-func sameOutput(a, b string) bool {
-	return filepath.Clean(a) == filepath.Clean(b) || driver.Disk{}.Same(a, b)
 }
 
 func (a *compileAction) outputOf(in input) string {

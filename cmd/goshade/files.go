@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"iter"
 	"os"
+	"path/filepath"
 
 	"github.com/goshade/goshade/internal/base/fileio"
+	"github.com/goshade/goshade/internal/driver"
 )
 
 // read returns the contents of a file or pipe, which no output may then replace; "-" is standard input.
@@ -26,6 +28,12 @@ func (c *console) read(path string) (data []byte, err error) {
 
 func isStandardOutput(path string) bool {
 	return path == "-" || path == "" || path == "/dev/stdout" || path == "/dev/fd/1"
+}
+
+// sameOutput reports whether two paths name one file, which need not exist yet.
+func sameOutput(a, b string) bool {
+	same := driver.Disk{}.Same
+	return filepath.Clean(a) == filepath.Clean(b) || same(a, b) || filepath.Base(a) == filepath.Base(b) && same(filepath.Dir(a), filepath.Dir(b))
 }
 
 // write replaces a file with data, or leaves it as it was; "-" and "" are standard output.

@@ -109,3 +109,13 @@ func TestUTF16NeedsItsMark(t *testing.T) {
 		refuse(t, "UTF-16 with no byte order mark", args...)
 	}
 }
+
+func TestNoOutputReplacesAnother(t *testing.T) {
+	inFolder(t, map[string]string{"a.vert": emptyShader, "sub/a.vert": emptyShader, "a.glsl": emptyShader})
+	absolute, _ := filepath.Abs("new.json")
+	refuse(t, "would both be written", "compile", "a.vert", "-o", "new.json", "-MD", "-MF", absolute)
+	refuse(t, "written to a.vert.spv.d", "compile", "-E", "-MD", "a.vert", "sub/a.vert")
+	refuse(t, "written to a.spv", "compile", "-c", "-fshader-stage=vert", "a.glsl", "-fshader-stage=frag", "a.glsl")
+	refuse(t, "the same file", "translate", "--to", "wgsl", "a.vert", "-o", "new.json", "--map", absolute)
+	refuse(t, "two results", "run", "a.vert", "-o", "new.json", "--save", "x="+absolute)
+}

@@ -14,6 +14,7 @@ import (
 	"github.com/goshade/goshade/internal/back"
 	"github.com/goshade/goshade/internal/back/translation"
 	"github.com/goshade/goshade/internal/inspect/bindings"
+	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/ir"
 )
 
@@ -56,9 +57,10 @@ func (a *genAction) addTargets(names string) error {
 }
 
 func (a *genAction) translations(c *console, path string, module *ir.Module) (all []bindings.Translation, err error) {
+	a.translator.source = a.source // for -w and -Werror
 	for _, target := range a.targets {
-		for _, entry := range module.Sections[ir.EntryPoints] {
-			a.translator.options.Target, a.translator.options.Entry = target, module.Text(entry, 2)
+		for _, entry := range analysis.EntryPoints(module) {
+			a.translator.options.Target, a.translator.options.Entry = target, entry.Name+":"+entry.Stage()
 			result, err := a.translator.translate(c, path, module.Clone())
 			if err != nil {
 				return nil, err

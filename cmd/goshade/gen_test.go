@@ -35,3 +35,14 @@ var _ = AVertESSL310 + AVertESSL310InPName + AFragWGSLEntryPoint
 		t.Errorf("%v\n%s", err, text)
 	}
 }
+
+func TestGenTreatsModulesAsItDoesSource(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": toolSubject, "a.vert": emptyShader})
+	succeed(t, "link", "a.frag", "a.vert", "-o", "both.spv")
+	mustContain(t, succeed(t, "gen", "--to", "wgsl", "both.spv"), "@fragment", "@vertex")
+	succeed(t, "compile", "a.frag")
+	mustContain(t, succeed(t, "gen", "a.spv"), "IdleBinding")
+	if text := succeed(t, "gen", "-Os", "a.spv"); strings.Contains(text, "IdleBinding") {
+		t.Errorf("-Os left an unused resource:\n%s", text)
+	}
+}

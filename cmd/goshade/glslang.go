@@ -86,7 +86,7 @@ func (a *glslangAction) flags() []flag {
 			constFlag("-O", "", &o.Optimize.Goal, opt.Speed),
 			constFlag("-Os", "optimize for size", &o.Optimize.Goal, opt.Size),
 			constFlag("-Od", "do not optimize", &o.Optimize.Goal, opt.None),
-			boolFlag("-g0", "remove names and other debug information", &o.Optimize.Strip),
+			{"-g0", "", "remove names and other debug information, unless -g follows", a.strip},
 			boolFlag("-d", "take a file with no #version as 110, not as 100", &a.desktop),
 			boolFlag("--nan-clamp", "make min, max and clamp prefer a number to a NaN", &o.NaNClamp),
 			boolFlag("--auto-sampled-textures", "turn textures into combined samplers, and drop the samplers", &o.GLSL.CombineSamplers),
@@ -118,6 +118,12 @@ func (a *glslangAction) addOperand(path string) error {
 		return a.compile.source.addLimitsFile(path)
 	}
 	return a.compile.addInput(path)
+}
+
+func (a *glslangAction) strip(string) error {
+	o := &a.compile.source.options
+	o.Debug, o.Optimize.Strip = front.NoDebug, true
+	return nil
 }
 
 func (a *glslangAction) addPreamble(text string) error {
@@ -166,6 +172,7 @@ func (a *glslangAction) run(c *console, _ []string) error {
 	case a.stdin:
 		compile.inputs = append(compile.inputs, input{path: "-"})
 	}
+	compile.source.options.SearchIncluders = true
 	compile.source.limits = slices.Insert(compile.source.limits, 0, limitSetting{text: glslangLimits})
 	compile.together = (compile.together || compile.source.options.GLSL.DropUnmatchedOutputs) && len(compile.inputs) > 1
 	compile.alsoPrint, c.absolutePaths = compile.alsoPrint || a.readable, a.absolute
@@ -201,9 +208,13 @@ func (a *glslangAction) runWithoutClient(c *console) error {
 
 func (a *glslangAction) runCompile(c *console) error {
 	compile, s := &a.compile, &a.compile.source
-	if a.client == target.OpenGL && s.env.API != target.OpenGL {
+	switch { // of -V, -G and --target-env, the last names the client
+	case a.client == target.OpenGL && s.env.API != target.OpenGL:
 		s.env, s.envGiven = target.Parse("opengl")
+	case a.client == target.Vulkan && s.env.API == target.OpenGL:
+		s.env = target.Vulkan10
 	}
+	s.options.Optimize.Strip = s.options.Optimize.Strip && s.options.Debug == front.NoDebug
 	switch a.sourceEntry {
 	case "":
 	case "main":

@@ -6,6 +6,7 @@ import (
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/inspect/validate"
+	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/internal/spv/target"
 )
@@ -83,19 +84,26 @@ func (c *console) loadModule(path string, s *sourceSettings) (*ir.Module, error)
 	return result.Modules[0], err
 }
 
-// loadValidModules is load for modules that must be valid in some environment.
+// loadValidModules is load for modules that must be valid in some environment. -O and --lower apply to all, as to source.
 func (c *console) loadValidModules(paths []string, s *sourceSettings) ([]*ir.Module, error) {
 	result, err := c.load(paths, s)
 	for i := 0; i < len(paths) && err == nil; i++ {
 		if !result.Forms[i].IsSource() {
-			err = inFile(paths[i], validateAnywhere(result.Modules[i]))
+			err = inFile(paths[i], c.validateAndRewrite(result.Modules[i], &s.options))
 		}
 	}
 	return result.Modules, err
 }
 
-func validateAnywhere(module *ir.Module) error {
-	return validate.Module(module, validate.Permissive(target.Any))
+func (c *console) validateAndRewrite(module *ir.Module, options *driver.Options) error {
+	rules := validate.Permissive(target.Any)
+	if err := validate.Module(module, rules); err != nil || !options.HasRewrites() {
+		return err
+	}
+	if err := options.Rewrite(c.context(), module, new(opt.Optimizer)); err != nil {
+		return err
+	}
+	return validate.Module(module, rules)
 }
 
 // allowInPlace lets the output replace an input that is a binary, for a command that rewrites modules.

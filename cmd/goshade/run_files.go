@@ -161,7 +161,6 @@ func (a *runAction) outputs() (list []output, err error) {
 	if a.output != "" || len(saves) == 0 {
 		saves = append(slices.Clip(saves), pair{"", a.output})
 	}
-	taken := map[string]bool{}
 	for _, save := range saves {
 		o := output{save.name, save.value, formOfName(save.value)}
 		suffix := strings.ToLower(filepath.Ext(o.path))
@@ -173,12 +172,13 @@ func (a *runAction) outputs() (list []output, err error) {
 		case o.form == unknownForm, o.form == foreignForm:
 			return nil, fmt.Errorf("cannot write %s: results are written as .json, .png, .jpg, or raw bytes as .bin", o.path)
 		}
+		clashes := func(other output) bool { return sameOutput(other.path, o.path) }
 		if o.form == rawForm && o.name == "" {
 			return nil, fmt.Errorf("raw bytes hold only one result, so name it: --save NAME=%s", o.path)
-		} else if o.path != "" && o.path != "-" && taken[filepath.Clean(o.path)] {
+		} else if !isStandardOutput(o.path) && slices.ContainsFunc(list, clashes) {
 			return nil, fmt.Errorf("two results would be written to %s", o.path)
 		}
-		taken[filepath.Clean(o.path)], list = true, append(list, o)
+		list = append(list, o)
 	}
 	return list, nil
 }

@@ -20,7 +20,9 @@ var crossCommand = command{
 	operands: "IN",
 	summary:  "Translate a module, with spirv-cross's flags",
 	details:  "Without --hlsl, --msl or -V the text is GLSL for OpenGL, by default of the source's version.",
-	new:      func() action { return &crossAction{translateAction: translateAction{output: "-"}} },
+	new: func() action {
+		return &crossAction{translateAction: translateAction{output: "-", options: translation.Options{CrossHost: true}}}
+	},
 }
 
 // crossAction translates its flags into those of translate.
@@ -64,7 +66,7 @@ func (a *crossAction) flags() []flag {
 		refusedFlag("--reflect", errors.New("its JSON is not written; goshade reflect describes a module")),
 	},
 		synonyms(boolFlag("--vulkan-semantics", "write GLSL for Vulkan", &a.vulkan), "-V"),
-		// These ask for what the text has anyway, or only permit something.
+		// These change nothing that a host binds.
 		synonyms(ignoredFlag("--remove-unused-variables", ""), "--separate-shader-objects", "--combined-samplers-inherit-bindings",
 			"--force-temporary", "--relax-nan-checks", "--no-420pack-extension", "--msl-ios", "--msl-texture-buffer-native",
 			"--hlsl-enable-compat", "--hlsl-enable-16bit-types", "--hlsl-flatten-matrix-vertex-input-semantics"),
@@ -158,13 +160,21 @@ func (a *crossAction) chooseEntry(m *ir.Module) error {
 }
 
 // translateAsPeer numbers Metal's resources as spirv-cross does: those in use, from zero, in the order of their ids.
+// Where bindings give the indexes, only push constants are left to be numbered.
 func (a *crossAction) translateAsPeer(c *console, path string, m *ir.Module) (translation.Result, error) {
-	if !a.msl || a.byBinding {
+	if !a.msl {
 		return a.translate(c, path, m)
 	}
 	trial, err := a.translate(c, path, m.Clone())
 	if err != nil {
 		return trial, err
+	}
+	if a.byBinding {
+		isFirstBuffer := func(r host.Resource) bool { return r.Class == "buffer" && r.Slot.Index == 0 }
+		if !slices.ContainsFunc(trial.Map.Resources, isFirstBuffer) {
+			a.options.Remap = []host.Remap{{PushConstants: true}}
+		}
+		return a.translate(c, path, m)
 	}
 	info, next := analysis.New(m), map[string]uint32{}
 	variables := slices.DeleteFunc(slices.Clone(m.Sections[ir.Globals]), func(id ir.ID) bool { return !analysis.IsGlobalVariable(m, id) })

@@ -30,9 +30,13 @@ var spirvOptCommand = command{
 type spirvOptAction struct {
 	optAction
 	named    opt.Pass
+	prunes   bool // a named pass removes unused resources
 	defaults []opt.Spec
 	configs  []string
 }
+
+// pruning stands for the passes that also remove unused resources.
+const pruning = opt.DeadCode | opt.Sweep
 
 // namedPasses maps spirv-opt's passes to goshade's. The names in a row have spaces between them.
 var namedPasses = [...]struct {
@@ -48,7 +52,7 @@ var namedPasses = [...]struct {
 		"eliminate-insert-extract eliminate-common-uniform fold-spec-const-op-composite code-sink loop-invariant-code-motion " +
 		"loop-unswitch loop-fission= loop-fusion= loop-peeling loop-peeling-threshold="},
 	{opt.DeadCode, "eliminate-dead-inserts vector-dce"},
-	{opt.DeadCode | opt.Sweep, "eliminate-dead-code-aggressive eliminate-dead-variables"},
+	{pruning, "eliminate-dead-code-aggressive eliminate-dead-variables"},
 	{opt.Sweep, "eliminate-dead-const eliminate-dead-functions eliminate-dead-members unify-const remove-duplicates"},
 	{opt.Flatten, "if-conversion"},
 	{opt.Promote | opt.Simplify | opt.Unroll, "loop-unroll loop-unroll-partial="},
@@ -91,7 +95,10 @@ func (a *spirvOptAction) flags() []flag {
 			"--relax-block-layout", "--scalar-block-layout", "--workgroup-scalar-block-layout", "--uniform-buffer-standard-layout"),
 		relaxationFlags())
 	for _, row := range &namedPasses {
-		flags = appendPassFlags(flags, row.names, func(string) error { a.named |= row.passes; return nil })
+		flags = appendPassFlags(flags, row.names, func(string) error {
+			a.named, a.prunes = a.named|row.passes, a.prunes || row.passes == pruning
+			return nil
+		})
 	}
 	return appendPassFlags(flags, refusedPasses, func(string) error { return errors.New("goshade has no pass that does this") })
 }
@@ -169,8 +176,8 @@ func (a *spirvOptAction) run(c *console, operands []string) error {
 		return errors.New("-o must name the output")
 	}
 	if o := &a.rewrites.Optimize; o.Goal == opt.None && a.named != 0 {
-		if o.Only = a.named; a.named&opt.DeadCode != 0 && a.named&opt.Sweep != 0 {
-			o.Goal = opt.Size // so that unused resources go too
+		if o.Only = a.named; a.prunes {
+			o.Goal = opt.Size
 		}
 	}
 	a.source.options.Expect = driver.OnlyBinaries

@@ -46,6 +46,7 @@ func TestSpirvOptDoesWhatEachFlagNames(t *testing.T) {
 		{"--strip-reflect", "OpName", "DebugSource"},
 		{"--inline-entry-points-exhaustive --eliminate-dead-functions", "Binding 1", "OpFunctionCall"},
 		{"--eliminate-dead-code-aggressive", "OpFunctionCall", "Binding 1"},
+		{"--vector-dce --eliminate-dead-functions", "Binding 1", "nothing"},
 		{"--unify-const --flatten-decorations --scalar-replacement=100 --loop-unroll --trim-capabilities", "OpFunctionCall", "nothing"},
 		{"--switch-descriptorset=1:4", "DescriptorSet 4", "DescriptorSet 1"},
 		{"--remove-unused-interface-variables", "%unread = OpVariable", `"main" %unread`},
@@ -102,4 +103,40 @@ func TestGlslangFlagsThatShowMore(t *testing.T) {
 	absolute, _ := filepath.Abs("bad.frag")
 	refusedAs(t, absolute+":2:", "glslang -V --absolute-path bad.frag")
 	refusedAs(t, "x.conf: error: unknown limit", "glslang -V x.conf a.frag")
+}
+
+func TestOfGlslangsOpposedFlagsTheLastWins(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": toolSubject})
+	for _, row := range []struct{ flags, has, lacks string }{
+		{"--target-env opengl -V", "OriginUpperLeft", "OriginLowerLeft"},
+		{"-V -g -g0", "OpStore", "OpLine"},
+		{"-V -g0 -g", "OpName", "nothing"},
+	} {
+		if text := as(t, "", "glslang --spirv-dis a.frag "+row.flags); !strings.Contains(text, row.has) || strings.Contains(text, row.lacks) {
+			t.Errorf("%s: want %q and not %q in:\n%s", row.flags, row.has, row.lacks, text)
+		}
+	}
+}
+
+func TestSpirvCrossTakesWhatItsPeersHostsSupply(t *testing.T) {
+	inFolder(t, map[string]string{"a.vert": `#version 450
+layout(constant_id = 4) const int N = 2;
+layout(binding = 3) readonly buffer B { vec4 v[]; } b;
+layout(push_constant) uniform P { vec4 k; } push;
+void main() { gl_Position = b.v[gl_InstanceIndex + N + b.v.length()] + push.k; }`})
+	as(t, "", "glslc a.vert")
+	mustContain(t, as(t, "", "spirv-cross --glsl-emit-push-constant-as-ubo a.spv"), "#ifndef SPIRV_CROSS_CONSTANT_ID_4", "uniform int SPIRV_Cross_BaseInstance;")
+	mustContain(t, as(t, "", "spirv-cross --hlsl --shader-model 50 a.spv"), "#ifndef SPIRV_CROSS_CONSTANT_ID_4")
+	mustContain(t, as(t, "", "spirv-cross --msl --msl-decoration-binding a.spv"), "b [[buffer(3)]]", "push [[buffer(0)]]", "sizes [[buffer(25)]]")
+}
+
+func TestGlslangLooksBesideEveryFileThatLedToAnInclude(t *testing.T) {
+	inFolder(t, map[string]string{
+		"src/a.frag":   "#version 450\n#extension GL_GOOGLE_include_directive : require\n#include \"deep/x.h\"\n#include \"z.h\"\n",
+		"src/deep/x.h": "#include \"y.h\"\n",
+		"src/y.h":      "int besideTheShader;\n", "lib/y.h": "int inTheFolder;\n",
+		"src/deep/z.h": "int leftBehind;\n", "lib/z.h": "int afterwards;\n",
+	})
+	mustContain(t, as(t, "", "glslang -E -Ilib src/a.frag"), "besideTheShader", "afterwards")
+	mustContain(t, as(t, "", "glslc -E -Ilib src/a.frag"), "inTheFolder", "afterwards")
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/goshade/goshade/internal/driver"
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/pass/legalize"
-	"github.com/goshade/goshade/internal/pass/opt"
 	"github.com/goshade/goshade/internal/spv/ir"
 	"github.com/goshade/goshade/translate/host"
 )
@@ -142,7 +141,7 @@ func (a *translateAction) run(c *console, operands []string) error {
 	if err != nil {
 		return err
 	}
-	if a.json != "" && filepath.Clean(a.json) == filepath.Clean(a.output) {
+	if a.json != "" && sameOutput(a.json, a.output) {
 		return errors.New("--map and -o name the same file")
 	}
 	c.files.endsWith(a.output, cmp.Or(a.json, a.output))
@@ -171,18 +170,11 @@ func (a *translateAction) load(c *console, path string) (*ir.Module, error) {
 	}
 	a.source.options.NameValues = true
 	a.options.Entry = a.source.pickEntry(path, a.options.Entry)
-	result, err := c.load([]string{path}, &a.source)
+	modules, err := c.loadValidModules([]string{path}, &a.source)
 	if err != nil {
 		return nil, err
 	}
-	module := result.Modules[0]
-	if result.Forms[0].IsSource() {
-		return module, nil
-	}
-	if err = validateAnywhere(module); err == nil && a.source.options.HasRewrites() {
-		err = a.source.options.Rewrite(c.context(), module, new(opt.Optimizer))
-	}
-	return module, inFile(path, err)
+	return modules[0], nil
 }
 
 func (a *translateAction) translate(c *console, path string, module *ir.Module) (translation.Result, error) {

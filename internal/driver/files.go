@@ -35,6 +35,7 @@ type files struct {
 	read    []front.Source // the input first
 	missed  []string
 	found   map[request]int // index in read
+	chain   []string        // the files that led to the latest include, outermost first
 }
 
 type request struct{ folder, name string }
@@ -42,7 +43,7 @@ type request struct{ folder, name string }
 func (f *files) reset(options *Options) {
 	clear(f.read)
 	clear(f.found)
-	f.options, f.read, f.missed = options, f.read[:0], f.missed[:0]
+	f.options, f.read, f.missed, f.chain = options, f.read[:0], f.missed[:0], f.chain[:0]
 }
 
 func (f *files) readFile(path string) ([]byte, error) {
@@ -60,8 +61,11 @@ func (f *files) Include(name string, quoted bool, from string) (front.Source, er
 	}
 	folders := f.options.IncludeFolders
 	name = strings.ReplaceAll(name, `\`, "/")
+	f.chain = append(f.chain[:f.depthOf(from)], from)
 	if quoted || strings.HasPrefix(name, "/") {
-		folders = append([]string{f.options.Files.Folder(from)}, folders...)
+		for _, includer := range f.chain {
+			folders = slices.Compact(append([]string{f.options.Files.Folder(includer)}, folders...))
+		}
 	}
 	outside := false
 	for _, folder := range folders {
@@ -69,6 +73,7 @@ func (f *files) Include(name string, quoted bool, from string) (front.Source, er
 		if errors.Is(err, ErrOutside) {
 			outside = true
 		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fileio.ErrFolder) {
+			f.chain = append(f.chain, source.Name)
 			return source, err
 		}
 	}
@@ -79,6 +84,14 @@ func (f *files) Include(name string, quoted bool, from string) (front.Source, er
 		return front.Source{}, errors.New("<FILE> is looked for only in the include folders, and none is given")
 	}
 	return front.Source{}, fmt.Errorf("no such file in %s", strings.Join(folders, ", "))
+}
+
+// depthOf returns how many of the files that led to one are searched beside.
+func (f *files) depthOf(name string) int {
+	if !f.options.SearchIncluders {
+		return 0
+	}
+	return max(slices.Index(f.chain, name), 0)
 }
 
 func (f *files) open(r request) (front.Source, error) {

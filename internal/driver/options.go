@@ -31,7 +31,9 @@ type Options struct {
 
 	Files          FileSystem // nil allows no file to be read
 	IncludeFolders []string
-	Libraries      []Library
+	// SearchIncluders looks for an #include "name" beside every file that led to it, innermost first, as glslang does.
+	SearchIncluders bool
+	Libraries       []Library
 
 	NoWarnings, WarningsAreErrors bool
 

@@ -2,6 +2,7 @@ package glsl
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/goshade/goshade/internal/back/printer"
 	"github.com/goshade/goshade/internal/spv/analysis"
@@ -206,7 +207,11 @@ func (w *writer) drawParameter(name string, kind host.ExtraKind, mayUseExtension
 			return extra.Name
 		}
 	}
-	name = w.p.Unique("goshade_" + string(kind))
+	if w.options.CrossHost {
+		name = w.p.Unique("SPIRV_Cross_" + strings.TrimPrefix(name, "gl_"))
+	} else {
+		name = w.p.Unique("goshade_" + string(kind))
+	}
 	w.preamble = append(w.preamble, "uniform int "+name+";")
 	w.hostMap.Extras = append(w.hostMap.Extras, host.Extra{Kind: kind, Name: name})
 	return name

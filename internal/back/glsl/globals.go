@@ -20,7 +20,7 @@ func (w *writer) declareSpecConstants() {
 	for _, c := range w.info.SpecConstants() {
 		constant := translation.Constant(w.m, c)
 		if constant.Name = w.p.Name(c.ID); !w.vulkan {
-			constant.Macro = translation.MacroPrefix + itoa(c.SpecID)
+			constant.Macro = w.options.Macro(c.SpecID)
 		}
 		open[c.ID], w.hostMap.Constants = constant, append(w.hostMap.Constants, constant)
 	}

@@ -20,8 +20,9 @@ import (
 // writer holds the state of one translation.
 type writer struct {
 	*printer.Printer
-	m     *ir.Module
-	stage *stage.Stage
+	m       *ir.Module
+	stage   *stage.Stage
+	options *translation.Options
 	// fxc says that the target is shader model 5.0. Otherwise model is the least that the text needs so far.
 	fxc   bool
 	model int
@@ -39,7 +40,7 @@ const (
 
 // Translate is the back end.
 func Translate(ctx context.Context, m *ir.Module, options *translation.Options) (translation.Result, error) {
-	w := &writer{m: m, fxc: options.Target.Version < 60, model: options.Target.Version, resources: map[ir.ID]resource{}}
+	w := &writer{m: m, options: options, fxc: options.Target.Version < 60, model: options.Target.Version, resources: map[ir.ID]resource{}}
 	var err error
 	if w.stage, err = legalizeModule(ctx, m, options); err != nil {
 		return translation.Result{}, err
@@ -60,16 +61,16 @@ func Translate(ctx context.Context, m *ir.Module, options *translation.Options) 
 	if w.result, err = w.stage.NewMap(w.Printer, options, "main"); err != nil {
 		return translation.Result{}, err
 	}
-	text, err := w.module(ctx, options)
+	text, err := w.module(ctx)
 	return translation.Result{Text: text, Map: w.result}, err
 }
 
-func (w *writer) module(ctx context.Context, options *translation.Options) ([]byte, error) {
+func (w *writer) module(ctx context.Context) ([]byte, error) {
 	w.structs.findPadding(w.stage)
 	w.result.Constants = w.stage.Constants(w.Printer, w.specConstant)
 	constants := w.Take()
 	w.declareResources()
-	entry := w.newEntry(options)
+	entry := w.newEntry(w.options)
 	resources := w.Take()
 	w.declareVariables()
 	variables := w.Take()
@@ -105,7 +106,7 @@ func (w *writer) needs(model int, at ir.ID, feature string) {
 
 // specConstant declares a constant that a macro can set.
 func (w *writer) specConstant(id ir.ID, c *host.Constant) {
-	c.Macro = translation.MacroPrefix + strconv.FormatUint(uint64(c.ID), 10)
+	c.Macro = w.options.Macro(c.ID)
 	w.Write("#ifndef ", c.Macro, "\n#define ", c.Macro, " ")
 	w.Initializer(id)
 	w.Write("\n#endif\n")

@@ -26,6 +26,8 @@ type writer struct {
 	version int // the least that the text needs so far, such as 21
 	// exact says that the shader asks for arithmetic that fast math would change.
 	exact bool
+	// sizesIndex is that of the buffer of sizes.
+	sizesIndex uint32
 
 	layouts   layouts
 	types     types
@@ -44,7 +46,10 @@ const (
 
 // Translate is the back end.
 func Translate(ctx context.Context, m *ir.Module, options *translation.Options) (translation.Result, error) {
-	w := &writer{m: m, version: firstVersion, resources: map[ir.ID]*resource{}}
+	w := &writer{m: m, version: firstVersion, sizesIndex: firstExtraBuffer, resources: map[ir.ID]*resource{}}
+	if options.CrossHost {
+		w.sizesIndex = crossSizesBuffer
+	}
 	w.globals = globals{of: map[ir.ID][]int{}, sets: map[ir.ID][]int{}}
 	var err error
 	if w.stage, err = legalizeModule(ctx, m, options); err != nil {

@@ -17,6 +17,9 @@ import (
 // firstExtraBuffer is the index of the buffer of sizes. Those above it are left to the host, for its vertices.
 const firstExtraBuffer = 24
 
+// crossSizesBuffer is where SPIRV-Cross has that buffer.
+const crossSizesBuffer = 25
+
 // tableSize returns how many indexes of a class resources may have.
 func tableSize(class string) int {
 	switch class {
@@ -79,7 +82,7 @@ func (w *writer) declareResources() {
 	}
 	if len(measuring) > 0 {
 		w.entry.sizes = w.Unique("buffer_sizes")
-		w.argument("constant uint*", w.entry.sizes, "buffer", firstExtraBuffer, false)
+		w.argument("constant uint*", w.entry.sizes, "buffer", w.sizesIndex, false)
 		w.globals.share("constant uint*", w.entry.sizes, measuring...)
 	}
 }
@@ -204,7 +207,7 @@ func (w *writer) sizeOf(r *resource) {
 		return
 	}
 	w.result.Extras = append(w.result.Extras, host.Extra{
-		Kind: host.BufferSize, Name: w.entry.sizes, Slot: &host.Slot{Index: firstExtraBuffer}, Class: "buffer", Offset: 4 * r.Slot.Index, Of: r.Text,
+		Kind: host.BufferSize, Name: w.entry.sizes, Slot: &host.Slot{Index: w.sizesIndex}, Class: "buffer", Offset: 4 * r.Slot.Index, Of: r.Text,
 	})
 }
 

@@ -1,6 +1,8 @@
 package translation
 
 import (
+	"fmt"
+
 	"github.com/goshade/goshade/internal/pass/legalize"
 	"github.com/goshade/goshade/internal/spv/analysis"
 	"github.com/goshade/goshade/internal/spv/ir"
@@ -36,6 +38,14 @@ func KindName(kind analysis.Descriptor) string {
 
 // MacroPrefix stands before the id in the macro that sets a specialization constant, in HLSL and in GLSL for OpenGL.
 const MacroPrefix = "SPEC_CONSTANT_"
+
+// Macro returns the name of that macro.
+func (o *Options) Macro(id uint32) string {
+	if o.CrossHost {
+		return fmt.Sprint("SPIRV_CROSS_CONSTANT_ID_", id)
+	}
+	return fmt.Sprint(MacroPrefix, id)
+}
 
 // Constant starts the map's entry for a specialization constant, which a pass may since have frozen.
 func Constant(m *ir.Module, c analysis.SpecConstant) host.Constant {

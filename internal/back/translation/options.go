@@ -48,6 +48,10 @@ type Options struct {
 	// DrawBases has HLSL add the draw's base vertex and first instance to its indexes, from the extra data.
 	DrawBases bool
 
+	// CrossHost suits a host that was written for SPIRV-Cross: it gets that program's macros for
+	// specialization constants, its uniforms for a draw's bases in GLSL, and its index for Metal's buffer of sizes.
+	CrossHost bool
+
 	// Lines asks for #line directives, or comments where the language has none.
 	Lines bool
 }
