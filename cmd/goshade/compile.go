@@ -11,6 +11,7 @@ import (
 	"github.com/goshade/goshade/internal/front"
 	"github.com/goshade/goshade/internal/spv/asm"
 	"github.com/goshade/goshade/internal/spv/ir"
+	"github.com/goshade/goshade/internal/spv/target"
 )
 
 const compileDetails = "The flags are glslc's. One input becomes a.spv unless -o or -c says otherwise. - is standard input."
@@ -91,10 +92,9 @@ func (a *compileAction) run(c *console, _ []string) error {
 	if len(a.inputs) == 1 && !a.watch && !a.alsoPrint {
 		c.files.endsWith(a.outputsOf(a.inputs[0])...)
 	}
+	a.source.options.DefaultAssemblyVersion = target.Vulkan10.SPIRV // so that the default target takes it
 	if a.depfile.only {
 		a.source.options.NoWarnings = true
-	}
-	if a.depfile.only {
 		return a.batch.run(c, a.pipelineJobs(), a.scanJob)
 	}
 	if a.textOnly {

@@ -140,3 +140,9 @@ func TestGlslangLooksBesideEveryFileThatLedToAnInclude(t *testing.T) {
 	mustContain(t, as(t, "", "glslang -E -Ilib src/a.frag"), "besideTheShader", "afterwards")
 	mustContain(t, as(t, "", "glslc -E -Ilib src/a.frag"), "inTheFolder", "afterwards")
 }
+
+func TestGlslcAssemblesTextWithNoVersionForItsDefaultTarget(t *testing.T) {
+	inFolder(t, map[string]string{"a.vert": emptyShader})
+	putFile(t, "a.spvasm", as(t, as(t, "", "glslc a.vert -o -"), "spirv-dis --no-header"))
+	mustContain(t, as(t, as(t, "", "glslc a.spvasm -o -"), "spirv-dis"), "Version: 1.0")
+}

@@ -26,8 +26,9 @@ type Options struct {
 	Languages []front.Language
 	// Expect says what the inputs may be.
 	Expect Expectation
-	// AssemblyVersion is that of the modules made from assembly text. If it is zero, the text says.
-	AssemblyVersion grammar.Version
+	// AssemblyVersion is that of the modules made from assembly text. If it is zero, the text says,
+	// or else DefaultAssemblyVersion, or else it is the latest.
+	AssemblyVersion, DefaultAssemblyVersion grammar.Version
 
 	Files          FileSystem // nil allows no file to be read
 	IncludeFolders []string

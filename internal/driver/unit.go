@@ -139,7 +139,7 @@ func (u *unit) decode() (err error) {
 	data := u.Text
 	if u.form == Assembly {
 		// Numeric ids are kept, so that messages about the module use the text's numbers.
-		data, err = asm.Assemble(data, asm.Options{Version: u.options.AssemblyVersion, PreserveIDs: true})
+		data, err = asm.Assemble(data, asm.Options{Version: u.options.AssemblyVersion, DefaultVersion: u.options.DefaultAssemblyVersion, PreserveIDs: true})
 		if syntax, ok := errors.AsType[*asm.Error](err); ok {
 			u.reportAt(diag.Location{File: u.Name, Line: syntax.Line, Column: syntax.Column}, syntax.Reason)
 			return ErrRefused

@@ -17,6 +17,8 @@ type Options struct {
 	// Version goes in the header. Zero means the one in a leading "; Version: 1.3"
 	// comment, or else the latest.
 	Version grammar.Version
+	// DefaultVersion takes the place of the latest, for a text that names none.
+	DefaultVersion grammar.Version
 	// PreserveIDs makes %7 the id 7. Other names fill the gaps.
 	PreserveIDs bool
 }
@@ -31,7 +33,7 @@ func Assemble(text []byte, options Options) ([]byte, error) {
 	a.out = make([]byte, 4*ir.HeaderWords, 4*ir.HeaderWords+len(text)/2)
 	a.opcodes.fill()
 	a.start(text)
-	version := cmp.Or(options.Version, commentedVersion(a.text[:a.at]), grammar.Latest)
+	version := cmp.Or(options.Version, commentedVersion(a.text[:a.at]), options.DefaultVersion, grammar.Latest)
 	for len(a.token) > 0 {
 		a.instruction()
 	}
