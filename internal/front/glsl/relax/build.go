@@ -45,6 +45,10 @@ func (s *shader) constant(typ types.Type, components ...uint64) expr {
 	return x
 }
 
+func zero(typ types.Type, pos diag.Pos) expr {
+	return program.NewExpr(program.Zero, typ, pos).WithTraits(program.Spec)
+}
+
 func (s *shader) integer(n uint32) expr { return s.constant(types.Int, uint64(n)) }
 
 func (s *shader) vector(x, y, z, w float64) expr {
@@ -148,9 +152,13 @@ func (s *shader) substitute(v *variable, x expr) {
 	s.substitutes[v.Index] = x
 }
 
+func (s *shader) hasSubstitute(index uint32) bool {
+	return int(index) < len(s.substitutes) && s.substitutes[index].Kind != program.NoExpr
+}
+
 func (s *shader) applySubstitutes() {
 	apply := func(x *expr) {
-		if x.Kind == program.Var && int(x.Ref) < len(s.substitutes) && s.substitutes[x.Ref].Kind != program.NoExpr {
+		if x.Kind == program.Var && s.hasSubstitute(x.Ref) {
 			pos := x.Pos
 			*x = s.substitutes[x.Ref]
 			x.Pos = pos

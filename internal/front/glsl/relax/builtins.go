@@ -159,6 +159,30 @@ func (s *shader) portVarying(v *variable) {
 	}
 }
 
+// portInterpolation rewrites the calls that interpolate what is no longer an input. One that nothing feeds is zero everywhere.
+func (s *shader) portInterpolation() {
+	interpolates := func(o *builtin.Overload) bool { return len(o.Params) > 0 && o.Params[0].Mode == builtin.Interpolant }
+	if !slices.ContainsFunc(s.Overloads, interpolates) {
+		return
+	}
+	s.rewrite(func(x expr) expr {
+		if x.Kind != program.BuiltinCall || !interpolates(s.Overloads[x.Ref]) {
+			return x
+		}
+		switch v := s.root(*s.Operand(&x, 0)); {
+		case s.hasSubstitute(v.Index):
+			s.List.Errorf(x.Pos, "Vulkan lacks integer pixel centers, so '%s' cannot be interpolated with that layout", v.Name)
+		case v.Storage != types.Input:
+			result := zero(x.Type, x.Pos)
+			for _, arg := range slices.Backward(s.Operands(&x)) {
+				result = s.sequence(arg, result)
+			}
+			return result
+		}
+		return x
+	})
+}
+
 // portColorOutputs gives gl_FragColor and its kin their locations. A shader writes either these
 // or outputs of its own, and what it does not write must not take the same locations.
 func (s *shader) portColorOutputs() {

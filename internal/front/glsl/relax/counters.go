@@ -81,10 +81,24 @@ type numbering struct {
 	next   uint32
 }
 
+// hasNumber reports whether x stands for a counter, or for an array of them.
+func (n *numbering) hasNumber(x expr) bool {
+	switch x.Kind {
+	case program.Index:
+		return n.hasNumber(*n.Operand(&x, 0))
+	case program.Sequence:
+		return n.hasNumber(*n.Operand(&x, 1))
+	}
+	return x.Kind == program.Var && n.isCounter(n.Variables[x.Ref])
+}
+
 // number returns the number of a counter, or of the first in an array.
 func (n *numbering) number(x expr) expr {
-	if x.Kind == program.Index {
+	switch x.Kind {
+	case program.Index:
 		return n.scaled(n.number(*n.Operand(&x, 0)), 1, *n.Operand(&x, 1))
+	case program.Sequence:
+		return n.sequence(*n.Operand(&x, 0), n.number(*n.Operand(&x, 1)))
 	}
 	v := n.Variables[x.Ref]
 	if isParameter(v) {
@@ -103,7 +117,7 @@ func (n *numbering) passNumbers(x expr) expr {
 	}
 	args := slices.Clone(n.Operands(&x))
 	for i, arg := range args {
-		if v := n.root(arg); v != nil && n.isCounter(v) {
+		if n.hasNumber(arg) {
 			args[i] = n.number(arg)
 		}
 	}

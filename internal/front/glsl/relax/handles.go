@@ -298,7 +298,10 @@ func (sp *splitter) passParts(call expr) expr {
 		case sp.root(arg) == nil:
 			sp.List.Errorf(arg.Pos, "Vulkan cannot choose among resources as it runs, so this argument must be a variable or a part of one")
 		default:
-			first, again := sp.evaluatedOnce(arg)
+			first, again := arg, arg
+			if arg.Traits&program.Effects != 0 {
+				first, again = sp.evaluatedOnce(arg)
+			}
 			each := sp.partsOf(again, sp.parts[param])
 			each[0] = sp.partsOf(first, sp.parts[param])[0]
 			args = append(args, slices.Concat(each...)...)
@@ -324,8 +327,9 @@ func (sp *splitter) partsOf(arg expr, param *parts) (args [][]expr) {
 }
 
 // evaluatedOnce returns a form of x that keeps its indexes, and one that uses them again without their effects.
+// An index with no effect of its own is kept too, because a later one may change what it reads.
 func (s *shader) evaluatedOnce(x expr) (first, again expr) {
-	if x.Traits&program.Effects == 0 {
+	if x.Kind == program.Var {
 		return x, x
 	}
 	first, again = s.evaluatedOnce(*s.Operand(&x, 0))
@@ -333,6 +337,9 @@ func (s *shader) evaluatedOnce(x expr) (first, again expr) {
 		return s.Node(x, first), s.Node(x, again)
 	}
 	index := *s.Operand(&x, 1)
+	if index.Kind == program.Constant {
+		return s.Node(x, first, index), s.Node(x, again, index)
+	}
 	kept := s.temporary(index.Type, index.Pos)
 	return s.Node(x, first, s.assign(kept, index)), s.Node(x, again, kept)
 }

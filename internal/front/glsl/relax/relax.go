@@ -40,6 +40,7 @@ func Run(stages []*pipeline.Shader) {
 		if i == len(shaders)-1 || shaders[i+1].Stage == front.Fragment {
 			s.clampColors()
 		}
+		s.portInterpolation()
 		s.flattenIntegers()
 		s.startAtZero()
 		s.applySubstitutes()

@@ -71,6 +71,14 @@ func TestASplitStructCanBeEvaluatedForItsEffects(t *testing.T) {
 	want(t, execute(t, run.Job{Module: m}, "o"), "[[1,3]]")
 }
 
+func TestAnArgumentIsSelectedOnceForAllItsParts(t *testing.T) {
+	m := compile(t, `frag:430; struct T { float k; sampler2D t; }; struct S { T b[2]; }; uniform S a[2]; out vec2 o;
+		vec2 both(T x) { return vec2(x.k, texture(x.t, vec2(0)).r); }
+		void main() { int i = 0; o = both(a[i].b[i++]); }`)[0]
+	job := run.Job{Module: m, Bind: bind{"a": []bind{{"b": []bind{{"k": 1}, {"k": 2}}}, {"b": []bind{{"k": 3}, {"k": 4}}}}, "0.1": reds(1, 2, 3, 4)}}
+	want(t, execute(t, job, "o"), "[[1,1]]")
+}
+
 func TestWhatOutgrowsSPIRVIsRefused(t *testing.T) {
 	nested, many := "frag:330; struct S0 { sampler2D a, b; };", []byte("frag:uniform float u")
 	for i := range 12 {
@@ -105,6 +113,30 @@ func TestAtomicCountersBecomeABuffer(t *testing.T) {
 	want(t, bindings(t, m), "gl_AtomicCounterBlock_1@1 c+0 a+4 b+8")
 	job := run.Job{Module: m, Bind: bind{"b": []int{0, 9, 0, 0}}}
 	want(t, execute(t, job, "gl_AtomicCounterBlock_1"), `{"c":6,"a":2,"b":[0,7,20,2]}`)
+}
+
+func TestACounterIsPassedThroughAComma(t *testing.T) {
+	m := compile(t, `comp:460; layout(binding=0) uniform atomic_uint a, b[2];
+		void add(atomic_uint counter, uint n) { atomicCounterAdd(counter, n); }
+		void main() { uint i = 0u; add((i++, a), i); add((i++, b)[1], i); }`)[0]
+	job := run.Job{Module: m, Bind: bind{"b": []int{0, 0}}}
+	want(t, execute(t, job, "gl_AtomicCounterBlock_0"), `{"a":1,"b":[0,2]}`)
+}
+
+func TestALocalThatALabelJumpsPastStartsAtZero(t *testing.T) {
+	m := compile(t, `frag:430; out ivec4 o;
+		int alone(int n) { switch (n) { case 0: int q; default: return q + 1; } }
+		void main() {
+			for (int i = 0; i < 2; i++) switch (i) { case 0: const int two = 2; int a = i + 4, b[two]; b[1] = 3; default: o[i] = a + b[1]; }
+			o.z = alone(1);
+		}`)[0]
+	want(t, execute(t, run.Job{Module: m}, "o"), "[[7,0,1,0]]")
+}
+
+func TestAnInputThatNothingFeedsInterpolatesToZero(t *testing.T) {
+	m := compile(t, `vert:400; void main() {}`, `frag:400; out vec3 o;
+		void main() { int i = 0; o.x = interpolateAtCentroid(gl_Color).g; o.y = interpolateAtSample(gl_Color[i++], i++); o.z = i; }`)[1]
+	want(t, execute(t, run.Job{Module: m}, "o"), "[[0,0,2]]")
 }
 
 func TestEverythingStartsAtZero(t *testing.T) {
@@ -201,12 +233,13 @@ func TestFixedVaryingsPassThroughEveryStage(t *testing.T) {
 
 func TestWhatVulkanLacksIsNamed(t *testing.T) {
 	for source, feature := range map[string]string{
-		`frag:void main() { gl_FragColor = noise4(1.0); }`:                                     "noise",
-		`frag:400; subroutine void f(); void main() {}`:                                        "'subroutine' is not available for Vulkan",
-		`geom:150; void main() {}`:                                                             "Vulkan lacks layouts",
-		`vert:void f(); void main() { f(); }`:                                                  "Vulkan lacks the linking",
-		`vert:330; layout(location=0) in vec2 a; layout(location=0) in vec3 b; void main() {}`: "Vulkan lacks aliased",
-		"frag:330;#extension GL_ARB_bindless_texture : require\nvoid main() {}":                "GL_ARB_bindless_texture; Vulkan lacks",
+		`frag:void main() { gl_FragColor = noise4(1.0); }`:                                                                   "noise",
+		`frag:400; subroutine void f(); void main() {}`:                                                                      "'subroutine' is not available for Vulkan",
+		"frag:400; layout(pixel_center_integer) in vec4 gl_FragCoord;\nvoid main() { interpolateAtCentroid(gl_FragCoord); }": "Vulkan lacks integer pixel",
+		`geom:150; void main() {}`:                                                                                           "Vulkan lacks layouts",
+		`vert:void f(); void main() { f(); }`:                                                                                "Vulkan lacks the linking",
+		`vert:330; layout(location=0) in vec2 a; layout(location=0) in vec3 b; void main() {}`:                               "Vulkan lacks aliased",
+		"frag:330;#extension GL_ARB_bindless_texture : require\nvoid main() {}":                                              "GL_ARB_bindless_texture; Vulkan lacks",
 	} {
 		if modules, messages := try(t, relaxed(t), source); modules != nil || !strings.Contains(messages, feature) {
 			t.Errorf("%s\ngives %q, which lacks %q", source, messages, feature)
