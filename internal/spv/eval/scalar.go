@@ -195,14 +195,28 @@ func scalarOf(m *ir.Module, typ ir.ID) Scalar {
 	return 0
 }
 
+var encodings = [...]grammar.FPEncoding{
+	BFloat16: grammar.FPEncodingBFloat16KHR, FloatE5M2: grammar.FPEncodingFloat8E5M2EXT, FloatE4M3: grammar.FPEncodingFloat8E4M3EXT,
+}
+
+// TypeIn returns the module's type for s, and declares it if it is new.
+func (s Scalar) TypeIn(m *ir.Module) ir.ID {
+	switch {
+	case s == Bool:
+		return m.Bool()
+	case s.IsInt():
+		return m.Int(s.Bits(), s.IsSigned())
+	case s.IsEncoded():
+		return m.Intern(grammar.OpTypeFloat, 0, ir.Word(s.Bits()), ir.Word(encodings[s]))
+	}
+	return m.Float(s.Bits())
+}
+
 func encodedFloat(encoding grammar.FPEncoding) Scalar {
-	switch encoding {
-	case grammar.FPEncodingBFloat16KHR:
-		return BFloat16
-	case grammar.FPEncodingFloat8E5M2EXT:
-		return FloatE5M2
-	case grammar.FPEncodingFloat8E4M3EXT:
-		return FloatE4M3
+	for s := BFloat16; int(s) < len(encodings); s++ {
+		if encodings[s] == encoding {
+			return s
+		}
 	}
 	return 0
 }

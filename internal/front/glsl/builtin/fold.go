@@ -66,27 +66,11 @@ func resultShape(o *Overload, args []eval.Value) eval.Type {
 
 func (f *Folder) typeOf(t eval.Type) ir.ID {
 	m := &f.module
-	var typ ir.ID
-	switch s := t.Scalar; {
-	case s == eval.Bool:
-		typ = m.Bool()
-	case s.IsInt():
-		typ = m.Int(s.Bits(), s.IsSigned())
-	case s >= eval.BFloat16:
-		typ = m.Intern(grammar.OpTypeFloat, 0, ir.Word(s.Bits()), ir.Word(encodings[s]))
-	default:
-		typ = m.Float(s.Bits())
+	column := m.Vector(t.Scalar.TypeIn(m), int(t.Rows))
+	if t.Cols > 1 {
+		return m.Matrix(column, int(t.Cols))
 	}
-	if typ = m.Vector(typ, int(t.Rows)); t.Cols > 1 {
-		return m.Matrix(typ, int(t.Cols))
-	}
-	return typ
-}
-
-var encodings = [...]grammar.FPEncoding{
-	eval.BFloat16:  grammar.FPEncodingBFloat16KHR,
-	eval.FloatE5M2: grammar.FPEncodingFloat8E5M2EXT,
-	eval.FloatE4M3: grammar.FPEncodingFloat8E4M3EXT,
+	return column
 }
 
 // evaluate returns the components of a value of the scratch module, or nil.

@@ -53,24 +53,14 @@ func (e *Emitter) typeOf(typ types.Type) ir.ID {
 	return *known
 }
 
-var floatEncodings = [...]grammar.FPEncoding{
-	eval.BFloat16: grammar.FPEncodingBFloat16KHR, eval.FloatE5M2: grammar.FPEncodingFloat8E5M2EXT, eval.FloatE4M3: grammar.FPEncodingFloat8E4M3EXT,
-}
-
 func (e *Emitter) numericType(typ types.Type) ir.ID {
 	switch s := typ.Scalar(); {
 	case typ.IsMatrix():
 		return e.Matrix(e.typeOf(types.Vector(s, typ.Rows())), typ.Columns())
 	case typ.IsVector():
 		return e.Vector(e.typeOf(types.Scalar(s)), typ.Rows())
-	case s == eval.Bool:
-		return e.Bool()
-	case s.IsInt():
-		return e.Int(s.Bits(), s.IsSigned())
-	case s.IsEncoded():
-		return e.Intern(grammar.OpTypeFloat, 0, ir.Word(s.Bits()), ir.Word(floatEncodings[s]))
 	default:
-		return e.Float(s.Bits())
+		return s.TypeIn(e.Module)
 	}
 }
 
