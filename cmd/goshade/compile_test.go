@@ -177,6 +177,29 @@ void main() { o = look(t[1], s[1]) + float(textureSize(sampler2D(t[0], s[0]), 0)
 	}
 }
 
+func TestCombiningKeepsTheEffectsOfChoosingASampler(t *testing.T) {
+	inFolder(t, map[string]string{"a.frag": `#version 450
+layout(binding = 0) uniform texture2D t; layout(binding = 1) uniform sampler s[4]; layout(location = 0) out int o;
+void look(sampler s) { s; textureSize(sampler2D(t, s), 0); }
+void main() { int i = 0; look(s[i++]); textureSize(sampler2D(t, (i += 2, s[i++])), 0); o = i, s[0]; }`})
+	succeed(t, "compile", "-fauto-combined-image-sampler", "a.frag", "-o", "a.spv")
+	mustContain(t, succeed(t, "run", "a.spv", "--bind", "t=zero:1x1"), `"o": [4]`)
+	if text := succeed(t, "dis", "a.spv"); strings.Contains(text, "OpTypeSampler") {
+		t.Errorf("a sampler is left in:\n%s", text)
+	}
+}
+
+func TestCombiningRefusesATextureInAHeap(t *testing.T) {
+	for _, resources := range []string{
+		"layout(descriptor_heap) uniform texture2D t[]; layout(descriptor_heap) uniform sampler s[];",
+		"#extension GL_EXT_structured_descriptor_heap : require\nresourceheap R { texture2D t[2]; }; samplerheap S { sampler s[2]; };",
+	} {
+		inFolder(t, map[string]string{"a.frag": "#version 460\n#extension GL_EXT_descriptor_heap : require\n" + resources +
+			"layout(location = 0) out vec4 o; void main() { o = texture(sampler2D(t[1], s[1]), vec2(0)); }"})
+		refuse(t, "cannot be combined automatically", "compile", "-fauto-combined-image-sampler", "--target-env=vulkan1.3", "a.frag")
+	}
+}
+
 func TestALongBatchWritesEachResultAndReportsFailedWritesInOrder(t *testing.T) {
 	files, args := map[string]string{}, []string{"compile", "-c", "-MD", "-j2"}
 	for i := range 300 {

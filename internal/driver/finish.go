@@ -23,7 +23,6 @@ type step struct {
 // steps lists them in order. Each is done to every unit before the next begins.
 var steps = [...]step{
 	{func(u *unit) bool { return !u.form.IsSource() && u.isRewritten() }, (*unit).validate}, // the passes trust a module
-	{func(u *unit) bool { return u.form == GLSL && u.options.GLSL.CombineSamplers }, func(u *unit) error { return u.apply(adjust.DropSamplers) }},
 	{func(u *unit) bool { return u.form.IsSource() }, func(u *unit) error { return u.apply(u.spreader.Spread) }},
 	{func(u *unit) bool { return len(u.Automatic) > 0 }, (*unit).openAutomatic},
 	{func(u *unit) bool { return u.options.Imports }, (*unit).link},

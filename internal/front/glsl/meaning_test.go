@@ -27,6 +27,8 @@ var meanings = []struct {
 	{"the target of a compound assignment is evaluated once", "", "int i = zero; int a[3] = int[](1, 2, 3); a[i++] += 10; o[0] = a[0]; o[1] = a[1]; o[2] = i;", []int32{11, 2, 1}},
 	{"a copy keeps the old value", "", "int a = zero + 1; int b = a; a = 5; o[0] = b; o[1] = a;", []int32{1, 5}},
 	{"parameters are copies", "int f(int x) { x += 2; return x; }", "int a = zero; o[0] = f(a); o[1] = a;", []int32{2, 0}},
+	{"arguments are read from left to right", "int f(int a, int b) { return a * 10 + b; } void g(inout int a, int b) { a += b * 10; }",
+		"int x = zero + 1; o[0] = f(x, x++); g(x, x++); o[1] = x;", []int32{11, 22}},
 	{"out arguments convert on the way back", "void f(out int x) { x = -3; }", "float a; f(a); o[0] = int(a * 2.0);", []int32{-6}},
 	{"swizzles compose", "", "ivec4 v = ivec4(1, 2, 3, 4) + zero; v.wzy.xz = ivec2(8, 9); o[0] = v.w; o[1] = v.y; o[2] = v.zyx[zero]; o[3] = v.x.xx.y;", []int32{8, 9, 3, 1}},
 	{"a scalar's swizzle can be indexed", "", "int k = zero + 3; o[0] = k.xx[1]; o[1] = o[0].xxx[zero];", []int32{3, 3}},

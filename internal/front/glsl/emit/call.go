@@ -47,6 +47,7 @@ func (e *Emitter) call(x *expr) ir.ID {
 	for i, param := range f.Params {
 		switch {
 		case e.isDropped(param.Type):
+			e.evaluate(&args[i])
 		case e.isHandle(param):
 			var p place
 			if e.locate(&args[i], &p); p.isValue {

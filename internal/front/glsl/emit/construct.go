@@ -10,7 +10,9 @@ import (
 func (e *Emitter) construct(x *expr) ir.ID {
 	args, mark := e.p.Operands(x), e.gather()
 	if x.Type.Kind() == types.KindSampledImage && e.options.CombineSamplers {
-		return e.value(&args[0])
+		texture := e.value(&args[0])
+		e.evaluate(&args[1])
+		return texture
 	}
 	for i := range args {
 		e.push(e.value(&args[i]))

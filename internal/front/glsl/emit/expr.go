@@ -84,11 +84,29 @@ func (e *Emitter) evaluate(x *expr) {
 	case x.IsConstantOrSpec():
 	case x.Kind == program.NonUniform:
 		e.evaluate(e.p.Operand(x, 0))
-	case x.Kind == program.Var || x.IsAccess():
+	case x.Kind == program.Sequence:
+		e.evaluate(e.p.Operand(x, 0))
+		e.evaluate(e.p.Operand(x, 1))
+	case x.Kind != program.Var && !x.IsAccess():
+		e.value(x)
+	case e.isDropped(x.Type):
+		e.evaluateIndexes(x)
+	default:
 		var p place
 		e.locate(x, &p)
+	}
+}
+
+// evaluateIndexes is evaluate for a variable, or a part of one, that must not be declared.
+func (e *Emitter) evaluateIndexes(x *expr) {
+	switch {
+	case x.Traits&program.Effects == 0:
+	case x.IsAccess():
+		if e.evaluateIndexes(e.p.Operand(x, 0)); x.Kind == program.Index {
+			e.evaluate(e.p.Operand(x, 1))
+		}
 	default:
-		e.value(x)
+		e.evaluate(x)
 	}
 }
 

@@ -73,6 +73,9 @@ func (e *Emitter) selectDescriptor(p *place, index ir.ID) {
 }
 
 func (e *Emitter) descriptorSize(descriptor ir.ID, given uint32) ir.ID {
+	if e.Op(descriptor) == grammar.OpTypeSampledImage && e.options.CombineSamplers {
+		e.errorf("a descriptor heap holds textures and samplers apart, so they cannot be combined automatically")
+	}
 	if given != 0 {
 		return e.ConstUint(given)
 	}
