@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -95,10 +94,7 @@ func (FS) Join(folder, name string) (string, error) {
 }
 
 // ReadFile implements FileSystem.
-func (f FS) ReadFile(name string) ([]byte, error) {
-	text, err := fs.ReadFile(f.FS, name)
-	return bytes.Clone(text), err // in case the FS hands out its own memory, and later edits that
-}
+func (f FS) ReadFile(name string) ([]byte, error) { return fs.ReadFile(f.FS, name) }
 
 // Same implements FileSystem.
 func (FS) Same(a, b string) bool { return path.Clean(a) == path.Clean(b) }

@@ -18,7 +18,7 @@ type FileSystem interface {
 	Folder(path string) string
 	// Join returns the path that an include's name means in a folder, or ErrOutside.
 	Join(folder, name string) (string, error)
-	// ReadFile returns a file's contents, which must never change afterwards. For a folder, the error is fileio.ErrFolder.
+	// ReadFile returns a file's contents. For a folder, the error is fileio.ErrFolder.
 	ReadFile(path string) ([]byte, error)
 	// Same reports whether two paths lead to one file.
 	Same(a, b string) bool
@@ -114,9 +114,7 @@ func (f *files) open(r request) (front.Source, error) {
 		f.found = map[request]int{}
 	}
 	index := f.remember(front.Source{Name: path, Text: text})
-	if f.found[r] = index; index == 0 { // the input includes itself, and its caller may reuse the memory
-		f.read[0].Text = bytes.Clone(f.read[0].Text)
-	}
+	f.found[r] = index
 	return f.read[index], nil
 }
 

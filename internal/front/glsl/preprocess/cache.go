@@ -1,7 +1,6 @@
 package preprocess
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/goshade/goshade/internal/base/arena"
@@ -30,7 +29,7 @@ type cache struct {
 }
 
 type header struct {
-	given    []byte             // the includer's own memory, so that the same text again is known at once
+	given    string             // as the includer gave it
 	text     []byte             // prepared for scanning
 	segments map[int][]*segment // by the offset at which they start, newest first
 }
@@ -76,7 +75,7 @@ type change struct {
 // find returns the entry for a text, or nil if there is no room for it.
 func (c *cache) find(text []byte) *header {
 	for _, h := range c.headers[len(text)] {
-		if bytes.Equal(h.given, text) {
+		if h.given == string(text) {
 			return h
 		}
 	}
@@ -87,8 +86,8 @@ func (c *cache) find(text []byte) *header {
 		c.headers = map[int][]*header{}
 	}
 	const overhead = 256
-	h := &header{given: text, text: prepare(nil, text), segments: map[int][]*segment{}}
-	c.headers[len(text)], c.bytes = withNewest(c.headers[len(text)], h), c.bytes+cap(text)+cap(h.text)+overhead
+	h := &header{given: string(text), text: prepare(nil, text), segments: map[int][]*segment{}}
+	c.headers[len(text)], c.bytes = withNewest(c.headers[len(text)], h), c.bytes+len(text)+cap(h.text)+overhead
 	return h
 }
 

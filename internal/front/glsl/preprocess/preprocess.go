@@ -44,7 +44,6 @@ type Options struct {
 type Source = front.Source
 
 // Includer finds the file that an #include in the file named from asks for. One file must always get one name.
-// A text that it has returned must never change, since later runs may look at it.
 type Includer interface {
 	Include(name string, quoted bool, from string) (Source, error)
 }
