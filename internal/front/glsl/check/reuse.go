@@ -36,7 +36,7 @@ type reuse struct {
 
 // remembered is what outlasts a shader.
 type remembered struct {
-	passed map[bodyKey]*passedBody
+	passed map[bodyKey][]*passedBody
 	bytes  int
 	epoch  uint32 // of the names in passed
 	meanings
@@ -61,7 +61,6 @@ type passedBody struct {
 	meaning []byte       // of those names, before the definition
 	marks   []mark       // of the variables among them, after it
 	values  int          // how many it added to Values
-	older   *passedBody  // with the same key
 }
 
 // setting is what a body's verdict depends on, beside its tokens and their meaning.
@@ -119,7 +118,7 @@ func (c *Checker) reuseDefinition(d *syntax.Definition) (more bool) {
 	if d.Live {
 		return c.topLevel(c.parser.Next())
 	}
-	for body := c.reuse.passed[key]; body != nil; body = body.older {
+	for _, body := range c.reuse.passed[key] {
 		if body.setting != now || !sameTokens(body.tokens, tokens) || !c.describeNames(body.names) || !slices.Equal(body.meaning, c.reuse.description) {
 			continue
 		}
@@ -169,14 +168,10 @@ func (r *remembered) remember(key bodyKey, body *passedBody, tokens []token.Toke
 		}
 	}
 	if r.passed == nil {
-		r.passed = map[bodyKey]*passedBody{}
+		r.passed = map[bodyKey][]*passedBody{}
 	}
-	body.older, r.passed[key] = r.passed[key], body
-	for variants, last := 1, body; last != nil; variants, last = variants+1, last.older {
-		if variants == maxVariants {
-			last.older = nil
-		}
-	}
+	older := r.passed[key]
+	r.passed[key] = append([]*passedBody{body}, older[:min(len(older), maxVariants-1)]...)
 	const overhead = 256
 	r.bytes += 4*(len(tokens)+len(body.names)) + len(body.meaning) + 8*len(body.marks) + overhead
 }

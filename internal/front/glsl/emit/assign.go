@@ -112,22 +112,15 @@ func (e *Emitter) assignUniformLocations() {
 func (e *Emitter) assignBindings() {
 	taken := &e.bindings
 	*taken = (*taken)[:0]
-	waiting := e.p.Globals
 	for _, pass := range [...]struct{ hasBinding, hasSet bool }{{true, true}, {true, false}, {false, true}, {false, false}} {
-		now := waiting
-		waiting = e.unbound[:0]
-		for _, v := range now {
+		for _, v := range e.p.Globals {
 			if v.Storage != types.Uniform && v.Storage != types.Buffer {
 				continue
 			}
 			state := &e.variables[v.Index]
 			binding, hasBinding := v.Layout.Get(types.Binding)
 			set, hasSet := v.Layout.Get(types.Set)
-			if state.id == 0 || !hasBinding && !e.takesBinding(v) {
-				continue
-			}
-			if hasBinding != pass.hasBinding || hasSet != pass.hasSet {
-				waiting = append(waiting, v)
+			if hasBinding != pass.hasBinding || hasSet != pass.hasSet || state.id == 0 || !hasBinding && !e.takesBinding(v) {
 				continue
 			}
 			count, base := uint32(1), uint32(0)
@@ -150,7 +143,6 @@ func (e *Emitter) assignBindings() {
 			e.Decorate(state.id, grammar.DecorationDescriptorSet, ir.Word(set))
 			e.Decorate(state.id, grammar.DecorationBinding, ir.Word(binding))
 		}
-		e.unbound = waiting
 	}
 }
 

@@ -91,7 +91,6 @@ type Emitter struct {
 	outputs     []output  // likewise, for the arguments that calls write
 	ports       []ir.Word // the entry point's interface
 	bindings    spans
-	unbound     []*program.Variable
 	derived     []derivedType
 	derivedHead [types.KindTensorView + 1][]int32 // by kind and index: one more than the latest entry in derived
 	invocation  builtin.Invocation

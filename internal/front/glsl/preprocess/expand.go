@@ -93,9 +93,8 @@ func (p *Preprocessor) copyPlain(out []token.Token, f *frame) []token.Token {
 	}
 	from := f.tokens[f.next:]
 	from = from[:min(len(from), cap(out)-len(out))]
-	meanings, plain := p.meanings, binding{noMacro, p.capturing}
 	for i := range from {
-		if t := &from[i]; t.Kind >= token.NumKinds || t.Kind == token.Ident && (int(t.Name) >= len(meanings) || meanings[t.Name] != plain) {
+		if t := &from[i]; t.Kind >= token.NumKinds || t.Kind == token.Ident && !p.isKnownPlain(t.Name) {
 			from = from[:i]
 			break
 		}
